@@ -1,0 +1,1 @@
+"""Measurements of speed and quality. They report figures, and assert nothing."""

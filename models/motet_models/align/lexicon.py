@@ -1,0 +1,23 @@
+"""Word translation probabilities."""
+
+from typing import NamedTuple
+
+from motet_models.arrays.bits import float_of, pack
+from motet_models.arrays.compiled import inline
+from motet_models.arrays.table import MISSING, Table, lookup
+from motet_models.arrays.vocabulary import BEGIN
+
+NULL_WORD = BEGIN
+"""What a word with no counterpart is aligned to."""
+UNSEEN = 1e-7
+
+
+class Lexicon(NamedTuple):
+    probabilities: Table
+    """From (given word, word) to the bits of p(word | given word)."""
+
+
+@inline
+def translation_probability(lexicon: Lexicon, given: int, word: int) -> float:
+    bits = lookup(lexicon.probabilities, pack(given, word))
+    return UNSEEN if bits == MISSING else float_of(bits)

@@ -1,0 +1,46 @@
+"""Packing two numbers into one int64, and hashing."""
+
+import numpy as np
+
+from motet_models.arrays.compiled import inline
+
+_GOLDEN_RATIO = -0x61C8864680B583EB  # 2**64 / phi, as a signed number
+_NON_NEGATIVE = 0x7FFF_FFFF_FFFF_FFFF
+
+
+@inline
+def pack(high: int, low: int) -> int:
+    return (np.int64(high) << 32) | (np.int64(low) & 0xFFFF_FFFF)  # type: ignore[return-value]
+
+
+@inline
+def high_half(packed: int) -> int:
+    return packed >> 32
+
+
+@inline
+def low_half(packed: int) -> int:
+    return (packed << 32) >> 32
+
+
+@inline
+def bits_of(value: float) -> int:
+    return np.float32(value).view(np.int32)  # type: ignore[return-value]
+
+
+@inline
+def float_of(bits: int) -> float:
+    return np.int32(bits).view(np.float32)  # type: ignore[return-value]
+
+
+@inline
+def scramble(value: int) -> int:
+    """A number whose high bits depend on all bits of `value`."""
+    return value * _GOLDEN_RATIO
+
+
+@inline
+def extend_hash(digest: int, value: int) -> int:
+    """The non-negative hash of a sequence, from that of its beginning. Start with 0."""
+    mixed = scramble(digest + value + 0x9E37_79B9)
+    return (mixed ^ (mixed >> 32)) & _NON_NEGATIVE

@@ -1,0 +1,70 @@
+"""The decorators for compiled code, and the only place that sets Numba's options."""
+
+import hashlib
+import os
+import re
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from platformdirs import user_cache_path
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Without the runtime there is no reference counting, which would cost more than most helpers do.
+_ALLOCATION_FREE = {
+    "_nrt": False,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "error_model": "numpy",
+}
+INLINE_OPTIONS = {**_ALLOCATION_FREE, "forceinline": True}
+
+_OWN_IMPORT = re.compile(rb"^from (motet\w*[\w.]*) import", re.MULTILINE)
+
+
+def kernel(function: Function) -> Function:
+    """Callable from Python. It may allocate, releases the GIL, and is cached on disk."""
+    # Numba reads this setting once, as it decorates.
+    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _cache_folder(function.__module__)
+    try:
+        options = {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+        return cast(Function, numba.njit(function, cache=True, _nrt=True, **options))
+    finally:
+        numba.config.CACHE_DIR = previous
+
+
+def routine(function: Function) -> Function:
+    """Callable from compiled code only. It may neither allocate nor return an array."""
+    return cast(Function, numba.njit(function, **_ALLOCATION_FREE))
+
+
+def inline(function: Function) -> Function:
+    """A routine that is small or hot enough to be copied into each caller."""
+    return cast(Function, numba.njit(function, **INLINE_OPTIONS))
+
+
+@cache
+def _cache_folder(module: str) -> str:
+    """A folder named after every source that the module's kernels can reach.
+
+    Numba itself would keep a stale kernel when a callee in another file changes.
+    """
+    reached, pending = {module}, [module]
+    while pending:
+        imported = {name.decode() for name in _OWN_IMPORT.findall(_source(pending.pop()))}
+        pending += imported - reached
+        reached |= imported
+    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    for name in sorted(reached):
+        digest.update(_source(name))
+    root = os.environ.get("MOTET_CACHE_DIR") or user_cache_path("motet")
+    return str(Path(root, "kernels", digest.hexdigest()[:16]))
+
+
+@cache
+def _source(module: str) -> bytes:
+    return Path(str(sys.modules[module].__file__)).read_bytes()

@@ -1,0 +1,1 @@
+"""N-gram models over any integer symbols."""

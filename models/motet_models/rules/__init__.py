@@ -1,0 +1,1 @@
+"""Translation rules: extracting, scoring and looking them up."""

@@ -1,0 +1,1 @@
+"""The search core, and the decoders built on it."""

@@ -1,0 +1,1 @@
+"""Fitting the weights of a linear model to a translation metric."""

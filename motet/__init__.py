@@ -1,0 +1,1 @@
+"""Motet: self-hosted translation of spoken dialogue."""

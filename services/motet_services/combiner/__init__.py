@@ -1,0 +1,1 @@
+"""Makes one n-best list out of several."""

@@ -1,0 +1,1 @@
+"""Translates prepared sentences into n-best lists."""

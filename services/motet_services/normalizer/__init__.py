@@ -1,0 +1,1 @@
+"""Turns text into sentences for the decoders, and their output back into text."""

@@ -1,0 +1,1 @@
+"""Adds whole-sentence features to n-best lists and reranks them."""

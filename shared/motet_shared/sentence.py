@@ -1,0 +1,26 @@
+"""A sentence as the normalizer hands it to every other stage."""
+
+from msgspec import Struct
+
+MAX_SENTENCE_TOKENS = 250
+"""The longest sentence that a decoder accepts. The normalizer splits longer ones."""
+
+
+class Span(Struct, frozen=True):
+    """Source text that reaches the output exactly once, as `text`.
+
+    In the sentence it is one placeholder token, and in every hypothesis one marker token.
+    A protected span's text is its source. A forced span's is its translation.
+    """
+
+    position: int
+    text: str
+    target: tuple[str, ...] = ()
+    """A forced translation's tokens, by which the language model places it."""
+
+
+class Sentence(Struct, frozen=True):
+    """Tokens, none empty and none holding white space, and the spans among them."""
+
+    tokens: tuple[str, ...]
+    spans: tuple[Span, ...] = ()

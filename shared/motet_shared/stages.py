@@ -1,0 +1,66 @@
+"""The stages of the pipeline, and the one interface through which they are called.
+
+A stage is a batch function. A service is a class made from one model, with a method of the
+stage's name: `(options, items) -> results`, one result for each item. Calls with equal model and
+options can therefore be merged or split freely.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from msgspec import Struct
+
+from motet_shared.documents import Document, Finished, FinishOptions, PrepareOptions, Translated
+from motet_shared.nbest import NBest
+from motet_shared.sentence import Sentence
+from motet_shared.strategy import Decoding, ModelCard, Step
+
+Options = TypeVar("Options")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class ModelId(Struct, frozen=True):
+    """Names the version in every call, so that no answer mixes two."""
+
+    pair: str
+    version: str
+
+
+class Candidates(Struct, frozen=True):
+    """A sentence and its non-empty lists so far, by name, in the order of a step's inputs."""
+
+    sentence: Sentence
+    lists: dict[str, NBest]
+
+
+@dataclass(frozen=True)
+class Stage(Generic[Options, Item, Result]):
+    service: str
+    name: str
+    options: type[Options]
+    item: type[Item]
+    result: type[Result]
+
+
+PREPARE = Stage("normalizer", "prepare", PrepareOptions, str, Document)
+DECODE = Stage("decoder", "decode", Decoding, Sentence, NBest)
+RESCORE = Stage("rescorer", "rescore", Step, Candidates, NBest)
+COMBINE = Stage("combiner", "combine", Step, Candidates, NBest)
+FINISH = Stage("normalizer", "finish", FinishOptions, Translated, Finished)
+
+
+class Transport(Protocol):
+    """Reaches the services, in this process or over HTTP."""
+
+    async def cards(self) -> Sequence[ModelCard]:
+        """The models that can be served now."""
+
+    async def call(
+        self,
+        stage: Stage[Options, Item, Result],
+        model: ModelId,
+        options: Options,
+        items: Sequence[Item],
+    ) -> list[Result]: ...
