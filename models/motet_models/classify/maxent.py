@@ -1,0 +1,97 @@
+"""Binary maximum-entropy classification over indicator features, with a Gaussian prior."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from motet_models.arrays.bits import bits_of, float_of
+from motet_models.arrays.compiled import inline, kernel
+from motet_models.arrays.table import MISSING, Table, lookup, new_table, set_default
+from motet_models.arrays.types import Doubles, Flags, Ints, Longs, frozen
+
+NO_FEATURE = -1
+_LEARNING_RATE = 0.2
+_MIN_UPDATES = 200_000  # few examples need more passes
+
+
+class MaxEnt(NamedTuple):
+    """The log-odds of a true label are the bias plus the weights of the example's features."""
+
+    weights: Table
+    """From a feature's key to the bits of its weight."""
+    bias: float
+
+
+@inline
+def feature_weight(model: MaxEnt, key: int) -> float:
+    bits = lookup(model.weights, key)
+    return 0.0 if bits == MISSING else float_of(bits)
+
+
+def train_maxent(
+    keys: Longs,
+    labels: Flags,
+    *,
+    variance: float = 1.0,
+    min_count: int = 2,
+    passes: int = 5,
+    seed: int = 0,
+) -> MaxEnt:
+    """Fits by AdaGrad. `keys` has a row for each example, with NO_FEATURE in unused columns.
+
+    Features seen fewer than `min_count` times get no weight.
+    """
+    features, counts = np.unique(keys, return_counts=True)
+    kept = (counts >= min_count) & (features != NO_FEATURE)
+    features, counts = features[kept], counts[kept]
+    examples = _feature_numbers(frozen(np.ascontiguousarray(keys, np.int64).view()), features)
+    truths = np.array(labels, np.bool_)
+
+    # Each occurrence of a feature bears its share of the prior. The bias comes last, and has none.
+    decays = np.append(1 / (variance * counts), 0.0)
+    weights, squares = np.zeros(len(decays)), np.full(len(decays), 0.1)
+    random = np.random.default_rng(seed)
+    for _ in range(max(passes, _MIN_UPDATES // max(len(truths), 500))):
+        order = random.permutation(len(truths))
+        _descend(examples[order], truths[order], decays, weights, squares)
+    return frozen(MaxEnt(_weight_table(features, weights), float(weights[-1])))
+
+
+@kernel
+def _feature_numbers(keys: Longs, features: Longs) -> Ints:
+    """Each key's place in `features`, or MISSING, and a last column for the bias."""
+    places = new_table(len(features))
+    for place, key in enumerate(features):
+        set_default(places, key, place)
+    numbers = np.empty((len(keys), keys.shape[1] + 1), np.int32)
+    for example in range(len(keys)):
+        for column in range(keys.shape[1]):
+            numbers[example, column] = lookup(places, keys[example, column])
+        numbers[example, -1] = len(features)
+    return numbers
+
+
+@kernel
+def _descend(
+    examples: Ints, labels: Flags, decays: Doubles, weights: Doubles, squares: Doubles
+) -> None:
+    for example in range(len(examples)):
+        log_odds = 0.0
+        for feature in examples[example]:
+            if feature != MISSING:
+                log_odds += weights[feature]
+        error = 1 / (1 + math.exp(-log_odds)) - labels[example]
+        for feature in examples[example]:
+            if feature != MISSING:
+                gradient = error + decays[feature] * weights[feature]
+                squares[feature] += gradient * gradient
+                weights[feature] -= _LEARNING_RATE * gradient / math.sqrt(squares[feature])
+
+
+@kernel
+def _weight_table(features: Longs, weights: Doubles) -> Table:
+    table = new_table(len(features))
+    for place, key in enumerate(features):
+        set_default(table, key, bits_of(weights[place]))
+    return table
