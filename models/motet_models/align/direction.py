@@ -1,0 +1,171 @@
+"""IBM 1 and the HMM in one direction: the words of one side, each emitted by a word of the other.
+
+The HMM's jumps depend on the word that they leave (He 2007). A word that tends to stay put emits
+several words, which does much of what fertility does in IBM 3 and 4.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from motet_models.align.hmm import forward_backward
+from motet_models.arrays.compiled import inline, kernel, routine
+from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.types import Doubles, Floats, Ints
+from motet_models.arrays.vocabulary import BEGIN
+
+MAX_JUMP = 7
+"""Jumps this long or longer share one probability."""
+JUMP_KINDS = 2 * MAX_JUMP + 1
+NULL_CHANCE = 0.2
+
+
+class Direction(NamedTuple):
+    given: Ragged
+    emitted: Ragged
+    given_is_source: bool
+    translations: Floats
+    """p(emitted word | given word) for each word pair of the grid."""
+    nulls: Floats
+    """p(emitted word | null word) for each word."""
+    jumps: Floats
+    """For each given word, and <s>, the weight of each kind of jump away from it."""
+
+
+class Expectation(NamedTuple):
+    """What one direction makes of a batch of sentence pairs."""
+
+    links: Floats
+    """The posterior of the link in each cell of the grid."""
+    jumps: Floats
+    """Expected jumps of each kind: a row for each sentence's start, then for each of its words."""
+
+
+class Counts(NamedTuple):
+    """Expected counts, shaped like a direction's parameters."""
+
+    translations: Doubles
+    nulls: Doubles
+    jumps: Doubles
+
+
+@kernel
+def expect(model: Direction, cells: Ragged, first: int, last: int, use_jumps: bool) -> Expectation:
+    """The E-step for sentence pairs `first` to `last`: the HMM's, or without jumps IBM 1's."""
+    links = np.empty(cells.offsets[last] - cells.offsets[first], np.float32)
+    jumps = np.zeros((_jump_row(model, first, last) if use_jumps else 0, JUMP_KINDS), np.float32)
+    for sentence in range(first, last):
+        given, emitted = _words(model.given, sentence), _words(model.emitted, sentence)
+        pairs = _words(cells, sentence)
+        step_stride, position_stride = _strides(model, len(given), len(emitted))
+        emissions, nulls = np.empty((len(emitted), len(given))), np.empty(len(emitted))
+        for step, word in enumerate(emitted):
+            nulls[step] = model.nulls[word] * (NULL_CHANCE if use_jumps else 1.0)
+            for position in range(len(given)):
+                pair = pairs[step * step_stride + position * position_stride]
+                emissions[step, position] = model.translations[pair]
+
+        if use_jumps:
+            transitions = np.empty((len(given) + 1, len(given) + 1))
+            _fill_transitions(model.jumps, given, transitions)
+            posteriors, uses, _ = forward_backward(emissions, nulls, transitions)
+            _sum_by_kind(uses, jumps[_jump_row(model, first, sentence) :])
+        else:
+            _normalise(emissions, nulls)
+            posteriors = emissions
+
+        matrix = links[cells.offsets[sentence] - cells.offsets[first] :]
+        for step in range(len(emitted)):
+            for position in range(len(given)):
+                matrix[step * step_stride + position * position_stride] = posteriors[step, position]
+    return Expectation(links, jumps)
+
+
+@kernel
+def add_counts(
+    model: Direction, cells: Ragged, first: int, last: int, expected: Expectation, counts: Counts
+) -> None:
+    """What the links leave unexplained of an emitted word counts for the null word."""
+    for sentence in range(first, last):
+        given, emitted = _words(model.given, sentence), _words(model.emitted, sentence)
+        pairs = _words(cells, sentence)
+        step_stride, position_stride = _strides(model, len(given), len(emitted))
+        matrix = expected.links[cells.offsets[sentence] - cells.offsets[first] :]
+        for step, word in enumerate(emitted):
+            unexplained = 1.0
+            for position in range(len(given)):
+                cell = step * step_stride + position * position_stride
+                counts.translations[pairs[cell]] += matrix[cell]
+                unexplained -= matrix[cell]
+            counts.nulls[word] += max(unexplained, 0.0)
+        if len(expected.jumps):
+            row = _jump_row(model, first, sentence)
+            for place in range(len(given) + 1):
+                word = _word_at(given, place)
+                for kind in range(JUMP_KINDS):
+                    counts.jumps[word, kind] += expected.jumps[row + place, kind]
+
+
+@routine
+def _fill_transitions(jumps: Floats, given: Ints, transitions: Doubles) -> None:
+    places = len(transitions)
+    for place in range(places):
+        weights = jumps[_word_at(given, place)]
+        total = 0.0
+        for position in range(places):
+            kind = _jump_kind(place, position)
+            weight = weights[kind]
+            if kind == 0:
+                weight /= place - MAX_JUMP
+            elif kind == JUMP_KINDS - 1:
+                weight /= places + 1 - place - MAX_JUMP
+            transitions[place, position] = weight
+            total += weight
+        scale = (1 - NULL_CHANCE) / total
+        for position in range(places):
+            transitions[place, position] *= scale
+
+
+@routine
+def _sum_by_kind(uses: Doubles, jumps: Floats) -> None:
+    for place in range(len(uses)):
+        for position in range(len(uses)):
+            jumps[place, _jump_kind(place, position)] += uses[place, position]
+
+
+@routine
+def _normalise(emissions: Doubles, nulls: Doubles) -> None:
+    for step in range(len(emissions)):
+        total = nulls[step]
+        for position in range(emissions.shape[1]):
+            total += emissions[step, position]
+        scale = 1 / total
+        for position in range(emissions.shape[1]):
+            emissions[step, position] *= scale
+
+
+@inline
+def _jump_kind(place: int, position: int) -> int:
+    return max(-MAX_JUMP, min(position + 1 - place, MAX_JUMP)) + MAX_JUMP
+
+
+@inline
+def _word_at(given: Ints, place: int) -> int:
+    return given[place - 1] if place else BEGIN
+
+
+@inline
+def _jump_row(model: Direction, first: int, sentence: int) -> int:
+    words: int = model.given.offsets[sentence] - model.given.offsets[first]
+    return words + sentence - first
+
+
+@inline
+def _strides(model: Direction, given: int, emitted: int) -> tuple[int, int]:
+    """How far apart a sentence's cells are for the next emitted word, and the next given word."""
+    return (1, emitted) if model.given_is_source else (given, 1)
+
+
+@kernel
+def _words(rows: Ragged, row: int) -> Ints:
+    return rows.values[rows.offsets[row] : rows.offsets[row + 1]]

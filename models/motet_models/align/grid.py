@@ -1,0 +1,64 @@
+"""Every meeting of a source word and a target word in a corpus, numbered once.
+
+Alignment models then keep their parameters in plain arrays, and training needs no hashing.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from motet_models.arrays.compiled import kernel
+from motet_models.arrays.ragged import Ragged, offsets_of
+from motet_models.arrays.types import Ints, Longs, frozen
+
+_BATCH_CELLS = 200_000
+
+
+class Grid(NamedTuple):
+    source: Ragged
+    target: Ragged
+    cells: Ragged
+    """For each sentence pair, a matrix of word-pair numbers, with a row for each source word."""
+    pair_sources: Ints
+    pair_targets: Ints
+
+
+def build_grid(source: Ragged, target: Ragged) -> Grid:
+    offsets = offsets_of(source.lengths * target.lengths)
+    sentences = np.repeat(np.arange(source.row_count), source.lengths)
+    by_word = np.argsort(source.values, kind="stable")
+    target_words = int(target.values.max(initial=0)) + 1
+    cells, sources, targets = _number_pairs(
+        source, target, offsets, sentences, by_word, target_words
+    )
+    return frozen(Grid(source, target, Ragged(cells, offsets), sources.copy(), targets.copy()))
+
+
+def batches(source: Ragged, target: Ragged) -> Iterator[tuple[int, int]]:
+    """Half-open ranges of sentence pairs that take about the same work."""
+    work = offsets_of(source.lengths * target.lengths)[:-1] // _BATCH_CELLS
+    starts = np.unique(work, return_index=True)[1].tolist()
+    return pairwise([*starts, source.row_count])
+
+
+@kernel
+def _number_pairs(
+    source: Ragged, target: Ragged, offsets: Longs, sentences: Longs, by_word: Longs, words: int
+) -> tuple[Ints, Ints, Ints]:
+    cells = np.empty(offsets[-1], np.int32)
+    # Only the pages that are written take up memory.
+    sources, targets = np.empty(offsets[-1], np.int32), np.empty(offsets[-1], np.int32)
+    latest_pair = np.full(words, -1, np.int64)
+    count = 0
+    for token in by_word:
+        word, sentence = source.values[token], sentences[token]
+        partners = target.values[target.offsets[sentence] : target.offsets[sentence + 1]]
+        row = offsets[sentence] + (token - source.offsets[sentence]) * len(partners)
+        for column, partner in enumerate(partners):
+            if latest_pair[partner] < 0 or sources[latest_pair[partner]] != word:
+                latest_pair[partner], sources[count], targets[count] = count, word, partner
+                count += 1
+            cells[row + column] = latest_pair[partner]
+    return cells, sources[:count], targets[:count]
