@@ -7,7 +7,7 @@ options can therefore be merged or split freely.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -26,6 +26,13 @@ class ModelId(Struct, frozen=True):
 
     pair: str
     version: str
+
+    @classmethod
+    def of(cls, card: ModelCard) -> "ModelId":
+        return cls(card.pair, card.version)
+
+    def __str__(self) -> str:
+        return f"{self.pair}@{self.version}"
 
 
 class Candidates(Struct, frozen=True):
@@ -49,6 +56,15 @@ DECODE = Stage("decoder", "decode", Decoding, Sentence, NBest)
 RESCORE = Stage("rescorer", "rescore", Step, Candidates, NBest)
 COMBINE = Stage("combiner", "combine", Step, Candidates, NBest)
 FINISH = Stage("normalizer", "finish", FinishOptions, Translated, Finished)
+
+STAGES: tuple[Stage[Any, Any, Any], ...] = (PREPARE, DECODE, RESCORE, COMBINE, FINISH)
+STEP_STAGES = {stage.service: stage for stage in (RESCORE, COMBINE)}
+SERVICES = tuple(dict.fromkeys(stage.service for stage in STAGES))
+
+
+def provider(service: str, system: str | None = None) -> str:
+    """The name of what answers a call, as `degraded` lists it: `rescorer`, `decoder:phrase`."""
+    return f"{service}:{system}" if system else service
 
 
 class Transport(Protocol):

@@ -1,0 +1,53 @@
+"""Choosing a model and a strategy for a request, and reading the strategy's plan."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from motet_shared.errors import InputError, UnavailableError
+from motet_shared.strategy import Decoding, ModelCard, Strategy
+
+DEFAULT_STRATEGY = "best"
+
+# Hypotheses that differ only in their tokens can read the same once they are finished.
+_HYPOTHESES_PER_ALTERNATIVE = 4
+
+
+def find_card(cards: Sequence[ModelCard], source: str, target: str) -> ModelCard:
+    pair = f"{source}-{target}"
+    for card in cards:
+        if card.pair == pair:
+            return card
+    if not cards:
+        raise UnavailableError("no model is being served: start a normalizer and a decoder")
+    pairs = ", ".join(card.pair for card in cards)
+    raise InputError(f"there is no model for {pair}: choose from {pairs}, or train one")
+
+
+def find_strategy(card: ModelCard, name: str) -> Strategy:
+    """A strategy of the model. Each system's name is one, even before tuning has listed it."""
+    if name in card.strategies:
+        return card.strategies[name]
+    if name in card.systems:
+        return Strategy((Decoding(name),))
+    names = ", ".join(sorted({*card.strategies, *card.systems}))
+    raise InputError(f"the {card.pair} model has no strategy {name[:40]!r}: choose from {names}")
+
+
+def sized_for(strategy: Strategy, alternatives: int) -> Strategy:
+    """The strategy with an answer list just long enough. Its best hypothesis is the same."""
+    size = 1 + alternatives * _HYPOTHESES_PER_ALTERNATIVE
+    if not strategy.steps:
+        return Strategy((replace(strategy.decodings[0], nbest=size),))
+    *earlier, last = strategy.steps
+    return replace(strategy, steps=(*earlier, replace(last, keep=size)))
+
+
+def answer_names(strategy: Strategy) -> list[str]:
+    """The lists that can be the answer, best first. A missing list gives way to its inputs."""
+    names = [step.output for step in strategy.steps[-1:]]
+    for step in reversed(strategy.steps):
+        if step.output in names:
+            after = names.index(step.output) + 1
+            names[after:after] = step.inputs
+    return [*names, *(decoding.system for decoding in strategy.decodings)]

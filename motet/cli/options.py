@@ -1,0 +1,36 @@
+"""Options that several commands share. Each can also be set by its MOTET_* variable."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Models = Annotated[
+    Path | None,
+    Option(
+        envvar="MOTET_MODELS",
+        metavar="DIR",
+        help="The folder that `motet train` wrote. Without it, the starter model.",
+    ),
+]
+Host = Annotated[str, Option(envvar="MOTET_HOST", help="The address to listen on.")]
+Port = Annotated[int, Option(envvar="MOTET_PORT", min=0, max=65535, help="The port to listen on.")]
+Threads = Annotated[
+    int | None,
+    Option(envvar="MOTET_THREADS", min=1, help="Threads at work in a process. Default: all cores."),
+]
+Workers = Annotated[
+    int, Option(envvar="MOTET_WORKERS", min=1, help="Processes that share the port.")
+]
+CacheUrl = Annotated[
+    str | None,
+    Option(envvar="MOTET_CACHE_URL", help="A Redis for the cache, such as redis://localhost:6379."),
+]
+CacheSeconds = Annotated[
+    int,
+    Option(envvar="MOTET_CACHE_SECONDS", min=0, help="How long answers stay cached. 0 is off."),
+]
+
+LOOPBACK = "127.0.0.1"
+PORT = 5000
+CACHE_SECONDS = 24 * 60 * 60

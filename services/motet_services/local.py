@@ -1,0 +1,74 @@
+"""The transport that runs services in this process, on a thread for each core."""
+
+import asyncio
+import pkgutil
+import threading
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from motet_models.arrays.parallel import core_count
+from motet_models.bundle import Bundle
+from motet_shared.errors import UnavailableError
+from motet_shared.serving.batching import Batcher
+from motet_shared.serving.wire import encode
+from motet_shared.stages import Item, ModelId, Options, Result, Stage
+from motet_shared.strategy import ModelCard
+
+# Imported on first use, so that a process pays only for the services that it runs.
+_SERVICE_CLASSES = {
+    "normalizer": "motet_services.normalizer.service:Normalizer",
+    "decoder": "motet_services.decoder.service:Decoder",
+    "rescorer": "motet_services.rescorer.service:Rescorer",
+    "combiner": "motet_services.combiner.service:Combiner",
+}
+
+
+class LocalTransport:
+    """Makes each service of each model when it is first called. Use it from one event loop."""
+
+    def __init__(self, bundles: Iterable[Bundle], threads: int | None = None) -> None:
+        threads = threads or core_count()
+        self._bundles = {ModelId.of(bundle.card): bundle for bundle in bundles}
+        self._services: dict[tuple[str, ModelId], Any] = {}
+        self._making = threading.Lock()
+        self._threads = ThreadPoolExecutor(threads, thread_name_prefix="motet")
+        self._batcher = Batcher(slots=threads, smallest=4, largest=32)
+
+    async def cards(self) -> Sequence[ModelCard]:
+        return [bundle.card for bundle in self._bundles.values()]
+
+    async def call(
+        self,
+        stage: Stage[Options, Item, Result],
+        model: ModelId,
+        options: Options,
+        items: Sequence[Item],
+    ) -> list[Result]:
+        async def send(batch: list[Item]) -> list[Result]:
+            loop = asyncio.get_running_loop()
+            return await loop.run_in_executor(self._threads, self.run, stage, model, options, batch)
+
+        return await self._batcher.submit((stage.name, model, encode(options)), send, items)
+
+    def run(
+        self,
+        stage: Stage[Options, Item, Result],
+        model: ModelId,
+        options: Options,
+        items: Sequence[Item],
+    ) -> list[Result]:
+        """Runs one batch on the calling thread."""
+        return list(getattr(self._service(stage.service, model), stage.name)(options, items))
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+    def _service(self, name: str, model: ModelId) -> Any:
+        if model not in self._bundles:
+            raise UnavailableError(f"this {name} does not hold the model {model}")
+        with self._making:
+            if (name, model) not in self._services:
+                make = pkgutil.resolve_name(_SERVICE_CLASSES[name])
+                self._services[name, model] = make(self._bundles[model])
+            return self._services[name, model]

@@ -1,0 +1,71 @@
+"""What travels between the gateway and the services: MessagePack, with arrays as bytes."""
+
+from functools import cache
+from typing import Any, Generic, TypeVar
+
+import msgspec
+import numpy as np
+
+from motet_shared.stages import Item, ModelId, Options, Stage
+from motet_shared.strategy import ModelCard
+
+FORMAT = 1
+"""Part of every service's routes and every cache key, so releases that differ never mix."""
+
+MEDIA_TYPE = "application/vnd.msgpack"
+OFFER_PATH = f"/v{FORMAT}/offer"
+
+Message = TypeVar("Message")
+
+
+class Offer(msgspec.Struct, frozen=True):
+    """What one service process holds. A decoder's cards list only the systems that it runs."""
+
+    service: str
+    cards: tuple[ModelCard, ...]
+
+
+class Call(msgspec.Struct, Generic[Options, Item], frozen=True):
+    model: ModelId
+    options: Options
+    items: list[Item]
+
+
+def stage_path(stage: Stage[Any, Any, Any]) -> str:
+    return f"/v{FORMAT}/{stage.name}"
+
+
+def encode(message: object) -> bytes:
+    return _ENCODER.encode(message)
+
+
+def decode(content: bytes, kind: type[Message]) -> Message:
+    """Raises msgspec.DecodeError unless the content is a `kind`."""
+    message: Message = _decoder(kind).decode(content)  # type: ignore[arg-type]
+    return message
+
+
+def decode_call(content: bytes, stage: Stage[Options, Item, Any]) -> Call[Options, Item]:
+    return decode(content, Call[stage.options, stage.item])  # type: ignore[name-defined]
+
+
+def decode_list(content: bytes, kind: type[Message]) -> list[Message]:
+    return decode(content, list[kind])  # type: ignore[valid-type]
+
+
+def _pack_array(array: np.ndarray[Any, Any]) -> tuple[str, tuple[int, ...], bytes]:
+    return array.dtype.str, array.shape, array.tobytes()
+
+
+def _unpack_array(_kind: type, packed: Any) -> np.ndarray[Any, Any]:
+    dtype, shape, content = packed
+    # Writable, like an array made in process: a read-only one would compile kernels again.
+    return np.frombuffer(bytearray(content), dtype).reshape(shape)
+
+
+_ENCODER = msgspec.msgpack.Encoder(enc_hook=_pack_array)
+
+
+@cache
+def _decoder(kind: Any) -> msgspec.msgpack.Decoder[Any]:
+    return msgspec.msgpack.Decoder(kind, dec_hook=_unpack_array)
