@@ -1,0 +1,47 @@
+"""Language codes, and what Motet knows of each language."""
+
+import re
+from functools import cache
+
+from motet_shared.errors import InputError
+from motet_shared.languages.default import Language
+from motet_shared.languages.en import English
+from motet_shared.languages.zh import Chinese
+
+__all__ = ["Language", "language", "parse_pair", "resolve_language"]
+
+_LANGUAGES: dict[str, type[Language]] = {"en": English, "zh": Chinese}
+_ALIASES = {"eng": "en", "chi": "zh", "cmn": "zh", "zho": "zh", "zt": "zh"}
+
+_TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{2,8}){0,3}")
+# In a pair, a subtag follows an underscore, or cannot be taken for a language: zh-Hans, zh-CN.
+_PAIRED_TAG = r"[A-Za-z]{2,3}(?:_\w+|-(?:[A-Za-z]{4}|[A-Z]{2}|\d{3}))*"
+_PAIR = re.compile(f"({_PAIRED_TAG})-({_PAIRED_TAG})")
+
+
+def resolve_language(code: str) -> str:
+    """The language of a code in any spelling: `zh` for `zh-CN`, `zh_Hans` or `ZH`."""
+    tag = _TAG.fullmatch(code.strip().lower())
+    if not tag:
+        raise InputError(f"{code[:40]!r} is not a language code: use one such as en, zh or zh-CN")
+    return _ALIASES.get(tag[1], tag[1])
+
+
+def parse_pair(pair: str) -> tuple[str, str]:
+    """The source and target language of a pair such as `zh-en`."""
+    codes = _PAIR.fullmatch(pair.strip())
+    if not codes:
+        raise InputError(f"{pair[:40]!r} is not a language pair: write source-target, as in zh-en")
+    source, target = map(resolve_language, codes.groups())
+    if source == target:
+        raise InputError(f"{pair!r} names one language twice: write source-target, as in zh-en")
+    return source, target
+
+
+def language(code: str) -> Language:
+    return _language(resolve_language(code))
+
+
+@cache
+def _language(code: str) -> Language:
+    return _LANGUAGES.get(code, Language)(code)

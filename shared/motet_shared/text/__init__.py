@@ -1,0 +1,8 @@
+"""Text to tokens and back. Training and serving share all of it."""
+
+
+def target_tokens(code: str, text: str) -> list[str]:
+    """A translation as decoders write it, with no span protected."""
+    from motet_shared.languages import language  # which is itself built on this package
+
+    return [token.lower() for _, token in language(code).target_tokens(text)]

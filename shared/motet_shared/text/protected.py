@@ -1,0 +1,109 @@
+"""Finders for what must pass through a translation unchanged.
+
+Each pattern starts only at the beginning of a run, or is bounded, so a search takes linear time.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from motet_shared.text.patterns import LazyPattern
+from motet_shared.text.spans import Finder, Found
+
+
+class Protected:
+    """Finds a pattern, but only in a text that has its cue, which is far quicker to look for."""
+
+    def __init__(self, kind: str, cue: str, *patterns: str) -> None:
+        self._kind = kind
+        self._cue = re.compile(cue)
+        self._pattern = LazyPattern("|".join(patterns))
+
+    def __call__(self, text: str) -> Iterable[Found]:
+        return self._spans(text) if self._cue.search(text) else ()
+
+    def _spans(self, text: str) -> Iterator[Found]:
+        for match in self._pattern.compiled.finditer(text):
+            yield Found(match.start(), match.end(), self._kind, match[0])
+
+
+_WORD = r"[\p{Latin}\d_]"
+_START = rf"(?<!{_WORD})"
+_END = rf"(?!{_WORD})"
+
+# Chinese follows a link with no space, so it counts as part of one only after / = or #.
+_LINK_PART = (
+    r"(?:[\p{Latin}\p{Cyrillic}\p{Greek}\d\-_~/#@$&*+=%|]|(?<=[/=#])\p{L}++"
+    r"|\([[!-~]--[()]]{0,200}\)|\[[\w:.]{0,50}\]|\{\w{1,50}\})"
+)
+_LINK_REST = rf"(?:[.,;:!?']{{0,9}}+{_LINK_PART})"
+_ENDINGS = (
+    "com|org|net|edu|gov|io|ai|app|dev|info|cn|uk|de|fr|jp|ru|eu|tw|hk"
+    "|txt|pdf|docx?|xlsx?|pptx?|csv|json|xml|ya?ml|html?|md|py|js|exe|zip|gz|png|jpe?g|gif|mp[34]"
+)
+
+LINK = Protected(
+    "link",
+    r"://|[wW]\.",
+    rf"{_START}(?<![@.])(?i:www)\.{_LINK_REST}++",
+    rf"{_START}[A-Za-z][A-Za-z\d+]{{1,20}}://{_LINK_REST}++",
+)
+MAIL = Protected(
+    "mail",
+    "@",
+    rf"(?<!{_WORD}|[.+%\-])(?:mailto:)?(?:{_WORD}|[.+%'\-]){{1,64}}+@[\p{{Latin}}\d\-]++"
+    r"(?:\.[\p{Latin}\d\-]++)++",
+)
+SITE_OR_FILE = Protected(
+    "link",
+    r"\.[A-Za-z]",
+    rf"(?<!{_WORD}[./\-]?|[/\\])(?:{_WORD}++[./\-])+(?<=\.)(?i:{_ENDINGS}){_END}"
+    rf"(?:(?=/|:\d|\?\w+=){_LINK_REST}*+)?",
+)
+FIELD = Protected(
+    "field",
+    r"[%{$<\[`&]",
+    r"(?<!\d)%(?:\d+\$|\(\w{1,50}\))?[-+#0]?\d{0,3}(?:\.\d+)?l{0,2}[sdifuxXeg@](?![a-z]{2})",
+    r"(?<!\d)%(?:\d{1,2}(?!\d)|[A-Z_]{2,50}%)",
+    r"\{\{[^{}\n]{1,100}\}\}|[$%#]?\{[\w.:!,<>^+\-\[\]]{0,100}\}",
+    r"\$[A-Za-z_][A-Za-z\d_]*",
+    r"</?[A-Za-z\d][\w:\-]{0,50}(?: [\w\-]++=(?:\"[^\"<>\n]*+\"|[\w\-]++))*+ ?/?>",
+    r"\[[A-Z\d_,]{1,30}\]|`[^`\n]{1,200}`|&(?:[a-zA-Z]{2,10}|#x?[\da-fA-F]{1,7});",
+)
+PRICE = Protected(
+    "price",
+    r"[$£-¥₠-⃀￠-￦]",
+    rf"(?:{_START}[A-Z]{{1,3}})?\p{{Sc}}\d++(?:[.,]\d++)*+(?:[kKmMB]{_END})?",
+    r"(?<!\d[.,]?)\d++(?:[.,]\d++)*+\p{Sc}",
+)
+CODE = Protected(
+    "code",
+    r"[\d_@#\\/&+]|\.\w",
+    # Paths, handles, and names such as AT&T and C++.
+    rf"{_START}[A-Za-z]:(?:\\(?:[.\-]?{_WORD})++)++",
+    rf"(?<!{_WORD}|[/.~])[~.]{{0,2}}(?:/(?:[.\-]?{_WORD})++){{2,}}+/?",
+    rf"{_START}(?:[@#][A-Za-z]{_WORD}*+|[A-Z]{{1,3}}&[A-Z]{{1,3}}{_END}|[A-Za-z](?:\+\+|#))",
+    # Telephone and account numbers. A range such as 1000-2000 is neither.
+    rf"{_START}(?<!\d[.,:\-])(?:\+\d{{6,}}+|0\d{{6,}}+|\d{{10,}}+|(?:\+\d|0\d\d)\d*+(?:-\d++)++"
+    rf"|\d++(?:-\d++){{2,}}+|\d++(?:\.\d++){{2,}}+(?::\d++)?)(?!{_WORD}|[.,:]\d)",
+    # Words with a digit after a letter, an underscore, or dots: TR1283, AB-12, user_id, os.path.sep
+    rf"{_START}(?<!{_WORD}[.\-])"
+    rf"(?=(?:{_WORD}|[.\-](?={_WORD}))*?(?:[A-Za-z]\d|[A-Z]-\d|[^\W_]_|_[^\W_])"
+    rf"|[a-z]{{2,}}+(?:\.[a-z]{{2,}}+){{2}})"
+    rf"{_WORD}++(?:(?:-|\.(?![A-Z][a-z])){_WORD}++)*+",
+)
+EMOJI = Protected(
+    "emoji",
+    r"[©®\u203c-\u2bff〰〽㊗㊙\U0001f000-\U0001faff]|[:;]-?[()DP]",
+    r"(?:(?=[\p{Extended_Pictographic}\p{Regional_Indicator}]|[\d#*]\ufe0f?\u20e3)\X)++",
+    r"(?<![\d(])[:;]-?(?:\)++|[(DP](?!\w))",
+)
+SYMBOLS = Protected(
+    "symbol",
+    r"[^a-zA-Z\d\s一-鿿,.?!'\"，。？！、“”]|[\x1c-\x1f]",
+    r"(?:[!\-]{1,3}(?=[=>]))?"
+    r"(?:[[\p{S}\p{Cc}\p{Cs}\p{Co}\p{Cn}&*_#@\\{}•§¶†‡※]--[\s´]]\p{M}*+|(?<=[<=>])-++"
+    r"|\({3,}+|\){3,}+|\[{2,}+|\]{2,}+|-{3,}+|/{2,}+)++",
+)
+
+PROTECTED: tuple[Finder, ...] = (LINK, MAIL, FIELD, SITE_OR_FILE, EMOJI, PRICE, CODE, SYMBOLS)
+"""In order of precedence."""

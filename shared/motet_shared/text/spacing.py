@@ -1,0 +1,66 @@
+"""Tokens back to text, with a language's own spacing and marks."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from motet_shared.languages.default import LETTER, Language
+from motet_shared.text.marks import CLAUSE_ENDS, CLOSING, OPENING, QUOTES, SENTENCE_ENDS
+from motet_shared.text.patterns import LazyPattern
+
+_JOINS_LEFT = SENTENCE_ENDS | CLAUSE_ENDS | CLOSING | {"...", "%", "/", "—", "·"}
+_JOINS_RIGHT = OPENING | {"¿", "¡", "/", "—", "·", "$", "£", "#"}
+_SPACED_LETTER = LazyPattern(LETTER)
+
+
+def detokenise(
+    language: Language,
+    tokens: Sequence[str],
+    verbatim: Collection[int] = (),
+    spaces: Mapping[int, str] | None = None,
+) -> str:
+    """Joins tokens. Those at `verbatim` are no marks, and `spaces` fixes the space before some."""
+    spaces = spaces or {}
+    own = language.marks.get
+    words = [token if at in verbatim else own(token, token) for at, token in enumerate(tokens)]
+    marks = ["" if at in verbatim else word for at, word in enumerate(words)]
+    for at, opens in _quotes(marks).items():
+        marks[at] = ("“”" if marks[at] == '"' else "‘’")[not opens]
+        if not language.spaced:
+            words[at] = marks[at]
+    pieces = words[:1]
+    for at in range(1, len(words)):
+        left, right = marks[at - 1], marks[at]
+        if right == "." and left.endswith(".") and left[0].isalpha():
+            continue  # an abbreviation's full stop also ends the sentence
+        if at in spaces:
+            pieces.append(spaces[at])
+        elif not _joined(left, right) and (language.spaced or _merge(words[at - 1], words[at])):
+            pieces.append(" ")
+        pieces.append(words[at])
+    return "".join(pieces)
+
+
+def _joined(left: str, right: str) -> bool:
+    if left in _JOINS_RIGHT or right in _JOINS_LEFT:
+        return True
+    return right.startswith("'") or left.endswith("'")  # clitics: quotes are curly by now
+
+
+def _merge(left: str, right: str) -> bool:
+    """Whether two tokens would read as one, in a language without spaces."""
+    return all(
+        edge.isascii() or _SPACED_LETTER.compiled.match(edge) for edge in (left[-1:], right[:1])
+    )
+
+
+def _quotes(marks: Sequence[str]) -> dict[int, bool]:
+    """For each straight quote, whether it opens. One without a partner closes, unless it leads."""
+    opens: dict[int, bool] = {}
+    for quote in QUOTES.intersection(marks):
+        places = [at for at, mark in enumerate(marks) if mark == quote]
+        inside = False
+        for at in places:
+            previous = marks[at - 1] if at else ":"
+            leads = previous in CLAUSE_ENDS and at < len(marks) - 1
+            possessive = quote == "'" and previous.endswith("s") and len(places) % 2 == 1
+            inside = opens[at] = not inside and not possessive and (at != places[-1] or leads)
+    return opens

@@ -1,0 +1,47 @@
+"""Taking spans out of a text, so that no later step can split or respell them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+MASK = "\ufffc"
+"""Stands for one span. Every tokeniser makes it a token of its own."""
+
+
+class Found(NamedTuple):
+    """Characters `start:end` of a text, which reach its translation as `text`."""
+
+    start: int
+    end: int
+    kind: str
+    """Names the placeholder, in letters only."""
+    text: str
+    target: tuple[str, ...] = ()
+    """The tokens of `text`, if it is a translation."""
+
+
+Finder = Callable[[str], Iterable[Found]]
+"""Gives spans from left to right, none overlapping."""
+
+
+def find_spans(text: str, finders: Iterable[Finder]) -> list[Found]:
+    """All spans, from left to right. Each finder sees line ends where earlier ones found any."""
+    spans: list[Found] = []
+    for finder in finders:
+        if found := list(finder(text)):
+            spans += found
+            text = _replace(text, found, lambda span: "\n" * (span.end - span.start))
+    return sorted(spans)
+
+
+def mask_spans(text: str, spans: Sequence[Found]) -> str:
+    """The text with one MASK for each span, and no other."""
+    return _replace(text.replace(MASK, " "), spans, lambda _: MASK)
+
+
+def _replace(text: str, spans: Sequence[Found], replacement: Callable[[Found], str]) -> str:
+    pieces: list[str] = []
+    done = 0
+    for span in spans:
+        pieces += text[done : span.start], replacement(span)
+        done = span.end
+    return "".join(pieces) + text[done:]
