@@ -9,11 +9,32 @@ from motet_shared.sentence import Sentence
 class PrepareOptions(Struct, frozen=True):
     """How to read the texts of one call."""
 
+    split: bool = True
+    """False keeps a text in one sentence wherever a decoder can take it, as tuning needs."""
+
+
+class Setting(Struct, frozen=True):
+    """How a sentence stood in its text."""
+
+    before: str
+    """Goes before its translation as it is: layout, and whatever has nothing to translate."""
+    written: tuple[str, ...]
+    """Each token in the case that it was typed in."""
+    spaces: tuple[str, ...]
+    """The white space before each token."""
+    continues: bool = False
+    """Whether it is a later piece of a sentence that was too long."""
+
 
 class Document(Struct, frozen=True):
-    """One text, as sentences and whatever `finish` needs to lay their translations out."""
+    """One text, as sentences and whatever `finish` needs to lay their translations out.
+
+    A text without words has no sentences.
+    """
 
     sentences: tuple[Sentence, ...]
+    settings: tuple[Setting, ...] = ()
+    after: str = ""
 
 
 class FinishOptions(Struct, frozen=True):

@@ -1,0 +1,64 @@
+"""The first and the last stage: texts to sentences, and n-best lists back to texts."""
+
+from collections.abc import Sequence
+
+from motet_models.bundle import Bundle
+from motet_models.casing import Truecaser
+from motet_services.normalizer.reader import Reader
+from motet_services.normalizer.writer import Writer
+from motet_shared.documents import (
+    Document,
+    Finished,
+    FinishOptions,
+    PrepareOptions,
+    Setting,
+    Translated,
+)
+from motet_shared.languages import language, parse_pair
+from motet_shared.nbest import NBest
+from motet_shared.sentence import Sentence
+from motet_shared.text.protected import PROTECTED
+
+
+class Normalizer:
+    def __init__(self, bundle: Bundle) -> None:
+        source, target = map(language, parse_pair(bundle.card.pair))
+        self._writer = Writer(source, target, Truecaser.load(bundle))
+        self._reader = Reader(source, PROTECTED, Writer(source, target))
+
+    def prepare(self, options: PrepareOptions, texts: Sequence[str]) -> list[Document]:
+        return [self._reader.read(text, options) for text in texts]
+
+    def finish(self, options: FinishOptions, items: Sequence[Translated]) -> list[Finished]:
+        return [self._finish(item, 1 + options.alternatives) for item in items]
+
+    def _finish(self, item: Translated, count: int) -> Finished:
+        """The nth text takes the nth wording of each sentence, or its best if it has too few."""
+        document = item.document
+        wordings = [
+            self._wordings(sentence, setting, nbest, count)
+            for sentence, setting, nbest in zip(
+                document.sentences, document.settings, item.lists, strict=True
+            )
+        ]
+        texts = (
+            "".join(choices[rank if rank < len(choices) else 0] for choices in wordings)
+            + document.after
+            for rank in range(max(map(len, wordings), default=1))
+        )
+        best, *alternatives = dict.fromkeys(texts)
+        return Finished(best, tuple(alternatives))
+
+    def _wordings(
+        self, sentence: Sentence, setting: Setting, nbest: NBest, count: int
+    ) -> list[str]:
+        """The best distinct texts. Different tokens can come to the same one."""
+        texts: dict[str, None] = {}
+        for rank in range(len(nbest)):
+            text = self._writer.write(
+                sentence, setting, nbest.hypothesis(rank), nbest.alignment(rank)
+            )
+            texts[setting.before + text] = None
+            if len(texts) == count:
+                break
+        return list(texts)
