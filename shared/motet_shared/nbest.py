@@ -1,11 +1,12 @@
 """The n-best list that decoders give, and that every later step takes and gives."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 from typing import Self
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import ArrayLike, NDArray
 
 UNLINKED = -1
@@ -65,3 +66,68 @@ class NBest(Struct, frozen=True, eq=False):
     def alignment(self, rank: int) -> list[int]:
         links: list[int] = self.links[self.offsets[rank] : self.offsets[rank + 1]].tolist()
         return links
+
+    def take(self, rows: ArrayLike) -> Self:
+        """The given hypotheses, in the given order."""
+        chosen = np.asarray(rows, np.intp)
+        starts = self.offsets[chosen]
+        lengths = self.offsets[chosen + 1] - starts
+        offsets = np.zeros(len(chosen) + 1, np.int32)
+        lengths.cumsum(out=offsets[1:])
+        places = np.arange(offsets[-1]) + (starts - offsets[:-1]).repeat(lengths)
+        return replace(
+            self,
+            tokens=self.tokens[places],
+            links=self.links[places],
+            offsets=offsets,
+            features=self.features[chosen],
+            scores=self.scores[chosen],
+        )
+
+    def with_features(self, names: Sequence[str], columns: NDArray[np.floating]) -> Self:
+        """The list with more features, which replace any of the same name."""
+        kept = [index for index, name in enumerate(self.names) if name not in names]
+        return replace(
+            self,
+            names=(*(self.names[index] for index in kept), *names),
+            features=np.concatenate((self.features[:, kept], columns), axis=1, dtype=np.float32),
+        )
+
+    def ranked(self, weights: Weights, keep: int | None = None) -> Self:
+        """The best `keep` by the weighted sum of their features. Ties stay in order."""
+        # Unlike a matrix product, this rounds every row alike, so equal rows tie.
+        scores = np.einsum("hf,f->h", self.features, weight_vector(weights, self.names))
+        return replace(self, scores=scores).take((-scores).argsort(kind="stable")[:keep])
+
+
+def merge(lists: Sequence[NBest]) -> tuple[NBest, list[NDArray[np.intp]]]:
+    """The distinct hypotheses of all lists, and for each list the rows where its own went.
+
+    Only the features that every list has remain, and no score does. A hypothesis has the links
+    and the features that it had in the first list to hold it.
+    """
+    index: dict[str, int] = {}
+    renumbered = [
+        np.array([index.setdefault(word, len(index)) for word in one.words], np.int32)[one.tokens]
+        for one in lists
+    ]
+    names = tuple(name for name in lists[0].names if all(name in one.names for one in lists))
+    lengths = [one.offsets[1:] - one.offsets[:-1] for one in lists]
+    joined = NBest(
+        words=list(index),
+        tokens=np.concatenate(renumbered),
+        links=np.concatenate([one.links for one in lists]),
+        offsets=np.concatenate([[0], *lengths]).cumsum(dtype=np.int32),
+        names=names,
+        features=np.concatenate([one.features[:, [*map(one.names.index, names)]] for one in lists]),
+        scores=np.zeros(sum(map(len, lists)), np.float32),
+    )
+    text, cuts = joined.tokens.tobytes(), (joined.offsets * joined.tokens.itemsize).tolist()
+    seen: dict[bytes, int] = {}
+    firsts = np.array(
+        [seen.setdefault(text[a:b], row) for row, (a, b) in enumerate(pairwise(cuts))]
+    )
+    distinct = np.array(list(seen.values()))
+    rows = distinct.searchsorted(firsts)
+    bounds = accumulate(map(len, lists), initial=0)
+    return joined.take(distinct), [rows[start:end] for start, end in pairwise(bounds)]
