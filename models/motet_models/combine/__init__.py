@@ -1,0 +1,1 @@
+"""Ways to make one n-best list out of several."""

@@ -1,0 +1,1 @@
+"""Features of whole hypotheses, computed for many n-best lists at once."""

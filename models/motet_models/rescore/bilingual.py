@@ -1,0 +1,42 @@
+"""Lists together with their source sentences, in a model's vocabularies."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.vocabulary import Vocabulary
+from motet_models.bundle import Bundle
+from motet_models.parts import SOURCE_WORDS, TARGET_WORDS
+from motet_models.rescore.batch import Batch
+from motet_shared.nbest import NBest
+from motet_shared.sentence import Sentence
+from motet_shared.symbols import marker
+
+
+class BilingualBatch(Batch):
+    def __init__(
+        self, bundle: Bundle, sentences: Sequence[Sentence], lists: Sequence[NBest]
+    ) -> None:
+        super().__init__(lists)
+        self.bundle = bundle
+        self.sentences = sentences
+
+    @cached_property
+    def source_words(self) -> Ragged:
+        """For each list, the ids of its sentence's tokens."""
+        vocabulary = self.bundle.load(SOURCE_WORDS, Vocabulary)
+        return vocabulary.encode(sentence.tokens for sentence in self.sentences)
+
+    @cached_property
+    def target_words(self) -> Ragged:
+        """For each list, the ids of its words."""
+        vocabulary = self.bundle.load(TARGET_WORDS, Vocabulary)
+        return vocabulary.encode(map(_words_as_trained, self.sentences, self.lists))
+
+
+def _words_as_trained(sentence: Sentence, nbest: NBest) -> list[str]:
+    """Training text has a span's placeholder where a hypothesis has its marker."""
+    placeholders = {
+        marker(span.position): sentence.tokens[span.position] for span in sentence.spans
+    }
+    return [placeholders.get(word, word) for word in nbest.words] if placeholders else nbest.words

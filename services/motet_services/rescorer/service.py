@@ -1,0 +1,41 @@
+"""The rescorer: adds features to a list's own, and ranks it again by all of them."""
+
+from collections.abc import Sequence
+
+from motet_models.bundle import Bundle
+from motet_models.rescore.bilingual import BilingualBatch
+from motet_models.rescore.features import FEATURES, MARGIN
+from motet_shared.errors import InputError
+from motet_shared.nbest import NBest
+from motet_shared.stages import Candidates
+from motet_shared.strategy import Step
+
+RERANK = "rerank"
+UNTUNED = {MARGIN: 1.0}
+
+
+class Rescorer:
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle = bundle
+        self._features = [one for one in FEATURES if all(part in bundle for part in one.parts)]
+
+    def rescore(self, step: Step, items: Sequence[Candidates]) -> list[NBest]:
+        """Reranks each sentence's first list.
+
+        Only weighted features are computed. A step without weights gets all, in the list's order.
+        """
+        if step.method != RERANK:
+            raise InputError(f"the rescorer has no method {step.method!r}: use {RERANK}")
+        if not all(item.lists and all(item.lists.values()) for item in items):
+            raise InputError("there is nothing to rescore: give each sentence a non-empty list")
+        lists = [next(iter(item.lists.values())) for item in items]
+        wanted = [
+            feature
+            for feature in self._features
+            if not step.weights or any(map(step.weights.get, feature.names))
+        ]
+        if lists and wanted:
+            batch = BilingualBatch(self._bundle, [item.sentence for item in items], lists)
+            names = [name for feature in wanted for name in feature.names]
+            lists = batch.with_features(names, [feature.compute(batch) for feature in wanted])
+        return [one.ranked(step.weights or UNTUNED, step.keep) for one in lists]
