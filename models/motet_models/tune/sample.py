@@ -1,0 +1,62 @@
+"""What the tuner learns from: the features and BLEU statistics of every hypothesis seen so far."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from motet_models.arrays.ragged import offsets_of
+from motet_models.arrays.types import Doubles, Floats, Longs, frozen
+from motet_shared.nbest import NBest
+
+
+class Sample(NamedTuple):
+    features: Floats
+    """A row for each feature, and a column for each hypothesis."""
+    statistics: Floats
+    """A row for each hypothesis."""
+    bounds: Longs
+    """Sentence `i` has the hypotheses `bounds[i]:bounds[i + 1]`, and at least one."""
+
+    @staticmethod
+    def of(lists: Sequence[NBest], statistics: Floats) -> "Sample":
+        """From lists that all have the same features."""
+        features = np.concatenate([one.features for one in lists]).T.copy()
+        return frozen(Sample(features, statistics, offsets_of([*map(len, lists)])))
+
+    @property
+    def sizes(self) -> Longs:
+        return np.diff(self.bounds)
+
+    def weighted(self, weights: Doubles) -> Floats:
+        """Each hypothesis's score. Unlike BLAS, einsum rounds alike on any number of cores."""
+        scores: Floats = np.einsum("f,fh->h", weights.astype(np.float32), self.features)
+        return scores
+
+    def per_sentence(self, operation: np.ufunc, values: Floats) -> Floats:
+        """For each hypothesis, the values of its sentence reduced to one."""
+        reduced = operation.reduceat(values, self.bounds[:-1], axis=-1)
+        return reduced.repeat(self.sizes, axis=-1)
+
+    def posteriors(self, weights: Doubles) -> Floats:
+        scores = self.weighted(weights)
+        # The floor keeps out subnormal numbers, on which arithmetic is many times slower.
+        masses: Floats = np.exp(np.maximum(scores - self.per_sentence(np.maximum, scores), -30))
+        return masses / self.per_sentence(np.add, masses)
+
+    def merged(self, other: "Sample") -> "Sample":
+        """Each sentence's hypotheses from both, without repeats. One may have more sentences."""
+        owners = np.concatenate(
+            [np.arange(len(one.sizes)).repeat(one.sizes) for one in (self, other)]
+        )
+        features = np.concatenate((self.features, other.features), axis=1)
+        statistics = np.concatenate((self.statistics, other.statistics))
+        digests = np.zeros(len(owners), np.uint64)
+        for column in (*features, *statistics.T):
+            # The same sum in another order differs in its last bits.
+            digests += (column * 256).astype(np.int64).view(np.uint64)
+            digests *= np.uint64(0x9E37_79B9_7F4A_7C15)
+        keys = owners << 40 | (digests >> np.uint64(24)).view(np.int64)
+        _, kept = np.unique(keys, return_index=True)
+        bounds = offsets_of(np.bincount(owners[kept]))
+        return frozen(Sample(features.take(kept, axis=1), statistics.take(kept, axis=0), bounds))
