@@ -26,8 +26,6 @@ from motet_models.arrays.vocabulary import RESERVED
 
 IBM1_ROUNDS = 4
 HMM_ROUNDS = 4
-ROUNDS = IBM1_ROUNDS + HMM_ROUNDS + 1
-"""How often `align` reports progress."""
 
 _LINK_THRESHOLD = 0.4
 _JUMP_PRIOR = 100.0  # how many jumps of a word's own weigh as much as those of all words
@@ -47,20 +45,21 @@ class Alignment(NamedTuple):
     backward: Lexicon
 
 
-def align(source: Ragged, target: Ragged, advance: Callable[[], None] = lambda: None) -> Alignment:
+def align(
+    source: Ragged, target: Ragged, progress: Callable[[str], None] = lambda _: None
+) -> Alignment:
     grid = build_grid(source, target)
     models = _uniform(grid, source, target, True), _uniform(grid, target, source, False)
+    progress("IBM 1")
     for _ in range(IBM1_ROUNDS):
         models = _reestimate(grid, models, use_jumps=False)
-        advance()
     forward, backward = (_lexicon(grid, model) for model in models)
-    for _ in range(HMM_ROUNDS):
+    for done in range(HMM_ROUNDS):
+        progress(f"HMM, round {done + 1} of {HMM_ROUNDS}")
         models = _reestimate(grid, models, use_jumps=True)
-        advance()
     parts = map_on_cores(partial(_decode, grid, models), batches(source, target))
     offsets = offsets_of(np.concatenate([part.lengths for part in parts]))
     links = Ragged(np.concatenate([part.values for part in parts]), offsets)
-    advance()
     return frozen(Alignment(AlignedCorpus(source, target, links), forward, backward))
 
 
