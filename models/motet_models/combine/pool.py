@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from motet_shared.nbest import NBest, merge
 
 CONSENSUS = "consensus"
+_HOPELESS = -20.0
+"""A margin at which a hypothesis has no chance. Lower ones would swamp the other features."""
 
 
 def pool(lists: Mapping[str, NBest]) -> NBest:
@@ -18,8 +20,8 @@ def pool(lists: Mapping[str, NBest]) -> NBest:
     merged, places = merge(list(lists.values()))
     present, margins, posteriors = np.zeros((3, len(lists), len(merged)))
     for system, (one, rows) in enumerate(zip(lists.values(), places, strict=True)):
-        margin = one.scores.astype(np.float64) - one.scores.max()
-        masses = np.exp(margin) + np.finfo(np.float32).tiny
+        margin = np.maximum(one.scores - one.scores.max(), _HOPELESS)
+        masses = np.exp(margin)
         present[system, rows] = 1
         margins[system] = margin.min()  # what a system did not list is at best as good as its last
         margins[system, rows] = margin

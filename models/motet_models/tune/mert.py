@@ -37,7 +37,7 @@ def climb(sample: Sample, start: Doubles, reach: float, random: np.random.Genera
 def line_search(
     scores: Floats, slopes: Floats, statistics: Floats, bounds: Longs, reach: float
 ) -> tuple[float, float]:
-    """The step within ±reach at which `scores + step * slopes` picks the best BLEU, and the gain."""
+    """The step within ±reach at which `scores + step * slopes` does best, and the BLEU gained."""
     leaders = np.zeros(len(bounds) - 1, np.int64)
     at_zero, totals = np.zeros(STATISTICS), np.zeros(STATISTICS)
     for sentence in range(len(leaders)):

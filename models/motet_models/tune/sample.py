@@ -28,6 +28,11 @@ class Sample(NamedTuple):
     def sizes(self) -> Longs:
         return np.diff(self.bounds)
 
+    @property
+    def owners(self) -> Longs:
+        """The sentence of each hypothesis."""
+        return np.arange(len(self.bounds) - 1).repeat(self.sizes)
+
     def weighted(self, weights: Doubles) -> Floats:
         """Each hypothesis's score. Unlike BLAS, einsum rounds alike on any number of cores."""
         scores: Floats = np.einsum("f,fh->h", weights.astype(np.float32), self.features)
@@ -46,9 +51,7 @@ class Sample(NamedTuple):
 
     def merged(self, other: "Sample") -> "Sample":
         """Each sentence's hypotheses from both, without repeats. One may have more sentences."""
-        owners = np.concatenate(
-            [np.arange(len(one.sizes)).repeat(one.sizes) for one in (self, other)]
-        )
+        owners = np.concatenate((self.owners, other.owners))
         features = np.concatenate((self.features, other.features), axis=1)
         statistics = np.concatenate((self.statistics, other.statistics))
         digests = np.zeros(len(owners), np.uint64)
@@ -58,5 +61,15 @@ class Sample(NamedTuple):
             digests *= np.uint64(0x9E37_79B9_7F4A_7C15)
         keys = owners << 40 | (digests >> np.uint64(24)).view(np.int64)
         _, kept = np.unique(keys, return_index=True)
-        bounds = offsets_of(np.bincount(owners[kept]))
-        return frozen(Sample(features.take(kept, axis=1), statistics.take(kept, axis=0), bounds))
+        return _select(features, statistics, owners, kept)
+
+    def best_in(self, feature: int) -> "Sample":
+        """Only the hypotheses that have their sentence's highest value of a feature."""
+        values = self.features[feature]
+        kept = np.flatnonzero(values == self.per_sentence(np.maximum, values))
+        return _select(self.features, self.statistics, self.owners, kept)
+
+
+def _select(features: Floats, statistics: Floats, owners: Longs, kept: Longs) -> Sample:
+    bounds = offsets_of(np.bincount(owners[kept]))
+    return frozen(Sample(features.take(kept, axis=1), statistics.take(kept, axis=0), bounds))
