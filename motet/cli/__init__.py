@@ -10,6 +10,8 @@ from motet_shared.errors import InputError, MotetError
 
 COMMANDS = [
     "translate",
+    "decode",
+    "import_moses",
 ]
 
 

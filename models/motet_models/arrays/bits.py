@@ -1,6 +1,7 @@
-"""Packing two numbers into one int64, and hashing."""
+"""Packing two numbers into one int64, bit masks, and hashing."""
 
 import numpy as np
+from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
 from motet_models.arrays.compiled import inline
 
@@ -31,6 +32,19 @@ def bits_of(value: float) -> int:
 @inline
 def float_of(bits: int) -> float:
     return np.int32(bits).view(np.float32)  # type: ignore[return-value]
+
+
+@inline
+def lowest_bit(mask: int) -> int:
+    """The position of the lowest bit that is set, or 64 if none is."""
+    position: int = trailing_zeros(mask)
+    return position
+
+
+@inline
+def bit_length(mask: int) -> int:
+    length: int = 64 - leading_zeros(mask)
+    return length
 
 
 @inline

@@ -5,11 +5,12 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import overload_method
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -21,7 +22,7 @@ _ALLOCATION_FREE = {
     "no_cfunc_wrapper": True,
     "error_model": "numpy",
 }
-INLINE_OPTIONS = {**_ALLOCATION_FREE, "forceinline": True}
+_INLINE = {**_ALLOCATION_FREE, "forceinline": True}
 
 _OWN_IMPORT = re.compile(rb"^from (motet\w*[\w.]*) import", re.MULTILINE)
 
@@ -44,7 +45,24 @@ def routine(function: Function) -> Function:
 
 def inline(function: Function) -> Function:
     """A routine that is small or hot enough to be copied into each caller."""
-    return cast(Function, numba.njit(function, **INLINE_OPTIONS))
+    return cast(Function, numba.njit(function, **_INLINE))
+
+
+def compiled_method(method: Function) -> Function:
+    """Marks a protocol's method. Compiled code can then call it on any NamedTuple that has it.
+
+    It is an inline routine, chosen by the tuple's class while compiling. So it costs nothing at
+    run time and, unlike a jitclass or a function as an argument, keeps the kernel cacheable.
+    """
+
+    @wraps(method)
+    def resolve(instance: Any, *arguments: Any) -> Any:
+        return getattr(instance.instance_class, method.__name__, None)
+
+    overload_method(numba.types.BaseNamedTuple, method.__name__, jit_options=_INLINE, strict=False)(
+        resolve
+    )
+    return method
 
 
 @cache

@@ -13,7 +13,7 @@ from motet_models.arrays.bits import bits_of, float_of, high_half, low_half, pac
 from motet_models.arrays.compiled import inline, kernel
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.table import MISSING, Table, lookup, new_table, set_default
-from motet_models.arrays.types import Floats, Ints, Records, frozen, record_type
+from motet_models.arrays.types import Floats, Ints, Longs, Records, frozen, record_type
 from motet_models.arrays.vocabulary import BEGIN, END
 from motet_shared.errors import InputError
 
@@ -43,6 +43,8 @@ class NgramModel(NamedTuple):
     arcs: Table
     """From (state, word) to (log-probability, next state), for all but unigrams."""
     order: int
+    state_counts: Longs
+    """States are numbered by length: those of at most `n` words lie below `state_counts[n]`."""
 
 
 @inline
@@ -59,12 +61,24 @@ def advance(model: NgramModel, state: int, word: int) -> tuple[float, int]:
 
 
 @inline
-def score_sentence(model: NgramModel, words: Ints) -> float:
-    """The log-probability of the words, between the marks of a sentence's start and end."""
-    total, state = 0.0, SENTENCE_START
+def advance_over(model: NgramModel, state: int, words: Ints) -> tuple[float, int]:
+    total = 0.0
     for word in words:
         logprob, state = advance(model, state, word)
         total += logprob
+    return total, state
+
+
+@inline
+def is_within(model: NgramModel, state: int, length: int) -> bool:
+    """Whether the state remembers no more than the last `length` words."""
+    return length >= len(model.state_counts) or state < model.state_counts[length]
+
+
+@inline
+def score_sentence(model: NgramModel, words: Ints) -> float:
+    """The log-probability of the words, between the marks of a sentence's start and end."""
+    total, state = advance_over(model, SENTENCE_START, words)
     return total + advance(model, state, END)[0]
 
 
@@ -80,14 +94,12 @@ def score_sentences(model: NgramModel, sentences: Ragged) -> Floats:
 def build_model(orders: Sequence[Ngrams]) -> NgramModel:
     """The automaton for the n-grams of orders 1, 2 and so on."""
     unigrams, *longer = orders
-    state_count = 1 + sum(len(ngrams.words) for ngrams in [unigrams, *longer[:-1]])
+    state_counts = np.cumsum([1, *(len(ngrams.words) for ngrams in [unigrams, *longer[:-1]])])
     arcs = new_table(sum(len(ngrams.words) for ngrams in longer))
-    model = NgramModel(np.zeros(state_count, STATE), arcs, len(orders))
-    next_state = 1
-    for ngrams in orders:
-        if not _add_ngrams(model, frozen(ngrams), next_state):
+    model = NgramModel(np.zeros(state_counts[-1], STATE), arcs, len(orders), state_counts)
+    for ngrams, first_state in zip(orders, state_counts.tolist(), strict=False):
+        if not _add_ngrams(model, frozen(ngrams), first_state):
             raise InputError("the language model has an n-gram whose context it does not list")
-        next_state += len(ngrams.words)
     return frozen(model)
 
 

@@ -1,0 +1,65 @@
+"""A table's rules as one system sees them: scored, sorted and pruned under its weights."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from motet_models.arrays.compiled import kernel
+from motet_models.arrays.heap import entry_index, heap_entry, pop, push
+from motet_models.arrays.ragged import offsets_of
+from motet_models.arrays.types import Floats, Ints, Longs, Records, frozen, record_type
+from motet_models.rules.table import RuleTable
+
+OPTION = record_type(
+    rule=np.int32,
+    score=np.float32,  # of the rule's own features
+    estimate=np.float32,  # with the language model's score out of context
+    outlook=np.float32,  # what reordering is likely to add when it is applied
+)
+
+
+class Ranking(NamedTuple):
+    """The options of trie node `n`, best first, are `options[offsets[n]:offsets[n + 1]]`."""
+
+    options: Records
+    offsets: Ints
+
+
+def rank_rules(
+    table: RuleTable, weights: Floats, lm_weight: float, outlooks: Floats, limit: int
+) -> Ranking:
+    """Keeps the `limit` rules with the best estimate for each source side."""
+    options = np.empty(len(table.rules), OPTION)
+    options["rule"] = np.arange(len(options))
+    # Unlike a matrix product, einsum gives the same bits on any number of cores.
+    options["score"] = np.einsum("rf,f->r", table.features, weights)
+    options["estimate"] = options["score"] + lm_weight * table.rules["lm_score"]
+    options["outlook"] = outlooks
+    counts = np.bincount(table.rules["node"])
+    offsets = offsets_of(np.minimum(counts, limit))
+    ranked = _best_of_each_node(table.rules, options, offsets_of(counts), offsets)
+    return frozen(Ranking(ranked, offsets.astype(np.int32)))
+
+
+@kernel
+def _best_of_each_node(rules: Records, options: Records, starts: Longs, kept: Longs) -> Records:
+    heaps, sizes = np.empty(len(rules), np.int64), np.zeros(len(starts), np.int64)
+    for rule in range(len(rules)):
+        node = rules[rule].node
+        push(heaps[starts[node] :], sizes[node], heap_entry(options[rule].estimate, rule))
+        sizes[node] += 1
+    ranked = np.empty(kept[-1], OPTION)
+    for node in range(len(kept) - 1):
+        heap, size, count = heaps[starts[node] :], sizes[node], kept[node + 1] - kept[node]
+        # The survivors are sorted again with their outlook, in the room that they leave.
+        for taken in range(count):
+            rule = entry_index(pop(heap, size - taken))
+            heap[size - taken - 1] = heap_entry(
+                options[rule].estimate + options[rule].outlook, rule
+            )
+        survivors = heap[size - count :]
+        for taken in range(count):
+            push(survivors, taken, survivors[taken])
+        for taken in range(count):
+            ranked[kept[node] + taken] = options[entry_index(pop(survivors, count - taken))]
+    return ranked

@@ -1,0 +1,172 @@
+"""The rule table: a trie over source symbols, leading to rules with at most two slots."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motet_models.arrays.bits import pack
+from motet_models.arrays.compiled import inline, kernel
+from motet_models.arrays.ragged import Ragged, offsets_of
+from motet_models.arrays.table import KEY, MISSING, VALUE, Table, lookup, new_table, set_default
+from motet_models.arrays.types import Flags, Floats, Ints, Records, frozen, record_type
+from motet_models.arrays.vocabulary import BEGIN, UNKNOWN, Vocabulary
+from motet_models.lm.model import EMPTY_CONTEXT, NgramModel, advance
+from motet_models.rules.ruleset import FIRST_SLOT, ORIENTATIONS, SECOND_SLOT, RuleSet
+from motet_shared.nbest import UNLINKED
+from motet_shared.symbols import is_placeholder
+
+ROOT, COPY_NODE, GLUE_NODE = range(3)
+COPY_RULE = 0
+UNKNOWN_WORD_COST = 100.0
+"""So high that a word is copied only if no rule covers it."""
+
+# Rules that every table starts with, as (source, target). Their order fixes the numbers above.
+_BUILT_IN = (
+    ([UNKNOWN], [UNKNOWN]),  # copy a source word
+    ([BEGIN], [FIRST_SLOT, SECOND_SLOT]),  # glue; no sentence holds its source
+    ([FIRST_SLOT, SECOND_SLOT], [FIRST_SLOT, SECOND_SLOT]),  # straight merge
+    ([FIRST_SLOT, SECOND_SLOT], [SECOND_SLOT, FIRST_SLOT]),  # inverted merge
+)
+
+TARGET_SYMBOL = record_type(
+    word=np.int32,  # or a slot
+    rest=np.float32,  # language-model score of the rule's later words, with no context before it
+)
+RULE = record_type(
+    first_symbol=np.int32,
+    last_symbol=np.int32,  # exclusive, like every `last` and `end` in search
+    node=np.int32,
+    lm_score=np.float32,  # of its words with no context
+    lm_state=np.int32,  # after them
+    backward=np.int32,  # rows of `orientations`
+    forward=np.int32,
+    has_slots=np.bool_,
+)
+
+
+class RuleTable(NamedTuple):
+    trie: Table
+    rules: Records
+    symbols: Records
+    links: NDArray[np.int16]
+    """For each target symbol, its position in the rule's source, or UNLINKED."""
+    copies: Flags
+    """For each target symbol, whether the source token that it is linked to takes its place."""
+    features: Floats
+    orientations: Floats
+    """The distinct rows of orientation log-probabilities. Equal rows let hypotheses recombine."""
+    longest_source: int
+
+
+class Grammar(NamedTuple):
+    """A table, and the names of its feature columns."""
+
+    table: RuleTable
+    names: tuple[str, ...]
+
+
+@inline
+def child(table: RuleTable, node: int, symbol: int) -> int:
+    """The node reached by one more source symbol, or MISSING."""
+    return lookup(table.trie, pack(node, symbol))
+
+
+def build_grammar(extracted: RuleSet, target_words: Vocabulary, lm: NgramModel) -> Grammar:
+    ruleset = _with_built_in_rules(extracted)
+    targets = ruleset.targets
+    trie, nodes = _build_trie(ruleset.sources)
+    orientations, orientation_rows = _distinct_rows(ruleset.reordering)
+
+    rules = np.zeros(targets.row_count, RULE)
+    rules["first_symbol"], rules["last_symbol"] = targets.offsets[:-1], targets.offsets[1:]
+    rules["node"] = nodes
+    rules["backward"], rules["forward"] = orientation_rows.reshape(-1, 2).T
+    symbols = np.zeros(len(targets.values), TARGET_SYMBOL)
+    symbols["word"] = targets.values
+    _score_without_context(lm, rules, symbols)
+
+    copied = np.array([is_placeholder(word) for word in target_words.words])
+    copies = copied[np.maximum(targets.values, 0)] & (ruleset.links != UNLINKED)
+    links = ruleset.links.astype(np.int16)
+    longest = int(ruleset.sources.lengths.max())
+    table = RuleTable(trie, rules, symbols, links, copies, ruleset.features, orientations, longest)
+    return frozen(Grammar(table, ruleset.names))
+
+
+def _with_built_in_rules(ruleset: RuleSet) -> RuleSet:
+    """Puts the built-in rules first, and adds the features that count."""
+    built_in = len(_BUILT_IN)
+    sources, targets = (
+        Ragged(
+            np.concatenate((added.values, side.values)),
+            offsets_of(np.concatenate((added.lengths, side.lengths))),
+        )
+        for added, side in zip(
+            map(Ragged.of, zip(*_BUILT_IN, strict=True)), ruleset[:2], strict=True
+        )
+    )
+    links = np.pad(ruleset.links, (targets.offsets[built_in], 0), constant_values=UNLINKED)
+    links[0] = 0
+
+    names = (*ruleset.names, "words", "phrases", "unknown")
+    features = np.pad(ruleset.features, ((built_in, 0), (0, 3)))
+    features[:, -3] = np.diff(offsets_of(targets.values >= 0)[targets.offsets])
+    features[built_in:, -2] = features[COPY_RULE, -2] = 1
+    features[COPY_RULE, -1] = -UNKNOWN_WORD_COST
+
+    reordering = np.zeros((len(features), 2 * len(ORIENTATIONS)), np.float32)
+    reordering[built_in:, : ruleset.reordering.shape[1]] = ruleset.reordering
+    return frozen(RuleSet(sources, targets, links, names, features, reordering))
+
+
+def _distinct_rows(reordering: Floats) -> tuple[Floats, Ints]:
+    triples = reordering.reshape(-1, len(ORIENTATIONS))
+    # Rows are numbered exactly as source sides are: by a trie over their bits.
+    offsets = np.arange(0, triples.size + 1, len(ORIENTATIONS))
+    _, nodes = _build_trie(frozen(Ragged(triples.view(np.int32).ravel(), offsets)))
+    examples = np.full(nodes.max() + 1, MISSING)
+    examples[nodes] = np.arange(len(nodes))
+    is_row = examples != MISSING
+    return triples[examples[is_row]], (np.cumsum(is_row, dtype=np.int32) - 1)[nodes]
+
+
+@kernel
+def _build_trie(rows: Ragged) -> tuple[Table, Ints]:
+    """The trie of the rows, and the node that each ends in."""
+    trie, node_count = new_table(1024), 1
+    nodes = np.empty(len(rows.offsets) - 1, np.int32)
+    for row in range(len(nodes)):
+        node = ROOT
+        for symbol in rows.values[rows.offsets[row] : rows.offsets[row + 1]]:
+            if 2 * node_count > len(trie):
+                trie = _resized(trie, 2 * node_count)
+            node = set_default(trie, pack(node, symbol), node_count)
+            node_count += node == node_count
+        nodes[row] = node
+    return _resized(trie, node_count), nodes
+
+
+@kernel
+def _resized(table: Table, capacity: int) -> Table:
+    resized = new_table(capacity)
+    for slot in range(len(table)):
+        if table[slot, KEY] != MISSING:
+            set_default(resized, table[slot, KEY], table[slot, VALUE])
+    return resized
+
+
+@kernel
+def _score_without_context(lm: NgramModel, rules: Records, symbols: Records) -> None:
+    for rule in rules:
+        total, state = 0.0, EMPTY_CONTEXT
+        for symbol in symbols[rule.first_symbol : rule.last_symbol]:
+            if symbol.word < 0:
+                state, rule.has_slots = EMPTY_CONTEXT, True
+            else:
+                logprob, state = advance(lm, state, symbol.word)
+                total += logprob
+            symbol.rest = -total
+        for symbol in symbols[rule.first_symbol : rule.last_symbol]:
+            symbol.rest += total
+        rule.lm_score, rule.lm_state = total, state

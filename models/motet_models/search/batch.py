@@ -1,0 +1,49 @@
+"""Sentences as kernels read them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.types import Ints, frozen
+from motet_models.arrays.vocabulary import UNKNOWN, Vocabulary
+from motet_shared.sentence import Sentence
+from motet_shared.symbols import marker
+
+
+class Batch(NamedTuple):
+    """Search counts positions from the start of the batch, not of the sentence."""
+
+    sentences: Ragged
+    copies: Ints
+    """The word that stands for each position when it is copied to the output.
+
+    Those outside the target vocabulary are numbered after it.
+    """
+    copies_in_context: Ragged
+    """The words that a language model sees for each copy."""
+
+
+def encode_batch(
+    sentences: Sequence[Sentence], source_words: Vocabulary, target_words: Vocabulary
+) -> tuple[Batch, list[str]]:
+    """The batch, and the words that it numbers after the target vocabulary."""
+    sources, copied, forced = [], list[str](), {}
+    for sentence in sentences:
+        source, origin = source_words.ids(sentence.tokens), len(copied)
+        copied += sentence.tokens
+        for span in sentence.spans:
+            copied[origin + span.position] = marker(span.position)
+            if span.target:
+                forced[origin + span.position] = target_words.ids(span.target)
+                source[span.position] = UNKNOWN
+        sources.append(source)
+
+    known, added = target_words.ids(copied), dict[str, int]()
+    copies = [
+        word if word != UNKNOWN else added.setdefault(token, len(target_words) + len(added))
+        for token, word in zip(copied, known, strict=True)
+    ]
+    in_context = Ragged.of([forced.get(position, (word,)) for position, word in enumerate(known)])
+    return frozen(Batch(Ragged.of(sources), np.array(copies, np.int32), in_context)), list(added)

@@ -1,0 +1,1 @@
+"""Each decoder is a choice of driver, rules and scorers."""

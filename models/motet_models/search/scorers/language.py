@@ -1,0 +1,135 @@
+"""The language model, for translations that grow to the right and for those built bottom-up."""
+
+from typing import NamedTuple
+
+from motet_models.arrays.compiled import inline
+from motet_models.arrays.types import Ints
+from motet_models.arrays.vocabulary import END
+from motet_models.lm.model import (
+    EMPTY_CONTEXT,
+    SENTENCE_START,
+    NgramModel,
+    advance,
+    advance_over,
+    is_within,
+)
+from motet_models.rules.ruleset import FIRST_SLOT
+from motet_models.rules.table import COPY_RULE
+from motet_models.search.forest import Edge
+from motet_models.search.scoring import Layout, Search, charge, rule_of
+
+LM_FEATURE = "lm"
+
+
+class LeftToRightLanguageModel(NamedTuple):
+    lm: NgramModel
+    feature: int
+    column: int
+
+    @staticmethod
+    def of(lm: NgramModel, layout: Layout) -> "LeftToRightLanguageModel":
+        return LeftToRightLanguageModel(
+            lm, layout.features(LM_FEATURE), layout.state(SENTENCE_START)
+        )
+
+    def score(self, search: Search, edge: Edge, state: Ints) -> float:
+        context = search.forest.states[edge.left, self.column] + 0
+        if search.ranking.options[edge.option].rule == COPY_RULE:
+            words, offsets = search.batch.copies_in_context
+            copied = words[offsets[edge.start] : offsets[edge.end]]
+            total, context = advance_over(self.lm, context, copied)
+        else:
+            rule, total = rule_of(search, edge.option), 0.0
+            for index in range(rule.first_symbol, rule.last_symbol):
+                symbol = search.table.symbols[index]
+                logprob, context = advance(self.lm, context, symbol.word)
+                total += logprob
+                if is_within(self.lm, context, index + 1 - rule.first_symbol):
+                    # The words before the phrase are forgotten, so the rest scores as it does alone.
+                    total, context = total + symbol.rest, rule.lm_state
+                    break
+        if edge.final:
+            total += advance(self.lm, context, END)[0]
+        state[self.column] = context
+        return charge(search, self.feature, total)
+
+
+class _Fragment(NamedTuple):
+    """Words scored without whatever will come before them (Heafield et al. 2011)."""
+
+    logprob: float
+    prefix: int
+    """The state of its first words: as many as words before them could still affect."""
+    is_closed: bool
+    """Whether other words follow the prefix."""
+    context: int
+
+
+class BottomUpLanguageModel(NamedTuple):
+    """Its state is a fragment's prefix with its `is_closed` bit, then its context."""
+
+    lm: NgramModel
+    feature: int
+    column: int
+
+    @staticmethod
+    def of(lm: NgramModel, layout: Layout) -> "BottomUpLanguageModel":
+        column = layout.state(2 * EMPTY_CONTEXT + 1, SENTENCE_START)
+        return BottomUpLanguageModel(lm, layout.features(LM_FEATURE), column)
+
+    def score(self, search: Search, edge: Edge, state: Ints) -> float:
+        fragment = _Fragment(0.0, EMPTY_CONTEXT, False, EMPTY_CONTEXT)
+        if search.ranking.options[edge.option].rule == COPY_RULE:
+            words, offsets = search.batch.copies_in_context
+            for word in words[offsets[edge.start] : offsets[edge.end]]:
+                fragment = _append_word(self.lm, fragment, word)
+        else:
+            rule = rule_of(search, edge.option)
+            for symbol in search.table.symbols[rule.first_symbol : rule.last_symbol]:
+                if symbol.word >= 0:
+                    fragment = _append_word(self.lm, fragment, symbol.word)
+                else:
+                    tail = search.forest.states[
+                        edge.left if symbol.word == FIRST_SLOT else edge.right
+                    ]
+                    left, context = tail[self.column], tail[self.column + 1] + 0
+                    fragment = _join(
+                        self.lm, fragment, _Fragment(0.0, left >> 1, left & 1 == 1, context)
+                    )
+        if edge.final:
+            fragment = _append_word(self.lm, fragment, END)
+        state[self.column] = 2 * fragment.prefix + fragment.is_closed
+        state[self.column + 1] = fragment.context
+        return charge(search, self.feature, fragment.logprob)
+
+
+@inline
+def _append_word(lm: NgramModel, fragment: _Fragment, word: int) -> _Fragment:
+    logprob, context = advance(lm, fragment.context, word)
+    is_closed = fragment.is_closed or is_within(lm, context, lm.states[fragment.prefix].length)
+    prefix = fragment.prefix if is_closed else context
+    return _Fragment(fragment.logprob + logprob, prefix, is_closed, context)
+
+
+@inline
+def _join(lm: NgramModel, first: _Fragment, second: _Fragment) -> _Fragment:
+    """Rescores the second fragment's prefix after the first."""
+    if first.context == EMPTY_CONTEXT:
+        return second
+    length = lm.states[second.prefix].length
+    for taken in range(1, length + 1):
+        beginning = second.prefix
+        for _ in range(length - taken):
+            beginning = lm.states[beginning].prefix
+        first = _append_word(lm, first, lm.states[beginning].word)
+        logprob = first.logprob - lm.states[beginning].logprob
+        if first.context == beginning:  # the first fragment is forgotten
+            return _Fragment(logprob, first.prefix, True, second.context)
+        first = _Fragment(logprob, first.prefix, first.is_closed, first.context)
+    if not second.is_closed:
+        return first
+    # The word after the prefix matched no longer context, so it backs off from these too.
+    logprob, context = first.logprob, first.context
+    while not is_within(lm, context, length):
+        logprob, context = logprob + lm.states[context].backoff, lm.states[context].suffix
+    return _Fragment(logprob, first.prefix, True, second.context)

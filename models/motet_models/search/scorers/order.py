@@ -1,0 +1,57 @@
+"""The probability of a merge's order, straight or inverted, under a MaxEnt model."""
+
+import math
+from typing import NamedTuple
+
+from motet_models.arrays.compiled import inline
+from motet_models.arrays.types import Floats, Ints
+from motet_models.arrays.vocabulary import BEGIN, UNKNOWN
+from motet_models.reorder.boundary import FIRST, LAST, LEFT, RIGHT
+from motet_models.rules.ruleset import SECOND_SLOT
+from motet_models.search.forest import START, Edge
+from motet_models.search.scoring import Search, charge, rule_of
+
+ORDER_FEATURES = ("order", "inversions")
+ORDER_START_STATE = (BEGIN, BEGIN)
+
+
+class MergeOrder(NamedTuple):
+    """Its state is an item's first and last target word."""
+
+    bias: float
+    source_odds: Floats
+    """By (a span's last position, its width less one, LEFT or RIGHT)."""
+    target_odds: Floats
+    feature: int
+    column: int
+
+    def score(self, search: Search, edge: Edge, state: Ints) -> float:
+        rule, first, last = rule_of(search, edge.option), self.column + FIRST, self.column + LAST
+        symbols = search.table.symbols
+        if not rule.has_slots:
+            is_empty = rule.first_symbol == rule.last_symbol
+            state[first] = UNKNOWN if is_empty else symbols[rule.first_symbol].word
+            state[last] = UNKNOWN if is_empty else symbols[rule.last_symbol - 1].word
+            return 0.0
+        left, right = search.forest.states[edge.left], search.forest.states[edge.right]
+        is_inverted = symbols[rule.first_symbol].word == SECOND_SLOT
+        state[first] = right[first] if is_inverted else left[first]
+        state[last] = left[last] if is_inverted else right[last]
+        if edge.left == START:
+            return 0.0
+
+        middle, widest = search.forest.items[edge.left].end, self.source_odds.shape[1]
+        odds = self.bias + self.source_odds[middle - 1, min(middle - edge.start, widest) - 1, LEFT]
+        odds += self.source_odds[edge.end - 1, min(edge.end - middle, widest) - 1, RIGHT]
+        odds += (
+            self.target_odds[left[first], LEFT, FIRST] + self.target_odds[left[last], LEFT, LAST]
+        )
+        odds += self.target_odds[right[first], RIGHT, FIRST]
+        odds += self.target_odds[right[last], RIGHT, LAST]
+        order = charge(search, self.feature, log_sigmoid(odds if is_inverted else -odds))
+        return order + charge(search, self.feature + 1, is_inverted)
+
+
+@inline
+def log_sigmoid(odds: float) -> float:
+    return min(odds, 0.0) - math.log1p(math.exp(-abs(odds)))

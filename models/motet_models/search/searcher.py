@@ -1,0 +1,159 @@
+"""Runs a system on a batch of sentences, in one call to compiled code."""
+
+import threading
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from motet_models.arrays.compiled import kernel
+from motet_models.arrays.table import new_table
+from motet_models.arrays.types import Floats, Ints, frozen
+from motet_models.arrays.vocabulary import Vocabulary
+from motet_models.bundle import Bundle
+from motet_models.parts import SOURCE_WORDS, TARGET_WORDS
+from motet_models.rules.ranking import Ranking
+from motet_models.rules.table import RuleTable
+from motet_models.search.batch import Batch, encode_batch
+from motet_models.search.cubes import Beam
+from motet_models.search.design import Driver
+from motet_models.search.forest import START, Forest
+from motet_models.search.kbest import Derivations, find_derivations
+from motet_models.search.replay import Columns, number_words, replay
+from motet_models.search.scorers.language import LM_FEATURE
+from motet_models.search.scoring import Scorers, Search
+from motet_models.search.systems import load_system
+from motet_shared.errors import InputError
+from motet_shared.nbest import NBest, weight_vector
+from motet_shared.sentence import MAX_SENTENCE_TOKENS, Sentence
+
+MAX_NBEST = 2000
+MAX_POP_LIMIT = 20_000
+_KEPT_WORKSPACES = 8
+_LEAST_LM_WEIGHT = 0.01
+
+
+class Workspace(NamedTuple):
+    """All that search writes to. Pages that it never reaches cost no memory."""
+
+    forest: Forest
+    beam: Beam
+    derivations: Derivations
+
+
+class Searcher:
+    """One system of a model. Threads may share it."""
+
+    def __init__(self, bundle: Bundle, system: str) -> None:
+        self._design, self._ranking = load_system(bundle, system)
+        self._source_words = bundle.load(SOURCE_WORDS, Vocabulary)
+        self._target_words = bundle.load(TARGET_WORDS, Vocabulary)
+        self.settings = self._design.settings
+        self.names = tuple(self._design.layout.names)
+        self._weights = frozen(weight_vector(self.settings.weights, self.names))
+        self._nat = max(self.settings.weights.get(LM_FEATURE, 0.0), _LEAST_LM_WEIGHT)
+        self._thread = threading.local()
+
+    def search(
+        self,
+        sentences: Sequence[Sentence],
+        nbest: int = 1,
+        pop_limit: int | None = None,
+        beam_threshold: float | None = None,
+    ) -> list[NBest]:
+        pop_limit = self.settings.pop_limit if pop_limit is None else pop_limit
+        threshold = self.settings.beam_threshold if beam_threshold is None else beam_threshold
+        longest = max((len(sentence.tokens) for sentence in sentences), default=0)
+        _check_limits(longest, nbest, pop_limit, threshold)
+        batch, added_words = encode_batch(sentences, self._source_words, self._target_words)
+        driver, scorers = self._design.plan(sentences, batch, longest)
+        forest, beam, derivations = self._workspace(driver, longest, nbest, pop_limit)
+        workspace = Workspace(forest, beam._replace(threshold=threshold * self._nat), derivations)
+        model = (self._design.table, self._ranking, self._weights)
+        return [
+            NBest(self._spell(words, added_words), tokens, links, offsets, self.names, *numbers)
+            for words, tokens, links, offsets, *numbers in _search_batch(
+                driver, scorers, *model, batch, workspace, nbest
+            )
+        ]
+
+    def _spell(self, words: Ints, added_words: list[str]) -> list[str]:
+        known, count = self._target_words.words, len(self._target_words)
+        return [
+            known[word] if word < count else added_words[word - count] for word in words.tolist()
+        ]
+
+    def _workspace(self, driver: Driver, longest: int, nbest: int, pop_limit: int) -> Workspace:
+        """This thread's workspace for these limits, grown if the sentences need it."""
+        kept: dict[tuple[int, int], tuple[int, Workspace]] = vars(self._thread).setdefault(
+            "kept", {}
+        )
+        room, workspace = kept.get((nbest, pop_limit), (-1, None))
+        if workspace is None or room < longest:
+            room = min(2 * longest, MAX_SENTENCE_TOKENS)
+            start_state = self._design.layout.start_state
+            item_count = driver.bin_count(room) * pop_limit + 1
+            workspace = Workspace(
+                Forest.sized(item_count, len(start_state)),
+                Beam.sized(pop_limit, driver.cube_count(pop_limit), len(start_state)),
+                Derivations.sized(item_count, room, nbest),
+            )
+            workspace.forest.states[START] = start_state
+            if len(kept) >= _KEPT_WORKSPACES:
+                kept.clear()
+            kept[nbest, pop_limit] = room, workspace
+        return workspace
+
+
+def _check_limits(longest: int, nbest: int, pop_limit: int, threshold: float) -> None:
+    if longest > MAX_SENTENCE_TOKENS:
+        raise InputError(
+            f"a sentence has {longest} tokens, and a decoder takes {MAX_SENTENCE_TOKENS}: split it"
+        )
+    if not 1 <= nbest <= MAX_NBEST:
+        raise InputError(f"the n-best size must be from 1 to {MAX_NBEST}, not {nbest}")
+    if not 1 <= pop_limit <= MAX_POP_LIMIT:
+        raise InputError(f"the pop limit must be from 1 to {MAX_POP_LIMIT}, not {pop_limit}")
+    if not threshold > 0:
+        raise InputError(f"the beam threshold must be above 0, not {threshold}")
+
+
+@kernel
+def _search_batch(
+    driver: Driver,
+    scorers: Scorers,
+    table: RuleTable,
+    ranking: Ranking,
+    weights: Floats,
+    batch: Batch,
+    workspace: Workspace,
+    nbest: int,
+) -> list[Columns]:
+    forest, beam, found = workspace
+    offsets, best, unrecorded = (
+        batch.sentences.offsets,
+        np.empty(nbest, np.int64),
+        np.empty(0, np.float32),
+    )
+    lists = []
+    for sentence in range(len(offsets) - 1):
+        start, end = offsets[sentence], offsets[sentence + 1]
+        search = Search(table, ranking, weights, batch, start, end, forest, unrecorded)
+        driver.drive(search, scorers, beam)
+        count = find_derivations(search, found, best)
+
+        length = 0
+        for rank in range(count):
+            length += found.records[best[rank]].length
+        out = Columns(
+            np.empty(length, np.int32),
+            np.empty(length, np.int32),
+            np.empty(length, np.int16),
+            np.empty(count + 1, np.int32),
+            np.zeros((count, len(weights)), np.float32),
+            np.empty(count, np.float32),
+        )
+        replay(search, scorers, found, best[:count], beam.states[0], out)
+        word_count = number_words(out, new_table(length))
+        lists.append(Columns(out.words[:word_count], *out[1:]))
+    return lists

@@ -1,0 +1,176 @@
+"""The stack driver: builds the translation left to right, one bin for each number of words done."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from motet_models.arrays.bits import bit_length, lowest_bit
+from motet_models.arrays.compiled import inline, routine
+from motet_models.arrays.table import MISSING
+from motet_models.arrays.types import Doubles, Ints, Longs, Record
+from motet_models.lm.model import EMPTY_CONTEXT, NgramModel, advance_over
+from motet_models.rules.table import COPY_NODE, COPY_RULE, ROOT, RuleTable
+from motet_models.search.cubes import Beam, add_cube, fill_bin, open_bin, plant
+from motet_models.search.forest import START, Frontier
+from motet_models.search.lookup import follow_word, has_options
+from motet_models.search.scoring import Scorers, Search
+
+MAX_DISTORTION_LIMIT = 62
+"""Coverage past the first gap has to fit in an int64."""
+
+
+class Spans(NamedTuple):
+    """What is known of one sentence's spans before search. Positions count from its start."""
+
+    nodes: Ints
+    """The trie node of each (start, length) that has options."""
+    corrections: Doubles
+    """For each position, what copying it scores beyond the copy rule's estimate."""
+    future: Doubles
+    """The best estimate for each (start, end), ignoring context."""
+    starts: Longs
+    """For each (first gap, length), the bits of the starts that have options and can jump back."""
+    stacks: Longs
+    """Stack `n` holds the groups from `stacks[n]` to `stacks[n + 1]`."""
+
+    @staticmethod
+    def sized(longest: int, table: RuleTable) -> "Spans":
+        shape = (longest + 1, table.longest_source + 1)
+        return Spans(
+            np.empty(shape, np.int32),
+            np.empty(longest),
+            np.empty((longest + 1, longest + 1)),
+            np.empty(shape, np.int64),
+            np.empty(longest + 2, np.int64),
+        )
+
+
+class Stacks(NamedTuple):
+    distortion_limit: int
+    ibm_window: int
+    """A phrase has to start at one of the first so many untranslated words (Berger et al. 1996)."""
+    lm: NgramModel
+    lm_feature: int
+    spans: Spans
+
+    def bin_count(self, length: int) -> int:
+        return length
+
+    def cube_count(self, pop_limit: int) -> int:
+        return pop_limit * self.spans.nodes.shape[1] * (self.distortion_limit + 1) + 1
+
+    def drive(self, search: Search, scorers: Scorers, beam: Beam) -> None:
+        forest, stacks, length = search.forest, self.spans.stacks, search.end - search.start
+        _look_up_spans(self, search)
+        _estimate_future(self.spans.future, length)
+        plant(forest, search.start, self.spans.future[0, length])
+        stacks[0], stacks[1] = START, START + 1
+        for done in range(1, length + 1):
+            open_bin(beam)
+            for width in range(1, min(done, search.table.longest_source) + 1):
+                for group in range(stacks[done - width], stacks[done - width + 1]):
+                    _extend(self, search, scorers, beam, group, width)
+            fill_bin(search, scorers, beam)
+            stacks[done + 1] = forest.sizes[0].groups
+
+
+@inline
+def _extend(
+    driver: Stacks, search: Search, scorers: Scorers, beam: Beam, index: int, width: int
+) -> None:
+    """Adds a cube for each span of `width` words that may follow a group."""
+    group, spans = search.forest.groups[index], driver.spans
+    gap = group.gap - search.start
+    starts = spans.starts[gap, width] & ~group.coverage
+    while starts:
+        offset = lowest_bit(starts)
+        starts &= starts - 1
+        start = group.gap + offset
+        if abs(start - group.end) > driver.distortion_limit:
+            continue
+        if not _is_in_window(group.coverage, offset, driver.ibm_window):
+            break
+        room = lowest_bit(group.coverage >> offset)
+        if room < width and room < 64:
+            continue
+        frontier = _cover(spans.future, search, group, offset, width)
+        correction = spans.corrections[gap + offset] if width == 1 else 0.0
+        node = spans.nodes[gap + offset, width]
+        add_cube(search, scorers, beam, node, (index, START), start, frontier, correction)
+
+
+@inline
+def _is_in_window(coverage: int, offset: int, window: int) -> bool:
+    if offset < window:
+        return True
+    skipped = 0
+    for earlier in range(offset):
+        skipped += 1 - ((coverage >> earlier) & 1)
+    return skipped < window
+
+
+@inline
+def _cover(future: Doubles, search: Search, group: Record, offset: int, width: int) -> Frontier:
+    """A group's frontier once `width` words are translated, `offset` past its first gap."""
+    gap, later = group.gap - search.start, group.coverage >> offset
+    start, end = gap + offset, gap + offset + width
+    # The span splits the run of untranslated words that it lies in.
+    run_start = gap + bit_length(group.coverage & ((1 << offset) - 1))
+    run_end = start + lowest_bit(later) if later else search.end - search.start
+    rest = (
+        group.future - future[run_start, run_end] + future[run_start, start] + future[end, run_end]
+    )
+    if offset > 0:
+        coverage = group.coverage | (((1 << width) - 1) << offset)
+        return Frontier(search.start + gap, search.start + end, coverage, rest)
+    coverage = group.coverage >> min(width, 63)
+    closed = lowest_bit(~coverage)
+    return Frontier(search.start + end + closed, search.start + end, coverage >> closed, rest)
+
+
+@routine
+def _look_up_spans(driver: Stacks, search: Search) -> None:
+    spans, ranking, length = driver.spans, search.ranking, search.end - search.start
+    for start in range(length, -1, -1):
+        for end in range(start, length + 1):
+            spans.future[start, end] = -np.inf if end > start else 0.0
+        node = ROOT
+        for width in range(1, search.table.longest_source + 1):
+            end = start + width
+            node = follow_word(search, node, search.start + end - 1) if end <= length else MISSING
+            is_found = has_options(ranking, node)
+            is_copied = width == 1 and end <= length and not is_found
+            spans.nodes[start, width] = COPY_NODE if is_copied else node
+            spans.starts[start, width] = is_found or is_copied
+            if is_found or is_copied:
+                best = ranking.options[ranking.offsets[spans.nodes[start, width]]]
+                spans.future[start, end] = best.estimate + best.outlook
+            if width == 1 and end <= length:
+                spans.corrections[start] = (
+                    _copy_correction(driver, search, start) if is_copied else 0
+                )
+                spans.future[start, end] += spans.corrections[start]
+            if start < length and width <= driver.distortion_limit:
+                reach = (2 << (driver.distortion_limit - width)) - 1
+                spans.starts[start, width] |= (spans.starts[start + 1, width] << 1) & reach
+
+
+@inline
+def _copy_correction(driver: Stacks, search: Search, start: int) -> float:
+    words, offsets = search.batch.copies_in_context
+    position = search.start + start
+    copied = words[offsets[position] : offsets[position + 1]]
+    logprob = advance_over(driver.lm, EMPTY_CONTEXT, copied)[0]
+    correction: float = logprob - search.table.rules[COPY_RULE].lm_score
+    return float(search.weights[driver.lm_feature] * correction)
+
+
+@routine
+def _estimate_future(future: Doubles, length: int) -> None:
+    """From the estimates of single phrases to those of the best segmentation of each span."""
+    for start in range(length - 1, -1, -1):
+        for middle in range(length - 1, start, -1):
+            phrase = future[start, middle]
+            if phrase > -np.inf:
+                for end in range(middle + 1, length + 1):
+                    future[start, end] = max(future[start, end], phrase + future[middle, end])

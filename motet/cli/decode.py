@@ -1,0 +1,45 @@
+"""`motet decode`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from motet.cli.options import Threads
+
+
+def command(
+    models: Annotated[
+        Path, Option(envvar="MOTET_MODELS", metavar="DIR", help="A folder of models.")
+    ],
+    pair: Annotated[str, Option(envvar="MOTET_PAIR", help="Source and target, such as zh-en.")],
+    decoder: Annotated[str, Option(help="The system to run.")] = "phrase",
+    pop_limit: Annotated[
+        int | None, Option(help="Candidates scored in each stack or cell. Default: the system's.")
+    ] = None,
+    beam_threshold: Annotated[
+        float | None,
+        Option(
+            help="How far below the best a candidate may fall, in language-model nats. "
+            "Default: it widens with the pop limit."
+        ),
+    ] = None,
+    nbest: Annotated[int, Option(help="Distinct translations of each line.")] = 1,
+    alignments: Annotated[bool, Option(help="End each entry with its word alignment.")] = False,
+    threads: Threads = None,
+) -> None:
+    """Run one decoder: tokenised lines in, Moses's n-best format out."""
+    from motet.moses.lines import decode_lines
+    from motet.streaming import line_batches
+    from motet_models.arrays.parallel import core_count
+    from motet_models.bundle import Bundle
+    from motet_shared.languages import parse_pair
+    from motet_shared.strategy import Decoding
+
+    bundle = Bundle.open(models / "-".join(parse_pair(pair)))
+    decoding = Decoding(decoder, nbest, pop_limit, beam_threshold)
+    batches = line_batches(sys.stdin.fileno())
+    for entries in decode_lines(bundle, decoding, batches, threads or core_count(), alignments):
+        sys.stdout.buffer.write(entries.encode())
+        sys.stdout.buffer.flush()

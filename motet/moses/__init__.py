@@ -1,0 +1,1 @@
+"""Exchanging models and n-best lists with Moses."""
