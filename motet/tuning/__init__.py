@@ -1,0 +1,5 @@
+"""Fits every weight of a model to a dev set, and chooses its `fast` and `best` strategies."""
+
+from motet.tuning.model import tune_model
+
+__all__ = ["tune_model"]

@@ -1,0 +1,80 @@
+"""Which strategies a model gets, how their steps are tuned, and how one is chosen."""
+
+from collections.abc import Mapping, Sequence
+from math import sqrt
+
+import numpy as np
+from msgspec.structs import replace
+
+from motet.translator import Translator
+from motet.tuning.weights import fit_weights
+from motet_models.combine.methods import METHODS
+from motet_models.tune.judge import Judge
+from motet_models.tune.sample import Sample
+from motet_services.rescorer.service import RERANK, UNTUNED
+from motet_shared.nbest import NBest
+from motet_shared.stages import STEP_STAGES, Candidates
+from motet_shared.strategy import Decoding, Step, Strategy
+
+Lists = dict[str, list[NBest]]
+"""Under each name, a list for each sentence."""
+
+
+def plan_strategies(decodings: Sequence[Decoding]) -> dict[str, Strategy]:
+    """Cheapest first. Steps without weights are there to be tuned."""
+    systems = tuple(decoding.system for decoding in decodings)
+    plans = {system: Strategy((Decoding(system),)) for system in systems}
+    for decoding in decodings:
+        name = f"{decoding.system}-rescored"
+        rerank = Step("rescorer", RERANK, (decoding.system,), name)
+        plans[name] = Strategy((decoding,), (rerank,))
+    mbr = Step("combiner", "mbr", systems, "mbr", weights=dict(METHODS["mbr"].untuned))
+    plans["mbr"] = Strategy(tuple(decodings), (mbr,))
+    merge = Step("combiner", "pool", systems, "pooled", weights=dict(METHODS["pool"].untuned))
+    rerank = Step("rescorer", RERANK, ("pooled",), "pool")
+    plans["pool"] = Strategy(tuple(decodings), (merge, rerank))
+    return plans
+
+
+class StrategyTuner:
+    """Runs strategies on lists that are already decoded, and fits each step as it comes to it."""
+
+    def __init__(
+        self, translator: Translator, pair: str, restarts: int, random: np.random.Generator
+    ) -> None:
+        self._translator = translator
+        self._pair = pair
+        self._restarts = restarts
+        self._random = random
+
+    def tune(
+        self, plan: Strategy, decoded: Lists, whole: Judge, fitting: Judge
+    ) -> tuple[Strategy, list[NBest]]:
+        """The tuned strategy, and its answers for `whole`, whose first sentences are `fitting`."""
+        lists, steps = dict(decoded), []
+        answers = lists[plan.decodings[0].system]
+        for step in plan.steps:
+            items = [
+                Candidates(sentence, {name: lists[name][index] for name in step.inputs})
+                for index, sentence in enumerate(whole.sentences)
+            ]
+            options = step if step.weights else replace(step, keep=None)
+            answers = self._translator.call(STEP_STAGES[step.service], self._pair, options, items)
+            if not step.weights:
+                step = self._fit(step, answers[: len(fitting.sentences)], fitting)
+                answers = [one.ranked(step.weights, step.keep) for one in answers]
+            lists[step.output] = answers
+            steps.append(step)
+        return replace(plan, steps=tuple(steps)), answers
+
+    def _fit(self, step: Step, lists: Sequence[NBest], judge: Judge) -> Step:
+        untuned = METHODS[step.method].untuned if step.service == "combiner" else UNTUNED
+        sample = Sample.of(lists, judge.statistics(lists, lists))
+        found = fit_weights(sample, lists[0].names, untuned, self._restarts, self._random)
+        return replace(step, weights=found)
+
+
+def cheapest_of_best(scores: Mapping[str, float], sentences: int) -> str:
+    """The first to tie with the highest score. The fewer the sentences, the wider a tie."""
+    tie = 5 / sqrt(max(sentences, 1))
+    return next(name for name, score in scores.items() if score >= max(scores.values()) - tie)
