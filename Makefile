@@ -1,0 +1,45 @@
+# `make run` and `make test` need only Python 3.11 or later, and a package index.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+# Compiling every module of every dependency would take longer than the rest of the install.
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile \
+	--constraint constraints.txt
+
+.PHONY: run test lint oracles constraints
+
+run: $(VENV)/installed
+	$(BIN)/motet serve $(ARGS)
+
+test: $(VENV)/installed-dev
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# These compile C++. Without them, the tests that compare with them are skipped.
+oracles: $(VENV)/installed-dev
+	$(INSTALL) --editable '.[oracles]'
+
+# Pins whatever pyproject.toml has gained. ARGS=--upgrade moves every pin.
+constraints:
+	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --quiet \
+		--no-header --no-annotate --no-emit-package pip --output-file constraints.txt $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"Motet needs Python 3.11 or later: name one, as in make run PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Motet into $(VENV)"
+	$(INSTALL) --editable .
+	@touch $@
+
+$(VENV)/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Motet and its test tools into $(VENV)"
+	$(INSTALL) --editable '.[dev]'
+	@touch $@ $(VENV)/installed
