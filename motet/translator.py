@@ -14,6 +14,7 @@ from motet_models.bundle import Bundle, open_models
 from motet_services.local import LocalTransport
 from motet_shared.documents import Document, PrepareOptions
 from motet_shared.errors import InputError
+from motet_shared.languages import parse_pair
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 from motet_shared.stages import PREPARE, Item, ModelId, Options, Result, Stage
@@ -118,7 +119,7 @@ class Translator:
         return self._wait(self._transport.call(stage, self._model(pair), options, items))
 
     def _model(self, pair: str) -> ModelId:
-        return ModelId.of(self.card(*pair.split("-")))
+        return ModelId.of(self.card(*parse_pair(pair)))
 
     def _wait(self, work: Coroutine[Any, Any, Result]) -> Result:
         if not self._closer.alive:

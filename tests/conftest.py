@@ -1,4 +1,26 @@
 import os
 
+import pytest
+
+from tests.commands import run_motet
+from tests.corpus import dialogue_pairs
+
 # Numba reads this as it is imported, here and in every process that a test starts.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
+# Tests and the commands that they start must not take the user's settings.
+for name in [name for name in os.environ if name.startswith("MOTET_")]:
+    if name != "MOTET_CACHE_DIR":
+        del os.environ[name]
+
+
+@pytest.fixture(scope="session")
+def models(tmp_path_factory):
+    """A folder with zh-en and en-zh, trained with the quick preset. Tests must not change it."""
+    folder = tmp_path_factory.mktemp("trained")
+    corpus = folder / "corpus.tsv"
+    corpus.write_text("".join(f"{zh}\t{en}\n" for zh, en in dialogue_pairs(2000)), "utf-8")
+    for pair in ("zh-en", "en-zh"):
+        options = ["--columns", "zh,en", "--preset", "quick", "--out", folder / "models"]
+        training = run_motet("train", "--pair", pair, "--corpus", corpus, *options)
+        assert training.returncode == 0, training.stderr
+    return folder / "models"

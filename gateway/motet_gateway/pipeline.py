@@ -41,6 +41,8 @@ class Cache(Protocol):
         answers: Sequence[NBest],
     ) -> None: ...
 
+    async def aclose(self) -> None: ...
+
 
 class Translations(NamedTuple):
     texts: list[Finished]

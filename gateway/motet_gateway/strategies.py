@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from motet_shared.errors import InputError, UnavailableError
+from motet_shared.languages import resolve_language
 from motet_shared.strategy import Decoding, ModelCard, Strategy
 
 DEFAULT_STRATEGY = "best"
@@ -14,7 +15,7 @@ _HYPOTHESES_PER_ALTERNATIVE = 4
 
 
 def find_card(cards: Sequence[ModelCard], source: str, target: str) -> ModelCard:
-    pair = f"{source}-{target}"
+    pair = f"{resolve_language(source)}-{resolve_language(target)}"
     for card in cards:
         if card.pair == pair:
             return card

@@ -12,6 +12,11 @@ COMMANDS = [
     "translate",
     "decode",
     "import_moses",
+    "serve",
+    "fleet",
+    "gateway",
+    "service",
+    "starter",
 ]
 
 

@@ -34,3 +34,7 @@ CacheSeconds = Annotated[
 LOOPBACK = "127.0.0.1"
 PORT = 5000
 CACHE_SECONDS = 24 * 60 * 60
+
+
+def comma_separated(text: str) -> list[str]:
+    return text.replace(",", " ").split()

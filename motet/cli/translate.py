@@ -18,11 +18,12 @@ def command(
     threads: Threads = None,
 ) -> None:
     """Translate standard input: a line in, a line out."""
+    from motet.starter import starter_models
     from motet.streaming import line_batches
     from motet.translator import Translator
     from motet_gateway.strategies import find_strategy
 
-    with Translator(models or "models", threads) as translator:
+    with Translator(models or starter_models(), threads) as translator:
         plan = find_strategy(translator.card(source, target), strategy)
         for lines in line_batches(sys.stdin.fileno()):
             translations = translator.translate(lines, source, target, plan)

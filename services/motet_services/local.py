@@ -3,8 +3,9 @@
 import asyncio
 import pkgutil
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, closing
 from typing import Any
 
 from motet_models.arrays.parallel import core_count
@@ -34,6 +35,14 @@ class LocalTransport:
         self._making = threading.Lock()
         self._threads = ThreadPoolExecutor(threads, thread_name_prefix="motet")
         self._batcher = Batcher(slots=threads, smallest=4, largest=32)
+
+    @asynccontextmanager
+    async def connected(self) -> AsyncIterator[None]:
+        with closing(self):
+            yield
+
+    async def check_ready(self) -> None:
+        """Services in this process cannot be away."""
 
     async def cards(self) -> Sequence[ModelCard]:
         return [bundle.card for bundle in self._bundles.values()]

@@ -6,6 +6,7 @@ options can therefore be merged or split freely.
 """
 
 from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -69,6 +70,12 @@ def provider(service: str, system: str | None = None) -> str:
 
 class Transport(Protocol):
     """Reaches the services, in this process or over HTTP."""
+
+    def connected(self) -> AbstractAsyncContextManager[None]:
+        """Holds whatever a server needs to reach the services, and then releases it."""
+
+    async def check_ready(self) -> None:
+        """Raises UnavailableError unless a translation would succeed."""
 
     async def cards(self) -> Sequence[ModelCard]:
         """The models that can be served now."""

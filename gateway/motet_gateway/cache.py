@@ -1,0 +1,100 @@
+"""Answers by sentence, shared between gateways through Redis."""
+
+import asyncio
+import hashlib
+import logging
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+import msgspec
+from redis import RedisError
+from redis.asyncio import Redis
+
+from motet_shared.errors import InputError
+from motet_shared.nbest import NBest
+from motet_shared.sentence import Sentence
+from motet_shared.serving import wire
+from motet_shared.serving.batching import Batcher
+from motet_shared.stages import ModelId
+from motet_shared.strategy import Strategy
+
+_PATIENCE_SECONDS = 0.25
+_REST_SECONDS = 2.0
+
+log = logging.getLogger("motet.gateway")
+
+
+class RedisCache:
+    """When Redis fails or hangs, the cache is empty for a short rest, and then tries it again."""
+
+    def __init__(self, url: str, seconds: int) -> None:
+        try:
+            self._redis = Redis.from_url(url)
+        except ValueError as error:
+            raise InputError(f"the cache's address is not usable: {error}") from None
+        self._seconds = seconds
+        self._rest_until = 0.0
+        self._batcher = Batcher(slots=2, smallest=512, largest=512)
+
+    async def read(
+        self, model: ModelId, strategy: Strategy, sentences: Sequence[Sentence]
+    ) -> list[NBest | None]:
+        keys = _keys(model, strategy, sentences)
+        return [_answer(value) for value in await self._batcher.submit("get", self._get, keys)]
+
+    async def write(
+        self,
+        model: ModelId,
+        strategy: Strategy,
+        sentences: Sequence[Sentence],
+        answers: Sequence[NBest],
+    ) -> None:
+        entries = zip(_keys(model, strategy, sentences), map(wire.encode, answers), strict=True)
+        await self._batcher.submit("set", self._set, list(entries))
+
+    async def aclose(self) -> None:
+        await self._redis.aclose()
+
+    async def _get(self, keys: list[str]) -> Sequence[object]:
+        if time.monotonic() >= self._rest_until:
+            async with self._attempt():
+                return list(await self._redis.mget(keys))
+        return [None] * len(keys)
+
+    async def _set(self, entries: list[tuple[str, bytes]]) -> Sequence[None]:
+        if time.monotonic() >= self._rest_until:
+            async with self._attempt(), self._redis.pipeline(transaction=False) as commands:
+                for key, value in entries:
+                    commands.set(key, value, ex=self._seconds)
+                await commands.execute()
+        return [None] * len(entries)
+
+    @asynccontextmanager
+    async def _attempt(self) -> AsyncIterator[None]:
+        try:
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                yield
+        except (RedisError, OSError) as error:
+            if not self._rest_until:
+                log.warning("translating without the cache (%s)", type(error).__name__)
+            self._rest_until = time.monotonic() + _REST_SECONDS
+        else:
+            self._rest_until = 0.0
+
+
+def _keys(model: ModelId, strategy: Strategy, sentences: Sequence[Sentence]) -> list[str]:
+    """The strategy is its whole plan, which holds every option that can change an answer."""
+    prefix = f"motet:{wire.FORMAT}:{model}:{_digest(strategy)}"
+    return [f"{prefix}:{_digest(sentence)}" for sentence in sentences]
+
+
+def _digest(message: object) -> str:
+    return hashlib.blake2b(wire.encode(message), digest_size=16).hexdigest()
+
+
+def _answer(value: object) -> NBest | None:
+    try:
+        return wire.decode(value, NBest) if isinstance(value, bytes) else None
+    except msgspec.DecodeError:
+        return None

@@ -1,0 +1,93 @@
+"""The bodies of the public API, and their limits."""
+
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from motet_gateway.strategies import DEFAULT_STRATEGY
+from motet_shared.errors import InputError
+
+MAX_BODY_BYTES = 1 << 20
+MAX_CHARACTERS = 100_000
+MAX_ITEMS = 1_000
+MAX_ALTERNATIVES = 10
+
+# These ask for a different result, so to ignore one would give a wrong answer.
+_UNSUPPORTED = ("speech", "recognized", "glossary", "explain")
+
+Code = Annotated[str, Meta(max_length=35, description="A language code from /languages.")]
+
+
+class TranslateRequest(Struct, frozen=True):
+    """What to translate."""
+
+    q: Annotated[
+        str | list[str],
+        Meta(description=f"A text, or up to {MAX_ITEMS:,}: {MAX_CHARACTERS:,} characters in all."),
+    ]
+    source: Code
+    target: Code
+    format: Annotated[str | None, Meta(description="Only `text`.")] = "text"
+    alternatives: (
+        Annotated[int, Meta(ge=0, le=MAX_ALTERNATIVES, description="Other translations to add.")]
+        | None
+    ) = 0
+    strategy: Annotated[
+        str | None, Meta(description="`best`, `fast`, a system or a combination.")
+    ] = DEFAULT_STRATEGY
+
+    @property
+    def texts(self) -> list[str]:
+        return [self.q] if isinstance(self.q, str) else self.q
+
+
+class TranslateReply(Struct, frozen=True, rename="camel", omit_defaults=True):
+    """Where `q` is a list, so are `translatedText`, `alternatives` and `id`."""
+
+    translated_text: str | list[str]
+    id: str | list[str]
+    strategy: str
+    model: Annotated[str, Meta(description="The language pair and the model's version.")]
+    degraded: Annotated[list[str], Meta(description="The services that did not answer.")]
+    alternatives: list[str | list[str]] | None = None
+
+
+class LanguageEntry(Struct, frozen=True):
+    """A language, and those into which it can be translated."""
+
+    code: str
+    name: str
+    targets: list[str]
+
+
+class ErrorReply(Struct, frozen=True):
+    """The cause and the remedy."""
+
+    error: str
+
+
+def parse_request(body: bytes) -> TranslateRequest:
+    try:
+        fields = msgspec.json.decode(body, type=dict[str, Any])
+        for name in _UNSUPPORTED:
+            if fields.get(name):
+                raise InputError(f"this server does not support `{name}`: leave it out")
+        request = msgspec.convert(fields, TranslateRequest)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{error}: /docs describes each field") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"the body cannot be read ({error}): send JSON, in UTF-8") from None
+    _check(request)
+    return request
+
+
+def _check(request: TranslateRequest) -> None:
+    if request.format not in ("text", None):
+        raise InputError('this server supports only plain text: send "format": "text"')
+    if request.source.lower() == "auto":
+        raise InputError("this server does not detect languages: name the `source`")
+    if len(request.texts) > MAX_ITEMS:
+        raise InputError(f"`q` has over {MAX_ITEMS:,} items: split it between requests")
+    if sum(map(len, request.texts)) > MAX_CHARACTERS:
+        raise InputError(f"`q` has over {MAX_CHARACTERS:,} characters: split it between requests")

@@ -1,0 +1,90 @@
+import asyncio
+
+import pytest
+
+from motet_shared.errors import UnavailableError
+from motet_shared.serving.batching import Batcher
+
+
+class Doubler:
+    def __init__(self):
+        self.batches = []
+
+    async def __call__(self, items):
+        self.batches.append(items)
+        await asyncio.sleep(0)
+        if None in items:
+            raise UnavailableError("away")
+        return [item * 2 + 0 for item in items]
+
+
+def submit_together(batcher, send, *calls):
+    async def together():
+        submitted = (batcher.submit(key, send, items) for key, items in calls)
+        return await asyncio.gather(*submitted, return_exceptions=True)
+
+    return asyncio.run(together())
+
+
+def test_calls_merge_only_under_equal_keys():
+    send = Doubler()
+    calls = ("a", [1]), ("b", [2]), ("a", [3, 4]), ("a", [])
+    assert submit_together(Batcher(1, 1, 8), send, *calls) == [[2], [4], [6, 8], []]
+    assert send.batches == [[1, 3, 4], [2]]
+
+
+@pytest.mark.parametrize("slots", [1, 2, 5])
+def test_a_large_call_is_cut_and_keeps_its_order(slots):
+    send = Doubler()
+    [results] = submit_together(Batcher(slots, 2, 8), send, ("a", range(100)))
+    assert results == list(range(0, 200, 2))
+    assert max(map(len, send.batches)) == 8
+
+
+def test_every_slot_is_used_and_no_more():
+    under_way = []
+    most = 0
+
+    async def send(items):
+        nonlocal most
+        under_way.append(items)
+        most = max(most, len(under_way))
+        await asyncio.sleep(0.01)
+        return under_way.pop(under_way.index(items))
+
+    submit_together(Batcher(3, 1, 4), send, ("a", range(30)))
+    assert most == 3
+
+
+def test_a_large_call_does_not_starve_a_small_one():
+    send = Doubler()
+    submit_together(Batcher(1, 1, 4), send, ("a", range(100)), ("a", [-1]))
+    assert -1 in send.batches[1]
+
+
+def test_a_bad_item_fails_only_its_own_call():
+    calls = ("a", [1]), ("a", ["bad"]), ("a", [3])
+    first, second, third = submit_together(Batcher(1, 1, 8), Doubler(), *calls)
+    assert (first, third) == ([2], [6])
+    assert isinstance(second, TypeError)
+
+
+def test_a_service_that_is_away_is_not_asked_again_for_each_call():
+    send = Doubler()
+    outcomes = submit_together(Batcher(1, 1, 8), send, ("a", [1]), ("a", [None]))
+    assert all(isinstance(outcome, UnavailableError) for outcome in outcomes)
+    assert len(send.batches) == 1
+
+
+def test_a_cancelled_call_is_dropped():
+    send = Doubler()
+
+    async def cancel_one():
+        batcher = Batcher(1, 1, 4)
+        large = asyncio.create_task(batcher.submit("a", send, range(100)))
+        await asyncio.sleep(0)
+        large.cancel()
+        return await batcher.submit("a", send, [7])
+
+    assert asyncio.run(cancel_one()) == [14]
+    assert len(send.batches) <= 2
