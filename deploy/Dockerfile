@@ -1,0 +1,22 @@
+# One image for the trainer, the gateway and every service. Build it from the repository's root.
+FROM python:3.12-slim AS build
+RUN python -m venv /opt/motet
+WORKDIR /source
+COPY . .
+RUN /opt/motet/bin/pip install --no-cache-dir --constraint constraints.txt .
+
+FROM python:3.12-slim
+COPY --from=build /opt/motet /opt/motet
+RUN useradd --uid 10001 --create-home motet && install -d -o motet /models /cache
+USER 10001
+ENV PATH=/opt/motet/bin:$PATH \
+    MOTET_MODELS=/models \
+    MOTET_CACHE_DIR=/cache \
+    MOTET_HOST=0.0.0.0 \
+    MOTET_PORT=5000
+EXPOSE 5000
+# A first start compiles the kernels, unless the trainer has left them in /cache.
+HEALTHCHECK --interval=5s --start-period=5m CMD ["python", "-c", \
+    "import os, urllib.request as web; web.build_opener(web.ProxyHandler({})).open('http://127.0.0.1:%s/readyz' % os.environ['MOTET_PORT'])"]
+ENTRYPOINT ["motet"]
+CMD ["serve"]
