@@ -9,6 +9,7 @@ import typer
 from motet_shared.errors import InputError, MotetError
 
 COMMANDS = [
+    "train",
     "translate",
     "decode",
     "import_moses",

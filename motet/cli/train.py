@@ -1,0 +1,55 @@
+"""`motet train`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from motet.cli.options import comma_separated
+
+
+def command(
+    pair: Annotated[str, Option(help="The source and target languages, such as zh-en.")],
+    corpus: Annotated[
+        list[str],
+        Option(
+            metavar="FILE",
+            help="A TSV of pairs, or aligned files joined by commas. Repeat it for more corpora.",
+        ),
+    ],
+    out: Annotated[Path, Option(metavar="DIR", help="The model is written to DIR/PAIR.")],
+    dev: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Pairs to tune on. Without it, some are held out."),
+    ] = None,
+    columns: Annotated[
+        str | None,
+        Option(help="The languages of a TSV's columns, such as en,zh, if not the pair's order."),
+    ] = None,
+    preset: Annotated[
+        str, Option(envvar="MOTET_PRESET", help="quick, default or full.")
+    ] = "default",
+    decoders: Annotated[
+        str | None,
+        Option(help="Decoders joined by commas, or all, in place of the preset's."),
+    ] = None,
+    seed: Annotated[
+        int, Option(envvar="MOTET_SEED", min=0, help="The same seed and input give the same model.")
+    ] = 0,
+) -> None:
+    """Train and tune a model on parallel text."""
+    from motet.corpus import read_corpus
+    from motet.training import train
+    from motet.training.progress import ConsoleProgress
+
+    model = train(
+        [example for spec in corpus for example in read_corpus(spec, pair, columns)],
+        pair,
+        out,
+        dev=None if dev is None else read_corpus(dev, pair, columns),
+        preset=preset,
+        decoders=None if decoders is None else comma_separated(decoders),
+        seed=seed,
+        progress=ConsoleProgress(),
+    )
+    print(f"Wrote {model.folder.parent}, version {model.card.version}")

@@ -1,0 +1,99 @@
+"""Which pairs to train on, which to tune on, and which to leave out."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from motet.corpus import Example
+from motet_shared.errors import InputError
+
+MAX_TOKENS = 100
+MAX_LENGTH_RATIO = 9
+_MAX_CHARACTERS = 30 * MAX_TOKENS  # not worth tokenising
+_HELD_OUT_SHARE = 10
+
+_EMPTY = "with an empty side"
+_TOO_LONG = f"longer than {MAX_TOKENS} tokens"
+_LOPSIDED = f"with one side over {MAX_LENGTH_RATIO} times as long as the other"
+
+Tokens = Sequence[str]
+
+
+class Cleaner:
+    """Drops pairs that cannot be aligned, and counts them by reason."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._dropped: Counter[str] = Counter()
+        self._kept = 0
+
+    def examples(self, examples: Iterable[Example]) -> list[Example]:
+        kept = []
+        for example in examples:
+            references = tuple(text for text in example.references if text.strip())
+            if not references or not example.source.strip():
+                self._dropped[_EMPTY] += 1
+            elif max(map(len, (example.source, *references))) > _MAX_CHARACTERS:
+                self._dropped[_TOO_LONG] += 1
+            else:
+                kept.append(Example(example.source, references))
+        self._require(len(kept))
+        return kept
+
+    def tokenised(
+        self, sources: Iterable[Tokens], targets: Iterable[Tokens]
+    ) -> tuple[list[Tokens], list[Tokens]]:
+        kept_sources, kept_targets = [], []
+        for source, target in zip(sources, targets, strict=True):
+            shorter, longer = sorted((len(source), len(target)))
+            if shorter == 0:
+                self._dropped[_EMPTY] += 1
+            elif longer > MAX_TOKENS:
+                self._dropped[_TOO_LONG] += 1
+            elif longer > MAX_LENGTH_RATIO * shorter:
+                self._dropped[_LOPSIDED] += 1
+            else:
+                kept_sources.append(source)
+                kept_targets.append(target)
+        self._require(len(kept_sources))
+        return kept_sources, kept_targets
+
+    def summary(self) -> str:
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in self._dropped.most_common())
+        return f"{self._kept:,} pairs" + (f" (dropped {reasons})" if reasons else "")
+
+    def _require(self, kept: int) -> None:
+        self._kept = kept
+        if not kept:
+            raise InputError(
+                f"the {self._name} has {self.summary()}: give sentences with their translations"
+            )
+
+
+def hold_out(
+    examples: Sequence[Example], limit: int, seed: int
+) -> tuple[list[Example], list[Example]]:
+    """Splits into training and tuning examples, which share no source sentence.
+
+    The rarest sources go first, so that stock turns such as "Thank you" stay in training.
+    """
+    keys = [_wording(example.source) for example in examples]
+    groups = defaultdict(list)
+    for key, example in zip(keys, examples, strict=True):
+        groups[key].append(example)
+    if len(groups) < 2:
+        raise InputError(
+            "the corpus has only one distinct sentence, so none can be held out for tuning: "
+            "give more pairs, or a --dev file"
+        )
+    shuffled = random.Random(seed).sample(list(groups), len(groups))
+    count = max(1, min(limit, len(groups) // _HELD_OUT_SHARE))
+    chosen = sorted(shuffled, key=lambda key: len(groups[key]))[:count]
+    held = set(chosen)
+    training = [example for key, example in zip(keys, examples, strict=True) if key not in held]
+    return training, [groups[key][0] for key in chosen]
+
+
+def _wording(sentence: str) -> str:
+    """The same for sentences that differ only in case, spacing or punctuation."""
+    return "".join(filter(str.isalnum, sentence.casefold()))
