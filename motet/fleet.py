@@ -31,7 +31,6 @@ save ""
 appendonly no
 maxmemory 256mb
 maxmemory-policy allkeys-lru
-logfile /dev/null
 """
 
 

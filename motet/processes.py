@@ -53,6 +53,7 @@ class Processes:
             command,
             env={**os.environ, **variables},
             stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,  # errors and warnings come on standard error
             start_new_session=True,  # Ctrl-C reaches only the parent, which keeps the order
             preexec_fn=_end_with_parent if sys.platform == "linux" else None,
         )

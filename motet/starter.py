@@ -1,5 +1,6 @@
 """The starter model: Chinese and English both ways, trained on first use."""
 
+import sys
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -27,6 +28,19 @@ def _missing(folder: Path) -> list[str]:
 
 
 def _train(folder: Path, pairs: list[str]) -> None:
-    from motet_shared.errors import ModelError
+    from motet.corpus import STARTER_CREDIT, Example, starter_corpus
+    from motet.training import train
+    from motet.training.progress import ConsoleProgress
 
-    raise ModelError(f"there is no model in {folder}: train one with `motet train`")
+    _say(f"Training the starter model into {folder}. This takes a few minutes, once.")
+    _say(STARTER_CREDIT)
+    forward = starter_corpus()
+    backward = [Example(english, (chinese,)) for chinese, (english,) in forward]
+    for pair, examples in zip(PAIRS, (forward, backward), strict=True):
+        if pair in pairs:
+            _say(f"\n{pair}")
+            train(examples, pair, folder, preset="quick", progress=ConsoleProgress())
+
+
+def _say(message: str) -> None:
+    print(message, file=sys.stderr)  # standard output may be carrying translations
