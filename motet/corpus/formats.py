@@ -1,5 +1,6 @@
 """Corpus formats. Each gives rows of cells, and knows nothing of their languages."""
 
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -7,12 +8,29 @@ from motet.corpus.lines import read_lines
 from motet_shared.errors import InputError
 
 Rows = Sequence[Sequence[str]]
-"""Row `i` is line `i + 1` of its file."""
+
+_CELL = re.compile(r'(?:"((?:[^"]|"")*+)"|([^"\t\n]*+))([\t\n])')
 
 
 def read_tsv(path: Path) -> Rows:
-    """Cells between tabs. A quotation mark is text."""
-    return [line.split("\t") for line in read_lines(path)]
+    """Cells between tabs. A quotation mark is text, unless a spreadsheet put it there."""
+    lines = read_lines(path)
+    return _spreadsheet_rows(lines) or [line.split("\t") for line in lines]
+
+
+def _spreadsheet_rows(lines: Sequence[str]) -> Rows | None:
+    """Unquoted cells, if all quotes fit CSV's rules, and some are doubled or no cell is bare."""
+    text = "\n".join(lines) + "\n"
+    rows: list[list[str]] = [[]]
+    position, all_quoted = 0, True
+    while cell := _CELL.match(text, position):
+        quoted, plain, end = cell.groups("")
+        all_quoted &= not plain
+        rows[-1].append(plain or " ".join(quoted.replace('""', '"').split()))
+        if end == "\n":
+            rows.append([])
+        position = cell.end()
+    return rows if position == len(text) and (all_quoted or '""' in text) else None
 
 
 def read_aligned(paths: Sequence[Path]) -> Rows:

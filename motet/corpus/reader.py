@@ -1,7 +1,6 @@
 """From the name of a corpus to its examples."""
 
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 
 from motet.corpus.columns import check_header, check_scripts, is_header, parse_columns
@@ -27,7 +26,7 @@ def read_corpus(spec: str, pair: str, columns: str | None = None) -> list[Exampl
         codes = parse_columns(columns, source, target)
     rows = [[cell.strip() for cell in row] for row in rows]
     used = [codes.index(source), *(at for at, code in enumerate(codes) if code == target)]
-    _check_widths(spec, rows, max(used) + 1)
+    _check_widths(spec, rows, needed=max(used[:2]) + 1, named=len(codes))
 
     languages = [language(source), language(target)]
     examples: list[Example] = []
@@ -48,24 +47,18 @@ def read_corpus(spec: str, pair: str, columns: str | None = None) -> list[Exampl
     return examples
 
 
-def _check_widths(name: str, rows: Rows, needed: int) -> None:
-    """Refuses rows whose cells have shifted, since they would pair the wrong texts."""
+def _check_widths(name: str, rows: Rows, needed: int, named: int) -> None:
+    """Refuses rows whose cells may have shifted, since they would pair the wrong texts."""
     widths = Counter(len(row) for row in rows if any(row))
-    if not widths:
-        return
-    usual = max(widths, key=lambda width: (widths[width], width >= needed))
+    usual = max(widths, key=lambda width: (widths[width], width >= needed), default=needed)
     if usual < needed:
         raise InputError(
             f"most lines of {name} have {usual} column(s), and {needed} are needed: put a tab "
             "between a sentence and its translation, or join aligned files with commas"
         )
     for number, row in enumerate(rows, 1):
-        if _is_shifted(row, usual, needed):
+        if usual <= named and any(row[named:]):
             raise InputError(
-                f"line {number} of {name} has {len(row)} columns where most have {usual}: "
-                "remove the tab inside its text"
+                f"row {number} of {name} has {len(row)} columns where most have {usual}: remove "
+                "the tab inside its text, or name every column with --columns (- skips one)"
             )
-
-
-def _is_shifted(row: Sequence[str], usual: int, needed: int) -> bool:
-    return usual == needed and any(row[usual:])

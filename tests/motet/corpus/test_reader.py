@@ -1,0 +1,98 @@
+import pytest
+
+from motet.corpus import Example, read_corpus, read_lines
+from motet_shared.errors import InputError
+
+CLEAN = '你好。\tHello.\n"走"，他说。\t"Go," he said.\n'
+EXAMPLES = [Example("你好。", ("Hello.",)), Example('"走"，他说。', ('"Go," he said.',))]
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(content, name="corpus.tsv"):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return str(tmp_path / name)
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.rstrip(),
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        "zh\ten\n" + CLEAN,
+        "My corpus\n\nChinese\tEnglish\n" + CLEAN,
+        "source_text\ttarget_text\n" + CLEAN,
+        CLEAN.replace("\n", "\n\t\n\n") + "没有译文\t\n",
+        CLEAN.replace("\t", " \t ").replace("\n", "\t\n"),
+        CLEAN.replace("\n", "\tCC BY, a note\n"),
+        '你好。\tHello.\n"""走""，他说。"\t"""Go,"" he\nsaid."\n',
+    ],
+)
+def test_files_as_people_save_them(write, content):
+    assert read_corpus(write(content), "zh-en") == EXAMPLES
+
+
+def test_quotes_around_a_whole_sentence_are_text(write):
+    examples = read_corpus(write('你好。\tHello.\n“走。”\t"Go."\n'), "zh-en")
+    assert examples[1].references == ('"Go."',)
+
+
+def test_columns_choose_the_source_and_the_references(write):
+    path = write("1\tHi.\t你好。\tHello.\n2\tGo.\t走。\t\n")
+    assert read_corpus(path, "zh-en", "-,en,zh,en") == [
+        ("你好。", ("Hi.", "Hello.")),
+        ("走。", ("Go.",)),
+    ]
+    assert read_corpus(path, "en-zh", "-,en,zh") == [("Hi.", ("你好。",)), ("Go.", ("走。",))]
+
+
+def test_aligned_files_stay_aligned_across_empty_lines_and_stray_breaks(write):
+    files = [
+        write("uno\n\ntres\rtres\u2028\x85y\n", "a.es"),
+        write("one\ntwo\nthree\tthree\n\n", "a.en"),
+        write("1\n2\nthird", "b.en"),
+    ]
+    assert read_corpus(",".join(files), "es-en") == [
+        ("uno", ("one", "1")),
+        ("tres\rtres\u2028\x85y", ("three\tthree", "third")),
+    ]
+
+
+def test_a_comma_may_be_part_of_a_name(write):
+    assert read_corpus(write(CLEAN, "a,b.tsv"), "zh-en") == EXAMPLES
+
+
+def test_aligned_files_of_unequal_length_are_refused(write):
+    spec = write("一\n二\n", "a.zh") + "," + write("one\n", "a.en")
+    with pytest.raises(InputError, match=r"a\.zh has 2, .*a\.en has 1"):
+        read_corpus(spec, "zh-en")
+
+
+@pytest.mark.parametrize(
+    ("content", "pair", "columns", "message"),
+    [
+        (CLEAN, "en-zh", None, "should be English.*--columns=zh,en$"),
+        ("1\t你好\t2\tHello\n", "zh-en", None, "--columns=-,zh,-,en$"),
+        (CLEAN, "ar-en", None, "Arabic script.*check --pair"),
+        ("en\tes\nHello\tHola\n", "es-en", None, "header.*--columns"),
+        (CLEAN, "zh-en", "zh,fr", "must name both zh and en"),
+        (CLEAN.replace("\t", ","), "zh-en", None, "put a tab"),
+        (CLEAN + "好\t的\tOK\n", "zh-en", None, "row 3 .* has 3 columns"),
+        (CLEAN.replace("\n", "\r"), "zh-en", None, "CR alone"),
+        (CLEAN.encode("gbk"), "zh-en", None, "line 1, is not UTF-8"),
+        (CLEAN.encode("utf-16"), "zh-en", None, "save the file as UTF-8"),
+        ("", "zh-en", None, "no sentence pairs"),
+    ],
+)
+def test_refusals_name_the_cause(write, content, pair, columns, message):
+    with pytest.raises(InputError, match=message):
+        read_corpus(write(content), pair, columns)
+
+
+def test_lines(write, tmp_path):
+    assert read_lines(write("a\r\n\n b\x0cc\n")) == ["a", "", " b\x0cc"]
+    with pytest.raises(InputError, match=r"cannot read .*absent"):
+        read_lines(tmp_path / "absent")
