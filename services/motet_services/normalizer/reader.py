@@ -8,6 +8,7 @@ from motet_shared.documents import Document, PrepareOptions, Setting
 from motet_shared.languages.default import Language, Token
 from motet_shared.sentence import MAX_SENTENCE_TOKENS, Sentence, Span
 from motet_shared.symbols import placeholder
+from motet_shared.text.characters import unify_characters
 from motet_shared.text.patterns import LazyPattern
 from motet_shared.text.sentences import is_layout, split_clauses, split_sentences
 from motet_shared.text.spans import MASK, Finder, Found, find_spans, mask_spans
@@ -45,7 +46,7 @@ class Reader:
                 pending = []
             else:
                 pending.append(self.writer.copy(sentence, Setting("", written, spaces)))
-        pending.append(masked[len(masked.rstrip()) :] if tokens else text)
+        pending.append(_trailing_space(masked) if tokens else text)
         return Document(tuple(sentences), tuple(settings), "".join(pending))
 
     def _gap(self, tokens: Sequence[Token], spans: dict[int, Found], position: int) -> str:
@@ -57,6 +58,11 @@ class Reader:
             return " "
         previous = tokens[position - 1][1]
         return space if previous.isalnum() or previous == MASK else ""
+
+
+def _trailing_space(text: str) -> str:
+    visible = unify_characters(text)
+    return visible[len(visible.rstrip()) :]
 
 
 def _bullets(text: str) -> Iterator[Found]:

@@ -9,11 +9,12 @@ from motet_shared.documents import Setting
 from motet_shared.languages.default import Language
 from motet_shared.nbest import UNLINKED
 from motet_shared.sentence import Sentence
-from motet_shared.symbols import is_placeholder, marked_position, marker
+from motet_shared.symbols import is_placeholder, marked_position, marker, placeholder
 from motet_shared.text.marks import CLAUSE_ENDS, CLOSING, OPENING, QUOTES, SENTENCE_ENDS
 from motet_shared.text.sentences import first_words
 from motet_shared.text.spacing import detokenise
 
+_LINK = placeholder("link")
 _SPACED_BY_RULE = SENTENCE_ENDS | CLAUSE_ENDS | OPENING | CLOSING | QUOTES
 
 
@@ -35,7 +36,7 @@ class Writer:
             self.target,
             [verbatim.get(at, word) for at, word in enumerate(cased)],
             verbatim,
-            _source_spaces(origins, setting),
+            _source_spaces(origins, setting) | _spaces_after_links(words),
         )
 
     def copy(self, sentence: Sentence, setting: Setting) -> str:
@@ -60,10 +61,9 @@ class Writer:
                 chosen.add(at)
             if at in chosen or not (self.truecaser and words[at] in self.truecaser):
                 cased[at] = form
-        if self.target.spaced:
-            for at in first_words(words, setting.continues):
-                if at not in chosen and cased[at].islower():
-                    cased[at] = cased[at][0].title() + cased[at][1:]
+        for at in first_words(words, setting.continues):
+            if at not in chosen and cased[at].islower():
+                cased[at] = cased[at][0].title() + cased[at][1:]
         return cased
 
 
@@ -81,7 +81,7 @@ def _trace(
             continue  # a rule can hold a placeholder whose twin was aligned elsewhere
         elif link != UNLINKED and sentence.tokens[link] == word:
             origins[len(words)] = link
-        elif word in sentence.tokens:
+        elif word in sentence.tokens and hypothesis.count(word) == 1:  # a link can be one off
             origins[len(words)] = sentence.tokens.index(word)
         words.append(word)
     return words, origins
@@ -94,6 +94,15 @@ def _source_spaces(origins: dict[int, int], setting: Setting) -> dict[int, str]:
         for at, origin in origins.items()
         if origins.get(at - 1) == origin - 1
         and all(map(_keeps_spacing, setting.written[origin - 1 : origin + 1]))
+    }
+
+
+def _spaces_after_links(words: Sequence[str]) -> dict[int, str]:
+    """Even in Chinese, or the next word would be read as part of the link."""
+    return {
+        at: " "
+        for at, word in enumerate(words[1:], 1)
+        if words[at - 1] == _LINK and word[0].isalnum()
     }
 
 

@@ -14,6 +14,9 @@ Token = tuple[str, str]
 UNSPACED = rf"[{script_class(UNSPACED_SCRIPTS)}ー]"
 LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--{UNSPACED}]"
 
+# The start of -5 or .5, but not the dash of a range such as 9点-11点.
+_SIGN = r"(?:(?:(?<![^\s(（，：=])[-.]|(?<=\p{Han})(?<!\d\p{Han}{1,3})-)(?=\d))"
+
 _PLAIN_QUOTES = dict.fromkeys("“”„＂", '"') | dict.fromkeys("‘’", "'")
 _WESTERN_MARKS = (
     _PLAIN_QUOTES
@@ -28,6 +31,8 @@ class Language:
 
     abbreviations: ClassVar[str] = "dr|mr|mrs|prof|sr|sra"
     """A pattern for the words whose full stop is part of them."""
+    initial: ClassVar[str] = r"\p{Lu}\.(?= ?\p{Lu})"
+    """A pattern for the initial of a name."""
     apostrophe: ClassVar[str] = "(?!)"
     """A pattern for an apostrophe inside a word."""
     clitic: ClassVar[str] = rf"{LETTER}++'(?={LETTER})"
@@ -68,9 +73,9 @@ class Language:
             r"[A-Za-z]++(?=[ ,?!]|$)",  # most words, found without trying the rest
             rf"(?i:{self.abbreviations})\.(?!\.)",
             r"(?:[A-Za-z]\.){2,}+",
-            r"[\p{Lu}--I]\.(?= ?\p{Lu})",  # an initial
+            self.initial,
             self.clitic,
-            rf"(?:(?<![^\s(])[-.](?=\d))?{LETTER}++(?:(?:{joint}){LETTER}++)*+(?:(?<=\d)%)?",
+            rf"{_SIGN}?{LETTER}++(?:(?:{joint}){LETTER}++)*+(?:(?<=\d)%)?",
             self.unspaced_unit,
             r"\.{2,}|…+|—+|--|\S",
         )

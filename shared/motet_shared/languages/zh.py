@@ -1,11 +1,17 @@
 """Chinese: simplified script, read as words and written as characters."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from itertools import zip_longest
 
 from motet_shared.languages.default import Language, Token
 
 _FULL_WIDTH_MARKS = dict(zip(",.．?!;:「」『』", "，。。？！；：“”‘’", strict=True))
+
+# Taiwanese spellings that OpenCC leaves, since simplified text has those characters too.
+_VARIANTS = {"著": "着", "妳": "你", "牠": "它", "甚": "什"}
+_VARIANT = re.compile("著(?<![显名土原专巨编卓昭论译合所].)(?![名作称述])|[妳牠]|甚(?=么)")
 
 
 class Chinese(Language):
@@ -22,7 +28,8 @@ class Chinese(Language):
         return _FULL_WIDTH_MARKS | {"＂": '"', "...": "……"}
 
     def unify(self, text: str) -> str:
-        return self._simplify(super().unify(text))
+        simplified = self._simplify(super().unify(text))
+        return _VARIANT.sub(lambda variant: _VARIANTS[variant[0]], simplified)
 
     def source_tokens(self, text: str) -> list[Token]:
         import rjieba  # loads its dictionary, which a target language never needs
@@ -33,11 +40,10 @@ class Chinese(Language):
         return self._cut(text, list)
 
     def _cut(self, text: str, cut: Callable[[str], list[str]]) -> list[Token]:
-        tokens = []
+        tokens: list[Token] = []
         for space, run in self._tokens(text):
             if _is_han(run[0]):
-                first, *rest = cut(run)
-                tokens += [(space, first), *[("", piece) for piece in rest]]
+                tokens += zip_longest((space,), cut(run), fillvalue="")
             else:
                 tokens.append((space, run))
         return tokens

@@ -56,7 +56,7 @@ MAIL = Protected(
 SITE_OR_FILE = Protected(
     "link",
     r"\.[A-Za-z]",
-    rf"(?<!{_WORD}[./\-]?|[/\\])(?:{_WORD}++[./\-])+(?<=\.)(?i:{_ENDINGS}){_END}"
+    rf"(?<!{_WORD}[./\-]?|[/\\])(?:{_WORD}++[./\-]){{1,20}}(?<=\.)(?i:{_ENDINGS}){_END}"
     rf"(?:(?=/|:\d|\?\w+=){_LINK_REST}*+)?",
 )
 FIELD = Protected(
@@ -87,14 +87,15 @@ CODE = Protected(
     rf"|\d++(?:-\d++){{2,}}+|\d++(?:\.\d++){{2,}}+(?::\d++)?)(?!{_WORD}|[.,:]\d)",
     # Words with a digit after a letter, an underscore, or dots: TR1283, AB-12, user_id, os.path.sep
     rf"{_START}(?<!{_WORD}[.\-])"
-    rf"(?=(?:{_WORD}|[.\-](?={_WORD}))*?(?:[A-Za-z]\d|[A-Z]-\d|[^\W_]_|_[^\W_])"
+    rf"(?=(?:{_WORD}|[.\-](?={_WORD})){{0,100}}?(?:[A-Za-z]\d|[A-Z]-\d|[^\W_]_|_[^\W_])"
     rf"|[a-z]{{2,}}+(?:\.[a-z]{{2,}}+){{2}})"
     rf"{_WORD}++(?:(?:-|\.(?![A-Z][a-z])){_WORD}++)*+",
 )
 EMOJI = Protected(
     "emoji",
     r"[©®\u203c-\u2bff〰〽㊗㊙\U0001f000-\U0001faff]|[:;]-?[()DP]",
-    r"(?:(?=[\p{Extended_Pictographic}\p{Regional_Indicator}]|[\d#*]\ufe0f?\u20e3)\X)++",
+    r"(?:(?:[\p{Extended_Pictographic}\p{Regional_Indicator}]|[\d#*]\ufe0f?\u20e3)"
+    r"[\p{Emoji_Modifier}\p{M}\u200d\U000e0020-\U000e007f]*+)++",
     r"(?<![\d(])[:;]-?(?:\)++|[(DP](?!\w))",
 )
 SYMBOLS = Protected(

@@ -55,7 +55,7 @@ def _starts(tokens: Sequence[Token], position: int, ending: str) -> bool:
         return True
     if ending.isascii():  # after a quotation, an ellipsis or "p.m.", only a capital tells
         return token[0].isupper() or token == '"' or token in OPENING
-    return token in OPENING or token == '"'
+    return ending == "。" or token in OPENING or token == '"'
 
 
 def split_clauses(tokens: Sequence[Token], sentence: range, limit: int) -> Iterator[range]:

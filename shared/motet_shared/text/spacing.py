@@ -33,7 +33,10 @@ def detokenise(
             continue  # an abbreviation's full stop also ends the sentence
         if at in spaces:
             pieces.append(spaces[at])
-        elif not _joined(left, right) and (language.spaced or _merge(words[at - 1], words[at])):
+        elif not _joined(left, right) and (
+            language.spaced
+            or (_needs_space(words[at - 1], -1, not left) and _needs_space(words[at], 0, not right))
+        ):
             pieces.append(" ")
         pieces.append(words[at])
     return "".join(pieces)
@@ -45,11 +48,11 @@ def _joined(left: str, right: str) -> bool:
     return right.startswith("'") or left.endswith("'")  # clitics: quotes are curly by now
 
 
-def _merge(left: str, right: str) -> bool:
-    """Whether two tokens would read as one, in a language without spaces."""
-    return all(
-        edge.isascii() or _SPACED_LETTER.compiled.match(edge) for edge in (left[-1:], right[:1])
-    )
+def _needs_space(word: str, edge: int, verbatim: bool) -> bool:
+    """In a language without spaces, only two such tokens are parted: "iPhone 15", "x <= 3"."""
+    if verbatim:
+        return word[edge].isascii()
+    return bool(_SPACED_LETTER.compiled.match(word[edge])) or (word[-1] == "." and len(word) > 1)
 
 
 def _quotes(marks: Sequence[str]) -> dict[int, bool]:
@@ -58,9 +61,9 @@ def _quotes(marks: Sequence[str]) -> dict[int, bool]:
     for quote in QUOTES.intersection(marks):
         places = [at for at, mark in enumerate(marks) if mark == quote]
         inside = False
-        for at in places:
+        for done, at in enumerate(places):
             previous = marks[at - 1] if at else ":"
             leads = previous in CLAUSE_ENDS and at < len(marks) - 1
-            possessive = quote == "'" and previous.endswith("s") and len(places) % 2 == 1
+            possessive = quote == "'" and previous.endswith("s") and (len(places) - done) % 2 == 1
             inside = opens[at] = not inside and not possessive and (at != places[-1] or leads)
     return opens

@@ -1,0 +1,188 @@
+import random
+import re
+
+import msgspec
+import pytest
+
+from motet_models.arrays.vocabulary import RESERVED
+from motet_models.bundle import Draft
+from motet_services.normalizer.reader import CLAUSE_TOKENS
+from motet_services.normalizer.service import Normalizer
+from motet_services.normalizer.training import prepare_corpus
+from motet_shared.documents import Document, FinishOptions, PrepareOptions, Translated
+from motet_shared.nbest import NBest
+from motet_shared.sentence import MAX_SENTENCE_TOKENS
+from motet_shared.symbols import is_placeholder, marked_position, marker
+from tests.corpus import dialogue_pairs
+
+
+@pytest.fixture(scope="module")
+def normalizers(tmp_path_factory):
+    """Only zh-en has a truecaser, as after training. The rest are like imported models."""
+    with Draft.begin(tmp_path_factory.mktemp("models"), "zh-en") as draft:
+        prepare_corpus(draft, dialogue_pairs(300))
+        made = {"zh-en": Normalizer(draft)}
+    for pair in ["es-en", "en-zh", "ja-th"]:
+        with Draft.begin(tmp_path_factory.mktemp("models"), pair) as draft:
+            made[pair] = Normalizer(draft)
+    return made
+
+
+def prepare(normalizer, text, **options):
+    (document,) = normalizer.prepare(PrepareOptions(**options), [text])
+    return document
+
+
+def finish(normalizer, text, *lists, alternatives=0):
+    """Finishes a text with the given hypotheses for each sentence."""
+    nbests = tuple(NBest.of([line.split() for line in lines]) for lines in lists)
+    item = Translated(prepare(normalizer, text), nbests)
+    return normalizer.finish(FinishOptions(alternatives), [item])[0]
+
+
+def echo(normalizer, document, order=list):
+    """Finishes a document as if no word of it were known."""
+    lists = []
+    for sentence in document.sentences:
+        spans = {span.position for span in sentence.spans}
+        links = order(range(len(sentence.tokens)))
+        words = [marker(at) if at in spans else sentence.tokens[at] for at in links]
+        lists.append(NBest.of([words], links=[links]))
+    return normalizer.finish(FinishOptions(), [Translated(document, tuple(lists))])[0].text
+
+
+def test_spans_become_placeholders_and_come_back_where_the_decoder_put_them(normalizers):
+    text = "请看https://example.com/A?x=1&copy=2，费用是€45。"
+    (sentence,) = prepare(normalizers["zh-en"], text).sentences
+    assert sentence.tokens == ("请", "看", "<link>", "，", "费用", "是", "<price>", "。")
+    finished = finish(normalizers["zh-en"], text, ["it is <6> , see <2> ."])
+    assert finished.text == "It is €45, see https://example.com/A?x=1&copy=2."
+
+
+def test_symbols_that_stand_for_no_span_are_not_written(normalizers):
+    assert finish(normalizers["zh-en"], "茶", ["<code> tea <unk>"]).text == "Tea"
+
+
+@pytest.mark.parametrize(
+    ("pair", "text", "hypothesis", "expected"),
+    [
+        ("zh-en", "我想去纽约。", "i want to go to new york .", "I want to go to New York."),
+        ("zh-en", "iPhone在IBM。", "iphone is at ibm .", "iPhone is at IBM."),
+        ("zh-en", "A座是银行", "a is a bank", "A is a bank"),
+        ("en-zh", "Kurt likes eBay.", "kurt 喜 欢 ebay 。", "Kurt喜欢eBay。"),
+        ("en-zh", "See www.a.cn/ now", "看 <1> 吧", "看www.a.cn/ 吧"),
+        ("es-en", "Hotel de Quito", "the quito hotel", "The Quito Hotel"),
+        ("zh-en", "是 x<=3 & y", "if x <2> 3 <4> y", "If x<=3 & y"),
+    ],
+)
+def test_case_and_spacing(normalizers, pair, text, hypothesis, expected):
+    assert finish(normalizers[pair], text, [hypothesis]).text == expected
+
+
+@pytest.mark.parametrize("text", ["Hotel de paris", "HOTEL DE PARIS"])
+def test_a_first_capital_or_shouting_does_not_decide_a_copied_word(tmp_path, text):
+    with Draft.begin(tmp_path, "es-en") as draft:
+        prepare_corpus(draft, [(english, english) for _, english in dialogue_pairs(300)])
+        assert finish(Normalizer(draft), text, ["the hotel in paris"]).text == "The hotel in Paris"
+
+
+def test_the_spelling_of_a_request_does_not_change_its_tokens(normalizers):
+    texts = ['Please don\'t say "no".', "PLEASE DON’T\u00a0SAY “NO”.", 'please don\'t say "no"．']
+    assert len({prepare(normalizers["en-zh"], text).sentences for text in texts}) == 1
+
+
+def test_layout_comes_back_as_sent(normalizers):
+    text = "\n  茶\r\n\r\n- 茶。茶。\n\t2. 茶\u2028 42 \n"
+    finished = finish(normalizers["zh-en"], text, ["tea"], ["tea ."], ["tea ."], ["tea"])
+    assert finished.text == "\n  Tea\r\n\r\n- Tea. Tea.\n\t2. Tea\u2028 42 \n"
+
+
+def test_sentences_are_joined_as_the_target_joins_them(normalizers):
+    assert finish(normalizers["en-zh"], "Hi. Go.", ["好 。"], ["走 。"]).text == "好。走。"
+
+
+@pytest.mark.parametrize("text", ["", "  ", "\r\n", "7\n8\n9", "😀", "12:30 -> 13:00", "{n}"])
+def test_text_without_words_needs_no_decoder(normalizers, text):
+    for normalizer in normalizers.values():
+        assert finish(normalizer, text).text == text
+
+
+def test_alternatives_are_distinct_texts(normalizers):
+    first = ["tea .", "tea 。", "the tea .", "a tea ."]
+    finished = finish(normalizers["zh-en"], "茶。好。", first, ["ok .", "fine ."], alternatives=5)
+    assert finished.text == "Tea. Ok."
+    assert finished.alternatives == ("The tea. Fine.", "A tea. Ok.")
+    assert finish(normalizers["zh-en"], "茶。", first, alternatives=1).alternatives == ("The tea.",)
+
+
+def test_long_sentences_are_cut_without_a_trace(normalizers):
+    text = "One " + "more word, " * 200 + "no mark " * 200 + "end."
+    for split, limit in [(True, CLAUSE_TOKENS), (False, MAX_SENTENCE_TOKENS)]:
+        document = prepare(normalizers["es-en"], text, split=split)
+        assert limit // 2 < max(len(sentence.tokens) for sentence in document.sentences) <= limit
+        assert echo(normalizers["es-en"], document) == text
+
+
+def test_tuning_can_keep_a_text_whole(normalizers):
+    assert len(prepare(normalizers["zh-en"], "好。\n走。", split=False).sentences) == 1
+
+
+def test_training_reads_like_serving_and_hides_only_twins(tmp_path, normalizers):
+    pairs = [("我的號碼是TR12。", "My number is TR12."), ("我有MP3", "I have $5"), ("", "\u200b")]
+    with Draft.begin(tmp_path, "zh-en") as draft:
+        sources, targets = prepare_corpus(draft, pairs)
+    assert tuple(sources[0]) == prepare(normalizers["zh-en"], pairs[0][0]).sentences[0].tokens
+    assert sources[1:] == [["我", "有", "mp3"], []]
+    assert targets == [["my", "number", "is", "<code>", "."], ["i", "have", "$", "5"], []]
+
+
+PIECES = [
+    *" \n\t\r\u3000\u00a0\x1c\x00\u200b\u200d\u0301\ufffc.,?!'\"“”。，()<>-_/:%{}&1９aZİß好們の😀",
+    *["<s>", "</s>", "<unk>", "<3>", "<link>", "＜s＞", "|||", "Mr.", "'s", "http://", "- ", "the"],
+]
+
+
+def random_texts(count):
+    generator = random.Random(0)
+
+    def piece():
+        if generator.random() < 0.8:
+            return generator.choice(PIECES)
+        point = generator.randrange(generator.choice([0x100, 0x3400, 0xD800, 0x110000]))
+        return chr(point).encode(errors="replace").decode()
+
+    return ["".join(piece() for _ in range(generator.randrange(40))) for _ in range(count)]
+
+
+@pytest.mark.parametrize("pair", ["zh-en", "en-zh", "ja-th"])
+def test_any_text_gives_sound_sentences_and_keeps_its_layout_and_spans(normalizers, pair):
+    normalizer = normalizers[pair]
+    for text in random_texts(1000):
+        document = prepare(normalizer, text)
+        document = msgspec.msgpack.decode(msgspec.msgpack.encode(document), type=Document)
+        output = echo(normalizer, document, order=lambda links: list(links)[::-1])
+        assert re.findall("[\n\r\t]", output) == re.findall("[\n\r\t]", text)
+        for sentence in document.sentences:
+            assert all(token.split() == [token] for token in sentence.tokens)
+            assert not any(marked_position(token) is not None for token in sentence.tokens)
+            assert not set(RESERVED) & set(sentence.tokens)
+            places = [at for at, token in enumerate(sentence.tokens) if is_placeholder(token)]
+            assert places == [span.position for span in sentence.spans]
+            assert all(span.text in text and span.text in output for span in sentence.spans)
+
+
+def test_a_span_survives_any_surroundings_exactly_once(normalizers):
+    texts = random_texts(600)
+    for before, after in zip(texts[::2], texts[1::2], strict=True):
+        for span in ["https://example.com/Q?a=1&b=2", "Qx77_y", "%7$s", "👩‍🔧"]:
+            document = prepare(normalizers["zh-en"], f"{before} {span} {after}")
+            assert echo(normalizers["zh-en"], document).count(span) == 1
+
+
+def test_any_text_can_be_trained_on(tmp_path):
+    texts = random_texts(600)
+    with Draft.begin(tmp_path, "zh-en") as draft:
+        sources, targets = prepare_corpus(draft, zip(texts, texts, strict=True))
+    for source, target in zip(sources, targets, strict=True):
+        assert [*filter(is_placeholder, source)] == [*filter(is_placeholder, target)]
+        assert all(token.split() == [token] and token not in RESERVED for token in source + target)

@@ -1,0 +1,85 @@
+import subprocess
+import sys
+
+import pytest
+
+from motet_shared.errors import InputError
+from motet_shared.languages import language, parse_pair, resolve_language
+from motet_shared.text import target_tokens
+
+
+def source_tokens(code, text):
+    return " ".join(token for _, token in language(code).source_tokens(text))
+
+
+@pytest.mark.parametrize("code", ["zh", "ZH-cn", "zh_Hans", "zh-Hant-TW", "zt", "cmn", " zh "])
+def test_spellings_of_a_code(code):
+    assert resolve_language(code) == "zh"
+
+
+@pytest.mark.parametrize("code", ["", "e", "english", "en-", "../en", "中文"])
+def test_malformed_codes_are_refused(code):
+    with pytest.raises(InputError, match="not a language code"):
+        resolve_language(code)
+
+
+@pytest.mark.parametrize("pair", ["zh-en", "ZH-EN", "zh_CN-en_US", "zh-Hans-en", "zh-CN-en-US"])
+def test_spellings_of_a_pair(pair):
+    assert parse_pair(pair) == ("zh", "en")
+
+
+@pytest.mark.parametrize("pair", ["zh", "zh-", "zh-en-fr", "en-en", "zh en"])
+def test_malformed_pairs_are_refused(pair):
+    with pytest.raises(InputError, match="source-target"):
+        parse_pair(pair)
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "tokens"),
+    [
+        ("en", "I don’t know Tom's O'Brien.", "I don 't know Tom 's O'Brien ."),
+        ("en", "Mr. Li, No. 5, U.S. at 9:30 a.m.", "Mr. Li , No. 5 , U.S. at 9:30 a.m."),
+        ("en", "No. It's 1,000.50 (-5%)...", "No . It 's 1,000.50 ( -5% ) ..."),
+        ("en", "J. K. Rowling has plan B. It works", "J. K. Rowling has plan B . It works"),
+        ("en", "“a\u00a0well-known cafe\u0301”", '" a well-known café "'),
+        ("en", "in\u200bvisi\u00adble", "invisible"),
+        ("zh", "我們學習英語。", "我们 学习 英语 。"),
+        ("zh", "妳看著甚麼?", "你 看着 什么 ？"),
+        ("zh", "著名的名著", "著名 的 名著"),
+        ("zh", "用ｉＰｈｏｎｅ，１２：３０见", "用 iPhone ， 12:30 见"),
+        ("zh", "是-5度，9点-11点", "是 -5 度 ， 9 点 - 11 点"),
+        ("it", "Dov'è l'acqua?", "Dov' è l' acqua ?"),
+        ("ja", "私はコーヒーが好き。", "私 は コーヒー が 好 き 。"),
+        ("th", "ฉันชอบ", "ฉั น ช อ บ"),
+        ("hi", "नमस्ते दुनिया।", "नमस्ते दुनिया ।"),
+        ("xx", "One, two.", "One , two ."),
+    ],
+)
+def test_source_tokens(code, text, tokens):
+    assert source_tokens(code, text) == tokens
+
+
+def test_chinese_is_written_as_characters_around_whole_words_and_numbers():
+    assert target_tokens("zh", "我們用WiFi,要3.5元") == [
+        "我",
+        "们",
+        "用",
+        "wifi",
+        "，",
+        "要",
+        "3.5",
+        "元",
+    ]
+
+
+def test_bleu_tokenizers():
+    codes = ["zh", "en", "ja", "xx"]
+    assert [language(code).bleu_tokenizer for code in codes] == ["zh", "13a", "char", "13a"]
+
+
+def test_naming_a_language_loads_no_tokeniser():
+    script = (
+        "import sys; from motet_shared.languages import language; print(language('zh').name, "
+        "{'regex', 'rjieba', 'opencc'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "Chinese set()\n"
