@@ -11,6 +11,7 @@ from motet_shared.errors import InputError, MotetError
 COMMANDS = [
     "train",
     "translate",
+    "evaluate",
     "decode",
     "import_moses",
     "serve",
