@@ -67,12 +67,13 @@ def test_symbols_that_stand_for_no_span_are_not_written(normalizers):
     ("pair", "text", "hypothesis", "expected"),
     [
         ("zh-en", "我想去纽约。", "i want to go to new york .", "I want to go to New York."),
-        ("zh-en", "iPhone在IBM。", "iphone is at ibm .", "iPhone is at IBM."),
+        ("zh-en", "iPhone在IBM。", "<0> is at <2> .", "iPhone is at IBM."),
+        ("zh-en", "npm很大", "npm is big", "npm is big"),
         ("zh-en", "A座是银行", "a is a bank", "A is a bank"),
         ("en-zh", "Kurt likes eBay.", "kurt 喜 欢 ebay 。", "Kurt喜欢eBay。"),
         ("en-zh", "See www.a.cn/ now", "看 <1> 吧", "看www.a.cn/ 吧"),
         ("es-en", "Hotel de Quito", "the quito hotel", "The Quito Hotel"),
-        ("zh-en", "是 x<=3 & y", "if x <2> 3 <4> y", "If x<=3 & y"),
+        ("zh-en", "是 ab<=3 & cd", "if ab <2> 3 <4> cd", "If ab<=3 & cd"),
     ],
 )
 def test_case_and_spacing(normalizers, pair, text, hypothesis, expected):

@@ -17,14 +17,14 @@ from motet_shared.documents import (
 from motet_shared.languages import language, parse_pair
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
-from motet_shared.text.protected import PROTECTED
+from motet_shared.text.protected import span_finders
 
 
 class Normalizer:
     def __init__(self, bundle: Bundle) -> None:
         source, target = map(language, parse_pair(bundle.card.pair))
         self._writer = Writer(source, target, Truecaser.load(bundle))
-        self._reader = Reader(source, PROTECTED, Writer(source, target))
+        self._reader = Reader(source, span_finders(source), Writer(source, target))
 
     def prepare(self, options: PrepareOptions, texts: Sequence[str]) -> list[Document]:
         return [self._reader.read(text, options) for text in texts]

@@ -9,8 +9,8 @@ from motet_models.casing import train_truecaser
 from motet_shared.languages import language, parse_pair
 from motet_shared.languages.default import Token
 from motet_shared.symbols import placeholder
-from motet_shared.text.protected import PROTECTED
-from motet_shared.text.spans import MASK, Found, find_spans, mask_spans
+from motet_shared.text.protected import span_finders
+from motet_shared.text.spans import MASK, Finder, Found, find_spans, mask_spans
 
 Sentences = list[list[str]]
 
@@ -19,9 +19,9 @@ def prepare_corpus(draft: Draft, pairs: Iterable[tuple[str, str]]) -> tuple[Sent
     """The source and target tokens of each pair. Also trains and saves the truecaser."""
     source, target = map(language, parse_pair(draft.card.pair))
     sources, cased_targets = [], []
-    lower = _Lower()
+    finders, lower = span_finders(source), _Lower()
     for source_text, target_text in pairs:
-        source_spans, target_spans = _twins(source_text, target_text)
+        source_spans, target_spans = _twins(source_text, target_text, finders)
         words = _words(source.source_tokens, source_text, source_spans)
         sources.append([lower[word] for word in words])
         cased_targets.append(_words(target.target_tokens, target_text, target_spans))
@@ -37,12 +37,14 @@ class _Lower(dict[str, str]):
         return self[word]
 
 
-def _twins(source_text: str, target_text: str) -> tuple[list[Found], list[Found]]:
+def _twins(
+    source_text: str, target_text: str, finders: Sequence[Finder]
+) -> tuple[list[Found], list[Found]]:
     """The spans that both sides have equally often. Any other is ordinary text."""
-    source_spans = find_spans(source_text, PROTECTED)
+    source_spans = find_spans(source_text, finders)
     if not source_spans:
         return [], []
-    target_spans = find_spans(target_text, PROTECTED)
+    target_spans = find_spans(target_text, finders)
     in_source = Counter(span.text.lower() for span in source_spans)
     in_target = Counter(span.text.lower() for span in target_spans)
     twins = {text for text, count in in_source.items() if in_target[text] == count}

@@ -6,6 +6,7 @@ Each pattern starts only at the beginning of a run, or is bounded, so a search t
 import re
 from collections.abc import Iterable, Iterator
 
+from motet_shared.languages.default import Language
 from motet_shared.text.patterns import LazyPattern
 from motet_shared.text.spans import Finder, Found
 
@@ -106,5 +107,20 @@ SYMBOLS = Protected(
     r"|\({3,}+|\){3,}+|\[{2,}+|\]{2,}+|-{3,}+|/{2,}+)++",
 )
 
-PROTECTED: tuple[Finder, ...] = (LINK, MAIL, FIELD, SITE_OR_FILE, EMOJI, PRICE, CODE, SYMBOLS)
-"""In order of precedence."""
+
+_NAME = r"(?=[\p{Latin}\d\-]{0,30}?\p{Lu})(?!OK(?!\p{Latin}))[\p{Latin}\d]++(?:-[\p{Latin}\d]++)*+"
+LATIN_NAME = Protected(
+    "name",
+    "[A-Za-z]",
+    # IBM, or Apple Watch, but not the single letter of a word such as T恤.
+    rf"(?<![\p{{Latin}}\d'’\-])(?=\p{{Latin}}{{2}}){_NAME}(?: {_NAME})*+",
+    r"(?<![\w.'’\-])[A-Za-z](?![\w.'’\-])",
+)
+
+
+def span_finders(source: Language) -> list[Finder]:
+    """The finders for a source language, in order of precedence."""
+    finders: list[Finder] = [LINK, MAIL, FIELD, SITE_OR_FILE, EMOJI, PRICE, CODE, SYMBOLS]
+    if source.scripts and "Latin" not in source.scripts:
+        finders.append(LATIN_NAME)
+    return finders

@@ -1,8 +1,10 @@
 import pytest
 
-from motet_shared.text.protected import PROTECTED
+from motet_shared.languages import language
+from motet_shared.text.protected import span_finders
 from motet_shared.text.spans import MASK, Found, find_spans, mask_spans
 
+PROTECTED = span_finders(language("en"))
 SPANS = {
     "link": [
         "https://example.com/a?x=1&copy=2#top",
@@ -58,6 +60,13 @@ def test_spans_are_found_whole(frame):
     ],
 )
 def test_ordinary_text_has_none(text):
+    assert find_spans(text, PROTECTED) == []
+
+
+def test_latin_names_are_protected_in_another_script():
+    text = "Tom在IBM用Apple Watch和iPhone，穿T恤唱卡拉OK，有wifi， x 很大"
+    spans = find_spans(text, span_finders(language("zh")))
+    assert [span.text for span in spans] == ["Tom", "IBM", "Apple Watch", "iPhone", "x"]
     assert find_spans(text, PROTECTED) == []
 
 
