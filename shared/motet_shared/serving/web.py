@@ -1,5 +1,6 @@
 """What every HTTP app has: one shape of error, health routes, and a way to run."""
 
+import os
 import socket
 import sys
 from collections.abc import Awaitable, Callable
@@ -109,7 +110,7 @@ def run_server(make_app: Callable[[], FastAPI], listener: socket.socket, workers
         partial(_worker_app, make_app),
         factory=True,
         workers=workers,
-        timeout_worker_healthcheck=120,  # compiling can hold the GIL for many seconds
+        timeout_worker_healthcheck=30,  # on a busy machine, imports alone outlast the default
     )
     supervisor = Multiprocess(shared, [listener])
     supervisor.run()
@@ -121,5 +122,5 @@ def _worker_app(make_app: Callable[[], FastAPI]) -> FastAPI:
     try:
         return make_app()
     except MotetError as error:
-        print(f"motet: {error}", file=sys.stderr)
-        sys.exit(STARTUP_FAILURE)
+        print(f"motet: {error}", file=sys.stderr, flush=True)
+        os._exit(STARTUP_FAILURE)  # at once: the supervisor would take a slow exit for a hang
