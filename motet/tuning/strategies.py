@@ -9,12 +9,20 @@ from msgspec.structs import replace
 from motet.translator import Translator
 from motet.tuning.weights import fit_weights
 from motet_models.combine.methods import METHODS
+from motet_models.rescore.features import MARGIN
+from motet_models.rescore.risk import EXPECTED_BLEU
 from motet_models.tune.judge import Judge
+from motet_models.tune.optimize import Search
 from motet_models.tune.sample import Sample
-from motet_services.rescorer.service import RERANK, UNTUNED
+from motet_services.rescorer.service import RERANK
 from motet_shared.nbest import NBest
 from motet_shared.stages import STEP_STAGES, Candidates
 from motet_shared.strategy import Decoding, Step, Strategy
+
+STIFFNESS = 3.0
+"""Above a decoder's, since a step has more features and starts from a list that is tuned."""
+RERANK_START = {EXPECTED_BLEU: 20.0, MARGIN: 0.3}
+"""Minimum Bayes risk, leaning to the input's order. A tiny dev set changes it little."""
 
 Lists = dict[str, list[NBest]]
 """Under each name, a list for each sentence."""
@@ -44,7 +52,7 @@ class StrategyTuner:
     ) -> None:
         self._translator = translator
         self._pair = pair
-        self._restarts = restarts
+        self._search = Search(STIFFNESS, restarts)
         self._random = random
 
     def tune(
@@ -68,13 +76,13 @@ class StrategyTuner:
         return replace(plan, steps=tuple(steps)), answers
 
     def _fit(self, step: Step, lists: Sequence[NBest], judge: Judge) -> Step:
-        untuned = METHODS[step.method].untuned if step.service == "combiner" else UNTUNED
+        start = METHODS[step.method].untuned if step.service == "combiner" else RERANK_START
         sample = Sample.of(lists, judge.statistics(lists, lists))
-        found = fit_weights(sample, lists[0].names, untuned, self._restarts, self._random)
+        found = fit_weights(sample, lists[0].names, start, self._search, self._random)
         return replace(step, weights=found)
 
 
 def cheapest_of_best(scores: Mapping[str, float], sentences: int) -> str:
     """The first to tie with the highest score. The fewer the sentences, the wider a tie."""
-    tie = 5 / sqrt(max(sentences, 1))
+    tie = 2 / sqrt(max(sentences, 1))
     return next(name for name, score in scores.items() if score >= max(scores.values()) - tie)

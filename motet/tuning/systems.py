@@ -9,10 +9,13 @@ from motet.tuning.weights import fit_weights
 from motet_models.bundle import Draft
 from motet_models.search.systems import set_weights, system_settings
 from motet_models.tune.judge import Judge
+from motet_models.tune.optimize import Search
 from motet_models.tune.sample import Sample
 from motet_shared.nbest import NBest
 from motet_shared.stages import DECODE
 from motet_shared.strategy import Decoding
+
+STIFFNESS = 0.5
 
 
 class SystemTuner:
@@ -34,5 +37,6 @@ class SystemTuner:
         fresh = Sample.of(lists, judge.statistics(lists, self._context))
         self._sample = self._sample.merged(fresh) if self._sample else fresh
         start = system_settings(self._draft, self._decoding.system).weights
-        found = fit_weights(self._sample, lists[0].names, start, restarts, self._random)
+        search = Search(STIFFNESS, restarts)
+        found = fit_weights(self._sample, lists[0].names, start, search, self._random)
         set_weights(self._draft, self._decoding.system, found)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from motet_models.tune.optimize import optimize
+from motet_models.tune.optimize import Search, optimize
 from motet_models.tune.sample import Sample
 from motet_shared.nbest import Weights, weight_vector
 
@@ -13,10 +13,14 @@ CONSTRAINTS = {"unknown": 1.0}
 
 
 def fit_weights(
-    sample: Sample, names: Sequence[str], start: Weights, restarts: int, random: np.random.Generator
+    sample: Sample,
+    names: Sequence[str],
+    start: Weights,
+    search: Search,
+    random: np.random.Generator,
 ) -> dict[str, float]:
     fixed = {name: weight for name, weight in CONSTRAINTS.items() if name in names}
     for name in fixed:
         sample = sample.best_in(names.index(name))
-    found = optimize(sample, weight_vector(start, names), restarts, random)
+    found = optimize(sample, weight_vector(start, names), search, random)
     return dict(zip(names, found.tolist(), strict=True)) | fixed

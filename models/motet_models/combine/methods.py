@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from motet_models.bundle import Bundle
-from motet_models.combine.mbr import EXPECTED_BLEU, expected_bleu
 from motet_models.combine.pool import CONSENSUS, pool
 from motet_models.rescore.batch import Batch
+from motet_models.rescore.risk import EXPECTED_BLEU, expected_bleu
 from motet_shared.nbest import NBest, Weights
 from motet_shared.stages import Candidates
 from motet_shared.strategy import Step

@@ -11,6 +11,7 @@ from motet_models.rescore.batch import ORDERS
 from motet_models.rescore.bilingual import BilingualBatch
 from motet_models.rescore.ibm1 import ibm1_backward, ibm1_forward
 from motet_models.rescore.posteriors import length_posteriors, ngram_posteriors
+from motet_models.rescore.risk import EXPECTED_BLEU, expected_bleu
 
 MARGIN = "margin"
 
@@ -33,6 +34,7 @@ def length_ratio(batch: BilingualBatch) -> Doubles:
 FEATURES = (
     Feature((MARGIN,), lambda batch: batch.margins),
     Feature(tuple(f"{order + 1}-gram-posterior" for order in range(ORDERS)), ngram_posteriors),
+    Feature((EXPECTED_BLEU,), expected_bleu),
     Feature(("length-posterior",), length_posteriors),
     Feature(("ibm1-forward",), ibm1_forward, (FORWARD_LEXICON,)),
     Feature(("ibm1-backward",), ibm1_backward, (BACKWARD_LEXICON,)),

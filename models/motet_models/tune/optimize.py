@@ -1,5 +1,7 @@
 """The one tuner: from a sample of hypotheses to the weights that pick the best of them."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.optimize import brentq
 
@@ -9,18 +11,24 @@ from motet_models.tune.expected import maximize_expected_bleu
 from motet_models.tune.mert import climb
 from motet_models.tune.sample import Sample
 
-STIFFNESS = 0.3
 REACH = 0.1
 """Of one line search, and of a restart's jump, as a share of the weights' length."""
 TRUSTED_SENTENCES = 500
 """With this many sentences, MERT's move counts half. It fits fewer too well."""
-TOP_POSTERIOR = 0.3
+TOP_POSTERIOR = 0.4
 
 _CONSTANT = 1e-4
 
 
-def optimize(sample: Sample, start: Floats, restarts: int, random: np.random.Generator) -> Doubles:
-    """Weights at least near `start`, on a scale at which scores serve as log-probabilities.
+class Search(NamedTuple):
+    stiffness: float
+    """How firmly the weights are held to their start."""
+    restarts: int
+    """Of MERT. With none, expected BLEU has the last word."""
+
+
+def optimize(sample: Sample, start: Floats, search: Search, random: np.random.Generator) -> Doubles:
+    """Better weights than `start`, on a scale at which scores serve as log-probabilities.
 
     Expected BLEU finds the region. MERT then climbs from random points in it, and the mean of the
     summits is kept, since the highest of them owes its height to chance.
@@ -36,14 +44,14 @@ def optimize(sample: Sample, start: Floats, restarts: int, random: np.random.Gen
 
     weights = start.astype(np.float64)
     weights *= _calibration(standard, weights[free] * spreads[free])
-    smooth = maximize_expected_bleu(standard, weights[free] * spreads[free], STIFFNESS)
+    smooth = maximize_expected_bleu(standard, weights[free] * spreads[free], search.stiffness)
     reach = REACH * float(np.linalg.norm(smooth))
 
     def restart(random: np.random.Generator) -> Doubles:
         jump = random.normal(scale=reach / np.sqrt(len(smooth)), size=len(smooth))
         return climb(standard, smooth + jump, reach, random)
 
-    summits = map_on_cores(restart, random.spawn(restarts)) or [smooth]
+    summits = map_on_cores(restart, random.spawn(search.restarts)) or [smooth]
     trust = len(sample.sizes) / (len(sample.sizes) + TRUSTED_SENTENCES)
     found = smooth + trust * (np.mean(summits, axis=0) - smooth)
     weights[free] = found * _calibration(standard, found) / spreads[free]

@@ -8,7 +8,7 @@ from motet_models.arrays.ragged import offsets_of
 from motet_models.arrays.types import frozen
 from motet_models.tune.bleu import corpus_bleu
 from motet_models.tune.mert import line_search
-from motet_models.tune.optimize import optimize
+from motet_models.tune.optimize import Search, optimize
 from motet_models.tune.sample import Sample
 
 TRUTH = np.array([1.0, -2.0, 0.01, 0.0, 0.0])
@@ -53,7 +53,7 @@ def test_line_search_equals_trying_every_interval(seed, reach):
 
 
 def test_finds_weights_that_hold_on_other_sentences():
-    found = optimize(sample_of(300, seed=1), START, 2, np.random.default_rng(0))
+    found = optimize(sample_of(300, seed=1), START, Search(1.0, 2), np.random.default_rng(0))
     other = sample_of(500, seed=2)
     bleu = [bleu_under(other, other.weighted(weights)) for weights in (START, found, TRUTH)]
     assert bleu[0] + 10 < bleu[1] > bleu[2] - 1
@@ -64,12 +64,14 @@ def test_one_core_and_many_agree(monkeypatch):
     found = []
     for cores in (1, 3):
         monkeypatch.setattr(parallel, "core_count", lambda cores=cores: cores)
-        found.append(optimize(sample_of(100, seed=1), START, 4, np.random.default_rng(0)))
+        found.append(
+            optimize(sample_of(100, seed=1), START, Search(1.0, 4), np.random.default_rng(0))
+        )
     assert found[0].tolist() == found[1].tolist()
 
 
 def test_lists_of_one_leave_the_weights_alone():
-    found = optimize(sample_of(5, seed=1, most=2), START, 2, np.random.default_rng(0))
+    found = optimize(sample_of(5, seed=1, most=2), START, Search(1.0, 2), np.random.default_rng(0))
     assert found.tolist() == START.tolist()
 
 
