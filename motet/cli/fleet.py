@@ -9,7 +9,7 @@ def command(
     port: Port = PORT,
     cache_seconds: CacheSeconds = CACHE_SECONDS,
 ) -> None:
-    """Serve the API, with a process for each service and Redis as the cache.
+    """Serve the API, with Redis and a process for each service.
 
     Only the gateway listens on --host. The others take free ports on 127.0.0.1.
     """

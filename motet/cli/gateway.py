@@ -32,7 +32,7 @@ def command(
     cache_url: CacheUrl = None,
     cache_seconds: CacheSeconds = CACHE_SECONDS,
 ) -> None:
-    """Run the gateway alone, in front of services that run elsewhere."""
+    """Run the gateway alone, in front of running services."""
     from motet.apps import gateway
     from motet_shared.serving.web import bind, run_server
 

@@ -11,7 +11,7 @@ def command(
         Path | None, Option(metavar="DIR", help="Where to keep it. Default: your data folder.")
     ] = None,
 ) -> None:
-    """Train the starter model if it is missing, and print its folder."""
+    """Train the starter model if need be, and print its folder."""
     from motet.starter import starter_models
 
     print(starter_models(out))

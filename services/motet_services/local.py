@@ -13,7 +13,7 @@ from motet_models.bundle import Bundle
 from motet_shared.errors import UnavailableError
 from motet_shared.serving.batching import Batcher
 from motet_shared.serving.wire import encode
-from motet_shared.stages import Item, ModelId, Options, Result, Stage
+from motet_shared.stages import FINISH, PREPARE, Item, ModelId, Options, Result, Stage
 from motet_shared.strategy import ModelCard
 
 # Imported on first use, so that a process pays only for the services that it runs.
@@ -23,6 +23,9 @@ _SERVICE_CLASSES = {
     "rescorer": "motet_services.rescorer.service:Rescorer",
     "combiner": "motet_services.combiner.service:Combiner",
 }
+
+_LIGHT_CHARACTERS = 1000
+_LIGHT_SENTENCES = 16
 
 
 class LocalTransport:
@@ -54,6 +57,9 @@ class LocalTransport:
         options: Options,
         items: Sequence[Item],
     ) -> list[Result]:
+        if _is_light(stage, items):
+            return self.run(stage, model, options, items)
+
         async def send(batch: list[Item]) -> list[Result]:
             loop = asyncio.get_running_loop()
             return await loop.run_in_executor(self._threads, self.run, stage, model, options, batch)
@@ -81,3 +87,13 @@ class LocalTransport:
                 make = pkgutil.resolve_name(_SERVICE_CLASSES[name])
                 self._services[name, model] = make(self._bundles[model])
             return self._services[name, model]
+
+
+def _is_light(stage: Stage[Any, Any, Any], items: Sequence[Any]) -> bool:
+    """Whether handing the work to a thread would cost more than it saves.
+
+    The normalizer holds the GIL, so a thread only keeps a long text from stalling the event loop.
+    """
+    if stage is PREPARE:
+        return sum(map(len, items)) <= _LIGHT_CHARACTERS
+    return stage is FINISH and sum(len(item.lists) for item in items) <= _LIGHT_SENTENCES

@@ -1,5 +1,6 @@
 """What every HTTP app has: one shape of error, health routes, and a way to run."""
 
+import gc
 import os
 import socket
 import sys
@@ -104,7 +105,7 @@ def run_server(make_app: Callable[[], FastAPI], listener: socket.socket, workers
         timeout_graceful_shutdown=_DRAIN_SECONDS,
     )
     if workers == 1:
-        uvicorn.Server(config(make_app())).run([listener])
+        uvicorn.Server(config(_lasting_app(make_app))).run([listener])
         return
     shared = config(
         partial(_worker_app, make_app),
@@ -118,9 +119,15 @@ def run_server(make_app: Callable[[], FastAPI], listener: socket.socket, workers
         raise MotetError("a worker could not start")
 
 
+def _lasting_app(make_app: Callable[[], FastAPI]) -> FastAPI:
+    app = make_app()
+    gc.freeze()  # what is loaded by now stays, and scanning it again would stall requests
+    return app
+
+
 def _worker_app(make_app: Callable[[], FastAPI]) -> FastAPI:
     try:
-        return make_app()
+        return _lasting_app(make_app)
     except MotetError as error:
         print(f"motet: {error}", file=sys.stderr, flush=True)
         os._exit(STARTUP_FAILURE)  # at once: the supervisor would take a slow exit for a hang
