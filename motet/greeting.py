@@ -3,6 +3,7 @@
 import json
 import shlex
 import socket
+import sys
 import threading
 import time
 from collections.abc import Sequence
@@ -34,7 +35,7 @@ def greet(host: str, port: int, pairs: Sequence[str]) -> None:
     url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
     source, target = parse_pair(pairs[-1])
     request = {"q": _SAMPLES.get(source, "Your text"), "source": source, "target": target}
-    body = shlex.quote(json.dumps(request, ensure_ascii=False))
+    body = shlex.quote(json.dumps(request, ensure_ascii=sys.stdout.encoding != "utf-8"))
     print(
         f"Serving {', '.join(pairs)} at {url} (API docs at /docs). Ctrl-C stops. Try:\n\n"
         f"  curl {url}/translate -H 'Content-Type: application/json' -d {body}\n",

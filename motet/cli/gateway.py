@@ -21,7 +21,7 @@ from motet.cli.options import (
 def command(
     services: Annotated[
         str,
-        Option(envvar="MOTET_SERVICES", metavar="URL,…", help="Every service process's address."),
+        Option(envvar="MOTET_SERVICES", metavar="URL,...", help="Every service process's address."),
     ],
     host: Host = LOOPBACK,
     port: Port = PORT,

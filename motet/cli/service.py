@@ -14,7 +14,7 @@ def command(
     systems: Annotated[
         str,
         Option(
-            envvar="MOTET_SYSTEMS", metavar="NAME,…", help="What a decoder holds. Default: all."
+            envvar="MOTET_SYSTEMS", metavar="NAME,...", help="What a decoder holds. Default: all."
         ),
     ] = "",
     host: Host = LOOPBACK,
