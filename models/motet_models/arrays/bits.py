@@ -48,6 +48,14 @@ def bit_length(mask: int) -> int:
 
 
 @inline
+def bit_count(mask: int) -> int:
+    count = 0
+    while mask:  # LLVM knows this loop as one instruction
+        mask, count = mask & (mask - 1), count + 1
+    return count
+
+
+@inline
 def scramble(value: int) -> int:
     """A number whose high bits depend on all bits of `value`."""
     return value * _GOLDEN_RATIO

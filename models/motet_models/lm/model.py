@@ -11,8 +11,9 @@ import numpy as np
 
 from motet_models.arrays.bits import bits_of, float_of, high_half, low_half, pack
 from motet_models.arrays.compiled import inline, kernel
+from motet_models.arrays.prefetch import prefetch
 from motet_models.arrays.ragged import Ragged
-from motet_models.arrays.table import MISSING, Table, lookup, new_table, set_default
+from motet_models.arrays.table import MISSING, Table, home_slot, lookup, new_table, set_default
 from motet_models.arrays.types import Floats, Ints, Longs, Records, frozen, record_type
 from motet_models.arrays.vocabulary import BEGIN, END
 from motet_shared.errors import InputError
@@ -21,6 +22,7 @@ EMPTY_CONTEXT = 0
 SENTENCE_START = BEGIN + 1
 
 STATE = record_type(
+    followers=np.int64,  # bit `word % 64` of each word that has an arc: spares most failed look-ups
     backoff=np.float32,
     suffix=np.int32,  # the state without its first word
     prefix=np.int32,  # the state without its last word
@@ -52,12 +54,27 @@ def advance(model: NgramModel, state: int, word: int) -> tuple[float, int]:
     """The log-probability of a word in a state, and the state after it."""
     backoff = 0.0
     while state != EMPTY_CONTEXT:
-        arc = lookup(model.arcs, pack(state, word))
-        if arc != MISSING:
-            return backoff + float_of(high_half(arc)), low_half(arc)
+        if model.states[state].followers & _follower_bit(word):
+            arc = lookup(model.arcs, pack(state, word))
+            if arc != MISSING:
+                return backoff + float_of(high_half(arc)), low_half(arc)
         backoff += model.states[state].backoff
         state = model.states[state].suffix
     return backoff + model.states[word + 1].logprob, word + 1
+
+
+@inline
+def anticipate(model: NgramModel, state: int, word: int) -> None:
+    """Starts to fetch what `advance` will read."""
+    while state != EMPTY_CONTEXT:
+        if model.states[state].followers & _follower_bit(word):
+            prefetch(model.arcs, home_slot(model.arcs, pack(state, word)))
+        state = model.states[state].suffix
+
+
+@inline
+def _follower_bit(word: int) -> int:
+    return 1 << (word & 63)
 
 
 @inline
@@ -123,4 +140,5 @@ def _add_ngrams(model: NgramModel, ngrams: Ngrams, first_state: int) -> bool:
         if length > 1:
             arc = pack(bits_of(ngrams.logprobs[row]), reached)
             set_default(model.arcs, pack(prefix, word), arc)
+            model.states[prefix].followers |= _follower_bit(word)
     return True

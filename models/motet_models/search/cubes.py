@@ -47,6 +47,7 @@ class Beam(NamedTuple):
     cubes: Records
     candidates: Records
     heap: Longs
+    chosen: Ints
     progress: Records
     items: Records
     states: Ints
@@ -61,6 +62,7 @@ class Beam(NamedTuple):
             np.empty(cube_count, CUBE),
             np.empty(candidate_count, CANDIDATE),
             np.empty(candidate_count, np.int64),
+            np.empty(pop_limit, np.int32),
             np.zeros(1, PROGRESS),
             np.empty(pop_limit + 1, ITEM),
             np.empty((pop_limit + 1, state_width), np.int32),
@@ -72,7 +74,7 @@ class Beam(NamedTuple):
 def plant(forest: Forest, start: int, future: float) -> None:
     """Empties the forest but for the start item, alone in group 0."""
     item, group, sizes = forest.items[START], forest.groups[START], forest.sizes[0]
-    item.score, item.priority, item.edge, item.start, item.end = 0.0, future, NONE, NONE, start
+    item.score, item.edge, item.start, item.end = 0.0, NONE, NONE, start
     group.first, group.last = START, START + 1
     group.gap, group.end, group.coverage, group.future = start, start, 0, future
     sizes.items, sizes.edges, sizes.groups = 1, 0, 1
@@ -120,7 +122,9 @@ def _queue(
 ) -> bool:
     """Estimates a cell of a cube, and queues it unless that is below the floor."""
     cube, items, progress = beam.cubes[index], search.forest.items, beam.progress[0]
-    edge = Edge(option, left, right, cube.start, cube.end, cube.gap == search.end)
+    candidate = beam.candidates[progress.candidates]
+    candidate.cube, candidate.option, candidate.left, candidate.right = index, option, left, right
+    edge = _edge_of(search, cube, candidate)
     estimate = items[left].score + items[right].score + cube.guess
     estimate += search.ranking.options[option].estimate
     estimate += scorers.early.score(search, edge, beam.states[beam.pop_limit])
@@ -129,8 +133,6 @@ def _queue(
     if progress.candidates == 0:
         progress.origin = estimate
     progress.floor = max(progress.floor, estimate - beam.threshold)
-    candidate = beam.candidates[progress.candidates]
-    candidate.cube, candidate.option, candidate.left, candidate.right = index, option, left, right
     push(beam.heap, progress.queued, heap_entry(estimate - progress.origin, progress.candidates))
     progress.candidates += 1
     progress.queued += 1
@@ -140,47 +142,48 @@ def _queue(
 @routine
 def fill_bin(search: Search, scorers: Scorers, beam: Beam) -> None:
     """Scores the most promising cells of the cubes, and adds the results as new groups."""
-    forest, progress = search.forest, beam.progress[0]
-    first_group, item_count = forest.sizes[0].groups, 0
+    first_group, item_count = search.forest.sizes[0].groups, 0
     clear(beam.seen)
-    for _ in range(beam.pop_limit):
-        if progress.queued == 0 or entry_score(beam.heap[0]) < progress.floor - progress.origin:
-            break
-        candidate = beam.candidates[entry_index(pop(beam.heap, progress.queued))]
-        progress.queued -= 1
-        option, left, right = candidate.option, candidate.left, candidate.right
-        cube = beam.cubes[candidate.cube]
-        edge = Edge(option, left, right, cube.start, cube.end, cube.gap == search.end)
-        state = beam.states[item_count]
-        score = search.ranking.options[option].score
+    for index in beam.chosen[: _choose(search, scorers, beam)]:
+        cube = beam.cubes[beam.candidates[index].cube]
+        edge, state = _edge_of(search, cube, beam.candidates[index]), beam.states[item_count]
+        score = search.ranking.options[edge.option].score
         score += scorers.early.score(search, edge, state) + scorers.late.score(search, edge, state)
-        item_count += _add_edge(forest, beam, cube, edge, score, item_count)
+        item_count += _add_edge(search.forest, beam, cube, edge, score, item_count)
+    _close_bin(search.forest, beam, first_group, item_count)
+
+
+@inline
+def _choose(search: Search, scorers: Scorers, beam: Beam) -> int:
+    """Pops the cells to score, and returns their number.
+
+    Estimates alone decide, so all are known before any is scored, and their cache misses overlap.
+    """
+    progress = beam.progress[0]
+    for count in range(beam.pop_limit):
+        if progress.queued == 0 or entry_score(beam.heap[0]) < progress.floor - progress.origin:
+            return count
+        beam.chosen[count] = entry_index(pop(beam.heap, progress.queued))
+        progress.queued -= 1
+        candidate = beam.candidates[beam.chosen[count]]
+        cube = beam.cubes[candidate.cube]
+        scorers.late.prepare(search, _edge_of(search, cube, candidate))
 
         # Each cell has one predecessor, so none is queued twice.
-        for axis in range(3):
-            if axis == 0:
-                cell, is_inside, is_first = (
-                    (option + 1, left + 0, right + 0),
-                    option + 1 < cube.last_option,
-                    option == cube.first_option,
-                )
-            elif axis == 1:
-                cell, is_inside, is_first = (
-                    (option + 0, left + 1, right + 0),
-                    left + 1 < cube.last_left,
-                    left == cube.first_left,
-                )
-            else:
-                cell, is_inside, is_first = (
-                    (option + 0, left + 0, right + 1),
-                    right + 1 < cube.last_right,
-                    False,
-                )
-            if is_inside:
-                _queue(search, scorers, beam, candidate.cube, *cell)
-            if not is_first:
-                break
-    _close_bin(forest, beam, first_group, item_count)
+        option, left, right = candidate.option, candidate.left, candidate.right
+        if option + 1 < cube.last_option:
+            _queue(search, scorers, beam, candidate.cube, option + 1, left, right)
+        if option == cube.first_option and left + 1 < cube.last_left:
+            _queue(search, scorers, beam, candidate.cube, option, left + 1, right)
+        if option == cube.first_option and left == cube.first_left and right + 1 < cube.last_right:
+            _queue(search, scorers, beam, candidate.cube, option, left, right + 1)
+    return beam.pop_limit
+
+
+@inline
+def _edge_of(search: Search, cube: Record, candidate: Record) -> Edge:
+    is_final = cube.gap == search.end
+    return Edge(candidate.option, candidate.left, candidate.right, cube.start, cube.end, is_final)
 
 
 @inline
@@ -204,8 +207,7 @@ def _add_edge(forest: Forest, beam: Beam, cube: Record, edge: Edge, score: float
         forest.groups[cube.group].last += 1
     if total > item.score or head == new:
         stored.next, item.edge = item.edge, index
-        item.score, item.priority = total, total + cube.future
-        item.start, item.end = edge.start, edge.end
+        item.score, item.start, item.end = total, edge.start, edge.end
     else:
         best = forest.edges[item.edge]
         stored.next, best.next = best.next, index
@@ -236,7 +238,7 @@ def _close_bin(forest: Forest, beam: Beam, first_group: int, item_count: int) ->
         group.first, group.last, sizes.items = sizes.items, sizes.items, sizes.items + group.last
     for index in range(item_count):
         group = forest.groups[beam.items[index].group]
-        entry = heap_entry(beam.items[index].priority - origin, index)
+        entry = heap_entry(beam.items[index].score + group.future - origin, index)
         push(beam.heap[group.first - base :], group.last - group.first, entry)
         group.last += 1
     for group in groups:

@@ -36,7 +36,6 @@ class Settings(Struct, frozen=True):
 
     weights: dict[str, float]
     pop_limit: int = 100
-    beam_threshold: float = 12.0
     table_limit: int = 20
     distortion_limit: int = 6
     ibm_window: int = 4

@@ -12,7 +12,6 @@ START = 0
 
 ITEM = record_type(
     score=np.float64,  # of its best derivation
-    priority=np.float64,  # with a guess at the rest of the sentence
     edge=np.int32,  # its best edge, which heads the list of all
     start=np.int32,  # the span of the rule that made it
     end=np.int32,

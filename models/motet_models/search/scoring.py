@@ -34,6 +34,12 @@ class Scorer(Protocol):
         """The weighted score of an edge. Writes the scorer's columns of the head's state."""
 
 
+class CostlyScorer(Scorer, Protocol):
+    @compiled_method
+    def prepare(self, search: Search, edge: Edge) -> None:
+        """Starts to fetch the memory that scoring the edge will need."""
+
+
 class Both(NamedTuple):
     """Two scorers as one."""
 
@@ -47,7 +53,7 @@ class Both(NamedTuple):
 class Scorers(NamedTuple):
     early: Scorer
     """Cheap enough to score every candidate as it is queued."""
-    late: Scorer
+    late: CostlyScorer
     """Scores only those that are popped. Until then, the option's estimate stands in."""
 
 

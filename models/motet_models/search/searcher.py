@@ -1,5 +1,6 @@
 """Runs a system on a batch of sentences, in one call to compiled code."""
 
+import math
 import threading
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -28,7 +29,9 @@ from motet_shared.nbest import NBest, weight_vector
 from motet_shared.sentence import MAX_SENTENCE_TOKENS, Sentence
 
 MAX_NBEST = 2000
-MAX_POP_LIMIT = 20_000
+MAX_POP_LIMIT = 100_000
+_MAX_ITEMS = 100_000_000
+_THRESHOLD_GROWTH = 2.2
 _KEPT_WORKSPACES = 8
 _LEAST_LM_WEIGHT = 0.01
 
@@ -62,9 +65,10 @@ class Searcher:
         beam_threshold: float | None = None,
     ) -> list[NBest]:
         pop_limit = self.settings.pop_limit if pop_limit is None else pop_limit
-        threshold = self.settings.beam_threshold if beam_threshold is None else beam_threshold
         longest = max((len(sentence.tokens) for sentence in sentences), default=0)
-        _check_limits(longest, nbest, pop_limit, threshold)
+        _check_limits(longest, nbest, pop_limit, beam_threshold)
+        # A fixed threshold would cap the score at any pop limit, and cut long lists short.
+        threshold = beam_threshold or 1 + _THRESHOLD_GROWTH * math.log(pop_limit * nbest)
         batch, added_words = encode_batch(sentences, self._source_words, self._target_words)
         driver, scorers = self._design.plan(sentences, batch, longest)
         forest, beam, derivations = self._workspace(driver, longest, nbest, pop_limit)
@@ -93,6 +97,8 @@ class Searcher:
             room = min(2 * longest, MAX_SENTENCE_TOKENS)
             start_state = self._design.layout.start_state
             item_count = driver.bin_count(room) * pop_limit + 1
+            if item_count > _MAX_ITEMS:
+                raise InputError(f"a pop limit of {pop_limit} is too high for {longest} tokens")
             workspace = Workspace(
                 Forest.sized(item_count, len(start_state)),
                 Beam.sized(pop_limit, driver.cube_count(pop_limit), len(start_state)),
@@ -105,7 +111,7 @@ class Searcher:
         return workspace
 
 
-def _check_limits(longest: int, nbest: int, pop_limit: int, threshold: float) -> None:
+def _check_limits(longest: int, nbest: int, pop_limit: int, threshold: float | None) -> None:
     if longest > MAX_SENTENCE_TOKENS:
         raise InputError(
             f"a sentence has {longest} tokens, and a decoder takes {MAX_SENTENCE_TOKENS}: split it"
@@ -114,7 +120,7 @@ def _check_limits(longest: int, nbest: int, pop_limit: int, threshold: float) ->
         raise InputError(f"the n-best size must be from 1 to {MAX_NBEST}, not {nbest}")
     if not 1 <= pop_limit <= MAX_POP_LIMIT:
         raise InputError(f"the pop limit must be from 1 to {MAX_POP_LIMIT}, not {pop_limit}")
-    if not threshold > 0:
+    if threshold is not None and not threshold > 0:
         raise InputError(f"the beam threshold must be above 0, not {threshold}")
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motet_models.arrays.bits import bit_length, lowest_bit
+from motet_models.arrays.bits import bit_count, bit_length, lowest_bit
 from motet_models.arrays.compiled import inline, routine
 from motet_models.arrays.table import MISSING
 from motet_models.arrays.types import Doubles, Ints, Longs, Record
@@ -17,6 +17,8 @@ from motet_models.search.scoring import Scorers, Search
 
 MAX_DISTORTION_LIMIT = 62
 """Coverage past the first gap has to fit in an int64."""
+_JUMP_NATS = 2.2
+"""What a jump tends to cost. Without it, hypotheses that put their jumps off crowd out the rest."""
 
 
 class Spans(NamedTuple):
@@ -57,7 +59,7 @@ class Stacks(NamedTuple):
         return length
 
     def cube_count(self, pop_limit: int) -> int:
-        return pop_limit * self.spans.nodes.shape[1] * (self.distortion_limit + 1) + 1
+        return pop_limit * int(self.spans.nodes.shape[1]) * (self.distortion_limit + 1) + 1
 
     def drive(self, search: Search, scorers: Scorers, beam: Beam) -> None:
         forest, stacks, length = search.forest, self.spans.stacks, search.end - search.start
@@ -80,7 +82,7 @@ def _extend(
 ) -> None:
     """Adds a cube for each span of `width` words that may follow a group."""
     group, spans = search.forest.groups[index], driver.spans
-    gap = group.gap - search.start
+    gap, jump_cost = group.gap - search.start, _JUMP_NATS * search.weights[driver.lm_feature]
     starts = spans.starts[gap, width] & ~group.coverage
     while starts:
         offset = lowest_bit(starts)
@@ -95,18 +97,25 @@ def _extend(
             continue
         frontier = _cover(spans.future, search, group, offset, width)
         correction = spans.corrections[gap + offset] if width == 1 else 0.0
+        correction -= jump_cost * _jumps_ahead(frontier, search.end)
         node = spans.nodes[gap + offset, width]
         add_cube(search, scorers, beam, node, (index, START), start, frontier, correction)
 
 
 @inline
+def _jumps_ahead(frontier: Frontier, sentence_end: int) -> int:
+    """The fewest jumps that can complete the sentence: one to each run of untranslated words."""
+    coverage, offset = frontier.coverage, frontier.end - frontier.gap
+    if coverage == 0:
+        return int(offset != 0)
+    runs = bit_count(coverage & ~(coverage << 1)) + (frontier.gap + bit_length(coverage) < sentence_end)
+    can_go_on = offset >= 0 and frontier.end < sentence_end and not (coverage >> offset) & 1
+    return runs - can_go_on
+
+
+@inline
 def _is_in_window(coverage: int, offset: int, window: int) -> bool:
-    if offset < window:
-        return True
-    skipped = 0
-    for earlier in range(offset):
-        skipped += 1 - ((coverage >> earlier) & 1)
-    return skipped < window
+    return offset < window or offset - bit_count(coverage & ((1 << offset) - 1)) < window
 
 
 @inline

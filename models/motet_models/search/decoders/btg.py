@@ -1,4 +1,4 @@
-"""`btg-bound`: phrases merged straight or inverted, in the order that their boundary words favour."""
+"""`btg-bound`: phrases merged straight or inverted, as their boundary words suggest."""
 
 from collections.abc import Sequence
 

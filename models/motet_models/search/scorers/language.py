@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from motet_models.arrays.compiled import inline
+from motet_models.arrays.prefetch import prefetch
 from motet_models.arrays.types import Ints
 from motet_models.arrays.vocabulary import END
 from motet_models.lm.model import (
@@ -11,6 +12,7 @@ from motet_models.lm.model import (
     NgramModel,
     advance,
     advance_over,
+    anticipate,
     is_within,
 )
 from motet_models.rules.ruleset import FIRST_SLOT
@@ -32,6 +34,12 @@ class LeftToRightLanguageModel(NamedTuple):
             lm, layout.features(LM_FEATURE), layout.state(SENTENCE_START)
         )
 
+    def prepare(self, search: Search, edge: Edge) -> None:
+        rule = rule_of(search, edge.option)
+        if rule.first_symbol < rule.last_symbol:
+            word = search.table.symbols[rule.first_symbol].word
+            anticipate(self.lm, search.forest.states[edge.left, self.column], word)
+
     def score(self, search: Search, edge: Edge, state: Ints) -> float:
         context = search.forest.states[edge.left, self.column] + 0
         if search.ranking.options[edge.option].rule == COPY_RULE:
@@ -45,12 +53,13 @@ class LeftToRightLanguageModel(NamedTuple):
                 logprob, context = advance(self.lm, context, symbol.word)
                 total += logprob
                 if is_within(self.lm, context, index + 1 - rule.first_symbol):
-                    # The words before the phrase are forgotten, so the rest scores as it does alone.
+                    # What came before is forgotten, so the rest scores as it does alone.
                     total, context = total + symbol.rest, rule.lm_state
                     break
         if edge.final:
             total += advance(self.lm, context, END)[0]
         state[self.column] = context
+        prefetch(self.lm.states, context)
         return charge(search, self.feature, total)
 
 
@@ -77,6 +86,10 @@ class BottomUpLanguageModel(NamedTuple):
         column = layout.state(2 * EMPTY_CONTEXT + 1, SENTENCE_START)
         return BottomUpLanguageModel(lm, layout.features(LM_FEATURE), column)
 
+    def prepare(self, search: Search, edge: Edge) -> None:
+        for tail in (edge.left, edge.right):
+            prefetch(self.lm.states, search.forest.states[tail, self.column] >> 1)
+
     def score(self, search: Search, edge: Edge, state: Ints) -> float:
         fragment = _Fragment(0.0, EMPTY_CONTEXT, False, EMPTY_CONTEXT)
         if search.ranking.options[edge.option].rule == COPY_RULE:
@@ -100,6 +113,7 @@ class BottomUpLanguageModel(NamedTuple):
             fragment = _append_word(self.lm, fragment, END)
         state[self.column] = 2 * fragment.prefix + fragment.is_closed
         state[self.column + 1] = fragment.context
+        prefetch(self.lm.states, fragment.context)
         return charge(search, self.feature, fragment.logprob)
 
 
