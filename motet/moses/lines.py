@@ -15,7 +15,11 @@ _SENTENCES_PER_CALL = 32
 
 
 def decode_lines(
-    bundle: Bundle, decoding: Decoding, batches: Iterable[list[str]], threads: int, alignments: bool
+    bundle: Bundle,
+    decoding: Decoding,
+    batches: Iterable[list[str]],
+    threads: int,
+    alignments: bool = False,
 ) -> Iterator[str]:
     """The entries for each line, in order."""
     decoder, is_escaped, numbers = Decoder(bundle), ESCAPED_PART in bundle, count()

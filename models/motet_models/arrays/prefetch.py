@@ -24,6 +24,8 @@ def _prefetch_address(typing_context: Any, address: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         shape = ir.FunctionType(ir.VoidType(), [voidptr_t, int32_t, int32_t, int32_t])
         function = get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-        builder.call(function, [builder.inttoptr(arguments[0], voidptr_t), _READ, _KEEP_CLOSE, _DATA])
+        builder.call(
+            function, [builder.inttoptr(arguments[0], voidptr_t), _READ, _KEEP_CLOSE, _DATA]
+        )
 
     return types.void(types.int64), emit

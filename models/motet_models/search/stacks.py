@@ -108,7 +108,9 @@ def _jumps_ahead(frontier: Frontier, sentence_end: int) -> int:
     coverage, offset = frontier.coverage, frontier.end - frontier.gap
     if coverage == 0:
         return int(offset != 0)
-    runs = bit_count(coverage & ~(coverage << 1)) + (frontier.gap + bit_length(coverage) < sentence_end)
+    runs = bit_count(coverage & ~(coverage << 1)) + (
+        frontier.gap + bit_length(coverage) < sentence_end
+    )
     can_go_on = offset >= 0 and frontier.end < sentence_end and not (coverage >> offset) & 1
     return runs - can_go_on
 

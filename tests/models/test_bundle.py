@@ -1,0 +1,80 @@
+import json
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+
+from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.vocabulary import Vocabulary
+from motet_models.bundle import FORMAT, Bundle, Draft, open_models
+from motet_shared.errors import ModelError
+
+
+class Part(NamedTuple):
+    rows: Ragged
+    names: tuple[str, ...]
+    words: Vocabulary
+
+
+def publish(models, number):
+    with Draft.begin(models, "zh-en") as draft:
+        draft.save("part", Part(Ragged.of([[number], [2, 3]]), ("a",), Vocabulary(["茶"])))
+        return draft.publish()
+
+
+def test_parts_come_back_as_saved_and_read_only(tmp_path):
+    publish(tmp_path, 1)
+    [bundle] = open_models(tmp_path)
+    part = bundle.load("part", Part)
+    np.testing.assert_array_equal(part.rows.row(1), [2, 3])
+    assert not part.rows.values.flags.writeable
+    assert part.names == ("a",)
+    assert "茶" in part.words
+    assert "part" in bundle
+    assert "par" not in bundle
+
+
+def test_a_running_server_keeps_its_version_while_the_next_is_published(tmp_path):
+    oldest, previous, current = (publish(tmp_path, number) for number in (1, 2, 3))
+    assert Bundle.open(tmp_path / "zh-en").card.version == current.card.version
+    assert previous.load("part", Part).rows.values[0] == 2
+    assert not oldest.folder.exists()
+
+
+def test_a_draft_that_fails_leaves_the_model_as_it_was(tmp_path):
+    publish(tmp_path, 1)
+    before = sorted(tmp_path.rglob("*"))
+    with pytest.raises(TypeError), Draft.begin(tmp_path, "zh-en") as draft:
+        draft.save("part", Part(Ragged.of([[1]]), object(), Vocabulary([])))
+    assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_damage_is_named_and_training_again_repairs_it(tmp_path):
+    bundle = publish(tmp_path, 1)
+    values = bundle.folder / "part/rows/values.npy"
+    values.write_bytes(values.read_bytes()[:-1] + b"\x7f")
+    with pytest.raises(ModelError, match=r"values\.npy does not match its checksum"):
+        bundle.load("part", Part)
+    values.unlink()
+    with pytest.raises(ModelError, match=r"values\.npy is missing"):
+        bundle.load("part", Part)
+    assert publish(tmp_path, 1).load("part", Part).rows.values[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("manifest", "cause"),
+    [("{", "damaged"), ("[]", "damaged"), (json.dumps({"format": FORMAT + 1}), "upgrade Motet")],
+)
+def test_an_unreadable_manifest_is_a_message(tmp_path, manifest, cause):
+    publish(tmp_path, 1)
+    (tmp_path / "zh-en/manifest.json").write_text(manifest)
+    with pytest.raises(ModelError, match=cause):
+        open_models(tmp_path)
+
+
+def test_a_missing_model_is_a_message(tmp_path):
+    with pytest.raises(ModelError, match="motet train"):
+        open_models(tmp_path / "nothing")
+    publish(tmp_path, 1)
+    with pytest.raises(ModelError, match="give the folder that holds it"):
+        open_models(tmp_path / "zh-en")
