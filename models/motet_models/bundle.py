@@ -13,7 +13,7 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self, TypeVar, get_origin, get_type_hints
+from typing import Any, Self, TypeVar, get_type_hints
 
 import msgspec
 import numpy as np
@@ -63,7 +63,7 @@ class Bundle:
         return part
 
     def _read(self, name: str, kind: Any) -> Any:
-        if (get_origin(kind) or kind) is np.ndarray:
+        if f"{name}.npy" in self._checksums:
             return np.asarray(np.load(self._checked(f"{name}.npy"), mmap_mode="r"))
         if kind is Vocabulary:
             return Vocabulary(self._read(name, list[str]))
