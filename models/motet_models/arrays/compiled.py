@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import UserWideCacheLocator
 from numba.extending import overload_method
 from platformdirs import user_cache_path
 
@@ -24,18 +25,19 @@ _ALLOCATION_FREE = {
 }
 _INLINE = {**_ALLOCATION_FREE, "forceinline": True}
 
+_LOCATORS = f"{__name__}._ContentLocator,InTreeCacheLocator"
 _OWN_IMPORT = re.compile(rb"^from (motet\w*[\w.]*) import", re.MULTILINE)
 
 
 def kernel(function: Function) -> Function:
     """Callable from Python. It may allocate, releases the GIL, and is cached on disk."""
-    # Numba reads this setting once, as it decorates.
-    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _cache_folder(function.__module__)
+    # Numba reads this setting once, as it decorates, and other packages' kernels must not see it.
+    previous, numba.config.CACHE_LOCATOR_CLASSES = numba.config.CACHE_LOCATOR_CLASSES, _LOCATORS
     try:
         options = {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
         return cast(Function, numba.njit(function, cache=True, _nrt=True, **options))
     finally:
-        numba.config.CACHE_DIR = previous
+        numba.config.CACHE_LOCATOR_CLASSES = previous
 
 
 def routine(function: Function) -> Function:
@@ -63,6 +65,14 @@ def compiled_method(method: Function) -> Function:
         resolve
     )
     return method
+
+
+class _ContentLocator(UserWideCacheLocator):  # type: ignore[misc]
+    """Finds kernels by their sources alone, so they outlast a move or a reinstall."""
+
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        super().__init__(function, file)
+        self._cache_path = _cache_folder(function.__module__)
 
 
 @cache

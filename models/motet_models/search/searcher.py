@@ -67,8 +67,8 @@ class Searcher:
         pop_limit = self.settings.pop_limit if pop_limit is None else pop_limit
         longest = max((len(sentence.tokens) for sentence in sentences), default=0)
         _check_limits(longest, nbest, pop_limit, beam_threshold)
-        # A fixed threshold would cap the score at any pop limit, and cut long lists short.
-        threshold = beam_threshold or 1 + _THRESHOLD_GROWTH * math.log(pop_limit * nbest)
+        # A fixed threshold would cap the score at any pop limit.
+        threshold = beam_threshold or 2 + _THRESHOLD_GROWTH * math.log(pop_limit)
         batch, added_words = encode_batch(sentences, self._source_words, self._target_words)
         driver, scorers = self._design.plan(sentences, batch, longest)
         forest, beam, derivations = self._workspace(driver, longest, nbest, pop_limit)
