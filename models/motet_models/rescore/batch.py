@@ -18,12 +18,14 @@ ORDERS = 4
 NO_NGRAM = -1
 
 
-class NgramIds(NamedTuple):
-    """The n-grams of a batch as dense numbers. No two lists share a number."""
+class ListNgrams(NamedTuple):
+    """The n-grams of a batch, numbered densely. No two lists share a number."""
 
     ending_at: Ints
     """For each token and order, the n-gram that ends there, or NO_NGRAM."""
-    distinct: int
+    posteriors: Doubles
+    """For each n-gram, the probability that a translation holds it."""
+    expected_counts: Doubles
 
 
 class Batch:
@@ -62,8 +64,8 @@ class Batch:
         return frozen(masses / self.list_sums(masses))
 
     @cached_property
-    def ngrams(self) -> NgramIds:
-        return frozen(NgramIds(*_number_ngrams(self.hypotheses, self.bounds)))
+    def ngrams(self) -> ListNgrams:
+        return frozen(ListNgrams(*_count_ngrams(self.hypotheses, self.bounds, self.posteriors)))
 
     def list_sums(self, values: Doubles) -> Doubles:
         """For each hypothesis, the sum of the values over its list."""
@@ -80,7 +82,9 @@ class Batch:
 
 
 @kernel
-def _number_ngrams(hypotheses: Ragged, bounds: Longs) -> tuple[Ints, int]:
+def _count_ngrams(
+    hypotheses: Ragged, bounds: Longs, posteriors: Doubles
+) -> tuple[Ints, Doubles, Doubles]:
     tokens, offsets = hypotheses
     ending_at = np.empty((len(tokens), ORDERS), np.int32)
     distinct = 0
@@ -96,4 +100,13 @@ def _number_ngrams(hypotheses: Ragged, bounds: Longs) -> tuple[Ints, int]:
                         ngram = set_default(numbers, pack(context, tokens[place]), distinct)
                         distinct += ngram == distinct
                     ending_at[place, order] = ngram
-    return ending_at, distinct
+
+    held, expected, last_holder = np.zeros(distinct), np.zeros(distinct), np.full(distinct, -1)
+    for row in range(len(posteriors)):
+        for place in range(offsets[row], offsets[row + 1]):
+            for order in range(min(ORDERS, place - offsets[row] + 1)):
+                ngram = ending_at[place, order]
+                expected[ngram] += posteriors[row]
+                held[ngram] += posteriors[row] * (last_holder[ngram] != row)
+                last_holder[ngram] = row
+    return ending_at, held, expected

@@ -7,14 +7,14 @@ import numpy as np
 
 from motet_models.arrays.compiled import kernel
 from motet_models.arrays.types import Doubles, Longs
-from motet_models.rescore.batch import NO_NGRAM, ORDERS, Batch, NgramIds
+from motet_models.rescore.batch import NO_NGRAM, ORDERS, Batch, ListNgrams
 
 EXPECTED_BLEU = "expected-bleu"
 
 
 def expected_bleu(batch: Batch) -> Doubles:
     """Each hypothesis's BLEU, from 0 to 1, against its list's expected counts and length."""
-    matches = _expected_matches(batch.ngrams, batch.hypotheses.offsets, batch.posteriors)
+    matches = _expected_matches(batch.ngrams, batch.hypotheses.offsets)
     totals = np.maximum(batch.lengths[:, None] - np.arange(ORDERS), 0)
     # Adding one keeps a sentence of under four words from scoring nothing.
     precision = np.log((matches + 1) / (totals + 1)).mean(axis=1)
@@ -25,17 +25,11 @@ def expected_bleu(batch: Batch) -> Doubles:
 
 
 @kernel
-def _expected_matches(ngrams: NgramIds, offsets: Longs, posteriors: Doubles) -> Doubles:
-    expected = np.zeros(ngrams.distinct)
-    for row in range(len(posteriors)):
-        for place in range(offsets[row], offsets[row + 1]):
-            for order in range(ORDERS):
-                if ngrams.ending_at[place, order] != NO_NGRAM:
-                    expected[ngrams.ending_at[place, order]] += posteriors[row]
-    matches = np.zeros((len(posteriors), ORDERS))
-    unclaimed = np.zeros(ngrams.distinct)
-    last_holder = np.full(ngrams.distinct, -1)
-    for row in range(len(posteriors)):
+def _expected_matches(ngrams: ListNgrams, offsets: Longs) -> Doubles:
+    expected = ngrams.expected_counts
+    matches = np.zeros((len(offsets) - 1, ORDERS))
+    unclaimed, last_holder = np.zeros(len(expected)), np.full(len(expected), -1)
+    for row in range(len(matches)):
         for place in range(offsets[row], offsets[row + 1]):
             for order in range(ORDERS):
                 ngram = ngrams.ending_at[place, order]
