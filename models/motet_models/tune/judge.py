@@ -31,7 +31,7 @@ class Judge:
         shortest: bool = False,
     ) -> None:
         self.sentences = [sentence for example in examples for sentence in example]
-        self._sizes = np.array([len(example) for example in examples])
+        self._sizes = np.array([len(example) for example in examples], np.int64)
         self._spans = list(pairwise(offsets_of(self._sizes).tolist()))
         self._owners = np.arange(len(examples)).repeat(self._sizes)
         self._references = [[*map(speller.text, texts)] for texts in references]

@@ -13,6 +13,8 @@ from motet_models.tune.sample import Sample
 
 REACH = 0.1
 """Of one line search, and of a restart's jump, as a share of the weights' length."""
+FEW_SENTENCES = 100
+"""With this many, the prior is twice as stiff. Even one sentence could otherwise overcome it."""
 TRUSTED_SENTENCES = 500
 """With this many sentences, MERT's move counts half. It fits fewer too well."""
 TOP_POSTERIOR = 0.4
@@ -40,11 +42,14 @@ def optimize(sample: Sample, start: Floats, search: Search, random: np.random.Ge
     free = spreads > _CONSTANT
     if not free.any():
         return start.astype(np.float64)
+    # One that barely varies in a few sentences must not get a vast weight for all others.
+    spreads = np.sqrt(spreads**2 + 1 / len(sample.sizes))
     standard = frozen(sample._replace(features=centred[free] / spreads[free, None]))
 
     weights = start.astype(np.float64)
     weights *= _calibration(standard, weights[free] * spreads[free])
-    smooth = maximize_expected_bleu(standard, weights[free] * spreads[free], search.stiffness)
+    stiffness = search.stiffness * (1 + FEW_SENTENCES / len(sample.sizes))
+    smooth = maximize_expected_bleu(standard, weights[free] * spreads[free], stiffness)
     reach = REACH * float(np.linalg.norm(smooth))
 
     def restart(random: np.random.Generator) -> Doubles:
@@ -54,8 +59,8 @@ def optimize(sample: Sample, start: Floats, search: Search, random: np.random.Ge
     summits = map_on_cores(restart, random.spawn(search.restarts)) or [smooth]
     trust = len(sample.sizes) / (len(sample.sizes) + TRUSTED_SENTENCES)
     found = smooth + trust * (np.mean(summits, axis=0) - smooth)
-    weights[free] = found * _calibration(standard, found) / spreads[free]
-    return weights
+    weights[free] = found / spreads[free]
+    return weights * _calibration(standard, found)
 
 
 def _calibration(sample: Sample, weights: Doubles) -> float:

@@ -1,0 +1,78 @@
+import shutil
+
+import pytest
+
+from motet import Translator
+from motet.corpus import Example
+from motet.evaluation import Evaluation
+from motet.tuning import tune_model
+from motet.tuning.strategies import cheapest_of_best
+from motet_models.bundle import Bundle, Draft
+from motet_models.search.systems import set_weights, system_settings
+from motet_shared.errors import InputError
+from motet_shared.strategy import Strategy
+from tests.corpus import dialogue_pairs
+
+DEV = [Example(source, (target,)) for source, target in dialogue_pairs(160, seed=71)]
+TEST = [Example(source, (target,)) for source, target in dialogue_pairs(100, seed=72)]
+
+
+@pytest.fixture
+def draft(models, tmp_path):
+    """A copy of the trained model, to tune again."""
+    trained = Bundle.open(models / "zh-en")
+    with Draft.begin(tmp_path, "zh-en") as draft:
+        shutil.copytree(trained.folder, draft.folder)
+        draft._checksums.update(trained._checksums)
+        draft.describe(trained.card.systems, {})
+        yield draft
+
+
+def tune(draft, dev):
+    tune_model(draft, draft.card.systems, dev, "quick", 0, lambda message: None)
+
+
+def bleu(bundle, strategy):
+    with Translator(bundle) as translator:
+        return Evaluation("zh-en", TEST).run(translator, [strategy])[0].scores["BLEU"]
+
+
+def test_tuning_repairs_bad_weights(draft):
+    good = bleu(draft, "phrase")
+    set_weights(draft, "phrase", {"words": 10 * system_settings(draft, "phrase").weights["lm"]})
+    assert bleu(draft, "phrase") < good - 5
+    tune(draft, DEV)
+    assert bleu(draft, "phrase") > good - 2
+    assert system_settings(draft, "phrase").weights["unknown"] == 1
+
+
+@pytest.mark.parametrize("size", [1, 5])
+def test_a_tiny_dev_set_does_no_harm(draft, size):
+    before = bleu(draft, "phrase")
+    tune(draft, [*DEV[:size], Example("？", ("?",))])
+    assert {"fast", "best", "mbr", "pool", *draft.card.systems} <= set(draft.card.strategies)
+    assert len(draft.card.strategies["fast"].decodings) == 1
+    assert bleu(draft, "phrase") > before - 2
+    assert bleu(draft, "pool") > bleu(draft, "mbr") - 2
+
+
+def test_a_dev_set_without_sentences_is_refused(draft):
+    with pytest.raises(InputError, match="no sentence to tune on"):
+        tune(draft, [Example(" ", ("hello",))])
+
+
+@pytest.mark.parametrize("name", ["mbr", "pool"])
+def test_a_combination_is_sound_with_any_one_decoder(models, name):
+    bundle = Bundle.open(models / "zh-en")
+    strategy = bundle.card.strategies[name]
+    with Translator(bundle) as translator:
+        for decoding in strategy.decodings:
+            alone = Strategy((decoding,), strategy.steps)
+            texts = translator.translate([example.source for example in TEST], "zh", "en", alone)
+            score = Evaluation("zh-en", TEST).score(texts)["BLEU"]
+            assert score > bleu(bundle, decoding.system) - 3
+
+
+@pytest.mark.parametrize(("sentences", "chosen"), [(10_000, "dear"), (100, "fair"), (1, "cheap")])
+def test_the_cheaper_wins_a_tie_which_fewer_sentences_widen(sentences, chosen):
+    assert cheapest_of_best({"cheap": 30.0, "fair": 31.0, "dear": 31.1}, sentences) == chosen
