@@ -9,6 +9,8 @@ from motet_shared.errors import InputError
 
 MAX_TOKENS = 100
 MAX_LENGTH_RATIO = 9
+MIN_DEV_PAIRS = 2
+"""Tuning fits weights on one half of dev, and chooses strategies on the other."""
 _MAX_CHARACTERS = 30 * MAX_TOKENS  # not worth tokenising
 _HELD_OUT_SHARE = 10
 
@@ -22,8 +24,9 @@ Tokens = Sequence[str]
 class Cleaner:
     """Drops pairs that cannot be aligned, and counts them by reason."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, minimum: int = 1) -> None:
         self._name = name
+        self._minimum = minimum
         self._dropped: Counter[str] = Counter()
         self._kept = 0
 
@@ -64,9 +67,10 @@ class Cleaner:
 
     def _require(self, kept: int) -> None:
         self._kept = kept
-        if not kept:
+        if kept < self._minimum:
             raise InputError(
-                f"the {self._name} has {self.summary()}: give sentences with their translations"
+                f"the {self._name} has {self.summary()}, and needs at least {self._minimum}: "
+                "give more sentences with their translations"
             )
 
 
@@ -81,13 +85,13 @@ def hold_out(
     groups = defaultdict(list)
     for key, example in zip(keys, examples, strict=True):
         groups[key].append(example)
-    if len(groups) < 2:
+    if len(groups) <= MIN_DEV_PAIRS:
         raise InputError(
-            "the corpus has only one distinct sentence, so none can be held out for tuning: "
+            "the corpus has too few distinct sentences to hold some out for tuning: "
             "give more pairs, or a --dev file"
         )
     shuffled = random.Random(seed).sample(list(groups), len(groups))
-    count = max(1, min(limit, len(groups) // _HELD_OUT_SHARE))
+    count = max(MIN_DEV_PAIRS, min(limit, len(groups) // _HELD_OUT_SHARE))
     chosen = sorted(shuffled, key=lambda key: len(groups[key]))[:count]
     held = set(chosen)
     training = [example for key, example in zip(keys, examples, strict=True) if key not in held]

@@ -6,7 +6,7 @@ from pathlib import Path
 from motet.corpus import Example
 from motet.training.presets import decoders_named, preset_named
 from motet.training.progress import Progress
-from motet.training.selection import Cleaner, hold_out
+from motet.training.selection import MIN_DEV_PAIRS, Cleaner, hold_out
 from motet.tuning import tune_model
 from motet_models import parts
 from motet_models.align.aligner import align
@@ -19,6 +19,7 @@ from motet_models.lm.model import build_model
 from motet_models.rules.phrases import extract_phrases
 from motet_models.search.systems import save_phrases, train_system
 from motet_services.normalizer.training import prepare_corpus
+from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair
 
 
@@ -41,7 +42,7 @@ def train(
     pair = "-".join(parse_pair(pair))
     recipe = preset_named(preset)
     systems = decoders_named(decoders or recipe.decoders)
-    cleaner, dev_cleaner = Cleaner("corpus"), Cleaner("dev set")
+    cleaner, dev_cleaner = Cleaner("corpus"), Cleaner("dev set", MIN_DEV_PAIRS)
     examples = cleaner.examples(examples)
     if dev is None:
         examples, dev = hold_out(examples, recipe.held_out, seed)
@@ -86,6 +87,8 @@ def _train_language_model(draft: Draft, target: Ragged, order: int) -> None:
 
 def _align(draft: Draft, source: Ragged, target: Ragged, progress: Progress) -> AlignedCorpus:
     alignment = align(source, target, progress.detail)
+    if not len(alignment.corpus.links.values):
+        raise InputError("the corpus is too small to show which words match: give more pairs")
     draft.save(parts.FORWARD_LEXICON, alignment.forward)
     draft.save(parts.BACKWARD_LEXICON, alignment.backward)
     return alignment.corpus

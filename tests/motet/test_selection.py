@@ -36,11 +36,11 @@ def test_no_held_out_source_stays_in_training():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_stock_turns_stay_in_training(seed):
-    training, dev = hold_out(examples("Thanks", "Thanks", "Where is it?"), limit=1000, seed=seed)
-    assert [example.source for example in dev] == ["Where is it?"]
+    training, dev = hold_out(examples("Thanks", "Thanks", "Where?", "When?"), limit=1000, seed=seed)
+    assert {example.source for example in dev} == {"Where?", "When?"}
     assert len(training) == 2
 
 
-def test_one_sentence_cannot_be_split():
+def test_two_sentences_cannot_be_split():
     with pytest.raises(InputError, match="--dev"):
-        hold_out(examples("Hello", "hello!"), limit=1000, seed=0)
+        hold_out(examples("Hello", "hello!", "Bye"), limit=1000, seed=0)
