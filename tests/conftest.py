@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 
@@ -13,10 +14,19 @@ for name in [name for name in os.environ if name.startswith("MOTET_")]:
         del os.environ[name]
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--keep-models", type=Path, help="A folder that keeps the test models between runs."
+    )
+
+
 @pytest.fixture(scope="session")
-def models(tmp_path_factory):
+def models(request, tmp_path_factory):
     """A folder with zh-en and en-zh, trained with the quick preset. Tests must not change it."""
-    folder = tmp_path_factory.mktemp("trained")
+    folder = request.config.getoption("--keep-models") or tmp_path_factory.mktemp("trained")
+    if (folder / "models" / "en-zh").exists():
+        return folder / "models"
+    folder.mkdir(parents=True, exist_ok=True)
     corpus = folder / "corpus.tsv"
     corpus.write_text("".join(f"{zh}\t{en}\n" for zh, en in dialogue_pairs(2000)), "utf-8")
     for pair in ("zh-en", "en-zh"):

@@ -92,9 +92,14 @@ class Draft(Bundle):
     @contextmanager
     def begin(cls, models: Path, pair: str) -> Iterator[Self]:
         """A draft of `models/pair`. Unless it is published, it leaves no file behind."""
+        is_new = not models.exists()
         models.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=f".{pair}.", dir=models) as scratch:
-            yield cls(Path(scratch, pair, "draft"), pair, models / pair)
+        try:
+            with tempfile.TemporaryDirectory(prefix=f".{pair}.", dir=models) as scratch:
+                yield cls(Path(scratch, pair, "draft"), pair, models / pair)
+        finally:
+            if is_new and not any(models.iterdir()):
+                models.rmdir()
 
     def save(self, name: str, part: object) -> None:
         """Writes a part, or replaces it."""

@@ -1,25 +1,17 @@
-"""The command line. Each module defines one `command`, and imports what is slow inside it."""
+"""The command line.
+
+Each module's `command`, a function or a Typer group, goes by the module's name. It imports what is
+slow inside itself.
+"""
 
 import sys
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import Annotated
 
 import typer
 
 from motet_shared.errors import InputError, MotetError
-
-COMMANDS = [
-    "train",
-    "translate",
-    "evaluate",
-    "decode",
-    "import_moses",
-    "serve",
-    "fleet",
-    "gateway",
-    "service",
-    "starter",
-]
 
 
 def _print_version(asked: bool) -> None:
@@ -46,8 +38,13 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,  # importing Rich would double the time to print help
         pretty_exceptions_enable=False,
     )
-    for name in COMMANDS:
-        app.command(name.replace("_", "-"))(import_module(f"motet.cli.{name}").command)
+    for module in iter_modules(__path__):
+        name = module.name.replace("_", "-")
+        command = getattr(import_module(f"{__name__}.{module.name}"), "command", None)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        elif command:
+            app.command(name)(command)
     return app
 
 

@@ -19,8 +19,19 @@ class Span(Struct, frozen=True):
     """A forced translation's tokens, by which the language model places it."""
 
 
+class Tree(Struct, frozen=True):
+    """A dependency tree, with one entry in each field for each token."""
+
+    heads: tuple[int, ...]
+    """The position of each token's head. A root is its own."""
+    tags: tuple[str, ...]
+    relations: tuple[str, ...]
+
+
 class Sentence(Struct, frozen=True):
     """Tokens, none empty and none holding white space, and the spans among them."""
 
     tokens: tuple[str, ...]
     spans: tuple[Span, ...] = ()
+    tree: Tree | None = None
+    """Added by the `parse` stage, and only for the systems that read it."""
