@@ -8,7 +8,8 @@ import numpy as np
 from motet.corpus import Example
 from motet.translator import Translator
 from motet.tuning.dev import split_dev
-from motet.tuning.strategies import StrategyTuner, cheapest_of_best, plan_strategies
+from motet.tuning.plans import plan_strategies
+from motet.tuning.strategies import StrategyTuner, cheapest_of_best
 from motet.tuning.systems import SystemTuner
 from motet_models.bundle import Draft
 from motet_shared.strategy import Decoding

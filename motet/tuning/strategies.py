@@ -1,4 +1,4 @@
-"""Which strategies a model gets, how their steps are tuned, and how one is chosen."""
+"""How the steps of a strategy are tuned, and how a strategy is chosen."""
 
 from collections.abc import Mapping, Sequence
 from math import sqrt
@@ -14,10 +14,9 @@ from motet_models.rescore.risk import EXPECTED_BLEU
 from motet_models.tune.judge import Judge
 from motet_models.tune.optimize import Search
 from motet_models.tune.sample import Sample
-from motet_services.rescorer.service import RERANK
 from motet_shared.nbest import NBest
 from motet_shared.stages import STEP_STAGES, Candidates
-from motet_shared.strategy import Decoding, Step, Strategy
+from motet_shared.strategy import Step, Strategy
 
 STIFFNESS = 3.0
 """Above a decoder's, since a step has more features and starts from a list that is tuned."""
@@ -26,22 +25,6 @@ RERANK_START = {EXPECTED_BLEU: 20.0, MARGIN: 0.3}
 
 Lists = dict[str, list[NBest]]
 """Under each name, a list for each sentence."""
-
-
-def plan_strategies(decodings: Sequence[Decoding]) -> dict[str, Strategy]:
-    """Cheapest first. Steps without weights are there to be tuned."""
-    systems = tuple(decoding.system for decoding in decodings)
-    plans = {system: Strategy((Decoding(system),)) for system in systems}
-    for decoding in decodings:
-        name = f"{decoding.system}-rescored"
-        rerank = Step("rescorer", RERANK, (decoding.system,), name)
-        plans[name] = Strategy((decoding,), (rerank,))
-    mbr = Step("combiner", "mbr", systems, "mbr", weights=dict(METHODS["mbr"].untuned))
-    plans["mbr"] = Strategy(tuple(decodings), (mbr,))
-    merge = Step("combiner", "pool", systems, "pooled", weights=dict(METHODS["pool"].untuned))
-    rerank = Step("rescorer", RERANK, ("pooled",), "pool")
-    plans["pool"] = Strategy(tuple(decodings), (merge, rerank))
-    return plans
 
 
 class StrategyTuner:
