@@ -1,22 +1,31 @@
 """The one pipeline: prepare, decoders side by side, the strategy's steps, finish."""
 
 import asyncio
+import time
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple, Protocol
 
 from motet_gateway.strategies import answer_names, sized_for
-from motet_shared.documents import Finished, FinishOptions, PrepareOptions, Translated
+from motet_shared.documents import Document, Finished, FinishOptions, PrepareOptions, Translated
 from motet_shared.errors import UnavailableError
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 from motet_shared.stages import (
     DECODE,
     FINISH,
+    PARSE,
     PREPARE,
     STEP_STAGES,
     Candidates,
+    Item,
     ModelId,
+    NoOptions,
+    Options,
+    Result,
+    Source,
+    Stage,
     Transport,
     provider,
 )
@@ -24,6 +33,9 @@ from motet_shared.strategy import Decoding, ModelCard, Step, Strategy
 
 # Only this many sentences of a request hold their intermediate lists at once.
 _WINDOW = 512
+
+_PLAIN_PREPARE = PrepareOptions()
+_PLAIN_FINISH = FinishOptions()
 
 
 class Cache(Protocol):
@@ -50,13 +62,38 @@ class Translations(NamedTuple):
     """The services that did not answer."""
 
 
+@dataclass
+class Trace:
+    """How a translation came about. The pipeline fills it in."""
+
+    documents: list[Document] = field(default_factory=list)
+    lists: list[dict[str, NBest]] = field(default_factory=list)
+    """For each sentence of the documents in turn, every list that was made, by name."""
+    answers: list[NBest] = field(default_factory=list)
+    """For each sentence, the list that was finished."""
+    seconds: dict[str, float] = field(default_factory=dict)
+    """The time waited for `prepare`, `parse`, `finish` and each list, by its name."""
+
+    def add_time(self, name: str, since: float) -> None:
+        self.seconds[name] = self.seconds.get(name, 0.0) + time.perf_counter() - since
+
+
 class Run:
     """The lists that a strategy has made for some sentences."""
 
-    def __init__(self, transport: Transport, model: ModelId, sentences: Sequence[Sentence]) -> None:
+    def __init__(
+        self,
+        transport: Transport,
+        model: ModelId,
+        sentences: Sequence[Sentence],
+        trace: Trace | None = None,
+    ) -> None:
         self._transport = transport
         self._model = model
         self._sentences = sentences
+        self._trace = trace or Trace()
+        self._parsing = asyncio.Lock()
+        self._parsed: Sequence[Sentence] | None = None
         self.lists: dict[str, list[NBest]] = {}
         """Under each name, a list for each sentence."""
         self.degraded: set[str] = set()
@@ -70,11 +107,11 @@ class Run:
             await self.apply(step)
 
     async def decode(self, decoding: Decoding) -> None:
-        try:
-            lists = await self._transport.call(DECODE, self._model, decoding, self._sentences)
+        needs_tree = getattr(decoding, "needs_tree", False)
+        sentences = await self._with_trees() if needs_tree else self._sentences
+        lists = await self._try(DECODE, decoding, sentences, decoding.system)
+        if lists is not None:
             self.lists[decoding.system] = lists
-        except UnavailableError:
-            self.degraded.add(provider(DECODE.service, decoding.system))
 
     async def apply(self, step: Step) -> None:
         inputs = [name for name in step.inputs if name in self.lists]
@@ -84,11 +121,9 @@ class Run:
             Candidates(sentence, {name: self.lists[name][index] for name in inputs})
             for index, sentence in enumerate(self._sentences)
         ]
-        try:
-            stage = STEP_STAGES[step.service]
-            self.lists[step.output] = await self._transport.call(stage, self._model, step, items)
-        except UnavailableError:
-            self.degraded.add(provider(step.service))
+        lists = await self._try(STEP_STAGES[step.service], step, items, step.output)
+        if lists is not None:
+            self.lists[step.output] = lists
 
     async def answers(self, strategy: Strategy, systems: Sequence[str]) -> list[NBest]:
         """The strategy's answers or, if it is left with nothing, those of another system."""
@@ -101,6 +136,37 @@ class Run:
                 return self.lists[name]
         raise UnavailableError(f"no decoder for {self._model.pair} answered: try again shortly")
 
+    def by_sentence(self) -> list[dict[str, NBest]]:
+        return [
+            {name: lists[index] for name, lists in self.lists.items()}
+            for index in range(len(self._sentences))
+        ]
+
+    async def _with_trees(self) -> Sequence[Sentence]:
+        """The sentences, parsed once for all decoders, or as they are if the parser is away."""
+        async with self._parsing:
+            if self._parsed is None:
+                parsed = await self._try(PARSE, NoOptions(), self._sentences, PARSE.name)
+                self._parsed = parsed or self._sentences
+            return self._parsed
+
+    async def _try(
+        self,
+        stage: Stage[Options, Item, Result],
+        options: Options,
+        items: Sequence[Item],
+        name: str,
+    ) -> list[Result] | None:
+        """A stage's results, or None if the answer has to do without them."""
+        started = time.perf_counter()
+        try:
+            return await self._transport.call(stage, self._model, options, items)
+        except UnavailableError:
+            self.degraded.add(provider(stage.service, name if stage in (DECODE, PARSE) else None))
+            return None
+        finally:
+            self._trace.add_time(name, started)
+
 
 class Pipeline:
     def __init__(self, transport: Transport, cache: Cache | None = None) -> None:
@@ -108,44 +174,66 @@ class Pipeline:
         self._cache = cache
 
     async def translate(
-        self, card: ModelCard, strategy: Strategy, texts: Sequence[str], alternatives: int = 0
+        self,
+        card: ModelCard,
+        strategy: Strategy,
+        sources: Sequence[Source],
+        finish: FinishOptions | int = _PLAIN_FINISH,
+        prepare: PrepareOptions = _PLAIN_PREPARE,
+        trace: Trace | None = None,
     ) -> Translations:
+        """With a trace to fill in, every list is made anew, and none comes from the cache."""
+        if isinstance(finish, int):
+            finish = FinishOptions(alternatives=finish)
         model = ModelId.of(card)
-        strategy = sized_for(strategy, alternatives)
-        documents = await self.transport.call(PREPARE, model, PrepareOptions(), texts)
+        strategy = sized_for(strategy, finish.alternatives)
+        started = time.perf_counter()
+        documents = await self.transport.call(PREPARE, model, prepare, sources)
         sentences = [sentence for document in documents for sentence in document.sentences]
+        if trace:
+            trace.add_time(PREPARE.name, started)
 
         answers: list[NBest] = []
         degraded: set[str] = set()
         for start in range(0, len(sentences), _WINDOW):
-            answers += await self._answer(
-                card, strategy, sentences[start : start + _WINDOW], degraded
-            )
+            window = sentences[start : start + _WINDOW]
+            answers += await self._answer(card, strategy, window, degraded, trace)
 
         remaining = iter(answers)
         translated = [
             Translated(document, tuple(islice(remaining, len(document.sentences))))
             for document in documents
         ]
-        options = FinishOptions(alternatives=alternatives)
-        finished = await self.transport.call(FINISH, model, options, translated)
+        started = time.perf_counter()
+        finished = await self.transport.call(FINISH, model, finish, translated)
+        if trace:
+            trace.add_time(FINISH.name, started)
+            trace.documents, trace.answers = documents, answers
         return Translations(finished, sorted(degraded))
 
     async def _answer(
-        self, card: ModelCard, strategy: Strategy, sentences: list[Sentence], degraded: set[str]
+        self,
+        card: ModelCard,
+        strategy: Strategy,
+        sentences: list[Sentence],
+        degraded: set[str],
+        trace: Trace | None,
     ) -> list[NBest]:
         """A list for each sentence, from the cache where it has one. Adds to `degraded`."""
         model = ModelId.of(card)
+        cache = None if trace else self._cache
         known: Sequence[NBest | None] = [None] * len(sentences)
-        if self._cache:
-            known = await self._cache.read(model, strategy, sentences)
+        if cache:
+            known = await cache.read(model, strategy, sentences)
         new = [sentence for sentence, hit in zip(sentences, known, strict=True) if hit is None]
         answers: list[NBest] = []
         if new:
-            run = Run(self.transport, model, new)
+            run = Run(self.transport, model, new, trace)
             answers = await run.answers(strategy, card.systems)
             degraded |= run.degraded
-            if self._cache and not run.degraded:
-                await self._cache.write(model, strategy, new, answers)
+            if trace:
+                trace.lists += run.by_sentence()
+            if cache and not run.degraded:
+                await cache.write(model, strategy, new, answers)
         fresh = iter(answers)
         return [next(fresh) if hit is None else hit for hit in known]

@@ -24,7 +24,7 @@ _SERVICE_CLASSES = {
     "combiner": "motet_services.combiner.service:Combiner",
 }
 
-_LIGHT_CHARACTERS = 1000
+_LIGHT_BYTES = 2000
 _LIGHT_SENTENCES = 16
 
 
@@ -95,5 +95,5 @@ def _is_light(stage: Stage[Any, Any, Any], items: Sequence[Any]) -> bool:
     The normalizer holds the GIL, so a thread only keeps a long text from stalling the event loop.
     """
     if stage is PREPARE:
-        return sum(map(len, items)) <= _LIGHT_CHARACTERS
+        return len(encode(items)) <= _LIGHT_BYTES
     return stage is FINISH and sum(len(item.lists) for item in items) <= _LIGHT_SENTENCES

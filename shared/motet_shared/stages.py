@@ -8,7 +8,7 @@ options can therefore be merged or split freely.
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from msgspec import Struct
 
@@ -43,6 +43,14 @@ class Candidates(Struct, frozen=True):
     lists: dict[str, NBest]
 
 
+class NoOptions(Struct, frozen=True):
+    """For a stage that has none."""
+
+
+Source: TypeAlias = str
+"""What `prepare` takes for each text."""
+
+
 @dataclass(frozen=True)
 class Stage(Generic[Options, Item, Result]):
     service: str
@@ -52,13 +60,14 @@ class Stage(Generic[Options, Item, Result]):
     result: type[Result]
 
 
-PREPARE = Stage("normalizer", "prepare", PrepareOptions, str, Document)
+PREPARE = Stage("normalizer", "prepare", PrepareOptions, Source, Document)
+PARSE = Stage("normalizer", "parse", NoOptions, Sentence, Sentence)
 DECODE = Stage("decoder", "decode", Decoding, Sentence, NBest)
 RESCORE = Stage("rescorer", "rescore", Step, Candidates, NBest)
 COMBINE = Stage("combiner", "combine", Step, Candidates, NBest)
 FINISH = Stage("normalizer", "finish", FinishOptions, Translated, Finished)
 
-STAGES: tuple[Stage[Any, Any, Any], ...] = (PREPARE, DECODE, RESCORE, COMBINE, FINISH)
+STAGES: list[Stage[Any, Any, Any]] = [one for one in globals().values() if isinstance(one, Stage)]
 STEP_STAGES = {stage.service: stage for stage in (RESCORE, COMBINE)}
 SERVICES = tuple(dict.fromkeys(stage.service for stage in STAGES))
 
