@@ -7,7 +7,7 @@ from motet_services.rescorer.service import RERANK
 from motet_shared.strategy import Decoding, Step, Strategy
 
 
-def plan_strategies(decodings: Sequence[Decoding]) -> dict[str, Strategy]:
+def plan_strategies(decodings: Sequence[Decoding], preset: str = "default") -> dict[str, Strategy]:
     """Cheapest first. Steps without weights are there to be tuned."""
     systems = tuple(decoding.system for decoding in decodings)
     plans = {system: Strategy((Decoding(system),)) for system in systems}

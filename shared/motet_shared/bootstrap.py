@@ -1,0 +1,48 @@
+"""How sure a difference between two systems is, by resampling their sentences (Koehn 2004)."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+RESAMPLES = 1000
+CONFIDENCE = 0.95
+
+Score = Callable[[NDArray[np.float64]], float]
+"""A corpus's score, from the sum of its sentences' rows of statistics."""
+
+
+class Difference(NamedTuple):
+    """The second system's score less the first's."""
+
+    observed: float
+    low: float
+    high: float
+
+
+def bootstrap_difference(
+    first: ArrayLike,
+    second: ArrayLike,
+    score: Score,
+    paired: bool = True,
+    confidence: float = CONFIDENCE,
+) -> Difference:
+    """A percentile interval, which is the same on every run. Each system has a row or more.
+
+    Paired systems have a row for the same sentences, and each resample draws the same from both.
+    """
+    baseline, rival = np.asarray(first, np.float64), np.asarray(second, np.float64)
+    random = np.random.default_rng(0)
+
+    def draw(size: int) -> NDArray[np.int64]:
+        return np.bincount(random.integers(size, size=size), minlength=size)
+
+    differences = []
+    for _ in range(RESAMPLES):
+        drawn = draw(len(baseline))
+        redrawn = drawn if paired else draw(len(rival))
+        differences.append(score(redrawn @ rival) - score(drawn @ baseline))
+    low, high = np.quantile(differences, [(1 - confidence) / 2, (1 + confidence) / 2])
+    observed = score(rival.sum(axis=0)) - score(baseline.sum(axis=0))
+    return Difference(float(observed), float(low), float(high))
