@@ -1,0 +1,62 @@
+"""A store holds named tables, each a map from strings to bytes."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from motet_shared.errors import UnavailableError
+
+FORMAT = 1
+"""Covers the layout, and the values that Motet keeps in it."""
+
+
+class Put(NamedTuple):
+    table: str
+    entries: Mapping[str, bytes]
+    seconds: float | None = None
+    """If given, the whole table is dropped this long from now."""
+
+
+class Delete(NamedTuple):
+    table: str
+    key: str
+
+
+class Drop(NamedTuple):
+    table: str
+
+
+Change = Put | Delete | Drop
+
+
+class Window(NamedTuple):
+    total: int
+    seconds_left: float
+
+
+class Store(Protocol):
+    """A call that returns has taken effect. One that raises UnavailableError may have, or not."""
+
+    async def get(self, table: str, key: str) -> bytes | None: ...
+
+    async def items(self, table: str) -> dict[str, bytes]: ...
+
+    async def size(self, table: str) -> int: ...
+
+    async def write(self, changes: Sequence[Change]) -> None:
+        """Makes all the changes at once and in order, and returns when they are on disk."""
+
+    async def swap(self, table: str, key: str, old: bytes | None, new: bytes) -> bool:
+        """Writes `new` only if the entry is still `old`, and says whether it did."""
+
+    async def count(self, name: str, amount: int, seconds: float) -> Window:
+        """Adds to a counter that ends `seconds` after its first use. A crash may reset it."""
+
+    async def aclose(self) -> None: ...
+
+
+def check_format(found: int) -> None:
+    if found != FORMAT:
+        raise UnavailableError(
+            f"the store is in format {found}, and this release reads format {FORMAT}: "
+            "run the release that wrote it, or choose another --store"
+        )
