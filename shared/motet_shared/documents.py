@@ -11,6 +11,9 @@ class PrepareOptions(Struct, frozen=True):
 
     split: bool = True
     """False keeps a text in one sentence wherever a decoder can take it, as tuning needs."""
+    html: bool = False
+    glossary: tuple[tuple[str, str], ...] = ()
+    """Terms and their translations. Of two entries for one term, the later counts."""
 
 
 class Setting(Struct, frozen=True):
@@ -24,6 +27,8 @@ class Setting(Struct, frozen=True):
     """The white space before each token."""
     continues: bool = False
     """Whether it is a later piece of a sentence that was too long."""
+    unknown: tuple[int, ...] = ()
+    """The positions of the words that the training corpus lacks."""
 
 
 class Document(Struct, frozen=True):
@@ -39,6 +44,8 @@ class Document(Struct, frozen=True):
 
 class FinishOptions(Struct, frozen=True):
     alternatives: int = 0
+    script: str = ""
+    """From `resolve_script`. Empty for the script that the model writes."""
 
 
 class Translated(Struct, frozen=True):

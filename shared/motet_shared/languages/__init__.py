@@ -8,7 +8,7 @@ from motet_shared.languages.default import Language
 from motet_shared.languages.en import English
 from motet_shared.languages.zh import Chinese
 
-__all__ = ["Language", "language", "parse_pair", "resolve_language"]
+__all__ = ["Language", "language", "parse_pair", "resolve_language", "resolve_script"]
 
 _LANGUAGES: dict[str, type[Language]] = {"en": English, "zh": Chinese}
 _ALIASES = {"eng": "en", "chi": "zh", "cmn": "zh", "zho": "zh", "zt": "zh"}
@@ -25,6 +25,11 @@ def resolve_language(code: str) -> str:
     if not tag:
         raise InputError(f"{code[:40]!r} is not a language code: use one such as en, zh or zh-CN")
     return _ALIASES.get(tag[1], tag[1])
+
+
+def resolve_script(code: str) -> str:
+    """`Hant` for `zh-Hant`, `zh-TW` or `zt`, `Hans` for other Chinese, and else empty."""
+    return language(code).script_named(re.split("[-_]", code.strip().lower()))
 
 
 def parse_pair(pair: str) -> tuple[str, str]:

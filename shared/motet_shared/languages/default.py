@@ -1,6 +1,6 @@
 """How to read and write a language that has no file of its own."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import ClassVar
 
@@ -54,6 +54,13 @@ class Language:
     def unify(self, text: str) -> str:
         """One spelling for text that reads the same. White space stays as it is."""
         return unify_characters(text)
+
+    def script_named(self, subtags: Collection[str]) -> str:
+        """The script that the parts of a code ask for, if the language has a choice of them."""
+        return ""
+
+    def in_script(self, text: str, script: str) -> str:
+        return text
 
     def source_tokens(self, text: str) -> list[Token]:
         return self._tokens(text)

@@ -1,8 +1,8 @@
 """Chinese: simplified script, read as words and written as characters."""
 
 import re
-from collections.abc import Callable, Mapping
-from functools import cached_property
+from collections.abc import Callable, Collection, Mapping
+from functools import cache, cached_property
 from itertools import zip_longest
 
 from motet_shared.languages.default import Language, Token
@@ -12,6 +12,8 @@ _FULL_WIDTH_MARKS = dict(zip(",.．?!;:「」『』", "，。。？！；：“�
 # Taiwanese spellings that OpenCC leaves, since simplified text has those characters too.
 _VARIANTS = {"著": "着", "妳": "你", "牠": "它", "甚": "什"}
 _VARIANT = re.compile("著(?<![显名土原专巨编卓昭论译合所].)(?![名作称述])|[妳牠]|甚(?=么)")
+_HAN_RUN = re.compile("[㐀-鿿\U00020000-\U0003ffff]+")
+_TRADITIONAL_TAGS = frozenset(("zt", "hant", "tw", "hk", "mo"))
 
 
 class Chinese(Language):
@@ -28,8 +30,16 @@ class Chinese(Language):
         return _FULL_WIDTH_MARKS | {"＂": '"', "...": "……"}
 
     def unify(self, text: str) -> str:
-        simplified = self._simplify(super().unify(text))
-        return _VARIANT.sub(lambda variant: _VARIANTS[variant[0]], simplified)
+        return _simplify(super().unify(text))
+
+    def script_named(self, subtags: Collection[str]) -> str:
+        is_traditional = "hans" not in subtags and not _TRADITIONAL_TAGS.isdisjoint(subtags)
+        return "Hant" if is_traditional else "Hans"
+
+    def in_script(self, text: str, script: str) -> str:
+        """One character for each, and nothing but Han characters changes."""
+        convert = _converter("s2tw") if script == "Hant" else _simplify
+        return _HAN_RUN.sub(lambda run: convert(run[0]), text) if script else text
 
     def source_tokens(self, text: str) -> list[Token]:
         import rjieba  # loads its dictionary, which a target language never needs
@@ -48,12 +58,17 @@ class Chinese(Language):
                 tokens.append((space, run))
         return tokens
 
-    @cached_property
-    def _simplify(self) -> Callable[[str], str]:
-        from opencc import OpenCC
 
-        convert: Callable[[str], str] = OpenCC("t2s").convert
-        return convert
+def _simplify(text: str) -> str:
+    return _VARIANT.sub(lambda variant: _VARIANTS[variant[0]], _converter("t2s")(text))
+
+
+@cache
+def _converter(name: str) -> Callable[[str], str]:
+    from opencc import OpenCC
+
+    convert: Callable[[str], str] = OpenCC(name).convert
+    return convert
 
 
 def _is_han(character: str) -> bool:

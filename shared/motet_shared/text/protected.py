@@ -118,9 +118,13 @@ LATIN_NAME = Protected(
 )
 
 
+VERBATIM = (LINK, MAIL, FIELD, SITE_OR_FILE, EMOJI, PRICE, CODE, SYMBOLS)
+"""What is the same in every language."""
+
+
 def span_finders(source: Language) -> list[Finder]:
     """The finders for a source language, in order of precedence."""
-    finders: list[Finder] = [LINK, MAIL, FIELD, SITE_OR_FILE, EMOJI, PRICE, CODE, SYMBOLS]
+    finders: list[Finder] = [*VERBATIM]
     if source.scripts and "Latin" not in source.scripts:
         finders.append(LATIN_NAME)
     return finders
