@@ -1,0 +1,1 @@
+"""Cleans recogniser output into the text that would have been typed."""
