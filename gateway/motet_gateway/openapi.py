@@ -1,60 +1,55 @@
-"""How the routes appear in /docs. They parse their own bodies, so FastAPI cannot tell."""
+"""How routes appear in /docs. They read their own parameters, so FastAPI cannot tell."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
 
-from motet_gateway.schema import ErrorReply, LanguageEntry, TranslateReply, TranslateRequest
+from motet_gateway.schema import ErrorReply
+
+_ERRORS = {
+    400: "Invalid input",
+    401: "No admin key, or a wrong one",
+    403: "The API key is missing or unknown",
+    404: "There is no such thing",
+    409: "It clashes with something that exists",
+    429: "Over the key's rate limit",
+    503: "A service is away or overloaded",
+}
+DOOR_ERRORS = (400, 403, 429, 503)
+"""What any route behind the door can answer."""
 
 
-def _json(kind: type, examples: dict[str, Any], many: bool = False) -> dict[str, Any]:
-    _, components = msgspec.json.schema_components([kind])
-    schema = components[kind.__name__]
-    return {
-        "application/json": {
-            "schema": {"type": "array", "items": schema} if many else schema,
-            "examples": {name: {"value": value} for name, value in examples.items()},
+def documented(
+    reply: object,
+    request: object = None,
+    examples: Mapping[str, object] | None = None,
+    errors: tuple[int, ...] = DOOR_ERRORS,
+    status: int = 200,
+) -> dict[str, Any]:
+    """Arguments for a route's decorator, from the msgspec types of its reply and its request."""
+    responses: dict[int, Any] = {status: {"content": _json(reply)} if reply else {}}
+    for code in errors:
+        responses[code] = {"description": _ERRORS[code], "content": _json(ErrorReply)}
+    settings: dict[str, Any] = {"status_code": status, "responses": responses}
+    if request:
+        content = _json(request)
+        content["application/json"]["examples"] = {
+            name: {"value": value} for name, value in (examples or {}).items()
         }
-    }
+        settings["openapi_extra"] = {"requestBody": {"required": True, "content": content}}
+    return settings
 
 
-def _error(description: str, example: str) -> dict[str, Any]:
-    return {"description": description, "content": _json(ErrorReply, {"Error": {"error": example}})}
+def _json(kind: object) -> dict[str, Any]:
+    [schema], components = msgspec.json.schema_components([kind], ref_template="{name}")
 
+    def inlined(part: Any) -> Any:
+        if isinstance(part, list):
+            return [inlined(each) for each in part]
+        if not isinstance(part, dict):
+            return part
+        whole = components.get(part.get("$ref", ""), {}) | part
+        return {name: inlined(value) for name, value in whole.items() if name != "$ref"}
 
-_REQUESTS = {
-    "One text": {"q": "你好，我想订一个房间。", "source": "zh", "target": "en"},
-    "A list, with alternatives": {
-        "q": ["Where is the station?", "Thank you."],
-        "source": "en",
-        "target": "zh",
-        "alternatives": 2,
-        "strategy": "fast",
-    },
-}
-_REPLY = {
-    "translatedText": "Hello, I want to book a room.",
-    "id": "6f1c0d5be8a34c7d9a52e07b41f3c688",
-    "strategy": "best",
-    "model": "zh-en@3fa91c07be52",
-    "degraded": [],
-}
-_LANGUAGES = [
-    {"code": "en", "name": "English", "targets": ["zh"]},
-    {"code": "zh", "name": "Chinese", "targets": ["en"]},
-]
-
-TRANSLATE_DOCS: dict[str, Any] = {
-    "openapi_extra": {
-        "requestBody": {"required": True, "content": _json(TranslateRequest, _REQUESTS)}
-    },
-    "responses": {
-        200: {"content": _json(TranslateReply, {"One text": _REPLY})},
-        400: _error("Invalid input", "`q` has over 1,000 items: split it between requests"),
-        503: _error("Too few services", "no decoder for zh-en answered: try again shortly"),
-    },
-}
-
-LANGUAGES_DOCS: dict[str, Any] = {
-    "responses": {200: {"content": _json(LanguageEntry, {"Both ways": _LANGUAGES}, many=True)}}
-}
+    return {"application/json": {"schema": inlined(schema)}}

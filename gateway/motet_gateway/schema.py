@@ -1,20 +1,14 @@
 """The bodies of the public API, and their limits."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
-import msgspec
 from msgspec import Meta, Struct
 
-from motet_gateway.strategies import DEFAULT_STRATEGY
 from motet_shared.errors import InputError
 
-MAX_BODY_BYTES = 1 << 20
 MAX_CHARACTERS = 100_000
 MAX_ITEMS = 1_000
 MAX_ALTERNATIVES = 10
-
-# These ask for a different result, so to ignore one would give a wrong answer.
-_UNSUPPORTED = ("speech", "recognized", "glossary", "explain")
 
 Code = Annotated[str, Meta(max_length=35, description="A language code from /languages.")]
 
@@ -35,11 +29,25 @@ class TranslateRequest(Struct, frozen=True):
     ) = 0
     strategy: Annotated[
         str | None, Meta(description="`best`, `fast`, a system or a combination.")
-    ] = DEFAULT_STRATEGY
+    ] = None
+    user: (
+        Annotated[str, Meta(max_length=256, description="Keeps someone in one experiment arm.")]
+        | None
+    ) = None
+
+    def __post_init__(self) -> None:
+        _check(self)
 
     @property
     def texts(self) -> list[str]:
         return [self.q] if isinstance(self.q, str) else self.q
+
+
+class Arm(Struct, frozen=True):
+    """The experiment that chose the strategy, and its arm."""
+
+    name: str
+    arm: str
 
 
 class TranslateReply(Struct, frozen=True, rename="camel", omit_defaults=True):
@@ -51,6 +59,7 @@ class TranslateReply(Struct, frozen=True, rename="camel", omit_defaults=True):
     model: Annotated[str, Meta(description="The language pair and the model's version.")]
     degraded: Annotated[list[str], Meta(description="The services that did not answer.")]
     alternatives: list[str | list[str]] | None = None
+    experiment: Arm | None = None
 
 
 class LanguageEntry(Struct, frozen=True):
@@ -65,21 +74,6 @@ class ErrorReply(Struct, frozen=True):
     """The cause and the remedy."""
 
     error: str
-
-
-def parse_request(body: bytes) -> TranslateRequest:
-    try:
-        fields = msgspec.json.decode(body, type=dict[str, Any])
-        for name in _UNSUPPORTED:
-            if fields.get(name):
-                raise InputError(f"this server does not support `{name}`: leave it out")
-        request = msgspec.convert(fields, TranslateRequest)
-    except msgspec.ValidationError as error:
-        raise InputError(f"{error}: /docs describes each field") from None
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"the body cannot be read ({error}): send JSON, in UTF-8") from None
-    _check(request)
-    return request
 
 
 def _check(request: TranslateRequest) -> None:

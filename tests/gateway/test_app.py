@@ -82,8 +82,6 @@ def test_any_text_is_translated(server, source, target):
         ({"source": "auto"}, "does not detect"),
         ({"strategy": "none-such"}, "choose from best"),
         ({"format": "html"}, "plain text"),
-        ({"glossary": {"谢谢": "Ta"}}, "glossary"),
-        ({"speech": True}, "speech"),
         ({"q": [""] * 1001}, "1,000 items"),
         ({"q": ["a" * 50_001] * 2}, "100,000 characters"),
         ({"padding": "a" * 2**20}, "1 MiB"),

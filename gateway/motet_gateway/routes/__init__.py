@@ -1,0 +1,1 @@
+"""The routes that applications call. Each module makes one router."""
