@@ -1,0 +1,80 @@
+"""Writes that no request waits for. They reach the store together, in one transaction."""
+
+import asyncio
+import time
+from collections.abc import Iterable
+
+import msgspec
+
+from motet_gateway.experiments.records import Shelf, Tally
+from motet_gateway.store import Change, Drop, Put, Store
+
+_MAX_BYTES = 16 << 20
+_ENTRY_BYTES = 200  # what Python needs to hold an entry, besides its value
+
+
+class Journal:
+    """Every write can be repeated safely, so what fails is tried again with the next flush.
+
+    In a long outage the journal fills, and takes no more entries. Tallies stay exact.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._entries: dict[str, dict[str, bytes]] = {}
+        self._expiries: dict[str, float] = {}
+        self._tallies: dict[tuple[str, str], Tally] = {}
+        self._drops: list[Drop] = []
+        self._bytes = 0
+        self._flushing = asyncio.Lock()
+
+    def put(self, table: str, key: str, value: bytes) -> None:
+        if self._bytes < _MAX_BYTES:
+            self._bytes += _ENTRY_BYTES + len(value)
+            self._entries.setdefault(table, {})[key] = value
+
+    def shelve(self, shelf: Shelf, now: float, entries: Iterable[tuple[str, object]]) -> None:
+        table = shelf.table(now)
+        if table not in self._expiries:
+            self._expiries[table] = shelf.expiry(now)
+        for key, record in entries:
+            self.put(table, key, msgspec.msgpack.encode(record))
+
+    def watch(self, table: str, key: str, tally: Tally) -> None:
+        """The next flush writes the tally as it is by then."""
+        self._tallies[table, key] = tally
+
+    def drop(self, drops: Iterable[Drop]) -> None:
+        self._drops += drops
+
+    async def flush(self) -> None:
+        async with self._flushing:
+            if not (self._entries or self._tallies or self._drops):
+                return
+            changes = self._changes()
+            entries, expiries, tallies = self._entries, self._expiries, self._tallies
+            drops, size = self._drops, self._bytes
+            self._entries, self._expiries, self._tallies, self._drops = {}, {}, {}, []
+            try:
+                await self._store.write(changes)
+            except BaseException:
+                for table, newer in self._entries.items():
+                    entries.setdefault(table, {}).update(newer)
+                self._entries = entries
+                self._expiries |= expiries
+                self._tallies |= tallies
+                self._drops += drops
+                raise
+            self._bytes -= size
+
+    def _changes(self) -> list[Change]:
+        now = time.time()
+        seconds = {table: max(ends - now, 0) for table, ends in self._expiries.items()}
+        return [
+            *(Put(table, entries, seconds.get(table)) for table, entries in self._entries.items()),
+            *(
+                Put(table, {key: msgspec.msgpack.encode(tally)})
+                for (table, key), tally in self._tallies.items()
+            ),
+            *self._drops,
+        ]

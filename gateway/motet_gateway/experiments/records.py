@@ -1,0 +1,128 @@
+"""What experiments keep in the store, and under which tables."""
+
+import os
+import re
+from math import ceil, exp, log
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from motet_gateway.experiments.schema import FEEDBACK_HOURS, Experiment
+from motet_gateway.store import Drop
+
+_LATENCY_STEP = log(1.04)  # so a percentile is within 2%
+_PERIODS = 24
+_ID = re.compile("[0-9a-f]{32}")
+
+
+class Tally(Struct):
+    """One gateway's totals for an arm. It rewrites them whole, so a retry never counts twice."""
+
+    arm: str
+    requests: int = 0
+    anonymous: int = 0
+    degraded: int = 0
+    errors: int = 0
+    latencies: dict[int, int] = {}
+    """Answers by the logarithm of their time."""
+    compared: int = 0
+    disagreed: int = 0
+    dropped: int = 0
+
+    def answered(self, seconds: float, degraded: bool) -> None:
+        step = round(log(max(seconds, 1e-6)) / _LATENCY_STEP)
+        self.latencies[step] = self.latencies.get(step, 0) + 1
+        self.degraded += degraded
+
+
+def milliseconds(step: int) -> float:
+    return 1000 * exp(step * _LATENCY_STEP)
+
+
+class Item(Struct, frozen=True, array_like=True):
+    """A translation that awaits feedback."""
+
+    pair: str
+    translation: str
+    source: str | None
+    """Kept only if corrections are."""
+    arm: str = ""
+    unit: str = ""
+
+
+class Sample(Struct, frozen=True, array_like=True):
+    """A recent text on which to compare the arms."""
+
+    pair: str
+    source: str
+
+
+class Score(Struct, frozen=True, array_like=True):
+    time: float
+    arm: str
+    unit: str
+    value: float
+    corrected: bool = False
+
+
+class Ballot(Struct, frozen=True, array_like=True):
+    arms: tuple[str, str]
+    winner: str | None
+
+
+def new_ids(count: int, now: float | None = None) -> list[str]:
+    """Ids with 96 random bits. Those that are kept start with the time, to be found by it."""
+    if now is None:
+        return [os.urandom(16).hex() for _ in range(count)]
+    return [f"{int(now):08x}{os.urandom(12).hex()}" for _ in range(count)]
+
+
+def time_of(item_id: str) -> int:
+    return int(item_id[:8], 16) if _ID.fullmatch(item_id) else 0
+
+
+class Shelf(NamedTuple):
+    """Users' text, in a table for each period, which expires `seconds` after its period ends."""
+
+    name: str
+    seconds: float
+
+    def table(self, time: float) -> str:
+        return f"{self.name}/{self._period(time)}"
+
+    def expiry(self, time: float) -> float:
+        return (self._period(time) + 1) * self._width + self.seconds
+
+    def tables(self, now: float) -> list[str]:
+        """All that may exist, newest first."""
+        return [self.table(now - age * self._width) for age in range(-1, _PERIODS + 2)]
+
+    @property
+    def _width(self) -> int:
+        return ceil(self.seconds / _PERIODS)
+
+    def _period(self, time: float) -> int:
+        return int(time // self._width)
+
+
+UNASSIGNED = Shelf("items", 3600 * FEEDBACK_HOURS)
+"""Translations outside any experiment, if the operator keeps corrections."""
+
+
+class Tables:
+    """An experiment's tables go by its salt, since its name can be used again."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        prefix, seconds = experiment.salt, 3600 * experiment.plan.feedback_hours
+        self.items = Shelf(f"{prefix}/items", seconds)
+        self.samples = Shelf(f"{prefix}/samples", seconds)
+        self.tallies = f"{prefix}/tallies"
+        self.scores = f"{prefix}/scores"
+        self.ballots = f"{prefix}/ballots"
+        self.users = {arm: f"{prefix}/users/{arm}" for arm in experiment.plan.arms}
+
+    def drop_text(self, now: float) -> list[Drop]:
+        return [Drop(table) for shelf in (self.items, self.samples) for table in shelf.tables(now)]
+
+    def drop_results(self) -> list[Drop]:
+        return [*map(Drop, (self.tallies, self.scores, self.ballots, *self.users.values()))]

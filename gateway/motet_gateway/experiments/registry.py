@@ -1,0 +1,142 @@
+"""The list of experiments. It is one entry of the store, so rival changes cannot both win."""
+
+import secrets
+import time
+from collections.abc import Callable, Iterable
+from itertools import count
+
+import msgspec
+from msgspec.structs import replace
+
+from motet_gateway.experiments.schema import Experiment, Plan
+from motet_gateway.refusals import RefusalError
+from motet_gateway.store import Store
+from motet_gateway.strategies import DEFAULT_STRATEGY
+from motet_shared.errors import InputError
+from motet_shared.strategy import ModelCard
+
+_ENTRY = ("experiments", "all")
+
+Entries = dict[str, Experiment]
+"""By name, oldest first, except that a promotion moves its experiment to the end."""
+
+
+class Registry:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def read(self) -> Entries:
+        return _decode(await self._store.get(*_ENTRY))
+
+    async def find(self, name: str) -> Experiment:
+        return _find(await self.read(), name)
+
+    async def start(self, name: str, plan: Plan) -> Experiment:
+        """Starts an experiment, or changes the traffic share of one that is running."""
+        fresh = Experiment(name, plan, secrets.token_hex(16), time.time())
+
+        def start(entries: Entries) -> Experiment:
+            for other in entries.values():
+                if other.stopped or not (other.name == name or other.plan.covers(plan.pair)):
+                    continue
+                # Its own plan is kept, since the order of its arms decides assignment.
+                widened = replace(other.plan, traffic=plan.traffic)
+                if other.name == name and widened == plan:
+                    return replace(other, plan=widened)
+                raise RefusalError(409, _clash(name, other))
+            if name in entries:
+                _make_way(entries, name)
+            return fresh
+
+        return await self._change(start)
+
+    async def stop(self, name: str) -> Experiment:
+        return await self._change(lambda entries: _stopped(_find(entries, name)))
+
+    async def promote(self, name: str, arm: str) -> Experiment:
+        """Stops the experiment, and makes an arm's strategy the default for its pairs."""
+
+        def promote(entries: Entries) -> Experiment:
+            check_arms(_find(entries, name), [arm])
+            return replace(_stopped(entries.pop(name)), promoted=arm)
+
+        return await self._change(promote)
+
+    async def undo(self, name: str) -> Experiment:
+        def undo(entries: Entries) -> Experiment:
+            if not _find(entries, name).promoted:
+                raise RefusalError(409, f"no arm of {name} is promoted: there is nothing to undo")
+            return replace(entries[name], promoted=None)
+
+        return await self._change(undo)
+
+    async def forget(self, name: str) -> Experiment:
+        def forget(entries: Entries) -> Experiment:
+            if _find(entries, name).promoted:
+                raise RefusalError(409, f"an arm of {name} is promoted: undo that first")
+            return _stopped(entries.pop(name))
+
+        return await self._change(forget, keep=False)
+
+    async def _change(
+        self, change: Callable[[Entries], Experiment], keep: bool = True
+    ) -> Experiment:
+        while True:
+            old = await self._store.get(*_ENTRY)
+            entries = _decode(old)
+            experiment = change(entries)
+            if keep:
+                entries[experiment.name] = experiment
+            if await self._store.swap(*_ENTRY, old, msgspec.json.encode(entries)):
+                return experiment
+
+
+def default_strategy(experiments: Iterable[Experiment], card: ModelCard) -> str:
+    """The strategy last promoted for the pair, among those that its model has."""
+    strategy = DEFAULT_STRATEGY
+    for experiment in experiments:
+        if experiment.promoted and experiment.plan.covers(card.pair):
+            promoted = experiment.plan.arms[experiment.promoted].strategy
+            if offers(card, promoted):
+                strategy = promoted
+    return strategy
+
+
+def offers(card: ModelCard, strategy: str) -> bool:
+    return strategy in card.strategies or strategy in card.systems
+
+
+def check_arms(experiment: Experiment, arms: Iterable[str]) -> None:
+    if not set(arms) <= set(experiment.plan.arms):
+        names = ", ".join(experiment.plan.arms)
+        raise InputError(f"{experiment.name} has no such arm: choose from {names}")
+
+
+def _decode(value: bytes | None) -> Entries:
+    return msgspec.json.decode(value, type=Entries) if value else {}
+
+
+def _find(entries: Entries, name: str) -> Experiment:
+    if name not in entries:
+        raise RefusalError(404, "no experiment has that name: GET /experiments lists them")
+    return entries[name]
+
+
+def _stopped(experiment: Experiment) -> Experiment:
+    return replace(experiment, stopped=experiment.stopped or time.time())
+
+
+def _clash(name: str, other: Experiment) -> str:
+    if other.name == name:
+        return f"{name} is running, so only its traffic share can change: stop it first"
+    return f"{other.name} is running on {other.plan.pair or 'every pair'}: stop it first"
+
+
+def _make_way(entries: Entries, name: str) -> None:
+    """Renames a stopped experiment to `name.1` or the like, in its place in the order."""
+    free = next(each for number in count(1) if (each := f"{name}.{number}") not in entries)
+    experiments = [
+        replace(each, name=free) if key == name else each for key, each in entries.items()
+    ]
+    entries.clear()
+    entries.update((each.name, each) for each in experiments)

@@ -1,0 +1,107 @@
+"""What an experiment is, and the bodies of its routes."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+MAX_ARMS = 10
+FEEDBACK_HOURS = 24.0
+NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_.@-]*$"
+"""Wide enough for an arm to go by its strategy's name."""
+
+Name = Annotated[str, Meta(pattern=NAME_PATTERN, max_length=64)]
+
+
+class Arm(Struct, frozen=True, forbid_unknown_fields=True):
+    """One strategy under test."""
+
+    strategy: str
+    weight: Annotated[float, Meta(gt=0, le=1e6, description="Its part of the users.")] = 1.0
+    shadow: Annotated[bool, Meta(description="Runs after the answer, and is never served.")] = False
+
+
+class Plan(Struct, frozen=True, forbid_unknown_fields=True):
+    """What to compare, and on which traffic."""
+
+    arms: Annotated[dict[Name, Arm], Meta(min_length=2, max_length=MAX_ARMS)]
+    pair: Annotated[str | None, Meta(description="Such as `zh-en`. Default: every pair.")] = None
+    traffic: Annotated[float, Meta(gt=0, le=1, description="The share of users in it.")] = 1.0
+    feedback_hours: Annotated[
+        float, Meta(ge=0.0001, le=720, description="How long a translation takes feedback.")
+    ] = FEEDBACK_HOURS
+
+    @property
+    def live(self) -> dict[str, Arm]:
+        return {name: arm for name, arm in self.arms.items() if not arm.shadow}
+
+    def covers(self, pair: str | None) -> bool:
+        return self.pair is None or pair in (None, self.pair)
+
+
+class Promotion(Struct, frozen=True, forbid_unknown_fields=True):
+    """The arm whose strategy becomes the default."""
+
+    arm: str
+
+
+class Experiment(Struct, frozen=True):
+    """A plan, and what has become of it. Times are seconds since 1970."""
+
+    name: str
+    plan: Plan
+    salt: Annotated[str, Meta(description="Seeds assignment. Each experiment has its own.")]
+    started: float
+    stopped: float | None = None
+    promoted: Annotated[str | None, Meta(description="The arm that became the default.")] = None
+
+
+class Listing(Struct, frozen=True):
+    """Every experiment, and the default strategy of each language pair."""
+
+    experiments: list[Experiment]
+    defaults: dict[str, str]
+
+
+class Assignment(Struct, frozen=True):
+    """The experiment that a translation was part of."""
+
+    name: str
+    arm: str
+
+
+class Feedback(Struct, frozen=True):
+    """A rating or a correction of one translation."""
+
+    id: Annotated[str, Meta(description="The translation's `id`.")]
+    rating: Annotated[float, Meta(ge=0, le=1)] | None = None
+    correction: Annotated[str, Meta(max_length=100_000)] | None = None
+    api_key: str | None = None
+
+
+class Receipt(Struct, frozen=True):
+    """The feedback is on disk."""
+
+    score: Annotated[float, Meta(description="The rating, or the chrF from 0 to 1.")]
+    experiment: Assignment | None
+
+
+class Difference(Struct, frozen=True):
+    """A recent text on which arms disagree."""
+
+    source: str
+    translations: Annotated[dict[str, str], Meta(description="By arm.")]
+
+
+class Differences(Struct, frozen=True):
+    """Recent texts, translated again by every arm."""
+
+    compared: int
+    differences: list[Difference]
+
+
+class Vote(Struct, frozen=True, forbid_unknown_fields=True):
+    """Which of two arms translated a text better. A repeat replaces it."""
+
+    source: str
+    arms: Annotated[list[str], Meta(min_length=2, max_length=2)]
+    winner: Annotated[str | None, Meta(description="Null for a tie.")]

@@ -1,0 +1,151 @@
+"""A running experiment, as one gateway takes part in it."""
+
+import secrets
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import Protocol, TypeVar
+
+from motet_gateway.experiments.assignment import Splitter, Unit
+from motet_gateway.experiments.journal import Journal
+from motet_gateway.experiments.records import Item, Sample, Tables, Tally, new_ids
+from motet_gateway.experiments.registry import offers
+from motet_gateway.experiments.schema import Experiment
+from motet_gateway.experiments.shadows import Shadows
+from motet_shared.errors import InputError
+from motet_shared.strategy import ModelCard
+
+SAMPLES = 100
+"""How many recent texts are kept in each period, for comparing the arms."""
+
+_SAMPLE_CHARACTERS = 500
+_SHADOW_CHARACTERS = 2_000  # a job cannot be interrupted, so it must be short
+_REMEMBERED_USERS = 100_000
+
+
+class Text(Protocol):
+    @property
+    def text(self) -> str: ...
+
+
+class Answer(Protocol):
+    @property
+    def texts(self) -> Sequence[Text]: ...
+
+    @property
+    def degraded(self) -> Sequence[str]: ...
+
+
+Result = TypeVar("Result", bound=Answer)
+Translate = Callable[[str], Awaitable[Result]]
+"""Translates a request by the named strategy."""
+
+
+class Trial:
+    def __init__(self, experiment: Experiment, journal: Journal, shadows: Shadows) -> None:
+        self.follow(experiment)
+        self.tables = Tables(experiment)
+        self._journal = journal
+        self._shadows = shadows
+        self._writer = secrets.token_hex(8)
+        self._tallies = {name: Tally(name) for name in experiment.plan.arms}
+        self._shadow_arms = [name for name, arm in experiment.plan.arms.items() if arm.shadow]
+        self._users: set[str] = set()
+        self._sampled = 0
+        self._open = True
+
+    def follow(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+        self._splitter = Splitter(experiment)
+
+    def close(self) -> None:
+        self._open = False
+        self._journal.drop(self.tables.drop_text(time.time()))
+
+    def assign(self, card: ModelCard, user: str | None) -> Unit | None:
+        """Nobody takes part on a model that lacks an arm's strategy."""
+        plan = self.experiment.plan
+        if plan.covers(card.pair) and all(offers(card, arm.strategy) for arm in plan.arms.values()):
+            return self._splitter.assign(user)
+        return None
+
+    async def run(self, unit: Unit, translate: Translate[Result]) -> Result:
+        """Translates by the unit's arm, and counts the request."""
+        try:
+            result = await self._timed(unit.arm, translate)
+        except InputError:
+            raise  # the client's fault, and no arm's
+        except Exception:
+            self._enrol(unit).errors += 1
+            raise
+        self._enrol(unit)
+        return result
+
+    def shelve(
+        self, unit: Unit, pair: str, sources: Sequence[str], answer: Answer, with_sources: bool
+    ) -> list[str]:
+        """Keeps translations for feedback, and returns their ids."""
+        now = time.time()
+        ids = new_ids(len(sources), now)
+        if self._open and ids:
+            who = unit.user or ids[0]
+            items = [
+                Item(pair, each.text, source if with_sources else None, unit.arm, who)
+                for source, each in zip(sources, answer.texts, strict=True)
+            ]
+            self._journal.shelve(self.tables.items, now, zip(ids, items, strict=True))
+            self._sample(now, pair, sources)
+        return ids
+
+    def shadow(self, sources: Sequence[str], served: Answer, translate: Translate[Answer]) -> None:
+        for arm in self._shadow_arms:
+            small = sum(map(len, sources)) <= _SHADOW_CHARACTERS
+            if not (small and self._shadows.offer(partial(self._compare, arm, served, translate))):
+                self._tally(arm).dropped += 1
+
+    async def _compare(self, arm: str, served: Answer, translate: Translate[Answer]) -> None:
+        if not self._open:
+            return
+        try:
+            answer = await self._timed(arm, translate)
+        except Exception:
+            self._tally(arm).errors += 1
+        else:
+            tally = self._tally(arm)
+            for ours, theirs in zip(answer.texts, served.texts, strict=True):
+                tally.compared += 1
+                tally.disagreed += ours.text != theirs.text
+        self._tally(arm).requests += 1
+
+    async def _timed(self, arm: str, translate: Translate[Result]) -> Result:
+        start = time.perf_counter()
+        result = await translate(self.experiment.plan.arms[arm].strategy)
+        self._tallies[arm].answered(time.perf_counter() - start, bool(result.degraded))
+        return result
+
+    def _enrol(self, unit: Unit) -> Tally:
+        tally = self._tally(unit.arm)
+        tally.requests += 1
+        if not unit.user:
+            tally.anonymous += 1
+        elif unit.user not in self._users:  # only saves a write: the table is the set
+            if len(self._users) == _REMEMBERED_USERS:
+                self._users.clear()
+            self._users.add(unit.user)
+            self._journal.put(self.tables.users[unit.arm], unit.user, b"")
+        return tally
+
+    def _tally(self, arm: str) -> Tally:
+        """The arm's tally, to be changed before the next await."""
+        tally = self._tallies[arm]
+        self._journal.watch(self.tables.tallies, f"{self._writer}/{arm}", tally)
+        return tally
+
+    def _sample(self, now: float, pair: str, sources: Sequence[str]) -> None:
+        samples = [
+            (str(slot % SAMPLES), Sample(pair, source))
+            for slot, source in enumerate(sources[:SAMPLES], self._sampled)
+            if 0 < len(source) <= _SAMPLE_CHARACTERS
+        ]
+        self._sampled += len(samples)
+        self._journal.shelve(self.tables.samples, now, samples)
