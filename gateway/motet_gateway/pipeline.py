@@ -24,7 +24,6 @@ from motet_shared.stages import (
     NoOptions,
     Options,
     Result,
-    Source,
     Stage,
     Transport,
     provider,
@@ -177,7 +176,7 @@ class Pipeline:
         self,
         card: ModelCard,
         strategy: Strategy,
-        sources: Sequence[Source],
+        texts: Sequence[str],
         finish: FinishOptions | int = _PLAIN_FINISH,
         prepare: PrepareOptions = _PLAIN_PREPARE,
         trace: Trace | None = None,
@@ -188,7 +187,7 @@ class Pipeline:
         model = ModelId.of(card)
         strategy = sized_for(strategy, finish.alternatives)
         started = time.perf_counter()
-        documents = await self.transport.call(PREPARE, model, prepare, sources)
+        documents = await self.transport.call(PREPARE, model, prepare, texts)
         sentences = [sentence for document in documents for sentence in document.sentences]
         if trace:
             trace.add_time(PREPARE.name, started)

@@ -30,6 +30,15 @@ CacheSeconds = Annotated[
     int,
     Option(envvar="MOTET_CACHE_SECONDS", min=0, help="How long answers stay cached. 0 is off."),
 ]
+StoreAddress = Annotated[
+    str | None,
+    Option(
+        envvar="MOTET_STORE",
+        metavar="ADDRESS",
+        help="Keys, glossaries and experiments: a redis:// URL or a SQLite file. "
+        "Default: a file in your data folder.",
+    ),
+]
 
 LOOPBACK = "127.0.0.1"
 PORT = 5000

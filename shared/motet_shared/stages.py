@@ -8,13 +8,15 @@ options can therefore be merged or split freely.
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeAlias, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec import Struct
 
+from motet_shared.combining import NetworkView, TextOptions
 from motet_shared.documents import Document, Finished, FinishOptions, PrepareOptions, Translated
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
+from motet_shared.speech.contracts import Shortlist, SpeechOptions, Utterance
 from motet_shared.strategy import Decoding, ModelCard, Step
 
 Options = TypeVar("Options")
@@ -47,10 +49,6 @@ class NoOptions(Struct, frozen=True):
     """For a stage that has none."""
 
 
-Source: TypeAlias = str
-"""What `prepare` takes for each text."""
-
-
 @dataclass(frozen=True)
 class Stage(Generic[Options, Item, Result]):
     service: str
@@ -60,12 +58,15 @@ class Stage(Generic[Options, Item, Result]):
     result: type[Result]
 
 
-PREPARE = Stage("normalizer", "prepare", PrepareOptions, Source, Document)
+PREPARE = Stage("normalizer", "prepare", PrepareOptions, str, Document)
 PARSE = Stage("normalizer", "parse", NoOptions, Sentence, Sentence)
 DECODE = Stage("decoder", "decode", Decoding, Sentence, NBest)
 RESCORE = Stage("rescorer", "rescore", Step, Candidates, NBest)
 COMBINE = Stage("combiner", "combine", Step, Candidates, NBest)
 FINISH = Stage("normalizer", "finish", FinishOptions, Translated, Finished)
+NORMALIZE = Stage("normalizer", "normalize", SpeechOptions, Utterance, Shortlist)
+SHOW_NETWORK = Stage("combiner", "show_network", Step, Candidates, NetworkView)
+COMBINE_TEXTS = Stage("combiner", "combine_texts", TextOptions, list[str], str)
 
 STAGES: list[Stage[Any, Any, Any]] = [one for one in globals().values() if isinstance(one, Stage)]
 STEP_STAGES = {stage.service: stage for stage in (RESCORE, COMBINE)}
