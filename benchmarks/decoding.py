@@ -18,7 +18,7 @@ from motet.moses.lines import decode_lines
 from motet_models.bundle import Bundle
 from motet_shared.strategy import Decoding
 
-RUNS = 3
+RUNS = 2
 WIDE_POP_LIMIT = 1000
 POP_LIMITS = [round(20 * 1.1**step) for step in range(50)]
 TOLERANCE = 0.002
