@@ -1,4 +1,5 @@
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,14 @@ os.environ["NUMBA_BOUNDSCHECK"] = "1"
 for name in [name for name in os.environ if name.startswith("MOTET_")]:
     if name != "MOTET_CACHE_DIR":
         del os.environ[name]
+# Nor may they see the user's keys and experiments, which servers open by default.
+_scratch = tempfile.TemporaryDirectory()
+os.environ["MOTET_STORE"] = str(Path(_scratch.name, "store.sqlite"))
+
+
+@pytest.fixture(scope="session")
+def anyio_backend():
+    return "asyncio"
 
 
 def pytest_addoption(parser):

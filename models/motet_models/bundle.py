@@ -6,6 +6,7 @@
 A version's folder never changes, so replacing the manifest switches models in one step.
 """
 
+import copy
 import hashlib
 import os
 import shutil
@@ -17,6 +18,7 @@ from typing import Any, Self, TypeVar, get_type_hints
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_shared.errors import ModelError
@@ -28,10 +30,19 @@ MANIFEST = "manifest.json"
 Part = TypeVar("Part")
 
 
+class Origin(msgspec.Struct, frozen=True):
+    """How a model was made."""
+
+    recipe: dict[str, Any] = {}
+    resources: dict[str, str] = {}
+    """What it learnt from besides the user's text, each with its licence."""
+
+
 class Manifest(msgspec.Struct, frozen=True):
     format: int
     card: ModelCard
-    checksums: dict[str, str]
+    origin: Origin = Origin()
+    checksums: dict[str, str] = {}
 
 
 class Bundle:
@@ -40,23 +51,40 @@ class Bundle:
     A part is an array, a vocabulary, a NamedTuple of parts, or anything that fits in JSON.
     """
 
-    def __init__(self, folder: Path, card: ModelCard, checksums: dict[str, str]) -> None:
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder = folder
-        self.card = card
-        self._checksums = checksums
+        self.card, self.origin = manifest.card, manifest.origin
+        self._checksums = manifest.checksums
+        self._prefix = ""
         self._loaded: dict[str, Any] = {}
 
     @classmethod
-    def open(cls, path: Path) -> Self:
-        """The current version of the model in `path`, such as `models/zh-en`."""
-        manifest = _read_manifest(path)
-        return cls(path / manifest.card.version, manifest.card, manifest.checksums)
+    def open(cls, path: Path, version: str | None = None) -> Self:
+        """The model in `path`, such as `models/zh-en`: its current version, or a kept one."""
+        if version is not None and version not in (kept.name for kept in _versions(path)):
+            raise ModelError(f"the model in {path} no longer has the version {version[:40]!r}")
+        manifest = _read_manifest(path / (version or ""))
+        return cls(path / manifest.card.version, manifest)
+
+    @property
+    def manifest(self) -> Manifest:
+        return Manifest(FORMAT, self.card, self.origin, dict(sorted(self._checksums.items())))
+
+    def scoped(self, prefix: str) -> Self:
+        """The same model, with parts of its own under a prefix. Those it lacks are shared."""
+        scope = copy.copy(self)
+        scope._prefix = prefix
+        return scope
 
     def __contains__(self, name: str) -> bool:
-        return any(file.startswith((f"{name}.", f"{name}/")) for file in self._checksums)
+        """Whether this scope itself has the part."""
+        starts = (f"{self._prefix}{name}.", f"{self._prefix}{name}/")
+        return any(file.startswith(starts) for file in [*self._checksums])
 
     def load(self, name: str, kind: type[Part]) -> Part:
         """A part, checked and read on first use. Arrays are mapped read-only."""
+        if self._prefix and name in self:
+            name = self._prefix + name
         if name not in self._loaded:
             self._loaded[name] = self._read(name, kind)
         part: Part = self._loaded[name]
@@ -84,8 +112,10 @@ class Bundle:
 class Draft(Bundle):
     """A model being trained. Services can run on it, and nobody else sees it until `publish`."""
 
-    def __init__(self, folder: Path, pair: str, destination: Path) -> None:
-        super().__init__(folder, ModelCard(pair, "draft", (), {}), {})
+    def __init__(
+        self, folder: Path, pair: str, destination: Path, so_far: Manifest | None = None
+    ) -> None:
+        super().__init__(folder, so_far or Manifest(FORMAT, ModelCard(pair, "draft", (), {})))
         self.destination = destination
 
     @classmethod
@@ -101,9 +131,22 @@ class Draft(Bundle):
             if is_new and not any(models.iterdir()):
                 models.rmdir()
 
+    @classmethod
+    @contextmanager
+    def revise(cls, models: Path, pair: str) -> Iterator[Self]:
+        """A draft that starts as a copy of the published model."""
+        current = Bundle.open(models / pair)
+        with cls.begin(models, pair) as draft:
+            for file in current._checksums:
+                with draft._writing(file) as path:
+                    shutil.copyfile(current._checked(file), path)
+            draft.describe(current.card.systems, current.card.strategies)
+            draft.origin = current.origin
+            yield draft
+
     def save(self, name: str, part: object) -> None:
         """Writes a part, or replaces it."""
-        self._loaded.pop(name, None)
+        self._loaded.pop(self._prefix + name, None)
         if isinstance(part, np.ndarray):
             with self._writing(f"{name}.npy") as path:
                 np.save(path, np.ascontiguousarray(part), allow_pickle=False)
@@ -116,18 +159,24 @@ class Draft(Bundle):
             with self._writing(f"{name}.json") as path:
                 path.write_bytes(msgspec.json.encode(part, order="deterministic"))
 
+    def discard(self, name: str) -> None:
+        """Removes a part that is a folder of parts."""
+        for file in [file for file in self._checksums if file.startswith(f"{name}/")]:
+            del self._checksums[file]
+        shutil.rmtree(self.folder / name, ignore_errors=True)
+
     def describe(self, systems: Sequence[str], strategies: Mapping[str, Strategy]) -> None:
         self.card = ModelCard(self.card.pair, self.card.version, tuple(systems), dict(strategies))
 
     def publish(self) -> Bundle:
         """Makes this the current model. The version it replaces stays, for servers still on it."""
-        content = msgspec.json.encode([self.card, self._checksums], order="deterministic")
+        content = msgspec.json.encode(self.manifest, order="deterministic")
         version = hashlib.sha256(content).hexdigest()[:12]
-        card = msgspec.structs.replace(self.card, version=version)
+        manifest = replace(self.manifest, card=replace(self.card, version=version))
         staged = self.folder.parent
-        manifest = Manifest(FORMAT, card, dict(sorted(self._checksums.items())))
-        (staged / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
-        _sync(staged / MANIFEST)
+        for folder in (self.folder, staged):
+            (folder / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
+            _sync(folder / MANIFEST)
         self.folder.rename(staged / version)
         if self.destination.exists():
             _switch_version(self.destination, staged, version)
@@ -137,6 +186,7 @@ class Draft(Bundle):
 
     @contextmanager
     def _writing(self, file: str) -> Iterator[Path]:
+        file = self._prefix + file
         path = self.folder / file
         path.parent.mkdir(parents=True, exist_ok=True)
         path.unlink(missing_ok=True)  # a reader may have the old file mapped
@@ -155,6 +205,20 @@ def open_models(models: Path) -> list[Bundle]:
     return bundles
 
 
+def roll_back(path: Path) -> Bundle:
+    """Makes the other kept version the current one. Doing it again undoes it."""
+    current = _read_manifest(path).card.version
+    others = [kept for kept in _versions(path) if kept.name != current]
+    if not others:
+        raise ModelError(f"the model in {path} has no earlier version to go back to")
+    other = max(others, key=lambda kept: kept.stat().st_mtime)
+    bundle, staged = Bundle.open(path, other.name), path / f".{MANIFEST}"
+    shutil.copyfile(other / MANIFEST, staged)
+    _sync(staged)
+    staged.replace(path / MANIFEST)
+    return bundle
+
+
 def _is_model(path: Path) -> bool:
     return (path / MANIFEST).exists() or bool(_versions(path))
 
@@ -165,9 +229,10 @@ def _versions(path: Path) -> list[Path]:
 
 def _switch_version(destination: Path, staged: Path, version: str) -> None:
     try:
-        replaced = [destination / _read_manifest(destination).card.version]
+        current = _read_manifest(destination).card.version
     except ModelError:
-        replaced = _versions(destination)  # with no way to tell which is in use, keep them all
+        current = version  # with no way to tell which is in use, keep them all
+    replaced = _versions(destination) if current == version else [destination / current]
     if (destination / version).exists():
         (destination / version).rename(staged / "same")  # it may be the damaged copy
     (staged / version).rename(destination / version)

@@ -5,8 +5,6 @@ from typing import Annotated
 
 from typer import Option
 
-from motet.cli.options import comma_separated
-
 
 def command(
     pair: Annotated[str, Option(help="The source and target languages, such as zh-en.")],
@@ -33,6 +31,17 @@ def command(
         str | None,
         Option(help="Decoders joined by commas, or all, in place of the preset's."),
     ] = None,
+    recipe: Annotated[
+        Path | None, Option(metavar="FILE", help="A TOML file of options that change the preset.")
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", help="One such option. Repeat it for more."),
+    ] = None,
+    trees: Annotated[
+        list[str] | None,
+        Option(metavar="LANGUAGE=FILE", help="Trees of one side of the corpus, in CoNLL-U."),
+    ] = None,
     seed: Annotated[
         int, Option(envvar="MOTET_SEED", min=0, help="The same seed and input give the same model.")
     ] = 0,
@@ -41,14 +50,19 @@ def command(
     from motet.corpus import read_corpus
     from motet.training import train
     from motet.training.progress import ConsoleProgress
+    from motet.training.recipe import read_options
 
+    options = read_options(recipe, settings or ())
+    if decoders is not None:
+        options["decoders"] = decoders
     model = train(
         [example for spec in corpus for example in read_corpus(spec, pair, columns)],
         pair,
         out,
         dev=None if dev is None else read_corpus(dev, pair, columns),
         preset=preset,
-        decoders=None if decoders is None else comma_separated(decoders),
+        options=options,
+        trees={code: Path(file) for code, _, file in (each.partition("=") for each in trees or ())},
         seed=seed,
         progress=ConsoleProgress(),
     )

@@ -6,7 +6,7 @@ import pytest
 
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.vocabulary import Vocabulary
-from motet_models.bundle import FORMAT, Bundle, Draft, open_models
+from motet_models.bundle import FORMAT, Bundle, Draft, open_models, roll_back
 from motet_shared.errors import ModelError
 
 
@@ -39,6 +39,28 @@ def test_a_running_server_keeps_its_version_while_the_next_is_published(tmp_path
     assert Bundle.open(tmp_path / "zh-en").card.version == current.card.version
     assert previous.load("part", Part).rows.values[0] == 2
     assert not oldest.folder.exists()
+
+
+def test_a_rollback_undoes_itself(tmp_path):
+    first = publish(tmp_path, 1)
+    with pytest.raises(ModelError, match="no earlier version"):
+        roll_back(tmp_path / "zh-en")
+    publish(tmp_path, 2)
+    second = publish(tmp_path, 2)
+    for expected in (first, second):
+        roll_back(tmp_path / "zh-en")
+        assert Bundle.open(tmp_path / "zh-en").card == expected.card
+    assert Bundle.open(tmp_path / "zh-en", first.card.version).card == first.card
+    with pytest.raises(ModelError, match="no longer has"):
+        Bundle.open(tmp_path / "zh-en", "..")
+
+
+def test_a_revision_starts_from_the_published_parts(tmp_path):
+    publish(tmp_path, 1)
+    with Draft.revise(tmp_path, "zh-en") as draft:
+        draft.scoped("view/").save("number", 5)
+        scope = draft.publish().scoped("view/")
+    assert (scope.load("number", int), scope.load("part", Part).names) == (5, ("a",))
 
 
 def test_a_draft_that_fails_leaves_the_model_as_it_was(tmp_path):

@@ -11,13 +11,17 @@ from motet_models.bundle import Bundle
 from motet_shared.errors import InputError
 from tests.corpus import dialogue_pairs, unseen_pairs
 
+BOTH = {"decoders": "phrase,btg-bound"}
+
 
 def examples(count):
     return [Example(chinese, (english,)) for chinese, english in dialogue_pairs(count, seed=0)]
 
 
 def train_phrase(out, corpus, **options):
-    return train(corpus, "zh-en", out, **{"preset": "quick", "decoders": ["phrase"], **options})
+    return train(
+        corpus, "zh-en", out, **{"preset": "quick", "options": {"decoders": "phrase"}, **options}
+    )
 
 
 def test_the_command_trains_a_model_that_translates_new_sentences(tmp_path):
@@ -45,14 +49,14 @@ def test_the_command_trains_a_model_that_translates_new_sentences(tmp_path):
 def test_the_seed_fixes_the_model_on_any_number_of_cores(tmp_path, monkeypatch):
     def version(seed, cores):
         monkeypatch.setattr(parallel, "core_count", lambda: cores)
-        return train_phrase(tmp_path, examples(200), seed=seed, decoders=["all"]).card.version
+        return train_phrase(tmp_path, examples(200), seed=seed, options=BOTH).card.version
 
     assert version(seed=1, cores=1) == version(seed=1, cores=3) != version(seed=2, cores=3)
 
 
 @pytest.mark.parametrize(("count", "dev"), [(50, None), (15, None), (15, examples(2))])
 def test_a_tiny_corpus_gives_a_working_model(tmp_path, count, dev):
-    model = train_phrase(tmp_path, examples(count), dev=dev, decoders=["all"])
+    model = train_phrase(tmp_path, examples(count), dev=dev, options=BOTH)
     with Translator(model) as translator:
         translations = translator.translate([each.source for each in examples(count)], "zh", "en")
     assert all(translations)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Self
 
 from motet_models.arrays.ragged import Ragged
@@ -33,6 +33,10 @@ class Vocabulary:
     def ids(self, words: Iterable[str]) -> list[int]:
         find = self._ids.get
         return [find(word, UNKNOWN) for word in words]
+
+    def decode(self, text: Ragged) -> list[tuple[str, ...]]:
+        words = [self.words[word] for word in text.values.tolist()]
+        return [tuple(words[start:end]) for start, end in pairwise(text.offsets.tolist())]
 
     def encode(self, sentences: Iterable[Sequence[str]]) -> Ragged:
         return Ragged.of([self.ids(sentence) for sentence in sentences])

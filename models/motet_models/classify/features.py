@@ -15,6 +15,11 @@ def feature_keys(templates: Sequence[Ints], first_template: int = 0) -> Longs:
     return np.stack(templates, axis=1) + (numbers << 32)
 
 
+def paired(first: Ints, second: Ints) -> Ints:
+    """One template's values from two, by hashing."""
+    return ((first * np.int64(0x9E37_79B1) + second) % (2**31 - 1)).astype(np.int32)
+
+
 @kernel
 def summed_weights(model: MaxEnt, keys: Longs) -> Floats:
     """The log-odds of each row of keys, without the bias."""

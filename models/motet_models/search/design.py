@@ -2,6 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar, Protocol
 
 import numpy as np
@@ -9,14 +11,16 @@ from msgspec import Struct
 
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.arrays.compiled import compiled_method
+from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Floats
 from motet_models.bundle import Bundle, Draft
 from motet_models.lm.model import NgramModel
 from motet_models.parts import LANGUAGE_MODEL, PHRASES
 from motet_models.rules.table import Grammar
-from motet_models.search.batch import Batch
 from motet_models.search.cubes import Beam
 from motet_models.search.scoring import Layout, Scorers, Search
+from motet_models.syntax.treebank import Treebank
+from motet_models.syntax.trees import Trees, pack_trees
 from motet_shared.sentence import Sentence
 
 RULE_WEIGHTS = {
@@ -55,6 +59,36 @@ class Driver(Protocol):
         """Grows the sentence's forest."""
 
 
+@dataclass(frozen=True)
+class Lesson:
+    """What a decoder learns from."""
+
+    corpus: AlignedCorpus
+    source_treebank: Treebank
+    target_treebank: Treebank
+
+    @property
+    def text(self) -> Ragged:
+        return self.corpus.source
+
+    @property
+    def trees(self) -> Trees:
+        return self.source_treebank.trees
+
+
+@dataclass(frozen=True)
+class Task:
+    """A batch to translate. It offers its source text as a lesson does, so features are shared."""
+
+    sentences: Sequence[Sentence]
+    text: Ragged
+    longest: int
+
+    @cached_property
+    def trees(self) -> Trees:
+        return pack_trees([each.tree for each in self.sentences], self.text.lengths.tolist())
+
+
 class Design(ABC):
     """A decoder. Subclasses make their scorers in `__init__`, from `self.layout`."""
 
@@ -68,7 +102,7 @@ class Design(ABC):
         self.layout = Layout(rule_features)
 
     @classmethod  # noqa: B027 (a decoder may need no parts of its own)
-    def train(cls, draft: Draft, corpus: AlignedCorpus) -> None:
+    def train(cls, draft: Draft, lesson: Lesson) -> None:
         """Saves the parts that only this decoder needs."""
 
     def outlooks(self, weights: Floats) -> Floats:
@@ -76,7 +110,5 @@ class Design(ABC):
         return np.zeros(len(self.table.rules), np.float32)
 
     @abstractmethod
-    def plan(
-        self, sentences: Sequence[Sentence], batch: Batch, longest: int
-    ) -> tuple[Driver, Scorers]:
+    def plan(self, task: Task) -> tuple[Driver, Scorers]:
         """The driver and scorers for one batch."""

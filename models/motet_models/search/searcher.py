@@ -17,13 +17,13 @@ from motet_models.rules.ranking import Ranking
 from motet_models.rules.table import RuleTable
 from motet_models.search.batch import Batch, encode_batch
 from motet_models.search.cubes import Beam
-from motet_models.search.design import Driver
+from motet_models.search.design import Driver, Task
 from motet_models.search.forest import START, Forest
 from motet_models.search.kbest import Derivations, find_derivations
 from motet_models.search.replay import Columns, number_words, replay
 from motet_models.search.scorers.language import LM_FEATURE
 from motet_models.search.scoring import Scorers, Search
-from motet_models.search.systems import load_system
+from motet_models.search.systems import load_system, scope_of
 from motet_shared.errors import InputError
 from motet_shared.nbest import NBest, weight_vector
 from motet_shared.sentence import MAX_SENTENCE_TOKENS, Sentence
@@ -49,6 +49,7 @@ class Searcher:
 
     def __init__(self, bundle: Bundle, system: str) -> None:
         self._design, self._ranking = load_system(bundle, system)
+        bundle = scope_of(bundle, system)
         self._source_words = bundle.load(SOURCE_WORDS, Vocabulary)
         self._target_words = bundle.load(TARGET_WORDS, Vocabulary)
         self.settings = self._design.settings
@@ -70,7 +71,7 @@ class Searcher:
         # A fixed threshold would cap the score at any pop limit.
         threshold = beam_threshold or 2 + _THRESHOLD_GROWTH * math.log(pop_limit)
         batch, added_words = encode_batch(sentences, self._source_words, self._target_words)
-        driver, scorers = self._design.plan(sentences, batch, longest)
+        driver, scorers = self._design.plan(Task(sentences, batch.sentences, longest))
         forest, beam, derivations = self._workspace(driver, longest, nbest, pop_limit)
         workspace = Workspace(forest, beam._replace(threshold=threshold * self._nat), derivations)
         model = (self._design.table, self._ranking, self._weights)

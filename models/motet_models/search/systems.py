@@ -1,8 +1,9 @@
 """The decoders by name, and how a model stores a system: its settings and its ranked rules."""
 
+from typing import TypeVar
+
 from msgspec.structs import replace
 
-from motet_models.align.corpus import AlignedCorpus
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Bundle, Draft
 from motet_models.lm.model import NgramModel
@@ -10,16 +11,20 @@ from motet_models.parts import LANGUAGE_MODEL, PHRASES, TARGET_WORDS
 from motet_models.rules.ranking import Ranking, rank_rules
 from motet_models.rules.ruleset import RuleSet
 from motet_models.rules.table import build_grammar
-from motet_models.search.decoders.btg import BoundaryBtg
+from motet_models.search.decoders.btg import AnnotatedBtg, BoundaryBtg, BracketingBtg
 from motet_models.search.decoders.phrase import Phrase
-from motet_models.search.design import Design, Settings
+from motet_models.search.design import Design, Lesson, Settings
 from motet_models.search.scorers.language import LM_FEATURE
 from motet_shared.nbest import Weights, weight_vector
 
 DECODERS: dict[str, type[Design]] = {
     "phrase": Phrase,
     "btg-bound": BoundaryBtg,
+    "btg-lar": AnnotatedBtg,
+    "btg-unibrack": BracketingBtg,
 }
+
+AnyBundle = TypeVar("AnyBundle", bound=Bundle)
 
 
 def save_phrases(draft: Draft, phrases: RuleSet) -> None:
@@ -28,10 +33,24 @@ def save_phrases(draft: Draft, phrases: RuleSet) -> None:
     draft.save(PHRASES, build_grammar(phrases, target_words, lm))
 
 
-def train_system(draft: Draft, name: str, corpus: AlignedCorpus) -> None:
+def design_of(system: str) -> type[Design]:
+    return DECODERS[system.partition("@")[0]]
+
+
+def view_of(system: str) -> str:
+    """The name after the @, or nothing."""
+    return system.partition("@")[2]
+
+
+def scope_of(bundle: AnyBundle, system: str) -> AnyBundle:
+    """The bundle as a system sees it: a view has its own source words, rules and order models."""
+    return bundle.scoped(f"views/{view_of(system)}/") if view_of(system) else bundle
+
+
+def train_system(draft: Draft, name: str, lesson: Lesson) -> None:
     """Makes a system ready to decode, with untuned weights."""
-    DECODERS[name].train(draft, corpus)
-    save_system(draft, name, DECODERS[name].initial)
+    design_of(name).train(scope_of(draft, name), lesson)
+    save_system(draft, name, design_of(name).initial)
 
 
 def system_settings(bundle: Bundle, name: str) -> Settings:
@@ -46,7 +65,7 @@ def set_weights(draft: Draft, name: str, weights: Weights) -> None:
 
 
 def save_system(draft: Draft, name: str, settings: Settings) -> None:
-    design = DECODERS[name](draft, settings)
+    design = design_of(name)(scope_of(draft, name), settings)
     weights = weight_vector(settings.weights, design.layout.names)
     ranking = rank_rules(
         design.table,
@@ -60,9 +79,9 @@ def save_system(draft: Draft, name: str, settings: Settings) -> None:
 
 
 def load_system(bundle: Bundle, name: str) -> tuple[Design, Ranking]:
-    design = DECODERS[name](bundle, system_settings(bundle, name))
+    design = design_of(name)(scope_of(bundle, name), system_settings(bundle, name))
     return design, bundle.load(f"systems/{name}/ranking", Ranking)
 
 
 def has_system(bundle: Bundle, name: str) -> bool:
-    return name in DECODERS and f"systems/{name}" in bundle
+    return f"systems/{name}/settings" in bundle

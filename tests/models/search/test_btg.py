@@ -7,23 +7,38 @@ import pytest
 from motet_models.arrays.types import frozen
 from motet_models.arrays.vocabulary import BEGIN, UNKNOWN
 from motet_models.classify.features import feature_keys, summed_weights
+from motet_models.classify.maxent import MaxEnt
 from motet_models.reorder.boundary import OrderModel
+from motet_models.reorder.bracketing import bracketing_logprobs
+from motet_models.search.design import Task
 from motet_models.search.scorers.distortion import REORDERING_FEATURES
+from motet_models.search.systems import DECODERS
 from motet_shared.sentence import Sentence
 from tests.models.search.toy import SOURCE, TARGET, UNBOUNDED, Toy, assert_lists_the_best, weighted
 
 
-def every_derivation(toy, source, weights):
-    classifier = toy.draft.load("boundary-order", OrderModel).classifier
-    ids = SOURCE.ids(source)
+def every_derivation(toy, name, sentence, weights):
+    design, source = DECODERS[name], sentence.tokens
+    classifier = toy.draft.load(design.order_part, OrderModel).classifier
+    task = Task([sentence], SOURCE.encode([source]), len(source))
 
     @cache
     def order_score(left_ends, right_ends, start, middle, end, inverted):
-        values = [*left_ends, *right_ends, ids[start], ids[middle - 1], ids[middle], ids[end - 1]]
+        described = np.array(
+            design.describer(task)(np.array([start, middle]), np.array([middle, end]))
+        )
+        values = [*left_ends, *right_ends, *described[:, 0], *described[:, 1]]
         keys = frozen(feature_keys(np.array(values, np.int32).reshape(-1, 1)))
         inversion = 1 / (1 + math.exp(-classifier.bias - summed_weights(classifier, keys)[0]))
         logprob = math.log(inversion if inverted else 1 - inversion)
-        return weighted({"order": logprob, "inversions": inverted}, weights)
+        return weighted({"order": logprob, "inversions": inverted}, weights) + bracket(start, end)
+
+    @cache
+    def bracket(start, end):
+        if "bracketing" not in weights:
+            return 0
+        model, span = toy.draft.load("bracketing", MaxEnt), np.array([[start], [end]])
+        return weights["bracketing"] * bracketing_logprobs(model, task.text, task.trees, *span)[0]
 
     def merged(left, right, start, middle, end, inverted):
         first, second = (right, left) if inverted else (left, right)
@@ -36,7 +51,8 @@ def every_derivation(toy, source, weights):
         found = []
         for rule in toy.options(source[start:end]):
             known = [UNKNOWN] if "unknown" in rule.features else TARGET.ids(rule.target)
-            found.append((rule.target, (known[0], known[-1]), weighted(rule.features, weights)))
+            score = weighted(rule.features, weights) + bracket(start, end)
+            found.append((rule.target, (known[0], known[-1]), score))
         return found + [
             merged(left, right, start, middle, end, inverted)
             for middle in range(start + 1, end)
@@ -60,14 +76,15 @@ def every_derivation(toy, source, weights):
     return [(words, score + weights["lm"] * lm_score(words)) for words, _, score in prefixes[-1]]
 
 
+@pytest.mark.parametrize("name", ["btg-bound", "btg-lar", "btg-unibrack"])
 @pytest.mark.parametrize(("seed", "order"), [(0, 3), (1, 5), (2, 2), (3, 4), (4, 1)])
-def test_an_unbounded_beam_equals_brute_force(tmp_path, seed, order):
+def test_an_unbounded_beam_equals_brute_force(tmp_path, name, seed, order):
     toy = Toy(tmp_path, seed, order)
-    searcher = toy.searcher("btg-bound")
-    sources = [toy.sentence(length) for length in (1, 2, 3, 4, 4, 4, 5)]
-    lists = searcher.search([Sentence(source) for source in sources], 60, **UNBOUNDED)
-    for source, nbest in zip(sources, lists, strict=True):
-        assert_lists_the_best(nbest, every_derivation(toy, source, searcher.settings.weights), 60)
+    searcher = toy.searcher(name)
+    sentences = [toy.parsed(toy.sentence(length)) for length in (1, 2, 3, 4, 4, 4, 5)]
+    for sentence, nbest in zip(sentences, searcher.search(sentences, 60, **UNBOUNDED), strict=True):
+        derivations = every_derivation(toy, name, sentence, searcher.settings.weights)
+        assert_lists_the_best(nbest, derivations, 60)
 
 
 def test_straight_merges_agree_with_monotone_phrases(tmp_path):

@@ -9,7 +9,7 @@ import pytest
 from motet_models.search.systems import DECODERS
 from motet_shared.errors import InputError
 from motet_shared.nbest import UNLINKED, weight_vector
-from motet_shared.sentence import MAX_SENTENCE_TOKENS, Sentence, Span
+from motet_shared.sentence import MAX_SENTENCE_TOKENS, Sentence, Span, Tree
 from tests.models.search.toy import UNBOUNDED, Toy
 
 
@@ -29,7 +29,7 @@ def hypotheses(nbest):
 
 def test_weights_times_replayed_features_equal_the_search_score(toy, searcher):
     weights = weight_vector(searcher.settings.weights, searcher.names)
-    for nbest in searcher.search([Sentence(toy.sentence(n)) for n in (1, 4, 9, 30)], 100):
+    for nbest in searcher.search([toy.parsed(toy.sentence(n)) for n in (1, 4, 9, 30)], 100):
         np.testing.assert_allclose(nbest.features @ weights, nbest.scores, rtol=1e-5, atol=1e-4)
         assert (np.diff(nbest.scores) <= 1e-4).all()
         assert len(set(hypotheses(nbest))) == len(nbest)
@@ -81,8 +81,22 @@ def test_no_text_takes_a_kernel_out_of_bounds(searcher):
             assert set(sentence.tokens) - {*"ABCD,", "<num>"} <= set(nbest.hypothesis(0))
 
 
+@pytest.mark.parametrize(
+    "tree",
+    [
+        None,
+        Tree((1, 2, 0), ("N",) * 3, ("s",) * 3),
+        Tree((0, 9, -4), ("N",) * 3, ("s",) * 3),
+        Tree((0,), (), ()),
+    ],
+)
+def test_a_sentence_with_a_broken_tree_or_none_is_translated(searcher, tree):
+    [nbest] = searcher.search([Sentence(("x", "y", "z"), tree=tree)])
+    assert sorted(nbest.hypothesis(0)) == ["x", "y", "z"]
+
+
 def test_a_translation_depends_on_neither_its_batch_nor_its_thread(toy, searcher):
-    sentences = [Sentence(toy.sentence(length, "ABCD,xy")) for length in range(24)]
+    sentences = [toy.parsed(toy.sentence(length, "ABCD,xy")) for length in range(24)]
     with ThreadPoolExecutor(4) as pool:
         alone = pool.map(lambda sentence: searcher.search([sentence], 10)[0], sentences)
         assert [*map(hypotheses, alone)] == [*map(hypotheses, searcher.search(sentences, 10))]

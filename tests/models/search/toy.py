@@ -15,8 +15,11 @@ from motet_models.lm.estimate import estimate_ngrams
 from motet_models.lm.model import build_model
 from motet_models.parts import LANGUAGE_MODEL, SOURCE_WORDS, TARGET_WORDS
 from motet_models.rules.ruleset import RuleSet
+from motet_models.search.design import Lesson
 from motet_models.search.searcher import Searcher
 from motet_models.search.systems import DECODERS, save_phrases, save_system, train_system
+from motet_models.syntax.treebank import Treebank
+from motet_shared.sentence import Sentence, Tree
 
 SOURCE = Vocabulary(["A", "B", "C", "D", ",", "<num>"])
 TARGET = Vocabulary(["a", "b", "c", "d", "e", "<num>"])
@@ -36,6 +39,11 @@ class Toy:
         self.random = random.Random(seed)
         self.rules = self._random_rules()
         self.corpus = self._random_corpus()
+        treebanks = (
+            Treebank("xx", text, words, {each: self.tree(len(each)) for each in words.decode(text)})
+            for text, words in zip(self.corpus, (SOURCE, TARGET), strict=False)
+        )
+        self.lesson = Lesson(self.corpus, *treebanks)
         orders = estimate_ngrams(self.corpus.target, len(TARGET), order)
         self.order = order
         self.ngrams = {
@@ -51,7 +59,7 @@ class Toy:
 
     def searcher(self, name, weights=None, **settings):
         """A system with its initial weights shaken, and then `weights` set."""
-        train_system(self.draft, name, self.corpus)
+        train_system(self.draft, name, self.lesson)
         initial, shaker = DECODERS[name].initial, random.Random(0)
         shaken = {
             key: value + shaker.uniform(-0.02, 0.05) for key, value in initial.weights.items()
@@ -62,6 +70,23 @@ class Toy:
 
     def sentence(self, length, words="ABCD,"):
         return tuple(self.random.choices(words, k=length))
+
+    def tree(self, length):
+        """A random projective tree."""
+        heads = [0] * length
+
+        def grow(start, end, head):
+            if start < end:
+                top = self.random.randrange(start, end)
+                heads[top] = top if head is None else head
+                grow(start, top, top)
+                grow(top + 1, end, top)
+
+        grow(0, length, None)
+        return Tree(tuple(heads), self.sentence(length, "NV"), self.sentence(length, "so"))
+
+    def parsed(self, tokens):
+        return Sentence(tokens, tree=self.tree(len(tokens)))
 
     def options(self, words):
         """The rules for a source phrase. A word without any is copied."""

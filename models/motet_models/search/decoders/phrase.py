@@ -1,11 +1,8 @@
 """`phrase`: phrases in any order within a distortion limit (Koehn et al. 2003)."""
 
-from collections.abc import Sequence
-
 from motet_models.arrays.types import Floats
 from motet_models.bundle import Bundle
-from motet_models.search.batch import Batch
-from motet_models.search.design import RULE_WEIGHTS, Design, Driver, Settings
+from motet_models.search.design import RULE_WEIGHTS, Design, Driver, Settings, Task
 from motet_models.search.scorers.distortion import (
     REORDERING_FEATURES,
     Distortion,
@@ -14,7 +11,6 @@ from motet_models.search.scorers.distortion import (
 from motet_models.search.scorers.language import LeftToRightLanguageModel
 from motet_models.search.scoring import Both, Scorers
 from motet_models.search.stacks import Spans, Stacks
-from motet_shared.sentence import Sentence
 
 
 class Phrase(Design):
@@ -31,9 +27,7 @@ class Phrase(Design):
     def outlooks(self, weights: Floats) -> Floats:
         return self.reordering.outlooks(self.table, weights)
 
-    def plan(
-        self, sentences: Sequence[Sentence], batch: Batch, longest: int
-    ) -> tuple[Driver, Scorers]:
+    def plan(self, task: Task) -> tuple[Driver, Scorers]:
         limits = self.settings.distortion_limit, self.settings.ibm_window
-        spans = Spans.sized(longest, self.table)
+        spans = Spans.sized(task.longest, self.table)
         return Stacks(*limits, self.lm, self.language.feature, spans), self.scorers

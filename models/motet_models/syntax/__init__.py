@@ -1,0 +1,1 @@
+"""Dependency trees: parsing, reading, and what they say about spans."""

@@ -1,0 +1,83 @@
+"""Reads dependency trees in the CoNLL-U format, and fits them to Motet's tokens."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, groupby
+from typing import NamedTuple
+
+from motet_models.syntax.trees import is_sound
+from motet_shared.errors import InputError
+from motet_shared.sentence import Tree
+
+_COLUMNS = 10
+_ID, _FORM, _UNIVERSAL_TAG, _TAG, _HEAD, _RELATION = 0, 1, 3, 4, 6, 7
+
+
+class Parsed(NamedTuple):
+    text: str
+    words: tuple[str, ...]
+    tree: Tree | None
+    """None if the file's is broken."""
+
+
+def read_conllu(lines: Iterable[str], name: str) -> Iterator[Parsed]:
+    for is_sentence, block in groupby(enumerate(lines, 1), lambda line: bool(line[1].strip())):
+        if not is_sentence:
+            continue
+        text, rows = "", []
+        for number, line in block:
+            if line.startswith("#"):
+                key, _, value = line[1:].partition("=")
+                text = value.strip() if key.strip() == "text" else text
+            elif len(row := line.rstrip("\t\r\n").split("\t")) != _COLUMNS:
+                raise InputError(
+                    f"{name}, line {number}: CoNLL-U has {_COLUMNS} columns separated by tabs, "
+                    f"and this line has {len(row)}"
+                )
+            elif row[_ID].isdecimal():  # not a range of words, nor an empty node
+                rows.append(row)
+        if rows:
+            words = tuple(row[_FORM] for row in rows)
+            yield Parsed(text or " ".join(words), words, _tree(rows))
+
+
+def _tree(rows: Sequence[list[str]]) -> Tree | None:
+    if not all(row[_HEAD].isdecimal() for row in rows):
+        return None
+    tree = Tree(
+        tuple((int(row[_HEAD]) or position + 1) - 1 for position, row in enumerate(rows)),
+        tuple(row[_UNIVERSAL_TAG] if row[_TAG] == "_" else row[_TAG] for row in rows),
+        tuple(row[_RELATION] for row in rows),
+    )
+    return tree if is_sound(tree, len(rows)) else None
+
+
+def fitted_tree(parsed: Parsed, tokens: Sequence[str]) -> Tree | None:
+    """The tree over other tokens of the same text. Each stands for the word that it starts in."""
+    tree, words = parsed.tree, [word.lower() for word in parsed.words]
+    if tree is None:
+        return None
+    text, ends = "".join(words), [*accumulate(map(len, words))]
+    origins, cursor = [], 0
+    for token in tokens:
+        word = min(bisect_right(ends, cursor), len(words) - 1)
+        origins.append(word)
+        # A token that is spelled otherwise, such as a placeholder, takes up the word.
+        cursor = cursor + len(token) if text.startswith(token, cursor) else ends[word]
+
+    token_of = {word: position for position, word in enumerate(origins)}
+
+    def head_of(position: int, word: int) -> int:
+        if token_of[word] != position:
+            return token_of[word]
+        while tree.heads[word] != word:
+            word = tree.heads[word]
+            if word in token_of:
+                return token_of[word]
+        return position
+
+    return Tree(
+        tuple(head_of(position, word) for position, word in enumerate(origins)),
+        tuple(tree.tags[word] for word in origins),
+        tuple(tree.relations[word] for word in origins),
+    )

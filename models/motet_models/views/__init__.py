@@ -1,0 +1,15 @@
+"""Views of the source. `phrase@pinyin` is the decoder `phrase`, trained on the view `pinyin`."""
+
+import pkgutil
+
+from motet_models.views.view import View
+
+# Imported by name, so that no process loads the libraries of a view that it does not use.
+VIEWS = {
+    "characters": "characters:Characters",
+}
+
+
+def view_class(name: str) -> type[View]:
+    found: type[View] = pkgutil.resolve_name(f"{__name__}.{VIEWS[name]}")
+    return found

@@ -1,0 +1,49 @@
+"""What a view is, and how a sentence goes into one and its translations come back."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+from msgspec.structs import replace
+
+from motet_models.align.corpus import AlignedCorpus
+from motet_models.bundle import Bundle, Draft
+from motet_shared.nbest import UNLINKED, NBest
+from motet_shared.sentence import Sentence
+from motet_shared.symbols import marker
+
+Viewed = list[tuple[str, int]]
+"""Each token of the view, and the position of the token that it comes from."""
+
+
+class View(ABC):
+    """Another spelling, segmentation or order of the source, on which a system is trained."""
+
+    languages: ClassVar[tuple[str, ...]] = ()
+    """The source languages that it suits, or none for all."""
+
+    def __init__(self, bundle: Bundle) -> None:  # noqa: B027 (most views read no part)
+        """Loads the view's parts."""
+
+    @classmethod  # noqa: B027
+    def train(cls, draft: Draft, corpus: AlignedCorpus) -> None:
+        """Saves the view's parts, from the corpus as it was before the view."""
+
+    @abstractmethod
+    def rewrite(self, sentences: Sequence[Sequence[str]]) -> list[Viewed]:
+        """Each placeholder has to come out once, unchanged."""
+
+
+def viewed_sentence(sentence: Sentence, viewed: Viewed) -> Sentence:
+    moved = {origin: position for position, (_, origin) in enumerate(viewed)}
+    spans = tuple(replace(span, position=moved[span.position]) for span in sentence.spans)
+    return Sentence(tuple(token for token, _ in viewed), spans)
+
+
+def restored(nbest: NBest, sentence: Sentence, viewed: Viewed) -> NBest:
+    """The list of a viewed sentence, with links and markers that point into the original."""
+    origins = np.array([*(origin for _, origin in viewed), UNLINKED], np.int16)
+    markers = {marker(span.position): marker(origins[span.position]) for span in sentence.spans}
+    words = [markers.get(word, word) for word in nbest.words]
+    return replace(nbest, words=words, links=origins[nbest.links])

@@ -1,0 +1,70 @@
+"""Which of the systems asked for can be trained, and what each learns from."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from motet.corpus import read_lines
+from motet_models.search.systems import DECODERS, view_of
+from motet_models.syntax.conllu import fitted_tree, read_conllu
+from motet_models.syntax.parser import has_parser
+from motet_models.syntax.treebank import GivenTrees
+from motet_models.views import VIEWS, view_class
+from motet_shared.errors import InputError
+from motet_shared.syntax import SOURCE_TREE_DECODERS, how_to_get_parser, parsed_languages
+
+
+def choose_systems(
+    names: Sequence[str],
+    pair: str,
+    tree_files: Mapping[str, Path],
+    on_left_out: Callable[[str], None] | None,
+) -> tuple[str, ...]:
+    """The systems, cheapest first. `all` stands for every decoder.
+
+    Those that lack a parser are reported to `on_left_out` or, without it, refused.
+    """
+    named = [name for name in dict.fromkeys(names) if name != "all"]
+    for name in named:
+        _check_name(name, pair.partition("-")[0])
+    systems = list(dict.fromkeys([*named, *(DECODERS if "all" in names else ())]))
+    for language in pair.split("-"):
+        needing = [name for name in systems if language in parsed_languages(name, pair)]
+        if not needing or language in tree_files or has_parser(language):
+            continue
+        remedy = f"{how_to_get_parser(language)}, or give --trees {language}=FILE"
+        if on_left_out is None or len(needing) == len(systems):
+            raise InputError(f"{', '.join(needing)} cannot be trained without trees: {remedy}")
+        on_left_out(f"left out {', '.join(needing)}, for want of trees: {remedy}")
+        systems = [name for name in systems if name not in needing]
+    if not systems:
+        raise InputError(f"name at least one decoder: {', '.join(DECODERS)}, or all")
+    order = list(DECODERS)
+    return tuple(sorted(systems, key=lambda name: (view_of(name), order.index(name.split("@")[0]))))
+
+
+def _check_name(name: str, source: str) -> None:
+    decoder, at, view = name.partition("@")
+    if decoder not in DECODERS:
+        raise InputError(
+            f"there is no decoder {decoder!r}: choose from {', '.join(DECODERS)}, or all"
+        )
+    if not at:
+        return
+    if view not in VIEWS:
+        raise InputError(f"there is no view {view!r}: choose from {', '.join(VIEWS)}")
+    if source not in (suited := view_class(view).languages or (source,)):
+        raise InputError(f"the view {view} is for a source in {' or '.join(suited)}, not {source}")
+    if decoder in SOURCE_TREE_DECODERS:
+        raise InputError(f"{decoder} reads the source's tree, which a view lacks: drop @{view}")
+
+
+def given_trees(file: Path | None, tokenise: Callable[[str], Sequence[str]]) -> GivenTrees:
+    """The trees of a CoNLL-U file, by the tokens of their sentences."""
+    trees = {}
+    for parsed in read_conllu(read_lines(file), str(file)) if file else ():
+        tokens = tuple(tokenise(parsed.text))
+        if tree := fitted_tree(parsed, tokens):
+            trees[tokens] = tree
+    if file and not trees:
+        raise InputError(f"{file} holds no dependency tree: give CoNLL-U with its HEAD column")
+    return trees
