@@ -12,8 +12,6 @@ from motet_shared.errors import UnavailableError
 
 REFRESH_SECONDS = 1.0
 
-_CHALLENGE = {"WWW-Authenticate": "Bearer"}
-
 
 class Guard:
     """It keeps a copy of the keys, so a known key does not wait for the store, or need it."""
@@ -25,9 +23,8 @@ class Guard:
         self._known: dict[str, Key] = {}
         self._limits = RateLimits(store)
 
-    async def admit(self, request: Request, api_key: str | None = None) -> str | None:
-        """The name of the caller's key, if it has one. `api_key` is the field in the body."""
-        secret = api_key or _in_header(request) or _in_query(request)
+    async def admit(self, secret: str | None) -> str | None:
+        """The name of the caller's key, if it has one."""
         key = await self._find(secret) if secret else None
         if key:
             if key.per_minute:
@@ -37,18 +34,17 @@ class Guard:
             return None  # some clients always send a key
         if secret:
             raise RefusalError(403, "the API key is unknown or revoked: ask the operator for one")
-        raise RefusalError(
-            401, "this server needs an API key: send `api_key` or a Bearer header", _CHALLENGE
-        )
+        raise RefusalError(403, "this server needs an API key: send `api_key` or a Bearer header")
 
     async def admit_admin(self, request: Request) -> None:
         if not self._admin_digest:
             raise RefusalError(403, "admin routes are closed: start Motet with MOTET_ADMIN_KEY set")
-        if not compare_digest(digest(_in_header(request)), self._admin_digest):
+        scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+        if not (scheme.lower() == "bearer" and compare_digest(digest(secret), self._admin_digest)):
             raise RefusalError(
                 401,
                 "the admin key is missing or wrong: send `Authorization: Bearer $MOTET_ADMIN_KEY`",
-                _CHALLENGE,
+                {"WWW-Authenticate": "Bearer"},
             )
 
     async def refresh(self) -> None:
@@ -62,18 +58,12 @@ class Guard:
     async def _find(self, secret: str) -> Key | None:
         if not secret.startswith(PREFIX):
             return None
-        if key := self._known.get(digest(secret)):
+        key = self._known.get(digest(secret))
+        if key or not (self.required or self._limits.store_is_up):
             return key
-        # It may be newer than the copy. If the store cannot say, that is 503: neither yes nor no.
-        return await self._keys.find(secret) if self.required else None
-
-
-def _in_header(request: Request) -> str:
-    scheme, _, secret = request.headers.get("authorization", "").partition(" ")
-    return secret.strip() if scheme.lower() in ("bearer", "deepl-auth-key") else ""
-
-
-def _in_query(request: Request) -> str | None:
-    if not request.scope["query_string"]:
-        return None
-    return request.query_params.get("api_key") or request.query_params.get("auth_key")
+        try:
+            return await self._keys.find(secret)  # it may be newer than the copy
+        except UnavailableError:
+            if self.required:
+                raise
+            return None
