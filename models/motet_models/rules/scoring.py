@@ -35,8 +35,8 @@ class Tally(NamedTuple):
 
 
 def count_rules(occurrences: Occurrences) -> Tally:
-    sources, targets = _numbered(occurrences.source_keys), _numbered(occurrences.target_keys)
-    rule_of = _numbered(sources.astype(np.int64) << 32 | targets)
+    sources, targets = numbered(occurrences.source_keys), numbered(occurrences.target_keys)
+    rule_of = numbered(sources.astype(np.int64) << 32 | targets)
     counts = np.bincount(rule_of)
 
     quality = occurrences.lexical[:, 0] + occurrences.lexical[:, 1]
@@ -89,7 +89,7 @@ def _kneser_ney(counts: Longs, given: Ints, predicted: Ints) -> Doubles:
     return np.log(shares, out=shares)
 
 
-def _numbered(keys: Longs) -> Ints:
+def numbered(keys: Longs) -> Ints:
     """Dense numbers for keys, in less memory than `np.unique` would take."""
     order = np.argsort(keys)
     ordered = keys[order]

@@ -17,7 +17,7 @@ from motet_shared.nbest import UNLINKED
 from motet_shared.symbols import is_placeholder
 
 ROOT, COPY_NODE, GLUE_NODE = range(3)
-COPY_RULE = 0
+COPY_RULE, GLUE_RULE, STRAIGHT_RULE, INVERTED_RULE, FIRST_EXTRACTED_RULE = range(5)
 UNKNOWN_WORD_COST = 100.0
 """So high that a word is copied only if no rule covers it."""
 
@@ -70,6 +70,19 @@ class Grammar(NamedTuple):
 def child(table: RuleTable, node: int, symbol: int) -> int:
     """The node reached by one more source symbol, or MISSING."""
     return lookup(table.trie, pack(node, symbol))
+
+
+def source_sides(table: RuleTable) -> Ragged:
+    """Each rule's source symbols, read back from the trie."""
+    arcs = table.trie[table.trie[:, KEY] != MISSING]
+    keys = np.zeros(len(arcs) + 1, np.int64)
+    keys[arcs[:, VALUE]] = arcs[:, KEY]
+    nodes, backwards = table.rules["node"], []
+    for _ in range(table.longest_source):
+        backwards.append((keys[nodes].astype(np.int32), nodes != ROOT))
+        nodes = keys[nodes] >> 32
+    symbols, is_symbol = (np.stack(part[::-1], axis=1) for part in zip(*backwards, strict=True))
+    return frozen(Ragged(symbols[is_symbol], offsets_of(is_symbol.sum(axis=1))))
 
 
 def build_grammar(extracted: RuleSet, target_words: Vocabulary, lm: NgramModel) -> Grammar:

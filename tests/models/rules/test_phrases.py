@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 
 from motet_models.arrays.vocabulary import Vocabulary
-from motet_models.rules.phrases import extract_phrases
+from motet_models.rules.phrases import Provenance, extract_phrases
 from motet_models.rules.ruleset import JUMP, MONOTONE, SWAP
 from tests.aligned import aligned_corpus, brute_force_blocks, random_rows
 
 WORDS = Vocabulary(["a", "b", "c", "d", "e", "<num>", "<link>"])
 
 
-def extract(rows):
+def extract(rows, **options):
     """The rule set, and the row of each (source, target)."""
-    rules = extract_phrases(aligned_corpus(rows), WORDS, WORDS)
+    rules = extract_phrases(aligned_corpus(rows), WORDS, WORDS, **options)
     sides = [
         (tuple(rules.sources.row(row).tolist()), tuple(rules.targets.row(row).tolist()))
         for row in range(len(rules.features))
@@ -118,3 +118,21 @@ def test_placeholders_stay_only_with_their_twins():
 
 def test_a_corpus_without_links_gives_no_rules():
     assert extract([(ids("a"), ids("b"), set())])[1] == {}
+
+
+def test_several_alignments_count_a_block_once_and_vote_on_it():
+    pair = ids("a b"), ids("c d")
+    rows = [(*pair, {(0, 0), (1, 1)}), (*pair, {(0, 1), (1, 0)}), (ids("e"), ids("e"), {(0, 0)})]
+    rules, row_of = extract(rows, provenance=Provenance(np.array([0, 0, 1]), np.array([0, 0, 1])))
+    assert rules.names[4:] == ("agreement", "corpus-1", "corpus-2")
+    np.testing.assert_allclose(rules.features[row_of[pair], 4:], [math.log(2), 1, 0])
+    np.testing.assert_allclose(rules.features[row_of[ids("a"), ids("d")], 4:], [0, 1, 0])
+    np.testing.assert_allclose(rules.features[row_of[ids("e"), ids("e")], 4:], [0, 0, 1])
+
+
+def test_the_budget_drops_the_longest_phrases_that_occur_once():
+    diagonal = {(0, 0), (1, 1), (2, 2)}
+    rows = [(ids(text), ids(text), diagonal) for text in ("a b c", "a b c", "a d e")]
+    sources = {source for source, _ in extract(rows, budget=17)[1]}
+    assert {ids("a b c"), ids("d e"), ids("e")} <= sources
+    assert ids("a d e") not in sources

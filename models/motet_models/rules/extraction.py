@@ -1,0 +1,228 @@
+"""From the places in a corpus where rules are found, to scored rules. Every extractor ends here."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from motet_models.align.corpus import AlignedCorpus
+from motet_models.arrays.bits import extend_hash
+from motet_models.arrays.compiled import inline, kernel
+from motet_models.arrays.ragged import Ragged, offsets_of
+from motet_models.arrays.types import (
+    Flags,
+    Floats,
+    Ints,
+    Longs,
+    Record,
+    Records,
+    frozen,
+    record_type,
+)
+from motet_models.rules.ruleset import FIRST_SLOT, SECOND_SLOT, RuleSet
+from motet_models.rules.scoring import (
+    FEATURE_NAMES,
+    Occurrences,
+    count_rules,
+    numbered,
+    translation_features,
+)
+from motet_models.rules.tokens import Side, Tokens
+from motet_shared.nbest import UNLINKED
+
+SITE = record_type(block=np.int32, first=np.int32, second=np.int32)
+"""A block, and the blocks inside it that become its slots, in source order."""
+NO_HOLE = -1
+SITE_BUDGET = 12_000_000
+"""Counting takes about 200 bytes for each site."""
+_NOWHERE = 1 << 62
+
+_Span = tuple[int, int]
+
+
+class _Holed(NamedTuple):
+    """One side of a site, as positions in the whole text."""
+
+    start: int
+    end: int
+    first_start: int
+    first_end: int
+    second_start: int
+    second_end: int
+
+
+def whole_blocks(blocks: Ints | Longs) -> Records:
+    """Sites without slots."""
+    sites = np.full(len(blocks), NO_HOLE, SITE)
+    sites["block"] = blocks
+    return sites
+
+
+class Extraction:
+    """Rules, counted and scored. `tally` has a row for each of `sites`, and for each rule."""
+
+    def __init__(
+        self,
+        corpus: AlignedCorpus,
+        tokens: Tokens,
+        blocks: Records,
+        sites: Records,
+        budget: int = SITE_BUDGET,
+    ) -> None:
+        self._corpus, self._tokens, self._blocks = corpus, tokens, frozen(blocks)
+        self.used, occurrences, lengths = _occurrences(corpus, tokens, blocks, frozen(sites))
+        """Which of the given sites were counted."""
+        if self.used.sum() > budget:
+            self.used &= _within_budget(occurrences.source_keys, lengths, budget)
+        self.sites, self._lengths = sites[self.used], lengths[self.used]
+        occurrences = Occurrences._make(column[self.used] for column in occurrences)
+        self.tally = count_rules(occurrences)
+        self._features = translation_features(occurrences, self.tally)
+
+    @property
+    def examples(self) -> Records:
+        """The site that each rule takes its inner alignment from."""
+        return self.sites[self.tally.examples]
+
+    def target_spans(self, sites: Records) -> Longs:
+        """Where in the target text lie the block and each hole of some sites.
+
+        By (site, block or hole, start or end). A missing hole is the empty span at 0.
+        """
+        indexes = np.stack([sites[field] for field in ("block", "first", "second")], axis=1)
+        blocks = self._blocks[indexes]
+        spans = np.stack([blocks["target_start"], blocks["target_end"]], axis=2)
+        origins = self._corpus.target.offsets[blocks["sentence"]]
+        return np.where((indexes == NO_HOLE)[..., None], 0, spans + origins[..., None])
+
+    def ruleset(
+        self,
+        kept: Flags | slice = slice(None),
+        reordering: Floats | None = None,
+        columns: Mapping[str, Floats] | None = None,
+    ) -> RuleSet:
+        """The kept rules. The other arguments have a row for every rule."""
+        examples, columns = self.tally.examples[kept], columns or {}
+        sources, targets = (
+            Ragged(np.empty(offsets[-1], np.int32), offsets)
+            for offsets in map(offsets_of, self._lengths[examples].T)
+        )
+        links, sites = np.empty_like(targets.values), self.sites[examples]
+        _spell(self._corpus, self._tokens.partners, self._blocks, sites, sources, targets, links)
+        features = np.column_stack([self._features, *columns.values()])[kept].astype(np.float32)
+        reordering = (
+            np.empty((len(examples), 0), np.float32) if reordering is None else reordering[kept]
+        )
+        return frozen(
+            RuleSet(sources, targets, links, (*FEATURE_NAMES, *columns), features, reordering)
+        )
+
+
+def _within_budget(source_keys: Longs, lengths: Ints, budget: int) -> Flags:
+    """Drops the source sides found in one place only, longest first, until the rest fit."""
+    starts_run = np.append(True, source_keys[1:] != source_keys[:-1])
+    sides = numbered(source_keys[starts_run])
+    is_rare = (np.bincount(sides) == 1)[sides][np.cumsum(starts_run, dtype=np.int32) - 1]
+    sizes = (~is_rare).sum() + np.cumsum(np.bincount(lengths[is_rare, 0]))
+    longest = max(1, int(np.searchsorted(sizes, budget, "right")) - 1)
+    return np.asarray(~is_rare | (lengths[:, 0] <= longest))
+
+
+@kernel
+def _occurrences(
+    corpus: AlignedCorpus, tokens: Tokens, blocks: Records, sites: Records
+) -> tuple[Flags, Occurrences, Ints]:
+    """Which sites can be rules, the occurrence that each is, and the lengths of its two sides."""
+    usable, lengths = np.empty(len(sites), np.bool_), np.empty((len(sites), 2), np.int16)
+    sources, targets = np.empty(len(sites), np.int64), np.empty(len(sites), np.int64)
+    lexical = np.empty((len(sites), 2), np.float32)
+    for index in range(len(sites)):
+        source, target = _sides(corpus, blocks, sites[index])
+        sources[index], lexical[index, 0], lengths[index, 0], source_is_sound = _summarise(
+            corpus.source, tokens.source, source
+        )
+        targets[index], lexical[index, 1], lengths[index, 1], target_is_sound = _summarise(
+            corpus.target, tokens.target, target
+        )
+        usable[index] = source_is_sound and target_is_sound
+    return usable, Occurrences(sources, targets, lexical), lengths  # type: ignore[return-value]
+
+
+@inline
+def _sides(corpus: AlignedCorpus, blocks: Records, site: Record) -> tuple[_Holed, _Holed]:
+    block = blocks[site.block]
+    source, target = corpus.source.offsets[block.sentence], corpus.target.offsets[block.sentence]
+    first_source, first_target = _spans(blocks, site.first, source, target)
+    second_source, second_target = _spans(blocks, site.second, source, target)
+    whole_source, whole_target = _spans(blocks, site.block, source, target)
+    return (
+        _Holed(*(whole_source + first_source + second_source)),
+        _Holed(*(whole_target + first_target + second_target)),
+    )
+
+
+@inline
+def _spans(blocks: Records, index: int, source: int, target: int) -> tuple[_Span, _Span]:
+    if index == NO_HOLE:
+        return (_NOWHERE, _NOWHERE), (_NOWHERE, _NOWHERE)
+    block = blocks[index]
+    source_span = (source + block.start, source + block.end)
+    return source_span, (target + block.target_start, target + block.target_end)
+
+
+@inline
+def _symbol_at(text: Ragged, side: _Holed, position: int) -> tuple[int, int]:
+    """The word or slot at a position, and the position after it."""
+    if position == side.first_start:
+        return FIRST_SLOT, side.first_end
+    if position == side.second_start:
+        return SECOND_SLOT, side.second_end
+    return text.values[position], position + 1
+
+
+@inline
+def _summarise(text: Ragged, facts: Side, side: _Holed) -> tuple[int, float, int, bool]:
+    """A side's hash, log lexical weight and length, and whether it has no stray placeholder."""
+    key, logprob, length, is_sound, position = 0, 0.0, 0, True, side.start
+    while position < side.end:
+        symbol, after = _symbol_at(text, side, position)
+        if symbol >= 0:
+            logprob += facts.lexical_logprobs[position]
+            is_sound &= not facts.strays[position]
+        key, length, position = extend_hash(key, symbol), length + 1, after
+    return key, logprob, length, is_sound
+
+
+@kernel
+def _spell(
+    corpus: AlignedCorpus,
+    partners: Ints,
+    blocks: Records,
+    sites: Records,
+    sources: Ragged,
+    targets: Ragged,
+    links: Ints,
+) -> None:
+    """Fills in the symbols and links of each site's rule."""
+    for rule in range(len(sites)):
+        source, target = _sides(corpus, blocks, sites[rule])
+        position = source.start
+        for cell in range(sources.offsets[rule], sources.offsets[rule + 1]):
+            sources.values[cell], position = _symbol_at(corpus.source, source, position)
+        position, origin = target.start, corpus.source.offsets[blocks[sites[rule].block].sentence]
+        for cell in range(targets.offsets[rule], targets.offsets[rule + 1]):
+            partner = partners[position]
+            targets.values[cell], position = _symbol_at(corpus.target, target, position)
+            is_linked = targets.values[cell] >= 0 and partner != UNLINKED
+            links[cell] = _place_of(source, origin + partner) if is_linked else UNLINKED
+
+
+@inline
+def _place_of(side: _Holed, position: int) -> int:
+    """Which symbol of the side a word is."""
+    place = position - side.start
+    if position > side.first_start:
+        place -= side.first_end - side.first_start - 1
+    if position > side.second_start:
+        place -= side.second_end - side.second_start - 1
+    return place
