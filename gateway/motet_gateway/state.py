@@ -9,9 +9,12 @@ from typing import NamedTuple
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import JSONResponse
 
+from motet_gateway.door import Door
 from motet_gateway.experiments.traffic import SYNC_SECONDS, Experiments
 from motet_gateway.guard import REFRESH_SECONDS, Guard
+from motet_gateway.pipeline import Pipeline
 from motet_gateway.refusals import RefusalError
+from motet_gateway.routes.experiments import experiment_routes, feedback_routes
 from motet_gateway.store import open_store
 from motet_shared.errors import UnavailableError
 from motet_shared.stages import Transport
@@ -33,13 +36,16 @@ class State:
         self.store = open_store(settings.store)
         self.guard = Guard(self.store, settings.require_keys, settings.admin_key)
         self.experiments = Experiments(self.store, settings.keep_corrections)
-        self._transport = transport
+        self._pipeline = Pipeline(transport)
         self._failing: set[_Work] = set()
 
     def add_routes(self, app: FastAPI) -> None:
         @app.exception_handler(RefusalError)
         async def refuse(_request: Request, error: RefusalError) -> Response:
             return JSONResponse({"error": str(error)}, error.status, error.headers)
+
+        app.include_router(feedback_routes(Door(self.guard.admit), self.experiments))
+        app.include_router(experiment_routes(self.guard, self.experiments, self._pipeline))
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:

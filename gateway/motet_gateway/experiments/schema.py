@@ -4,12 +4,14 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from motet_shared.errors import InputError
+
 MAX_ARMS = 10
 FEEDBACK_HOURS = 24.0
-NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_.@-]*$"
+NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_.@+-]{0,63}$"
 """Wide enough for an arm to go by its strategy's name."""
 
-Name = Annotated[str, Meta(pattern=NAME_PATTERN, max_length=64)]
+Name = Annotated[str, Meta(pattern=NAME_PATTERN)]
 
 
 class Arm(Struct, frozen=True, forbid_unknown_fields=True):
@@ -29,6 +31,10 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True):
     feedback_hours: Annotated[
         float, Meta(ge=0.0001, le=720, description="How long a translation takes feedback.")
     ] = FEEDBACK_HOURS
+
+    def __post_init__(self) -> None:
+        if not self.live:
+            raise InputError("every arm is a shadow: at least one must be served")
 
     @property
     def live(self) -> dict[str, Arm]:
@@ -76,6 +82,12 @@ class Feedback(Struct, frozen=True):
     rating: Annotated[float, Meta(ge=0, le=1)] | None = None
     correction: Annotated[str, Meta(max_length=100_000)] | None = None
     api_key: str | None = None
+
+    def __post_init__(self) -> None:
+        if (self.rating is None) == (self.correction is None):
+            raise InputError("feedback is either a `rating` or a `correction`: send just one")
+        if self.correction is not None and not self.correction.strip():
+            raise InputError("the `correction` is empty: send the whole corrected translation")
 
 
 class Receipt(Struct, frozen=True):

@@ -10,7 +10,8 @@ from motet_gateway.experiments.registry import Registry, default_strategy
 from motet_gateway.experiments.schema import Assignment, Experiment
 from motet_gateway.experiments.shadows import Shadows
 from motet_gateway.experiments.trial import Answer, Result, Translate, Trial
-from motet_gateway.store import Store
+from motet_gateway.store import Change, Store
+from motet_shared.serving.batching import Batcher
 from motet_shared.strategy import ModelCard
 
 SYNC_SECONDS = 0.2
@@ -34,6 +35,8 @@ class Experiments:
         self.trials: dict[str, Trial] = {}
         """The running experiments, by their salt."""
         self._promoted: list[Experiment] = []
+        # One at a time, or an older reading of the experiments could undo a newer one.
+        self._batcher = Batcher(slots=1, smallest=256, largest=256)
 
     async def serve(
         self,
@@ -66,6 +69,17 @@ class Experiments:
 
     async def sync(self) -> None:
         """Takes up what has started or stopped, and writes what has been served."""
+        await self._batcher.submit("sync", self._sync, [None])
+
+    async def commit(self, changes: Sequence[Change]) -> None:
+        """Writes changes now. Those of concurrent callers share one wait for the disk."""
+        await self._batcher.submit("commit", self._commit, changes)
+
+    async def _commit(self, changes: list[Change]) -> Sequence[object]:
+        await self.store.write(changes)
+        return changes
+
+    async def _sync(self, callers: list[None]) -> list[None]:
         experiments = (await self.registry.read()).values()
         self._promoted = [each for each in experiments if each.promoted]
         running = {each.salt: each for each in experiments if not each.stopped}
@@ -77,6 +91,7 @@ class Experiments:
             elif experiment != self.trials[salt].experiment:
                 self.trials[salt].follow(experiment)
         await self.journal.flush()
+        return callers
 
     def _unassigned_ids(self, pair: str, sources: Sequence[str], answer: Answer) -> list[str]:
         if not self.keep_corrections:

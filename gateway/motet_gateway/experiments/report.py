@@ -1,0 +1,211 @@
+"""What an experiment has shown so far."""
+
+import asyncio
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
+from math import ceil
+from typing import Annotated, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from motet_gateway.experiments import statistics
+from motet_gateway.experiments.records import Ballot, Score, Tables, Tally, milliseconds
+from motet_gateway.experiments.schema import Experiment
+from motet_gateway.experiments.statistics import Interval, Opinions
+from motet_gateway.store import Store
+
+Record = TypeVar("Record")
+
+_LOOKS = 60
+
+
+class Latency(Struct, frozen=True):
+    """Milliseconds from the choice of arm to its answer."""
+
+    p50: float
+    p95: float
+    p99: float
+
+
+class ArmReport(Struct, frozen=True):
+    """A rate or mean is null while there is nothing to divide by."""
+
+    strategy: str
+    shadow: bool
+    users: Annotated[int, Meta(description="Distinct values of `user`.")]
+    anonymous: Annotated[int, Meta(description="Requests without `user`: each is its own unit.")]
+    requests: int
+    latency_ms: Latency | None
+    degraded_rate: float | None
+    error_rate: float | None
+    ratings: int
+    corrections: int
+    feedback_users: Annotated[int, Meta(description="The units that gave feedback.")]
+    mean_feedback: Annotated[float | None, Meta(description="The mean of those units' means.")]
+    disagreement_rate: Annotated[float | None, Meta(description="Of a shadow with the served.")]
+    dropped: Annotated[int, Meta(description="Requests that a shadow left out.")]
+
+
+class SampleRatio(Struct, frozen=True):
+    """Whether the units are split as the weights say."""
+
+    p_value: float | None
+    alarm: bool
+
+
+class Look(Struct, frozen=True):
+    """The intervals from the feedback up to a time."""
+
+    time: float
+    users: int
+    intervals: list[Interval]
+
+
+class Votes(Struct, frozen=True):
+    """The blind votes between two arms. They are no part of the verdict."""
+
+    wins: dict[str, int]
+    ties: int
+
+
+class Report(Struct, frozen=True):
+    """The intervals hold together with 95% confidence, however often they are looked at."""
+
+    verdict: str
+    winner: str | None
+    experiment: Experiment
+    arms: dict[str, ArmReport]
+    intervals: list[Interval]
+    sample_ratio: SampleRatio
+    votes: list[Votes]
+    history: list[Look]
+
+
+async def read_report(store: Store, experiment: Experiment) -> Report:
+    tables = Tables(experiment)
+    users = {arm: await store.size(table) for arm, table in tables.users.items()}
+    tallies, scores, ballots = await asyncio.gather(
+        *map(store.items, (tables.tallies, tables.scores, tables.ballots))
+    )
+    return await asyncio.to_thread(
+        lambda: make_report(
+            experiment,
+            users,
+            _decoded(tallies, Tally),
+            _decoded(scores, Score),
+            _decoded(ballots, Ballot),
+        )
+    )
+
+
+def make_report(
+    experiment: Experiment,
+    users: Mapping[str, int],
+    tallies: Sequence[Tally],
+    scores: Sequence[Score],
+    ballots: Sequence[Ballot] = (),
+) -> Report:
+    plan = experiment.plan
+    opinions = {name: Opinions() for name in plan.live}
+    history = _replay(scores, opinions)
+    kinds = Counter((score.arm, score.corrected) for score in scores)
+    arms = {}
+    for name, arm in plan.arms.items():
+        total = _total(name, tallies)
+        heard = opinions.get(name, Opinions())
+        arms[name] = ArmReport(
+            strategy=arm.strategy,
+            shadow=arm.shadow,
+            users=users[name],
+            anonymous=total.anonymous,
+            requests=total.requests,
+            latency_ms=_latency(total.latencies),
+            degraded_rate=_rate(total.degraded, total.requests),
+            error_rate=_rate(total.errors, total.requests),
+            ratings=kinds[name, False],
+            corrections=kinds[name, True],
+            feedback_users=heard.users,
+            mean_feedback=heard.mean if heard.users else None,
+            disagreement_rate=_rate(total.disagreed, total.compared),
+            dropped=total.dropped,
+        )
+    p_value = statistics.sample_ratio(
+        [arms[name].users + arms[name].anonymous for name in plan.live],
+        [arm.weight for arm in plan.live.values()],
+    )
+    ratio = SampleRatio(p_value, p_value is not None and p_value < statistics.ALARM_LEVEL)
+    intervals = statistics.compare(opinions)
+    winner = None if ratio.alarm else statistics.winner(intervals)
+    verdict = _verdict(arms, intervals, winner, ratio.alarm)
+    return Report(verdict, winner, experiment, arms, intervals, ratio, _votes(ballots), history)
+
+
+def _replay(scores: Sequence[Score], opinions: Mapping[str, Opinions]) -> list[Look]:
+    """Adds the scores in the order that they came, and looks at even steps along the way."""
+    step = ceil(len(scores) / _LOOKS)
+    history = []
+    for count, score in enumerate(sorted(scores, key=lambda score: score.time), 1):
+        opinions[score.arm].add(score.unit, score.value)
+        if (len(scores) - count) % step == 0:
+            users = sum(arm.users for arm in opinions.values())
+            history.append(Look(score.time, users, statistics.compare(opinions)))
+    return history
+
+
+def _verdict(
+    arms: Mapping[str, ArmReport], intervals: Sequence[Interval], winner: str | None, alarm: bool
+) -> str:
+    def named(names: Iterable[str]) -> str:
+        return " and ".join(f"{name} ({arms[name].strategy})" for name in sorted(names))
+
+    if alarm:
+        return "No verdict: the users are not split as the weights say, so the arms do not compare."
+    if not intervals:
+        return "No verdict: only one arm is served, and shadow arms get no feedback."
+    losers = statistics.beaten(intervals)
+    if winner:
+        return f"Arm {named([winner])} is better than {named(losers)}."
+    if losers:
+        return f"Not enough data yet to name the best arm, but it is not {named(losers)}."
+    if any(not arm.shadow and arm.feedback_users < statistics.MIN_USERS for arm in arms.values()):
+        return f"Not enough data yet: each arm needs feedback from {statistics.MIN_USERS} users."
+    most = max(max(-each.low, each.high) for each in intervals)
+    return f"Not enough data yet: the arms differ by anything from nothing to {most:.3f}."
+
+
+def _total(arm: str, tallies: Sequence[Tally]) -> Tally:
+    own = [tally for tally in tallies if tally.arm == arm]
+    latencies: Counter[int] = Counter()
+    for tally in own:
+        latencies.update(tally.latencies)
+    counts = [field for field in Tally.__struct_fields__ if field not in ("arm", "latencies")]
+    totals = {field: sum(getattr(tally, field) for tally in own) for field in counts}
+    return Tally(arm, latencies=latencies, **totals)
+
+
+def _latency(counts: Mapping[int, int]) -> Latency | None:
+    if not counts:
+        return None
+    steps = sorted(counts)
+    reached = list(accumulate(counts[step] for step in steps))
+    found = [steps[bisect_left(reached, part * reached[-1])] for part in (0.5, 0.95, 0.99)]
+    return Latency(*(round(milliseconds(step), 2) for step in found))
+
+
+def _votes(ballots: Sequence[Ballot]) -> list[Votes]:
+    counts = Counter((ballot.arms, ballot.winner) for ballot in ballots)
+    return [
+        Votes({arm: counts[arms, arm] for arm in arms}, counts[arms, None])
+        for arms in sorted({ballot.arms for ballot in ballots})
+    ]
+
+
+def _rate(part: int, whole: int) -> float | None:
+    return part / whole if whole else None
+
+
+def _decoded(entries: Mapping[str, bytes], kind: type[Record]) -> list[Record]:
+    return list(map(msgspec.msgpack.Decoder(kind).decode, entries.values()))
