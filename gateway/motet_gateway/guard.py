@@ -43,7 +43,8 @@ class Guard:
         if not (scheme.lower() == "bearer" and compare_digest(digest(secret), self._admin_digest)):
             raise RefusalError(
                 401,
-                "the admin key is missing or wrong: send `Authorization: Bearer $MOTET_ADMIN_KEY`",
+                "the admin key is missing or wrong: send `Authorization: Bearer $MOTET_ADMIN_KEY`, "
+                "or enter it on the page at /experiments/ui/",
                 {"WWW-Authenticate": "Bearer"},
             )
 

@@ -14,7 +14,7 @@ from motet_gateway.experiments.traffic import SYNC_SECONDS, Experiments
 from motet_gateway.guard import REFRESH_SECONDS, Guard
 from motet_gateway.pipeline import Pipeline
 from motet_gateway.refusals import RefusalError
-from motet_gateway.routes.experiments import experiment_routes, feedback_routes
+from motet_gateway.routes.experiments import experiment_routes, experiments_page, feedback_routes
 from motet_gateway.store import open_store
 from motet_shared.errors import UnavailableError
 from motet_shared.stages import Transport
@@ -46,6 +46,7 @@ class State:
 
         app.include_router(feedback_routes(Door(self.guard.admit), self.experiments))
         app.include_router(experiment_routes(self.guard, self.experiments, self._pipeline))
+        app.mount("/experiments/ui", experiments_page())
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -60,7 +61,7 @@ class State:
                 for task in tasks:
                     task.cancel()
                 await asyncio.wait(tasks)
-                await self._attempt(self.experiments.journal.flush)
+                await self._attempt(self.experiments.sync)
 
     async def _repeat(self, work: _Work, seconds: float) -> None:
         while True:

@@ -1,13 +1,14 @@
 """The corrections that an operator has chosen to keep, as a corpus."""
 
 import csv
+import io
 from collections.abc import Iterable
-from typing import TextIO
 
 import msgspec
 from msgspec import Struct
 
-from motet_gateway.store import Store
+from motet_gateway.store import Drop, Store
+from motet_shared.languages import parse_pair
 
 
 class Correction(Struct, frozen=True, array_like=True):
@@ -16,19 +17,27 @@ class Correction(Struct, frozen=True, array_like=True):
 
 
 def corrections_table(pair: str) -> str:
-    return f"corrections/{pair}"
+    return "corrections/{}-{}".format(*parse_pair(pair))
 
 
-async def read_corrections(store: Store, pair: str) -> dict[str, Correction]:
-    """By id, which puts the oldest first."""
+async def read_corrections(store: Store, pair: str) -> list[Correction]:
+    """In the order of their ids, which is oldest first."""
     entries = await store.items(corrections_table(pair))
-    return {key: msgspec.msgpack.decode(entries[key], type=Correction) for key in sorted(entries)}
+    return [msgspec.msgpack.decode(entries[key], type=Correction) for key in sorted(entries)]
 
 
-def write_corpus(corrections: Iterable[Correction], file: TextIO) -> None:
+async def delete_corrections(store: Store, pair: str) -> int:
+    count = await store.size(corrections_table(pair))
+    await store.write([Drop(corrections_table(pair))])
+    return count
+
+
+def corpus_text(corrections: Iterable[Correction]) -> str:
     """TSV, quoted as a spreadsheet would, with one line for each correction."""
-    writer = csv.writer(file, delimiter="\t", lineterminator="\n")
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     writer.writerows([_cell(each.source), _cell(each.translation)] for each in corrections)
+    return text.getvalue()
 
 
 def _cell(text: str) -> str:

@@ -2,23 +2,25 @@
 
 import asyncio
 import time
+from itertools import count
 
 import msgspec
 
 from motet_gateway.experiments.corrections import Correction, corrections_table
 from motet_gateway.experiments.records import UNASSIGNED, Item, Score, time_of
 from motet_gateway.experiments.schema import Assignment, Feedback, Receipt
-from motet_gateway.experiments.traffic import SYNC_SECONDS, Experiments
+from motet_gateway.experiments.traffic import SETTLE_SECONDS, Experiments
 from motet_gateway.experiments.trial import Trial
 from motet_gateway.refusals import RefusalError
 from motet_gateway.store import Change, Delete, Put
 
 # How late another gateway's journal can be, with room for the rounding in ids and for its clock.
 _LATE_SECONDS = 4
+_POLL_SECONDS = 0.05
 
 
 async def take_feedback(experiments: Experiments, feedback: Feedback) -> Receipt:
-    trial, item = await _await_item(experiments, feedback.id)
+    trial, item = await _find_item(experiments, feedback.id)
     correction = feedback.correction
     value = feedback.rating or 0.0
     if correction is not None:
@@ -40,32 +42,31 @@ async def take_feedback(experiments: Experiments, feedback: Feedback) -> Receipt
     return Receipt(value, Assignment(trial.experiment.name, item.arm) if trial else None)
 
 
-async def _await_item(experiments: Experiments, item_id: str) -> tuple[Trial | None, Item]:
+async def _find_item(experiments: Experiments, item_id: str) -> tuple[Trial | None, Item]:
     """Feedback can outrun the journal that holds its translation, here or in another gateway."""
-    served = time_of(item_id)
-    found = await _find_item(experiments, item_id)
-    if not found:
-        await experiments.sync()  # which fails while the store is down, as it should: no false 404
-    while not (found := found or await _find_item(experiments, item_id)):
-        if abs(time.time() - served) > _LATE_SECONDS:
-            raise RefusalError(
-                404,
-                "the id is unknown or expired: only a translation in a running experiment takes "
-                "feedback, unless the server keeps corrections",
-            )
-        await asyncio.sleep(SYNC_SECONDS / 4)
-    return found
-
-
-async def _find_item(experiments: Experiments, item_id: str) -> tuple[Trial | None, Item] | None:
-    served = time_of(item_id)
-    for trial in (*experiments.trials.values(), None):
-        shelf = trial.tables.items if trial else UNASSIGNED
-        if time.time() - served <= shelf.seconds + 1 and (
-            value := await experiments.store.get(shelf.table(served), item_id)
-        ):
-            return trial, msgspec.msgpack.decode(value, type=Item)
-    return None
+    served, now = time_of(item_id), time.time()
+    patience = max(served + _LATE_SECONDS, now + SETTLE_SECONDS)
+    for attempt in count():
+        shelves = [(trial, trial.tables.items) for trial in experiments.trials.values()]
+        possible = [
+            (trial, shelf.table(served))
+            for trial, shelf in (*shelves, (None, UNASSIGNED))
+            if -_LATE_SECONDS <= now - served <= shelf.seconds + 1
+        ]
+        for trial, table in possible:
+            if value := await experiments.store.get(table, item_id):
+                return trial, msgspec.msgpack.decode(value, type=Item)
+        if not attempt:
+            await experiments.sync()  # while the store is down this fails, so no 404 is false
+        elif possible and time.time() < patience:
+            await asyncio.sleep(_POLL_SECONDS)
+        else:
+            break
+    raise RefusalError(
+        404,
+        "the id is unknown or expired: only a translation in a running experiment takes feedback, "
+        "unless the server keeps corrections",
+    )
 
 
 def _chrf(translation: str, correction: str) -> float:

@@ -1,6 +1,5 @@
 """Writes that no request waits for. They reach the store together, in one transaction."""
 
-import asyncio
 import time
 from collections.abc import Iterable
 
@@ -26,12 +25,14 @@ class Journal:
         self._tallies: dict[tuple[str, str], Tally] = {}
         self._drops: list[Drop] = []
         self._bytes = 0
-        self._flushing = asyncio.Lock()
 
-    def put(self, table: str, key: str, value: bytes) -> None:
-        if self._bytes < _MAX_BYTES:
-            self._bytes += _ENTRY_BYTES + len(value)
-            self._entries.setdefault(table, {})[key] = value
+    def put(self, table: str, key: str, value: bytes) -> bool:
+        """False if the journal is full."""
+        if self._bytes >= _MAX_BYTES:
+            return False
+        self._bytes += _ENTRY_BYTES + len(value)
+        self._entries.setdefault(table, {})[key] = value
+        return True
 
     def shelve(self, shelf: Shelf, now: float, entries: Iterable[tuple[str, object]]) -> None:
         table = shelf.table(now)
@@ -48,24 +49,24 @@ class Journal:
         self._drops += drops
 
     async def flush(self) -> None:
-        async with self._flushing:
-            if not (self._entries or self._tallies or self._drops):
-                return
-            changes = self._changes()
-            entries, expiries, tallies = self._entries, self._expiries, self._tallies
-            drops, size = self._drops, self._bytes
-            self._entries, self._expiries, self._tallies, self._drops = {}, {}, {}, []
-            try:
-                await self._store.write(changes)
-            except BaseException:
-                for table, newer in self._entries.items():
-                    entries.setdefault(table, {}).update(newer)
-                self._entries = entries
-                self._expiries |= expiries
-                self._tallies |= tallies
-                self._drops += drops
-                raise
-            self._bytes -= size
+        """One flush must end before the next begins."""
+        if not (self._entries or self._tallies or self._drops):
+            return
+        changes = self._changes()
+        entries, expiries, tallies = self._entries, self._expiries, self._tallies
+        drops, size = self._drops, self._bytes
+        self._entries, self._expiries, self._tallies, self._drops = {}, {}, {}, []
+        try:
+            await self._store.write(changes)
+        except BaseException:
+            for table, newer in self._entries.items():
+                entries.setdefault(table, {}).update(newer)
+            self._entries = entries
+            self._expiries |= expiries
+            self._tallies |= tallies
+            self._drops += drops
+            raise
+        self._bytes -= size
 
     def _changes(self) -> list[Change]:
         now = time.time()

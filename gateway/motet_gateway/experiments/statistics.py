@@ -1,7 +1,7 @@
 """Intervals that stay valid however often they are looked at, with the user as the unit.
 
-The interval is the asymptotic confidence sequence of Waudby-Smith et al., "Time-uniform central
-limit theory and asymptotic confidence sequences": a normal mixture's boundary on estimated variance.
+The interval is an asymptotic confidence sequence: Robbins's normal-mixture boundary, with the
+variance estimated from the data.
 """
 
 from collections.abc import Mapping, Sequence

@@ -17,6 +17,9 @@ from motet_shared.strategy import ModelCard
 SYNC_SECONDS = 0.2
 """How often a gateway reads the experiments and writes its journal."""
 
+SETTLE_SECONDS = 2.5 * SYNC_SECONDS
+"""Gateways know nothing of each other, so one waits this long for the rest to catch up."""
+
 
 class Served(NamedTuple, Generic[Result]):
     result: Result
@@ -30,7 +33,7 @@ class Experiments:
         self.store = store
         self.keep_corrections = keep_corrections
         self.registry = Registry(store)
-        self.journal = Journal(store)
+        self._journal = Journal(store)
         self.shadows = Shadows()
         self.trials: dict[str, Trial] = {}
         """The running experiments, by their salt."""
@@ -87,10 +90,10 @@ class Experiments:
             self.trials.pop(salt).close()
         for salt, experiment in running.items():
             if salt not in self.trials:
-                self.trials[salt] = Trial(experiment, self.journal, self.shadows)
+                self.trials[salt] = Trial(experiment, self._journal, self.shadows)
             elif experiment != self.trials[salt].experiment:
                 self.trials[salt].follow(experiment)
-        await self.journal.flush()
+        await self._journal.flush()
         return callers
 
     def _unassigned_ids(self, pair: str, sources: Sequence[str], answer: Answer) -> list[str]:
@@ -102,5 +105,5 @@ class Experiments:
             Item(pair, each.text, source)
             for source, each in zip(sources, answer.texts, strict=True)
         ]
-        self.journal.shelve(UNASSIGNED, now, zip(ids, items, strict=True))
+        self._journal.shelve(UNASSIGNED, now, zip(ids, items, strict=True))
         return ids

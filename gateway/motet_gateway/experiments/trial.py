@@ -131,8 +131,8 @@ class Trial:
         elif unit.user not in self._users:  # only saves a write: the table is the set
             if len(self._users) == _REMEMBERED_USERS:
                 self._users.clear()
-            self._users.add(unit.user)
-            self._journal.put(self.tables.users[unit.arm], unit.user, b"")
+            if self._journal.put(self.tables.users[unit.arm], unit.user, b""):
+                self._users.add(unit.user)
         return tally
 
     def _tally(self, arm: str) -> Tally:

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Sequence
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
 from msgspec.structs import replace
 
 from motet_gateway.door import Door, json_reply, read_parameters
@@ -26,7 +27,7 @@ from motet_gateway.experiments.schema import (
     Receipt,
     Vote,
 )
-from motet_gateway.experiments.traffic import SYNC_SECONDS, Experiments
+from motet_gateway.experiments.traffic import SETTLE_SECONDS, Experiments
 from motet_gateway.guard import Guard
 from motet_gateway.openapi import DOOR_ERRORS, documented
 from motet_gateway.pipeline import Pipeline
@@ -35,15 +36,17 @@ from motet_shared.errors import InputError, UnavailableError
 from motet_shared.languages import parse_pair
 from motet_shared.strategy import ModelCard
 
-# Gateways know nothing of each other, so this is how one waits for the rest to catch up.
-_SETTLE_SECONDS = 2.5 * SYNC_SECONDS
-
 _ERRORS = (400, 401, 403, 404, 409, 503)
 _PLANS = {"Fast or best": {"arms": {"a": {"strategy": "fast"}, "b": {"strategy": "best"}}}}
 _FEEDBACK = {
     "A rating": {"id": "6b39a1c4e8a34c7d9a52e07b41f3c688", "rating": 1},
     "A correction": {"id": "6b39a1c4e8a34c7d9a52e07b41f3c688", "correction": "Thank you."},
 }
+
+
+def experiments_page() -> StaticFiles:
+    """The page holds no data: it asks the routes below, with the admin key."""
+    return StaticFiles(packages=[("motet_gateway.experiments", "page")], html=True)
 
 
 def feedback_routes(door: Door, experiments: Experiments) -> APIRouter:
@@ -68,7 +71,7 @@ def experiment_routes(guard: Guard, experiments: Experiments, pipeline: Pipeline
     registry, store = experiments.registry, experiments.store
 
     async def settle() -> None:
-        await asyncio.sleep(_SETTLE_SECONDS)
+        await asyncio.sleep(SETTLE_SECONDS)
         await experiments.sync()
 
     async def settled(change: Awaitable[Experiment]) -> Response:

@@ -1,0 +1,142 @@
+"""`motet experiment`"""
+
+from typing import Annotated
+from urllib.parse import quote
+
+from typer import Argument, Option, Typer
+
+from motet.cli import evaluate
+from motet.cli.options import LOOPBACK, PORT, Models, Threads
+from motet_shared.errors import InputError
+
+command = Typer(
+    no_args_is_help=True,
+    help="Compare strategies on a gateway's traffic. It needs the gateway's MOTET_ADMIN_KEY.",
+)
+
+Name = Annotated[str, Argument(help="The experiment's name.")]
+Url = Annotated[str, Option(envvar="MOTET_URL", help="Any gateway's address.")]
+Arms = Annotated[
+    list[str] | None,
+    Option(metavar="[NAME=]STRATEGY[:WEIGHT]", help="An arm, such as a=fast. Repeat it for each."),
+]
+
+_URL = f"http://{LOOPBACK}:{PORT}"
+
+
+@command.command()
+def start(
+    name: Name,
+    arm: Arms = None,
+    shadow: Annotated[
+        list[str] | None,
+        Option(metavar="[NAME=]STRATEGY", help="An arm that is run, but never served."),
+    ] = None,
+    pair: Annotated[str | None, Option(help="Such as zh-en. Default: every pair.")] = None,
+    traffic: Annotated[float, Option(help="The share of users in it, up to 1.")] = 1.0,
+    feedback_hours: Annotated[
+        float | None, Option(help="How long a translation takes feedback. Default: 24.")
+    ] = None,
+    url: Url = _URL,
+) -> None:
+    """Start an experiment. To change its traffic share, repeat the command with another."""
+    from motet.experiments import parse_arms
+
+    plan = {"arms": parse_arms(arm or (), shadow or ()), "pair": pair, "traffic": traffic}
+    hours = {} if feedback_hours is None else {"feedback_hours": feedback_hours}
+    _change("PUT", _route(url, name), plan | hours)
+
+
+@command.command("list")
+def list_experiments(url: Url = _URL) -> None:
+    """List the experiments, and each pair's default strategy."""
+    from motet.admin import ask_gateway
+    from motet.experiments import show_listing
+    from motet_gateway.experiments.schema import Listing
+
+    print(show_listing(ask_gateway("GET", _route(url), Listing)))
+
+
+@command.command()
+def report(
+    name: Name,
+    json: Annotated[bool, Option("--json", help="Print the whole report as JSON.")] = False,
+    url: Url = _URL,
+) -> None:
+    """Show each arm's figures, and the verdict."""
+    import msgspec
+
+    from motet.admin import ask_gateway
+    from motet.experiments import show_report
+    from motet_gateway.experiments.report import Report
+
+    found = ask_gateway("GET", _route(url, name), Report)
+    print(msgspec.json.encode(found).decode() if json else show_report(found))
+
+
+@command.command()
+def stop(name: Name, url: Url = _URL) -> None:
+    """Stop an experiment. Its report stays."""
+    _change("DELETE", _route(url, name))
+
+
+@command.command()
+def promote(
+    name: Name, arm: Annotated[str, Argument(help="The arm's name.")], url: Url = _URL
+) -> None:
+    """Stop an experiment, and make an arm's strategy the default."""
+    _change("POST", _route(url, name, "promote"), {"arm": arm})
+
+
+@command.command()
+def undo(name: Name, url: Url = _URL) -> None:
+    """Undo a promotion."""
+    _change("DELETE", _route(url, name, "promote"))
+
+
+@command.command()
+def forget(name: Name, url: Url = _URL) -> None:
+    """Stop an experiment, and delete it with all its results."""
+    _change("DELETE", _route(url, name, "results"))
+
+
+@command.command()
+def replay(
+    test: Annotated[str, Option(metavar="FILE", help="Sentences with references.")],
+    name: Annotated[str | None, Argument(help="An experiment whose arms to take.")] = None,
+    arm: Arms = None,
+    pair: Annotated[str | None, Option(help="Default: the experiment's.")] = None,
+    models: Models = None,
+    columns: Annotated[str | None, Option(help="The languages of a TSV's columns.")] = None,
+    threads: Threads = None,
+    url: Url = _URL,
+) -> None:
+    """Compare arms offline on a test set, as `motet evaluate` does. The first is the baseline."""
+    from motet.admin import ask_gateway
+    from motet.experiments import parse_arms
+    from motet_gateway.experiments.report import Report
+
+    strategies = [each["strategy"] for each in parse_arms(arm or (), ()).values()]
+    if name:
+        plan = ask_gateway("GET", _route(url, name), Report).experiment.plan
+        strategies = [*(each.strategy for each in plan.arms.values()), *strategies]
+        pair = pair or plan.pair
+    if len(strategies) < 2:
+        raise InputError("there is nothing to compare: name an experiment, or give --arm twice")
+    if not pair:
+        raise InputError("the test set's direction is not known: give --pair, such as zh-en")
+    evaluate.command(
+        pair=pair, test=test, models=models, columns=columns, strategy=strategies, threads=threads
+    )
+
+
+def _route(url: str, *parts: str) -> str:
+    return "/".join([url.rstrip("/"), "experiments", *(quote(part, safe="") for part in parts)])
+
+
+def _change(method: str, route: str, body: object = None) -> None:
+    from motet.admin import ask_gateway
+    from motet.experiments import describe
+    from motet_gateway.experiments.schema import Experiment
+
+    print(describe(ask_gateway(method, route, Experiment, body)))

@@ -1,0 +1,97 @@
+"""Experiments as the command line writes and shows them."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from motet.admin import table, when
+from motet_gateway.experiments.report import ArmReport, Report
+from motet_gateway.experiments.schema import Experiment, Listing
+from motet_shared.errors import InputError
+
+
+def parse_arms(served: Sequence[str], shadows: Sequence[str]) -> dict[str, dict[str, Any]]:
+    """Arms from texts such as `fast`, `a=fast` and `a=fast:3`. The gateway checks the rest."""
+    arms: dict[str, dict[str, Any]] = {}
+    for index, text in enumerate((*served, *shadows)):
+        name, _, rest = text.rpartition("=")
+        strategy, _, weight = rest.partition(":")
+        name = name or strategy
+        if name in arms:
+            raise InputError(f"two arms are named {name}: name them, as in a={strategy}")
+        try:
+            arms[name] = {"strategy": strategy, "weight": float(weight or 1)}
+        except ValueError:
+            raise InputError(
+                f"{weight!r} is not a weight: write a number, as in a=fast:3"
+            ) from None
+        arms[name]["shadow"] = index >= len(served)
+    return arms
+
+
+def describe(experiment: Experiment) -> str:
+    return f"{experiment.name}: {_arms(experiment)}; {_scope(experiment)}; {_status(experiment)}"
+
+
+def show_listing(listing: Listing) -> str:
+    rows = [[each.name, _arms(each), _scope(each), _status(each)] for each in listing.experiments]
+    defaults = ", ".join(f"{strategy} for {pair}" for pair, strategy in listing.defaults.items())
+    experiments = table(["name", "arms", "traffic", "state"], rows) if rows else "No experiments."
+    return f"{experiments}\n\nDefault strategy: {defaults}"
+
+
+_ROWS: dict[str, Callable[[ArmReport], str | None]] = {
+    "strategy": lambda arm: arm.strategy + " (shadow)" * arm.shadow,
+    "users": lambda arm: _number(arm.users),
+    "requests": lambda arm: _number(arm.requests),
+    "  without a user": lambda arm: _number(arm.anonymous),
+    "ms: p50, p95, p99": lambda arm: (
+        (times := arm.latency_ms) and f"{times.p50:.1f}, {times.p95:.1f}, {times.p99:.1f}"
+    ),
+    "degraded": lambda arm: _number(arm.degraded_rate, ".1%"),
+    "errors": lambda arm: _number(arm.error_rate, ".1%"),
+    "ratings": lambda arm: _number(arm.ratings),
+    "corrections": lambda arm: _number(arm.corrections),
+    "users with feedback": lambda arm: _number(arm.feedback_users),
+    "mean feedback": lambda arm: _number(arm.mean_feedback, ".3f"),
+    "disagreement": lambda arm: _number(arm.disagreement_rate, ".1%"),
+    "dropped": lambda arm: _number(arm.dropped if arm.shadow else None),
+}
+
+
+def show_report(report: Report) -> str:
+    cells = {label: list(map(cell, report.arms.values())) for label, cell in _ROWS.items()}
+    rows = [[label, *(each or "-" for each in row)] for label, row in cells.items() if any(row)]
+    lines = [describe(report.experiment), "", table(["arm", *report.arms], rows), ""]
+    lines += [
+        f"{each.arm} - {each.against}: {each.difference:+.3f} ({each.low:+.3f} to {each.high:+.3f})"
+        for each in report.intervals
+        if each.difference is not None
+    ]
+    for votes in report.votes:
+        wins = ", ".join(f"{count} for {arm}" for arm, count in votes.wins.items())
+        lines.append(f"Blind votes: {wins}, {votes.ties} tied")
+    if report.sample_ratio.alarm:
+        lines.append(f"Sample-ratio alarm: p = {report.sample_ratio.p_value:.2g}")
+    return "\n".join([*lines, report.verdict])
+
+
+def _number(value: float | None, style: str = ",") -> str | None:
+    return None if value is None else format(value, style)
+
+
+def _arms(experiment: Experiment) -> str:
+    return ", ".join(
+        f"{name}={arm.strategy}" + (" (shadow)" if arm.shadow else f":{arm.weight:g}")
+        for name, arm in experiment.plan.arms.items()
+    )
+
+
+def _scope(experiment: Experiment) -> str:
+    return f"{100 * experiment.plan.traffic:g}% of {experiment.plan.pair or 'every pair'}"
+
+
+def _status(experiment: Experiment) -> str:
+    if not experiment.stopped:
+        return f"running since {when(experiment.started)}"
+    promoted = f", {experiment.promoted} promoted" if experiment.promoted else ""
+    return f"stopped {when(experiment.stopped)}{promoted}"
