@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from motet.admin import table, when
-from motet_gateway.experiments.report import ArmReport, Report
+from motet_gateway.experiments.report import ArmReport, Latency, Report
 from motet_gateway.experiments.schema import Experiment, Listing
 from motet_shared.errors import InputError
 
@@ -44,9 +44,7 @@ _ROWS: dict[str, Callable[[ArmReport], str | None]] = {
     "users": lambda arm: _number(arm.users),
     "requests": lambda arm: _number(arm.requests),
     "  without a user": lambda arm: _number(arm.anonymous),
-    "ms: p50, p95, p99": lambda arm: (
-        (times := arm.latency_ms) and f"{times.p50:.1f}, {times.p95:.1f}, {times.p99:.1f}"
-    ),
+    "ms: p50, p95, p99": lambda arm: _times(arm.latency_ms),
     "degraded": lambda arm: _number(arm.degraded_rate, ".1%"),
     "errors": lambda arm: _number(arm.error_rate, ".1%"),
     "ratings": lambda arm: _number(arm.ratings),
@@ -77,6 +75,10 @@ def show_report(report: Report) -> str:
 
 def _number(value: float | None, style: str = ",") -> str | None:
     return None if value is None else format(value, style)
+
+
+def _times(times: Latency | None) -> str | None:
+    return f"{times.p50:.1f}, {times.p95:.1f}, {times.p99:.1f}" if times else None
 
 
 def _arms(experiment: Experiment) -> str:
