@@ -1,19 +1,37 @@
 """Motet: self-hosted translation of spoken dialogue."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from motet_shared.errors import InputError, ModelError, MotetError
 
 if TYPE_CHECKING:
     from motet.translator import Translator
+    from motet_gateway.order import Translation
+    from motet_shared.speech.contracts import Recognized, SpeechOptions, Utterance
 
-__all__ = ["InputError", "ModelError", "MotetError", "Translator"]
+__all__ = [
+    "InputError",
+    "ModelError",
+    "MotetError",
+    "Recognized",
+    "SpeechOptions",
+    "Translation",
+    "Translator",
+    "Utterance",
+]
+
+# Imported on first use, so that the command line starts quickly.
+_MODULES = {
+    "Recognized": "motet_shared.speech.contracts",
+    "SpeechOptions": "motet_shared.speech.contracts",
+    "Translation": "motet_gateway.order",
+    "Translator": "motet.translator",
+    "Utterance": "motet_shared.speech.contracts",
+}
 
 
 def __getattr__(name: str) -> object:
-    # Imported on first use, so that the command line starts quickly.
-    if name == "Translator":
-        from motet.translator import Translator
-
-        return Translator
+    if name in _MODULES:
+        return getattr(import_module(_MODULES[name]), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

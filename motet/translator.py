@@ -6,10 +6,13 @@ import weakref
 from collections.abc import Coroutine, Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, overload
+from typing import Any, Literal, Self, TypedDict, Unpack, overload
 
+from motet_gateway.dispatcher import Dispatcher, Input
+from motet_gateway.order import Order, Translation
 from motet_gateway.pipeline import Pipeline, Run
-from motet_gateway.strategies import DEFAULT_STRATEGY, find_card, find_strategy
+from motet_gateway.speech import clean_speech
+from motet_gateway.strategies import find_card
 from motet_models.bundle import Bundle, open_models
 from motet_services.local import LocalTransport
 from motet_shared.documents import Document, PrepareOptions
@@ -17,8 +20,20 @@ from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
+from motet_shared.speech.contracts import Cleaned, SpeechOptions, Utterance
 from motet_shared.stages import PREPARE, Item, ModelId, Options, Result, Stage
 from motet_shared.strategy import ModelCard, Strategy
+
+Plan = str | Strategy | None
+"""A strategy or its name. None is the model's best."""
+
+
+class TextOptions(TypedDict, total=False):
+    """As in POST /translate."""
+
+    format: Literal["text", "html"]
+    glossary: Mapping[str, str] | None
+    speech: bool | SpeechOptions
 
 
 class Translator:
@@ -37,7 +52,7 @@ class Translator:
             models = open_models(Path(models))
         self._bundles = [models] if isinstance(models, Bundle) else list(models)
         self._transport = LocalTransport(self._bundles, threads)
-        self._pipeline = Pipeline(self._transport)
+        self._dispatcher = Dispatcher(Pipeline(self._transport))
         # A loop of its own, so that it also works where one is already running, as in a notebook.
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=_run_loop, args=(self._loop,), daemon=True).start()
@@ -58,28 +73,74 @@ class Translator:
 
     @overload
     def translate(  # type: ignore[overload-overlap]
-        self, text: str, source: str, target: str, strategy: str | Strategy = ...
+        self,
+        text: Input,
+        source: str,
+        target: str,
+        strategy: Plan = ...,
+        **options: Unpack[TextOptions],
     ) -> str: ...
 
     @overload
     def translate(
-        self, text: Iterable[str], source: str, target: str, strategy: str | Strategy = ...
+        self,
+        text: Iterable[Input],
+        source: str,
+        target: str,
+        strategy: Plan = ...,
+        **options: Unpack[TextOptions],
     ) -> list[str]: ...
 
     def translate(
         self,
-        text: str | Iterable[str],
+        text: Input | Iterable[Input],
         source: str,
         target: str,
-        strategy: str | Strategy = DEFAULT_STRATEGY,
+        strategy: Plan = None,
+        **options: Unpack[TextOptions],
     ) -> str | list[str]:
-        """Translates a text, or many at once, which is faster than one by one."""
+        """Translates a text, or many at once, which is faster than one by one.
+
+        The source can be `auto`. An Utterance is a recogniser's n-best list.
+        """
+        if isinstance(text, Input):
+            return self.translate([text], source, target, strategy, **options)[0]
+        return [each.text for each in self.translations(text, source, target, strategy, **options)]
+
+    def translations(
+        self,
+        texts: Input | Iterable[Input],
+        source: str,
+        target: str,
+        strategy: Plan = None,
+        *,
+        format: Literal["text", "html"] = "text",
+        glossary: Mapping[str, str] | None = None,
+        speech: bool | SpeechOptions = False,
+        alternatives: int = 0,
+        explain: bool = False,
+    ) -> list[Translation]:
+        """For each text, its translation with the alternatives, language and explanation."""
+        if format not in ("text", "html"):
+            raise InputError(f"there is no format {format!r}: choose text or html")
+        inputs, glossary = _listed(texts), glossary or {}
+        _check_unicode([*glossary, *glossary.values()])
+        speech = speech or any(isinstance(each, Utterance) for each in inputs)
+        html = format == "html"
+        order = Order(source, target, strategy, html, glossary, speech, alternatives, explain)
+        return self._wait(self._dispatcher.translate(inputs, order)).translations
+
+    def normalize(
+        self,
+        texts: Input | Iterable[Input],
+        source: str,
+        target: str,
+        speech: SpeechOptions | None = None,
+    ) -> list[Cleaned]:
+        """Each of a recogniser's outputs as it would have been typed."""
+        heard = [Utterance.of(each) if isinstance(each, str) else each for each in _listed(texts)]
         card = self.card(source, target)
-        plan = find_strategy(card, strategy) if isinstance(strategy, str) else strategy
-        texts = [text] if isinstance(text, str) else list(text)
-        _check_unicode(texts)
-        finished = self._wait(self._pipeline.translate(card, plan, texts)).texts
-        return finished[0].text if isinstance(text, str) else [each.text for each in finished]
+        return self._wait(clean_speech(self._transport, card, heard, speech or SpeechOptions()))
 
     def prepare(self, pair: str, texts: Sequence[str]) -> list[Document]:
         return self.call(PREPARE, pair, PrepareOptions(), texts)
@@ -103,10 +164,7 @@ class Translator:
                 tuple(step for step in strategy.steps if step.output not in run.lists),
             )
         self._wait(run.follow(strategy))
-        return [
-            {name: lists[index] for name, lists in run.lists.items()}
-            for index in range(len(sentences))
-        ]
+        return run.by_sentence()
 
     def call(
         self,
@@ -130,6 +188,17 @@ class Translator:
             return future.result()
         finally:
             future.cancel()  # after Ctrl-C, drops the batches that have not started
+
+
+def _listed(texts: Input | Iterable[Input]) -> list[Input]:
+    inputs = [texts] if isinstance(texts, Input) else list(texts)
+    for each in inputs:
+        if not isinstance(each, Input):
+            raise InputError(f"{type(each).__name__} cannot be translated: give str")
+        if isinstance(each, Utterance) and not each.hypotheses:
+            raise InputError("an Utterance has no hypothesis: give it at least one")
+        _check_unicode([each] if isinstance(each, str) else [one.text for one in each.hypotheses])
+    return inputs
 
 
 def _check_unicode(texts: Sequence[str]) -> None:

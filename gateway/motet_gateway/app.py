@@ -7,17 +7,26 @@ from fastapi import FastAPI
 
 from motet_gateway.dispatcher import Dispatcher
 from motet_gateway.door import Door
+from motet_gateway.glossaries import Glossaries
 from motet_gateway.pipeline import Cache, Pipeline
+from motet_gateway.routes.deepl import deepl_routes
+from motet_gateway.routes.glossaries import glossary_routes
 from motet_gateway.routes.libre import libre_routes
+from motet_gateway.state import State, StateSettings
 from motet_shared.serving.web import new_app
 from motet_shared.stages import Transport
 
 
-def gateway_app(transport: Transport, cache: Cache | None = None) -> FastAPI:
+def gateway_app(
+    transport: Transport, cache: Cache | None = None, settings: StateSettings | None = None
+) -> FastAPI:
+    state = State(settings or StateSettings(), transport)
+
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
         async with AsyncExitStack() as held:
             await held.enter_async_context(transport.connected())
+            await held.enter_async_context(state.running())
             if cache:
                 await held.enter_async_context(aclosing(cache))
             yield
@@ -28,7 +37,10 @@ def gateway_app(transport: Transport, cache: Cache | None = None) -> FastAPI:
         lifespan=lifespan,
         summary="Translation of spoken dialogue. The API is a superset of LibreTranslate's.",
     )
-    door = Door()
-    dispatcher = Dispatcher(Pipeline(transport, cache))
-    app.include_router(libre_routes(door, dispatcher))
+    door, glossaries = Door(state.guard), Glossaries(state.store)
+    dispatcher = Dispatcher(Pipeline(transport, cache), state.experiments)
+    app.include_router(libre_routes(door, dispatcher, glossaries))
+    app.include_router(deepl_routes(door, dispatcher, glossaries))
+    app.include_router(glossary_routes(door, glossaries))
+    state.add_routes(app)
     return app

@@ -1,86 +1,108 @@
-"""The one path from a request to its translations, for every route and for the Python API."""
+"""The one path from texts to their translations, for every route and for the Python API."""
 
-import secrets
-from collections.abc import Awaitable, Callable, Sequence
-from typing import NamedTuple
+import asyncio
+from collections.abc import Sequence
+from functools import partial
 
+from msgspec.structs import replace
+
+from motet_gateway.directions import Directions
+from motet_gateway.experiments.records import new_ids
+from motet_gateway.experiments.traffic import Experiments, Served
+from motet_gateway.job import Job, Outcome
+from motet_gateway.order import AUTO, Delivery, DetectedLanguage, Order, Translation
 from motet_gateway.pipeline import Pipeline
-from motet_gateway.schema import Arm, TranslateRequest
-from motet_gateway.strategies import DEFAULT_STRATEGY, find_card, find_strategy
-from motet_shared.documents import Finished, FinishOptions
+from motet_gateway.speech import clean_speech
+from motet_shared.languages import language, resolve_language, resolve_script
+from motet_shared.speech.contracts import Utterance
 from motet_shared.stages import ModelId
 from motet_shared.strategy import ModelCard
 
-
-class Job(NamedTuple):
-    """The texts of a request that one model translates."""
-
-    card: ModelCard
-    texts: Sequence[str]
-    ids: Sequence[str]
-    strategy: str | None
-    """The strategy that the request named, if any."""
-    user: str | None
-
-
-class Outcome(NamedTuple):
-    """What one strategy made of a job."""
-
-    strategy: str
-    texts: list[Finished]
-    degraded: list[str]
-    experiment: Arm | None = None
-
-
-Attempt = Callable[[str], Awaitable[Outcome]]
-"""Runs a job under the named strategy. It can be called again, also after the reply is sent."""
-
-Chooser = Callable[[Job, Attempt], Awaitable[Outcome]]
-"""Picks a job's strategy, and runs it."""
-
-
-def as_requested(job: Job, attempt: Attempt) -> Awaitable[Outcome]:
-    return attempt(DEFAULT_STRATEGY if job.strategy is None else job.strategy)
-
-
-class Answer(NamedTuple):
-    """The translation of one text."""
-
-    id: str
-    text: str
-    alternatives: tuple[str, ...]
-
-
-class Answers(NamedTuple):
-    items: list[Answer]
-    strategy: str
-    model: str
-    degraded: list[str]
-    experiment: Arm | None
+Input = str | Utterance
 
 
 class Dispatcher:
-    def __init__(self, pipeline: Pipeline, choose: Chooser = as_requested) -> None:
-        self.transport = pipeline.transport
+    """Sorts texts by language, and gives each language's to its models."""
+
+    def __init__(self, pipeline: Pipeline, experiments: Experiments | None = None) -> None:
         self._pipeline = pipeline
-        self._choose = choose
+        self._experiments = experiments
 
-    async def translate(self, request: TranslateRequest) -> Answers:
-        card = find_card(await self.transport.cards(), request.source, request.target)
-        texts = request.texts
-        job = Job(
-            card, texts, [secrets.token_hex(16) for _ in texts], request.strategy, request.user
-        )
-        finish = FinishOptions(alternatives=request.alternatives or 0)
+    async def directions(self) -> Directions:
+        return Directions(await self._pipeline.transport.cards())
 
-        async def attempt(name: str) -> Outcome:
-            strategy = find_strategy(card, name)
-            return Outcome(name, *await self._pipeline.translate(card, strategy, texts, finish))
+    async def translate(self, inputs: Sequence[Input], order: Order) -> Delivery:
+        directions = await self.directions()
+        if order.source.lower() != AUTO:
+            return await self._deliver(directions.models(order.source, order.target), inputs, order)
 
-        outcome = await self._choose(job, attempt)
-        items = [
-            Answer(key, finished.text, finished.alternatives)
-            for key, finished in zip(job.ids, outcome.texts, strict=True)
+        detected = await asyncio.to_thread(_detect, directions, inputs, order)
+        groups: dict[str, list[Input]] = {}
+        for each, found in zip(inputs, detected, strict=True):
+            groups.setdefault(found.language, []).append(each)
+        # Every direction is checked before any work is done.
+        models = {code: directions.models(code, order.target) for code in groups}
+        parts = {code: await self._deliver(models[code], groups[code], order) for code in groups}
+        remaining = {code: iter(part.translations) for code, part in parts.items()}
+        translations = [replace(next(remaining[one.language]), detected=one) for one in detected]
+        return _joined(translations, [part for part in parts.values() if part.models], order)
+
+    async def _deliver(
+        self, cards: Sequence[ModelCard], inputs: Sequence[Input], order: Order
+    ) -> Delivery:
+        if not cards:
+            return _joined(_untranslated(inputs, order), [], order)
+        texts, cleaned = list(map(_text, inputs)), None
+        if options := order.speech_options:
+            heard = [Utterance.of(each) if isinstance(each, str) else each for each in inputs]
+            cleaned = await clean_speech(self._pipeline.transport, cards[0], heard, options)
+            texts = [each.text for each in cleaned]
+
+        job = Job(self._pipeline, cards, texts, order)
+        outcome, _, ids, experiment = await self._serve(job)
+        explanations = await outcome.explain(cleaned) if order.explain else [None] * len(texts)
+        translations = [
+            Translation(finished.text, key, finished.alternatives, explanation=explanation)
+            for finished, key, explanation in zip(outcome.texts, ids, explanations, strict=True)
         ]
-        model = str(ModelId.of(card))
-        return Answers(items, outcome.strategy, model, outcome.degraded, outcome.experiment)
+        models = [str(ModelId.of(card)) for card in cards]
+        return Delivery(translations, outcome.strategy, models, outcome.degraded, experiment)
+
+    async def _serve(self, job: Job) -> Served[Outcome]:
+        """Experiments and promotions are about one model, so a pivot takes no part in them."""
+        order = job.order
+        if self._experiments and len(job.cards) == 1:
+            named = None if order.strategy is None else order.strategy_name
+            return await self._experiments.serve(
+                job.cards[0], named, order.user, job.texts, job.run
+            )
+        outcome = await job.run(order.strategy_name)
+        return Served(outcome, outcome.strategy, new_ids(len(job.texts)))
+
+
+def _text(each: Input) -> str:
+    return each if isinstance(each, str) else each.hypotheses[0].text
+
+
+def _detect(
+    directions: Directions, inputs: Sequence[Input], order: Order
+) -> list[DetectedLanguage]:
+    texts = map(_text, inputs)
+    return directions.detect(texts, otherwise=resolve_language(order.target))
+
+
+def _untranslated(inputs: Sequence[Input], order: Order) -> list[Translation]:
+    """Texts that are in the target language already."""
+    convert = partial(language(order.target).in_script, script=resolve_script(order.target))
+    return list(map(Translation, map(convert, map(_text, inputs)), new_ids(len(inputs))))
+
+
+def _joined(translations: list[Translation], parts: Sequence[Delivery], order: Order) -> Delivery:
+    """Where languages went by different strategies or arms, it names those of the first."""
+    return Delivery(
+        translations,
+        strategy=parts[0].strategy if parts else order.strategy_name,
+        models=list(dict.fromkeys(model for part in parts for model in part.models)),
+        degraded=sorted({service for part in parts for service in part.degraded}),
+        experiment=parts[0].experiment if parts else None,
+    )

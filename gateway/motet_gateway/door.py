@@ -1,6 +1,7 @@
 """How a request comes in: its parameters, in whichever form they were sent, and its key."""
 
-from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
+from codecs import BOM_UTF8
+from collections.abc import AsyncGenerator, Iterable
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
@@ -8,6 +9,7 @@ import msgspec
 from fastapi import Request, Response
 from starlette.formparsers import MultiPartException, MultiPartParser
 
+from motet_gateway.guard import Guard
 from motet_shared.errors import InputError
 
 MAX_BODY_BYTES = 1 << 20
@@ -20,26 +22,19 @@ _KEY_SCHEMES = ("bearer", "deepl-auth-key")
 
 Parameters = TypeVar("Parameters")
 
-Admit = Callable[[str | None], Awaitable[str | None]]
-"""Takes the key that was sent, and gives its id, or None for a caller without one. It raises to
-turn the request away."""
-
-
-async def admit_all(_key: str | None) -> None:
-    return None
-
 
 class Door:
-    def __init__(self, admit: Admit = admit_all) -> None:
-        self._admit = admit
+    def __init__(self, guard: Guard) -> None:
+        self._guard = guard
 
     async def enter(
         self, request: Request, kind: type[Parameters]
     ) -> tuple[Parameters, str | None]:
-        """A request's parameters, and the id of the key that let it in."""
+        """A request's parameters, and the API key that it carried, once the guard lets it in."""
         fields, typed = await _fields(request)
-        caller = await self._admit(_key(request, fields))
-        return _convert(fields, kind, typed), caller
+        key = _key(request, fields)
+        await self._guard.admit(key)
+        return _convert(fields, kind, typed), key
 
 
 async def read_parameters(request: Request, kind: type[Parameters]) -> Parameters:
@@ -72,7 +67,7 @@ async def _fields(request: Request) -> tuple[dict[str, Any], bool]:
     try:
         query = _form(request.scope["query_string"])
         # `curl -d` calls JSON a form.
-        if body and (body.startswith(b"{") or "form" not in media):
+        if body and (body.lstrip().startswith(b"{") or "form" not in media):
             return query | msgspec.json.decode(body, type=dict[str, Any]), not query
         form = await _multipart(request, body) if "multipart" in media else _form(body)
         return query | form, False
@@ -88,7 +83,7 @@ async def _read_body(request: Request) -> bytes:
         body += chunk
         if len(body) > MAX_BODY_BYTES:
             raise InputError("the body is over 1 MiB: split it between requests")
-    return bytes(body)
+    return bytes(body).removeprefix(BOM_UTF8)
 
 
 def _form(encoded: bytes) -> dict[str, Any]:
@@ -108,6 +103,7 @@ async def _multipart(request: Request, body: bytes) -> dict[str, Any]:
     async def chunks() -> AsyncGenerator[bytes, None]:
         yield body
 
+    body.decode()  # the parser would take anything else for Latin-1
     parser = MultiPartParser(request.headers, chunks(), max_files=0, max_fields=_MAX_FORM_FIELDS)
     return _gathered((name, str(value)) for name, value in (await parser.parse()).multi_items())
 

@@ -9,8 +9,8 @@ from motet_gateway.schema import ErrorReply
 
 _ERRORS = {
     400: "Invalid input",
-    401: "No admin key, or a wrong one",
-    403: "The API key is missing or unknown",
+    401: "The route needs a key",
+    403: "The key does not open this route",
     404: "There is no such thing",
     409: "It clashes with something that exists",
     429: "Over the key's rate limit",
@@ -26,22 +26,32 @@ def documented(
     examples: Mapping[str, object] | None = None,
     errors: tuple[int, ...] = DOOR_ERRORS,
     status: int = 200,
+    query: object = None,
 ) -> dict[str, Any]:
     """Arguments for a route's decorator, from the msgspec types of its reply and its request."""
-    responses: dict[int, Any] = {status: {"content": _json(reply)} if reply else {}}
+    responses: dict[int | str, Any] = {status: {"content": _json(reply)} if reply else {}}
     for code in errors:
         responses[code] = {"description": _ERRORS[code], "content": _json(ErrorReply)}
-    settings: dict[str, Any] = {"status_code": status, "responses": responses}
+    # This also keeps FastAPI from listing a 422, which no route gives.
+    responses["default"] = {"description": "Any other error", "content": _json(ErrorReply)}
+    extra: dict[str, Any] = {}
     if request:
         content = _json(request)
         content["application/json"]["examples"] = {
             name: {"value": value} for name, value in (examples or {}).items()
         }
-        settings["openapi_extra"] = {"requestBody": {"required": True, "content": content}}
-    return settings
+        extra["requestBody"] = {"required": True, "content": content}
+    if query:
+        fields = _schema(query)["properties"].items()
+        extra["parameters"] = [{"in": "query", "name": name, "schema": of} for name, of in fields]
+    return {"status_code": status, "responses": responses, "openapi_extra": extra}
 
 
 def _json(kind: object) -> dict[str, Any]:
+    return {"application/json": {"schema": _schema(kind)}}
+
+
+def _schema(kind: object) -> Any:
     [schema], components = msgspec.json.schema_components([kind], ref_template="{name}")
 
     def inlined(part: Any) -> Any:
@@ -52,4 +62,4 @@ def _json(kind: object) -> dict[str, Any]:
         whole = components.get(part.get("$ref", ""), {}) | part
         return {name: inlined(value) for name, value in whole.items() if name != "$ref"}
 
-    return {"application/json": {"schema": inlined(schema)}}
+    return inlined(schema)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from motet_shared.errors import InputError, UnavailableError
 from motet_shared.languages import resolve_language
 from motet_shared.strategy import Decoding, ModelCard, Strategy
+from motet_shared.syntax import how_to_get_parser, parsed_languages
 
 DEFAULT_STRATEGY = "best"
 
@@ -31,8 +32,17 @@ def find_strategy(card: ModelCard, name: str) -> Strategy:
         return card.strategies[name]
     if name in card.systems:
         return Strategy((Decoding(name),))
-    names = ", ".join(sorted({*card.strategies, *card.systems}))
+    if parsed := parsed_languages(name, card.pair):
+        remedy = ", ".join(map(how_to_get_parser, parsed))
+        raise InputError(
+            f"the {card.pair} model was trained without {name[:40]}: {remedy}, then train again"
+        )
+    names = ", ".join(strategy_names(card))
     raise InputError(f"the {card.pair} model has no strategy {name[:40]!r}: choose from {names}")
+
+
+def strategy_names(card: ModelCard) -> list[str]:
+    return sorted({*card.strategies, *card.systems})
 
 
 def sized_for(strategy: Strategy, alternatives: int) -> Strategy:

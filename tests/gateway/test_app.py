@@ -79,9 +79,8 @@ def test_any_text_is_translated(server, source, target):
         ({"alternatives": 10**30}, "alternatives"),
         ({"target": "xx"}, "no model for zh-xx"),
         ({"target": "English!"}, "not a language code"),
-        ({"source": "auto"}, "does not detect"),
         ({"strategy": "none-such"}, "choose from best"),
-        ({"format": "html"}, "plain text"),
+        ({"format": "pdf"}, "$.format"),
         ({"q": [""] * 1001}, "1,000 items"),
         ({"q": ["a" * 50_001] * 2}, "100,000 characters"),
         ({"padding": "a" * 2**20}, "1 MiB"),
@@ -119,8 +118,10 @@ def test_routing_errors_have_the_same_shape(server, path, status):
 
 def test_languages(server):
     assert server.client.get("/languages").json() == [
-        {"code": "en", "name": "English", "targets": ["zh"]},
+        {"code": "en", "name": "English", "targets": ["zh", "zh-Hans", "zh-Hant"]},
         {"code": "zh", "name": "Chinese", "targets": ["en"]},
+        {"code": "zh-Hans", "name": "Chinese (simplified)", "targets": ["en"]},
+        {"code": "zh-Hant", "name": "Chinese (traditional)", "targets": ["en"]},
     ]
 
 
@@ -134,7 +135,8 @@ def test_the_documented_examples_work(server):
     assert "422" not in route["responses"]
     fields = route["responses"]["200"]["content"]["application/json"]["schema"]["properties"]
     for example in route["requestBody"]["content"]["application/json"]["examples"].values():
-        assert translate(server, **example["value"]).keys() <= fields.keys()
+        if "q" in example["value"]:
+            assert translate(server, **example["value"]).keys() <= fields.keys()
 
 
 def test_the_printed_request_works(server):
