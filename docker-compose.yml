@@ -1,20 +1,35 @@
 # `docker compose up` trains the starter model once, then serves it at http://127.0.0.1:5000.
+# docs/deployment.md covers scaling, profiles and your own models.
 name: motet
 
 x-motet: &motet
   image: motet:local
   pull_policy: never # it is built here, and a registry's image of that name is someone else's
   init: true
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  logging: { driver: local } # rotates, which the default driver does not
 
 x-service: &service
   <<: *motet
   restart: unless-stopped
-  stop_grace_period: 25s
+  stop_grace_period: 65s
+  networks: [private]
   volumes:
     - models:/models:ro
     - kernels:/cache
   depends_on:
     trainer: { condition: service_completed_successfully }
+
+x-redis: &redis
+  image: redis:7-alpine
+  restart: unless-stopped
+  networks: [private]
+  healthcheck:
+    test: [CMD, redis-cli, ping]
+    interval: 5s
 
 services:
   trainer:
@@ -26,17 +41,47 @@ services:
       - models:/models
       - kernels:/cache
 
+  gateway:
+    <<: *motet
+    restart: unless-stopped
+    stop_grace_period: 65s
+    command: [gateway]
+    environment:
+      # Every address of a name is a replica, and a name without any is passed over.
+      MOTET_SERVICES: >-
+        http://normalizer:5000
+        http://rescorer:5000
+        http://combiner:5000
+        http://decoder-phrase:5000
+        http://decoder-btg-bound:5000
+        http://decoder-btg-lar:5000
+        http://decoder-btg-unibrack:5000
+        http://decoder-hiero:5000
+        http://decoder-tuple:5000
+        http://decoder-phrase-pinyin:5000
+      MOTET_CACHE_URL: redis://cache:6379
+      MOTET_STORE: redis://store:6379
+      MOTET_ADMIN_KEY: ${MOTET_ADMIN_KEY:-}
+      MOTET_REQUIRE_KEYS: ${MOTET_REQUIRE_KEYS:-false}
+      MOTET_KEEP_CORRECTIONS: ${MOTET_KEEP_CORRECTIONS:-false}
+      MOTET_WORKERS: ${MOTET_WORKERS:-1}
+    networks: [default, private]
+    ports:
+      - ${MOTET_HOST:-127.0.0.1}:${MOTET_PORT:-5000}:5000
+    depends_on: # so that its first answers are whole
+      normalizer: { condition: service_healthy }
+      rescorer: { condition: service_healthy }
+      combiner: { condition: service_healthy }
+      decoder-phrase: { condition: service_healthy }
+      decoder-btg-bound: { condition: service_healthy }
+      decoder-btg-lar: { condition: service_healthy }
+      decoder-btg-unibrack: { condition: service_healthy }
+      cache: { condition: service_healthy }
+      store: { condition: service_healthy }
+
   normalizer:
     <<: *service
     command: [service, normalizer]
-
-  decoder-phrase:
-    <<: *service
-    command: [service, decoder, --systems, phrase]
-
-  decoder-btg-bound:
-    <<: *service
-    command: [service, decoder, --systems, btg-bound]
 
   rescorer:
     <<: *service
@@ -46,38 +91,82 @@ services:
     <<: *service
     command: [service, combiner]
 
-  cache:
-    image: redis:7-alpine
-    restart: unless-stopped
-    command:
-      [redis-server, --save, "", --maxmemory, 256mb, --maxmemory-policy, allkeys-lru]
-    healthcheck:
-      test: [CMD, redis-cli, ping]
-      interval: 5s
+  # A decoder is idle, and healthy, until a model has its system.
+  decoder-phrase:
+    <<: *service
+    command: [service, decoder, --systems, phrase]
 
-  gateway:
-    <<: *motet
+  decoder-btg-bound:
+    <<: *service
+    command: [service, decoder, --systems, btg-bound]
+
+  decoder-btg-lar:
+    <<: *service
+    command: [service, decoder, --systems, btg-lar]
+
+  decoder-btg-unibrack:
+    <<: *service
+    command: [service, decoder, --systems, btg-unibrack]
+
+  decoder-hiero:
+    <<: *service
+    command: [service, decoder, --systems, hiero]
+    profiles: [hiero, full]
+
+  decoder-tuple:
+    <<: *service
+    command: [service, decoder, --systems, tuple]
+    profiles: [tuple, full]
+
+  decoder-phrase-pinyin:
+    <<: *service
+    command: [service, decoder, --systems, phrase@pinyin]
+    profiles: [pinyin, full]
+
+  cache:
+    <<: *redis
+    command: >-
+      redis-server --save "" --appendonly no --maxmemory 256mb --maxmemory-policy allkeys-lru
+    tmpfs: [/data]
+
+  store:
+    <<: *redis
+    command: >-
+      redis-server --save "" --appendonly yes --appendfsync always --maxmemory-policy noeviction
+      --dir /data
+    volumes:
+      - store:/data
+
+  prometheus:
+    image: prom/prometheus:v3.5.0
+    profiles: [monitoring]
     restart: unless-stopped
-    stop_grace_period: 25s
-    command: [gateway]
-    environment:
-      MOTET_CACHE_URL: redis://cache:6379
-      MOTET_SERVICES: >-
-        http://normalizer:5000,
-        http://decoder-phrase:5000,
-        http://decoder-btg-bound:5000,
-        http://rescorer:5000,
-        http://combiner:5000
+    networks: [private]
+    volumes:
+      - ./deploy/prometheus:/etc/prometheus:ro
+      - prometheus:/prometheus
+
+  grafana:
+    image: grafana/grafana:12.1.0
+    profiles: [monitoring]
+    restart: unless-stopped
+    environment: # anyone who reaches it may look, and there is no account to change anything
+      GF_AUTH_ANONYMOUS_ENABLED: "true"
+      GF_AUTH_DISABLE_LOGIN_FORM: "true"
+      GF_SECURITY_DISABLE_INITIAL_ADMIN_CREATION: "true"
+      GF_ANALYTICS_REPORTING_ENABLED: "false"
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/provisioning/dashboards/motet.json
+    networks: [default, private]
     ports:
-      - ${MOTET_HOST:-127.0.0.1}:${MOTET_PORT:-5000}:5000
-    depends_on:
-      normalizer: { condition: service_healthy }
-      decoder-phrase: { condition: service_healthy }
-      decoder-btg-bound: { condition: service_healthy }
-      rescorer: { condition: service_healthy }
-      combiner: { condition: service_healthy }
-      cache: { condition: service_healthy }
+      - 127.0.0.1:${GRAFANA_PORT:-3000}:3000
+    volumes:
+      - ./deploy/grafana:/etc/grafana/provisioning:ro
+
+networks:
+  private: { internal: true }
 
 volumes:
   models:
   kernels:
+  store:
+  prometheus:

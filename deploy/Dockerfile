@@ -3,7 +3,10 @@ FROM python:3.12-slim AS build
 RUN python -m venv /opt/motet
 WORKDIR /source
 COPY . .
-RUN /opt/motet/bin/pip install --no-cache-dir --constraint constraints.txt .
+ENV PATH=/opt/motet/bin:$PATH PIP_NO_CACHE_DIR=1
+RUN pip install --constraint constraints.txt ".[syntax,otel]" \
+    && python -m spacy download en_core_web_sm \
+    && python -m spacy download zh_core_web_sm
 
 FROM python:3.12-slim
 COPY --from=build /opt/motet /opt/motet
