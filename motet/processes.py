@@ -1,4 +1,4 @@
-"""Child processes that end when their parent does."""
+"""Child processes that are started again when they die, and that end when their parent does."""
 
 import ctypes
 import os
@@ -7,20 +7,54 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Self
 
 from motet_shared.errors import MotetError
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-_GRACE_SECONDS = 25
 _PR_SET_PDEATHSIG = 1
+
+# A process that keeps dying is started no more often than this.
+_RESTART_SECONDS = 3.0
+
+
+@dataclass
+class Child:
+    name: str
+    command: Sequence[str]
+    address: str
+    tier: int
+    """It depends on those of lower tiers."""
+    variables: Mapping[str, str] = field(default_factory=dict)
+    given: str = ""
+    """Its standard input, which unlike its arguments is hidden from other users."""
+    folder: Path | None = None
+
+    def start(self) -> None:
+        self.started = time.monotonic()
+        self.process = subprocess.Popen(
+            self.command,
+            cwd=self.folder,
+            env={**os.environ, **self.variables},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,  # logs and errors come on standard error
+            start_new_session=True,  # Ctrl-C reaches only the parent, which keeps the order
+            preexec_fn=_end_with_parent if sys.platform == "linux" else None,
+        )
+        assert self.process.stdin
+        with self.process.stdin:
+            self.process.stdin.write(self.given.encode())
+        print(f"{self.name:<24} {self.address:<16} process {self.process.pid}", flush=True)
 
 
 class Processes:
-    """Stops them last first, so that each can finish its work with those that it depends on."""
+    """Stops the highest tier first, so that each can finish its work with those below it."""
 
-    def __init__(self) -> None:
-        self.running: dict[str, subprocess.Popen[bytes]] = {}
+    def __init__(self, grace_seconds: float) -> None:
+        self._grace_seconds = grace_seconds
+        self._children: list[Child] = []
 
     def __enter__(self) -> Self:
         self._handlers = [signal.signal(number, _leave) for number in _STOP_SIGNALS]
@@ -29,56 +63,49 @@ class Processes:
     def __exit__(self, *_exception: object) -> None:
         for number in _STOP_SIGNALS:
             signal.signal(number, self._kill)  # asked a second time, do not wait
-        deadline = time.monotonic() + _GRACE_SECONDS
-        for process in reversed(self.running.values()):
+        for tier in sorted({child.tier for child in self._children}, reverse=True):
+            self._stop([child.process for child in self._children if child.tier == tier])
+        for number, handler in zip(_STOP_SIGNALS, self._handlers, strict=True):
+            signal.signal(number, handler)
+
+    def start(self, child: Child) -> None:
+        try:
+            child.start()
+        finally:
+            if hasattr(child, "process"):
+                self._children.append(child)
+
+    def wait_until(self, condition: Callable[[], bool]) -> None:
+        while not condition():
+            for child in self._ended():
+                raise MotetError(f"the {child.name} could not start: any message of its is above")
+            time.sleep(0.05)
+
+    def restart_ended(self) -> None:
+        for child in self._ended():
+            if time.monotonic() - child.started >= _RESTART_SECONDS:
+                status = child.process.returncode
+                print(f"motet: restarting the {child.name} (status {status})", file=sys.stderr)
+                child.start()
+
+    def _ended(self) -> list[Child]:
+        return [child for child in self._children if child.process.poll() is not None]
+
+    def _stop(self, processes: Sequence[subprocess.Popen[bytes]]) -> None:
+        deadline = time.monotonic() + self._grace_seconds
+        for process in processes:
             process.terminate()
             process.send_signal(signal.SIGCONT)
+        for process in processes:
             try:
                 process.wait(max(deadline - time.monotonic(), 0))
             except subprocess.TimeoutExpired:
                 process.kill()
                 process.wait()
-        for number, handler in zip(_STOP_SIGNALS, self._handlers, strict=True):
-            signal.signal(number, handler)
-
-    def start(
-        self,
-        name: str,
-        command: Sequence[str],
-        variables: Mapping[str, str] = {},
-        given: str = "",
-    ) -> int:
-        """Starts a process with `given` on its standard input, and returns its id."""
-        process = subprocess.Popen(
-            command,
-            env={**os.environ, **variables},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,  # errors and warnings come on standard error
-            start_new_session=True,  # Ctrl-C reaches only the parent, which keeps the order
-            preexec_fn=_end_with_parent if sys.platform == "linux" else None,
-        )
-        self.running[name] = process
-        assert process.stdin
-        with process.stdin:
-            process.stdin.write(given.encode())
-        return process.pid
-
-    def wait_until(self, condition: Callable[[], bool]) -> None:
-        while not condition():
-            for name in self.reap():
-                raise MotetError(f"the {name} could not start: its own message is above")
-            time.sleep(0.05)
-
-    def reap(self) -> list[str]:
-        """The names of those that have ended since the last call."""
-        ended = [name for name, process in self.running.items() if process.poll() is not None]
-        for name in ended:
-            del self.running[name]
-        return ended
 
     def _kill(self, *_signal: object) -> None:
-        for process in self.running.values():
-            process.kill()
+        for child in self._children:
+            child.process.kill()
 
 
 def _leave(*_signal: object) -> None:

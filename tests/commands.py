@@ -32,11 +32,11 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def running_motet(*arguments, **variables):
+def running_motet(*arguments, stderr=None, **variables):
     """Starts `serve` or `fleet` on a free port, and waits for the curl line."""
     command = [*MOTET, *map(str, arguments), "--port", "0"]
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, encoding="utf-8", env=os.environ | variables
+        command, stdout=subprocess.PIPE, stderr=stderr, encoding="utf-8", env=os.environ | variables
     ) as process:
         try:
             printed = ""

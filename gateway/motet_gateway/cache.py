@@ -11,16 +11,18 @@ import msgspec
 from redis import RedisError
 from redis.asyncio import Redis
 
-from motet_shared.errors import InputError
+from motet_shared.errors import InputError, UnavailableError
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
-from motet_shared.serving import wire
+from motet_shared.serving import metrics, wire
 from motet_shared.serving.batching import Batcher
 from motet_shared.stages import ModelId
 from motet_shared.strategy import Strategy
 
 _PATIENCE_SECONDS = 0.25
 _REST_SECONDS = 2.0
+
+_HITS, _MISSES = map(metrics.CACHE_LOOKUPS.labels, ("hit", "miss"))
 
 log = logging.getLogger("motet.gateway")
 
@@ -41,7 +43,11 @@ class RedisCache:
         self, model: ModelId, strategy: Strategy, sentences: Sequence[Sentence]
     ) -> list[NBest | None]:
         keys = _keys(model, strategy, sentences)
-        return [_answer(value) for value in await self._batcher.submit("get", self._get, keys)]
+        answers = [_answer(value) for value in await self._batcher.submit("get", self._get, keys)]
+        misses = sum(answer is None for answer in answers)
+        _MISSES.inc(misses)
+        _HITS.inc(len(answers) - misses)
+        return answers
 
     async def write(
         self,
@@ -52,6 +58,12 @@ class RedisCache:
     ) -> None:
         entries = zip(_keys(model, strategy, sentences), map(wire.encode, answers), strict=True)
         await self._batcher.submit("set", self._set, list(entries))
+
+    async def check(self) -> None:
+        async with self._attempt():
+            await self._redis.ping()
+        if self._rest_until:
+            raise UnavailableError("the cache does not answer")
 
     async def aclose(self) -> None:
         await self._redis.aclose()
@@ -76,6 +88,7 @@ class RedisCache:
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 yield
         except (RedisError, OSError) as error:
+            metrics.CACHE_FAILURES.inc()
             if not self._rest_until:
                 log.warning("translating without the cache (%s)", type(error).__name__)
             self._rest_until = time.monotonic() + _REST_SECONDS

@@ -12,6 +12,8 @@ from motet_shared.documents import Document, Finished, FinishOptions, PrepareOpt
 from motet_shared.errors import UnavailableError
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
+from motet_shared.serving import metrics
+from motet_shared.serving.context import within_share
 from motet_shared.stages import (
     DECODE,
     FINISH,
@@ -24,6 +26,7 @@ from motet_shared.stages import (
     NoOptions,
     Options,
     Result,
+    ServiceError,
     Stage,
     Transport,
     provider,
@@ -32,6 +35,9 @@ from motet_shared.strategy import Decoding, ModelCard, Step, Strategy
 
 # Only this many sentences of a request hold their intermediate lists at once.
 _WINDOW = 512
+
+# A stage that an answer can do without leaves time to finish that answer.
+_SHARE_OF_TIME = 0.75
 
 _PLAIN_PREPARE = PrepareOptions()
 _PLAIN_FINISH = FinishOptions()
@@ -159,8 +165,9 @@ class Run:
         """A stage's results, or None if the answer has to do without them."""
         started = time.perf_counter()
         try:
-            return await self._transport.call(stage, self._model, options, items)
-        except UnavailableError:
+            with within_share(_SHARE_OF_TIME):
+                return await self._transport.call(stage, self._model, options, items)
+        except (UnavailableError, ServiceError):
             self.degraded.add(provider(stage.service, name if stage in (DECODE, PARSE) else None))
             return None
         finally:
@@ -177,13 +184,11 @@ class Pipeline:
         card: ModelCard,
         strategy: Strategy,
         texts: Sequence[str],
-        finish: FinishOptions | int = _PLAIN_FINISH,
+        finish: FinishOptions = _PLAIN_FINISH,
         prepare: PrepareOptions = _PLAIN_PREPARE,
         trace: Trace | None = None,
     ) -> Translations:
         """With a trace to fill in, every list is made anew, and none comes from the cache."""
-        if isinstance(finish, int):
-            finish = FinishOptions(alternatives=finish)
         model = ModelId.of(card)
         strategy = sized_for(strategy, finish.alternatives)
         started = time.perf_counter()
@@ -208,6 +213,8 @@ class Pipeline:
         if trace:
             trace.add_time(FINISH.name, started)
             trace.documents, trace.answers = documents, answers
+        for name in degraded:
+            metrics.DEGRADED.labels(name).inc()
         return Translations(finished, sorted(degraded))
 
     async def _answer(

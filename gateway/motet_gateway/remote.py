@@ -1,57 +1,65 @@
 """The transport that reaches the services over HTTP."""
 
 import asyncio
+import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 import httpx
 from httpx_aiohttp import AiohttpTransport
 
-from motet_gateway.replicas import Replica, servable_cards
-from motet_shared.errors import UnavailableError
-from motet_shared.serving import wire
+from motet_gateway.directory import Directory
+from motet_gateway.replicas import Replica
+from motet_shared.errors import MotetError, UnavailableError
+from motet_shared.serving import metrics, wire
 from motet_shared.serving.batching import Batcher
-from motet_shared.serving.web import KEEP_ALIVE_SECONDS
-from motet_shared.stages import Item, ModelId, Options, Result, Stage, provider
-from motet_shared.strategy import Decoding, ModelCard
-
-POLL_SECONDS = 1.0
+from motet_shared.serving.context import CURRENT
+from motet_shared.stages import (
+    PREPARE,
+    Item,
+    ModelId,
+    Options,
+    Result,
+    ServiceError,
+    Stage,
+    answerer,
+)
+from motet_shared.strategy import ModelCard
 
 # One batch at work and one on its way. More would mean smaller batches, and so more hops.
 _SLOTS_PER_REPLICA = 2
 
+_LONGEST_CALL_SECONDS = 120.0
+
+# A call that runs out of time sooner shows only that its request had little left.
+_STUCK_SECONDS = 2.0
+
+# Nothing can be answered without a normalizer, so the last one gets longer to come round.
+_NORMALIZER_GRACE_SECONDS = 3.0
+
 
 class HttpTransport:
-    """Asks each address what it holds, and sends each batch to the least busy that can run it."""
+    """Sends each batch to the least busy replica that can run it, and on to the next if need be."""
 
-    def __init__(self, urls: Sequence[str], timeout: float) -> None:
-        limits = httpx.Limits(max_connections=None, keepalive_expiry=KEEP_ALIVE_SECONDS / 2)
+    def __init__(self, entries: Sequence[str]) -> None:
+        limits = httpx.Limits(max_connections=None, keepalive_expiry=wire.KEEP_ALIVE_SECONDS / 2)
         self._http = AiohttpTransport(limits=limits)
-        self._replicas = [Replica(url, self._http) for url in urls]
-        self._timeout = timeout
-        self._cards: dict[str, ModelCard] = {}
+        self.directory = Directory(entries, self._http)
         self._batchers: dict[str, Batcher] = defaultdict(
             lambda: Batcher(_SLOTS_PER_REPLICA, smallest=32, largest=64)
         )
 
     @asynccontextmanager
     async def connected(self) -> AsyncIterator[None]:
-        """Keeps watch on the services."""
-        await asyncio.gather(*map(self._poll, self._replicas))
-        watches = [asyncio.create_task(self._watch(replica)) for replica in self._replicas]
-        try:
+        async with self._http, self.directory.watching():
             yield
-        finally:
-            for watch in watches:
-                watch.cancel()
-            await self._http.aclose()
 
     async def cards(self) -> Sequence[ModelCard]:
-        return list(self._cards.values())
+        return self.directory.cards
 
     async def check_ready(self) -> None:
-        if not servable_cards(self._replicas):
+        if not self.directory.can_translate:
             raise UnavailableError("no normalizer and decoder of one model answer: start them")
 
     async def call(
@@ -61,29 +69,60 @@ class HttpTransport:
         options: Options,
         items: Sequence[Item],
     ) -> list[Result]:
-        name = provider(stage.service, options.system if isinstance(options, Decoding) else None)
+        name = answerer(stage, options)
 
         async def send(batch: list[Item]) -> list[Result]:
             content = wire.encode(wire.Call(model, options, batch))
-            for replica in sorted(self._able(name, model), key=lambda replica: replica.busy):
-                with suppress(UnavailableError):
-                    reply = await replica.post(wire.stage_path(stage), content, self._timeout)
-                    return wire.decode_list(reply, stage.result)
-            raise UnavailableError(f"the {name} for {model.pair} did not answer: try again shortly")
+            reply = await self._post(name, model, wire.stage_path(stage), content, len(batch))
+            return wire.decode_list(reply, stage.result)
 
         batcher = self._batchers[name]
-        batcher.slots = _SLOTS_PER_REPLICA * max(len(self._able(name, model)), 1)
-        return await batcher.submit((stage.name, model, wire.encode(options)), send, items)
+        batcher.slots = _SLOTS_PER_REPLICA * max(len(self.directory.able(name, model)), 1)
+        return await batcher.submit((stage.name, model, wire.encode(options)), send, items, name)
 
-    def _able(self, name: str, model: ModelId) -> list[Replica]:
-        return [replica for replica in self._replicas if (name, model) in replica.provides]
+    async def _post(
+        self, name: str, model: ModelId, path: str, content: bytes, items: int
+    ) -> bytes:
+        context = CURRENT.get()
+        failure: MotetError = UnavailableError(
+            f"the {name} for {model.pair} did not answer: try again shortly"
+        )
+        tried: set[Replica] = set()
+        suspects: list[Replica] = []
+        while (seconds := min(context.seconds_left, _LONGEST_CALL_SECONDS)) > 0:
+            untried = [each for each in self.directory.able(name, model) if each not in tried]
+            if not untried:
+                if name != PREPARE.service or not self._normalizer_may_return():
+                    break
+                await asyncio.sleep(0.05)
+                continue
+            self.directory.note_use(model)
+            replica = min(untried, key=lambda each: (each.busy, each.last_used))
+            if len(untried) > 1:
+                seconds /= 2  # the other half is for the next replica
+            try:
+                reply = await replica.post(path, content, context.headers(seconds), items, seconds)
+            except ServiceError as error:
+                failure = error
+                suspects.append(replica)
+            except TimeoutError:
+                if replica.is_up and seconds >= _STUCK_SECONDS:
+                    replica.rest("a call timed out")
+            except UnavailableError:
+                pass
+            else:
+                for suspect in suspects:
+                    suspect.rest("it failed on a batch that another replica answered")
+                return reply
+            metrics.FAILED_CALLS.labels(name).inc()
+            if not replica.hung_since:
+                tried.add(replica)
+        raise failure
 
-    async def _watch(self, replica: Replica) -> None:
-        while True:
-            await asyncio.sleep(POLL_SECONDS)
-            await self._poll(replica)
-
-    async def _poll(self, replica: Replica) -> None:
-        await replica.poll()
-        # A pair whose services are down stays known: asking for it is no fault of the client's.
-        self._cards |= servable_cards(self._replicas)
+    def _normalizer_may_return(self) -> bool:
+        return any(
+            replica.offer.service == PREPARE.service
+            and time.monotonic() - replica.hung_since < _NORMALIZER_GRACE_SECONDS
+            for replica in self.directory.replicas.values()
+            if replica.offer and replica.hung_since
+        )

@@ -1,7 +1,9 @@
-"""The service processes that the gateway knows of, and what each one holds."""
+"""One service process as a gateway sees it: what it holds, how busy it is, and whether it works."""
 
+import asyncio
 import logging
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Mapping
 
 import aiohttp
 import httpx
@@ -9,95 +11,129 @@ import msgspec
 
 from motet_shared.errors import InputError, MotetError, UnavailableError
 from motet_shared.serving import wire
-from motet_shared.stages import DECODE, PREPARE, ModelId, provider
-from motet_shared.strategy import ModelCard
+from motet_shared.stages import DECODE, ModelId, ServiceError, provider
 
-_OFFER_SECONDS = 3.0
-_CONNECT_SECONDS = 2.0
-_HEADERS = httpx.Headers({"Content-Type": wire.MEDIA_TYPE})
+# A replica is hung once it has answered nothing for this long. The time is counted in ticks, so
+# that a gateway which has itself been stalled does not blame every replica at once.
+_TICK_SECONDS = 0.25
+_SILENT_TICKS = 8
+
+_REST_SECONDS = 3.0
 
 # The transport lets a few of aiohttp's own errors through.
-_NO_ANSWER = (httpx.HTTPError, aiohttp.ClientError, TimeoutError)
+_NO_ANSWER = (httpx.HTTPError, aiohttp.ClientError, OSError)
 
 log = logging.getLogger("motet.gateway")
 
 
 class Replica:
-    """One service process. From a failed call until it next answers a poll, it offers nothing."""
+    """After a lost call it is down until it answers a poll. `changed` is told of every change."""
 
-    def __init__(self, url: str, http: httpx.AsyncBaseTransport) -> None:
-        if not url.startswith(("http://", "https://")):
-            raise InputError(f"{url!r} is not a service's address: write it as http://host:port")
-        self.url = url.rstrip("/")
-        self.busy = 0
+    def __init__(self, url: str, http: httpx.AsyncBaseTransport, changed: Callable[[], None]):
+        self.url = url
         self.offer: wire.Offer | None = None
-        self.provides: set[tuple[str, ModelId]] = set()
+        """The last that it made, which stays known while it is down."""
+        self.is_up = False
+        self.hung_since: float | None = None
+        self.busy = 0
+        """The items that it is working on."""
+        self.last_used = 0.0
         self._http = http
+        self._changed = changed
+        self._offered = b""
+        self._answers = 0
+        self._rest_until = 0.0
+        self._calls: set[asyncio.Timeout] = set()
 
-    async def poll(self) -> None:
-        try:
-            content = await self._exchange("GET", wire.OFFER_PATH, b"", _OFFER_SECONDS)
-            self._hold(wire.decode(content, wire.Offer))
-        except (MotetError, msgspec.DecodeError):
-            self._hold(None)
+    def provides(self) -> set[tuple[str, ModelId]]:
+        return {
+            (provider(offer.service, system), ModelId.of(card))
+            for offer in filter(None, [self.offer])
+            for card in offer.cards
+            for system in (card.systems if offer.service == DECODE.service else (None,))
+        }
 
-    async def post(self, path: str, content: bytes, seconds: float) -> bytes:
-        self.busy += 1
+    async def poll(self, in_use: str) -> None:
+        asking = asyncio.create_task(self._ask(in_use))
         try:
-            return await self._exchange("POST", path, content, seconds)
-        except UnavailableError:
-            self._hold(None)
-            raise
+            silent = 0
+            while silent < _SILENT_TICKS:
+                answers = self._answers
+                if (await asyncio.wait([asking], timeout=_TICK_SECONDS))[0]:
+                    return asking.result()
+                silent = silent + 1 if answers == self._answers else 0
+            self.hung_since = self.hung_since or time.monotonic()
+            self._go_down("it is hung")
+            for call in self._calls:
+                if not call.expired():
+                    call.reschedule(0)
         finally:
-            self.busy -= 1
+            asking.cancel()
 
-    async def _exchange(self, method: str, path: str, content: bytes, seconds: float) -> bytes:
+    async def post(
+        self, path: str, content: bytes, headers: Mapping[str, str], items: int, seconds: float
+    ) -> bytes:
+        """Raises TimeoutError if it takes over `seconds`, or is found to be hung."""
+        self.busy += items
+        self.last_used = time.monotonic()
+        try:
+            async with asyncio.timeout(seconds) as call:
+                self._calls.add(call)
+                try:
+                    return await self._exchange("POST", path, content, headers)
+                finally:
+                    self._calls.remove(call)
+        finally:
+            self.busy -= items
+
+    def rest(self, reason: str) -> None:
+        """Leaves it out for a while, even if it answers polls."""
+        self._rest_until = time.monotonic() + _REST_SECONDS
+        self._go_down(reason)
+
+    async def _ask(self, in_use: str) -> None:
+        try:
+            content = await self._exchange(
+                "GET", wire.OFFER_PATH, b"", {wire.IN_USE_HEADER: in_use}
+            )
+            if content != self._offered:
+                self.offer, self._offered = wire.decode(content, wire.Offer), content
+                self._changed()
+        except (MotetError, msgspec.DecodeError):
+            self._go_down("it is no service of this release")
+        else:
+            if not self.is_up and time.monotonic() >= self._rest_until:
+                log.info("%s is in service", self)
+                self.is_up = True
+                self._changed()
+        self.hung_since = None
+
+    async def _exchange(
+        self, method: str, path: str, content: bytes, headers: Mapping[str, str]
+    ) -> bytes:
         # Straight to the transport: a client's cookies, proxies and redirects only cost time here.
-        timeout = {"timeout": {"connect": _CONNECT_SECONDS, "read": seconds}}
-        request = httpx.Request(
-            method, self.url + path, headers=_HEADERS, content=content, extensions=timeout
-        )
+        request = httpx.Request(method, self.url + path, headers=headers, content=content)
         try:
             response = await self._http.handle_async_request(request)
             await response.aread()
         except _NO_ANSWER as error:
-            raise UnavailableError(f"{self.url} did not answer") from error
-        if response.status_code == httpx.codes.OK:
-            return response.content
-        if response.status_code == httpx.codes.BAD_REQUEST:
-            raise InputError(response.json()["error"])
-        if response.status_code == httpx.codes.INTERNAL_SERVER_ERROR:
-            raise MotetError("a service failed on this request: its log has the cause")
-        raise UnavailableError(f"{self.url} answered {response.status_code}")
+            self._go_down("the connection failed")
+            raise UnavailableError(f"{self} did not answer") from error
+        self._answers += 1
+        match response.status_code:
+            case httpx.codes.OK:
+                return response.content
+            case httpx.codes.BAD_REQUEST if method == "POST":
+                raise InputError(response.json()["error"])
+            case httpx.codes.INTERNAL_SERVER_ERROR:
+                raise ServiceError("a service failed on this request: its log has the cause")
+        raise UnavailableError(f"{self} answered {response.status_code}")
 
-    def _hold(self, offer: wire.Offer | None) -> None:
-        if self.offer and not offer:
-            log.warning("the %s at %s is left out until it answers", self.offer.service, self.url)
-        self.offer = offer
-        self.provides = _provided(offer) if offer else set()
+    def _go_down(self, reason: str) -> None:
+        if self.is_up:
+            log.warning("%s is left out: %s", self, reason)
+            self.is_up = False
+            self._changed()
 
-
-def _provided(offer: wire.Offer) -> set[tuple[str, ModelId]]:
-    return {
-        (provider(offer.service, system), ModelId.of(card))
-        for card in offer.cards
-        for system in (card.systems if offer.service == DECODE.service else (None,))
-    }
-
-
-def servable_cards(replicas: Iterable[Replica]) -> dict[str, ModelCard]:
-    """By pair, a model that both a normalizer and a decoder hold."""
-    offers = [replica.offer for replica in replicas if replica.offer]
-    decodable = {
-        ModelId.of(card)
-        for offer in offers
-        if offer.service == DECODE.service
-        for card in offer.cards
-    }
-    return {
-        card.pair: card
-        for offer in offers
-        if offer.service == PREPARE.service
-        for card in offer.cards
-        if ModelId.of(card) in decodable
-    }
+    def __str__(self) -> str:
+        return f"the {self.offer.service if self.offer else 'service'} at {self.url}"

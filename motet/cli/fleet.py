@@ -1,18 +1,80 @@
 """`motet fleet`"""
 
-from motet.cli.options import CACHE_SECONDS, LOOPBACK, PORT, CacheSeconds, Host, Models, Port
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from motet.cli.options import (
+    CACHE_SECONDS,
+    LOOPBACK,
+    MAX_REQUESTS,
+    PORT,
+    TIMEOUT,
+    CacheSeconds,
+    Host,
+    KeepCorrections,
+    LogLevel,
+    MaxRequests,
+    Models,
+    Port,
+    RequireKeys,
+    Threads,
+    Timeout,
+)
 
 
 def command(
     models: Models = None,
     host: Host = LOOPBACK,
     port: Port = PORT,
+    scale: Annotated[
+        list[str] | None,
+        Option(
+            envvar="MOTET_SCALE",
+            metavar="NAME=N",
+            help="Replicas of a system, a service or the gateway, such as phrase=3. Repeat it.",
+        ),
+    ] = None,
+    threads: Threads = None,
+    timeout: Timeout = TIMEOUT,
+    max_requests: MaxRequests = MAX_REQUESTS,
     cache_seconds: CacheSeconds = CACHE_SECONDS,
+    store: Annotated[
+        str | None,
+        Option(
+            envvar="MOTET_STORE",
+            metavar="ADDRESS",
+            help="A redis:// URL or a SQLite file, in place of the Redis that the fleet starts.",
+        ),
+    ] = None,
+    data: Annotated[
+        Path | None,
+        Option(
+            envvar="MOTET_DATA",
+            metavar="DIR",
+            help="Where that Redis keeps keys and experiments. Default: your data folder.",
+        ),
+    ] = None,
+    require_keys: RequireKeys = False,
+    keep_corrections: KeepCorrections = False,
+    log_level: LogLevel = "info",
 ) -> None:
-    """Serve the API, with Redis and a process for each service.
+    """Serve the API, with Redis and a process for each service. One that dies is started again.
 
     Only the gateway listens on --host. The others take free ports on 127.0.0.1.
     """
     from motet.fleet import run_fleet
 
-    run_fleet(models, host, port, cache_seconds)
+    settings = {
+        "THREADS": threads,
+        "TIMEOUT": timeout,
+        "MAX_REQUESTS": max_requests,
+        "CACHE_SECONDS": cache_seconds,
+        "STORE": store,
+        "REQUIRE_KEYS": require_keys,
+        "KEEP_CORRECTIONS": keep_corrections,
+        "LOG_LEVEL": log_level,
+    }
+    variables = {f"MOTET_{name}": str(one) for name, one in settings.items() if one is not None}
+    run_fleet(models, host, port, scale or [], data, variables)

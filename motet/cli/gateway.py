@@ -8,11 +8,20 @@ from typer import Option
 from motet.cli.options import (
     CACHE_SECONDS,
     LOOPBACK,
+    MAX_REQUESTS,
     PORT,
+    TIMEOUT,
     CacheSeconds,
     CacheUrl,
     Host,
+    KeepCorrections,
+    Linger,
+    LogLevel,
+    MaxRequests,
     Port,
+    RequireKeys,
+    StoreAddress,
+    Timeout,
     Workers,
     comma_separated,
 )
@@ -21,21 +30,33 @@ from motet.cli.options import (
 def command(
     services: Annotated[
         str,
-        Option(envvar="MOTET_SERVICES", metavar="URL,...", help="Every service process's address."),
+        Option(
+            envvar="MOTET_SERVICES",
+            metavar="URL,...",
+            help="Where the services are. Every address of a host name is a replica, "
+            "and file:PATH is a list that may change.",
+        ),
     ],
     host: Host = LOOPBACK,
     port: Port = PORT,
     workers: Workers = 1,
-    timeout: Annotated[
-        float, Option(envvar="MOTET_TIMEOUT", min=0.1, help="Seconds to wait for one batch.")
-    ] = 30,
+    timeout: Timeout = TIMEOUT,
+    max_requests: MaxRequests = MAX_REQUESTS,
     cache_url: CacheUrl = None,
     cache_seconds: CacheSeconds = CACHE_SECONDS,
+    store: StoreAddress = None,
+    require_keys: RequireKeys = False,
+    keep_corrections: KeepCorrections = False,
+    log_level: LogLevel = "info",
+    linger: Linger = 0,
 ) -> None:
     """Run the gateway alone, in front of running services."""
-    from motet.apps import gateway
-    from motet_shared.serving.web import bind, run_server
+    from motet.apps import Backing, gateway
+    from motet_shared.serving.front import Policy
+    from motet_shared.serving.server import bind, run_server
 
-    make_app = partial(gateway, comma_separated(services), timeout, cache_url, cache_seconds)
+    backing = Backing(cache_url, cache_seconds, store, require_keys, keep_corrections)
+    make_app = partial(gateway, comma_separated(services), backing)
+    policy = Policy("gateway", timeout, max_requests, log_level)
     with bind(host, port) as listener:
-        run_server(make_app, listener, workers)
+        run_server(make_app, listener, policy, workers, linger)

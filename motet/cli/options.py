@@ -1,7 +1,7 @@
 """Options that several commands share. Each can also be set by its MOTET_* variable."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -39,9 +39,50 @@ StoreAddress = Annotated[
         "Default: a file in your data folder.",
     ),
 ]
+RequireKeys = Annotated[
+    bool,
+    Option("--require-keys", envvar="MOTET_REQUIRE_KEYS", help="Turn away calls without a key."),
+]
+KeepCorrections = Annotated[
+    bool,
+    Option(
+        "--keep-corrections",
+        envvar="MOTET_KEEP_CORRECTIONS",
+        help="Keep users' corrections, for `motet feedback export`.",
+    ),
+]
+Timeout = Annotated[
+    float,
+    Option(
+        envvar="MOTET_TIMEOUT",
+        min=0.1,
+        max=3600,
+        help="Seconds that a short request may take. It gets as much again for every 2 kB.",
+    ),
+]
+MaxRequests = Annotated[
+    int,
+    Option(
+        envvar="MOTET_MAX_REQUESTS", min=1, help="Requests under way before a process says 503."
+    ),
+]
+LogLevel = Annotated[
+    Literal["info", "warning", "error"],
+    Option(envvar="MOTET_LOG_LEVEL", help="`info` adds a line for every request."),
+]
+Linger = Annotated[
+    int,
+    Option(
+        envvar="MOTET_LINGER",
+        min=0,
+        help="Seconds to go on accepting requests after SIGTERM, for a load balancer to notice.",
+    ),
+]
 
 LOOPBACK = "127.0.0.1"
 PORT = 5000
+TIMEOUT = 10.0
+MAX_REQUESTS = 1024
 CACHE_SECONDS = 24 * 60 * 60
 
 

@@ -5,13 +5,22 @@ from functools import partial
 from motet.cli.options import (
     CACHE_SECONDS,
     LOOPBACK,
+    MAX_REQUESTS,
     PORT,
+    TIMEOUT,
     CacheSeconds,
     CacheUrl,
     Host,
+    KeepCorrections,
+    Linger,
+    LogLevel,
+    MaxRequests,
     Models,
     Port,
+    RequireKeys,
+    StoreAddress,
     Threads,
+    Timeout,
     Workers,
 )
 
@@ -22,25 +31,33 @@ def command(
     port: Port = PORT,
     workers: Workers = 1,
     threads: Threads = None,
+    timeout: Timeout = TIMEOUT,
+    max_requests: MaxRequests = MAX_REQUESTS,
     cache_url: CacheUrl = None,
     cache_seconds: CacheSeconds = CACHE_SECONDS,
+    store: StoreAddress = None,
+    require_keys: RequireKeys = False,
+    keep_corrections: KeepCorrections = False,
+    log_level: LogLevel = "warning",
+    linger: Linger = 0,
 ) -> None:
     """Serve the API, with every stage in one process.
 
     Without --models, it serves the starter model, which it first trains if need be.
     """
-    from motet.apps import all_in_one
+    from motet.apps import Backing, all_in_one
     from motet.greeting import greet_when_ready, reachable
     from motet.starter import starter_models
     from motet_models.arrays.parallel import core_count
     from motet_models.bundle import open_models
-    from motet_shared.serving.web import bind, run_server
+    from motet_shared.serving.front import Policy
+    from motet_shared.serving.server import bind, run_server
 
     with bind(host, port) as listener:  # first, so that a taken port is not found after training
         models = models or starter_models()
         pairs = [bundle.card.pair for bundle in open_models(models)]
         threads = threads or max(core_count() // workers, 1)
         greet_when_ready(*reachable(listener), pairs)
-        run_server(
-            partial(all_in_one, models, threads, cache_url, cache_seconds), listener, workers
-        )
+        backing = Backing(cache_url, cache_seconds, store, require_keys, keep_corrections)
+        policy = Policy("gateway", timeout, max_requests, log_level)
+        run_server(partial(all_in_one, models, threads, backing), listener, policy, workers, linger)

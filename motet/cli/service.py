@@ -5,7 +5,17 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from motet.cli.options import LOOPBACK, Host, Models, Port, Threads, comma_separated
+from motet.cli.options import (
+    LOOPBACK,
+    MAX_REQUESTS,
+    TIMEOUT,
+    Host,
+    LogLevel,
+    Models,
+    Port,
+    Threads,
+    comma_separated,
+)
 
 
 def command(
@@ -20,13 +30,15 @@ def command(
     host: Host = LOOPBACK,
     port: Port = 5001,
     threads: Threads = None,
+    log_level: LogLevel = "info",
 ) -> None:
     """Run one service alone, for a gateway to call."""
     from motet.starter import starter_models
-    from motet_models.bundle import open_models
     from motet_services.app import service_app
-    from motet_shared.serving.web import bind, run_server
+    from motet_shared.serving.front import Policy
+    from motet_shared.serving.server import bind, run_server
 
     with bind(host, port) as listener:
-        bundles = open_models(models or starter_models())
-        run_server(partial(service_app, name, bundles, comma_separated(systems), threads), listener)
+        models = models or starter_models()
+        make_app = partial(service_app, name, models, comma_separated(systems), threads)
+        run_server(make_app, listener, Policy(name, TIMEOUT, MAX_REQUESTS, log_level, False))

@@ -1,71 +1,67 @@
 """Any of the four services over HTTP: a route for each of its stages."""
 
-from collections.abc import Awaitable, Callable, Sequence
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
 from typing import Any
 
 import msgspec
 from fastapi import FastAPI, Request, Response
 
-from motet_models.bundle import Bundle
-from motet_services.local import LocalTransport
-from motet_services.warming import warm_service
+from motet_services.rollout import RollingTransport
 from motet_shared.errors import InputError
 from motet_shared.serving import wire
 from motet_shared.serving.web import new_app
-from motet_shared.stages import DECODE, SERVICES, STAGES, Stage
-from motet_shared.strategy import ModelCard
+from motet_shared.stages import DECODE, SERVICES, STAGES, ModelId, Stage, Transport
+
+log = logging.getLogger("motet.models")
 
 
 def service_app(
-    service: str, bundles: Sequence[Bundle], systems: Sequence[str] = (), threads: int | None = None
+    service: str, models: Path, systems: Sequence[str] = (), threads: int | None = None
 ) -> FastAPI:
     """A warmed service. A decoder holds only `systems`, if any are named."""
     if service not in SERVICES:
         raise InputError(f"there is no service {service!r}: choose from {', '.join(SERVICES)}")
-    cards = [bundle.card for bundle in bundles]
-    if service == DECODE.service and systems:
-        cards = _holding(cards, systems)
-    transport = LocalTransport(bundles, threads)
-    for card in cards:
-        warm_service(transport, service, card)
+    systems = systems if service == DECODE.service else ()
+    transport = RollingTransport(models, [service], systems, threads)
+    held = {system for card in transport.held.values() for system in card.systems}
+    for system in sorted(set(systems) - held):
+        log.warning("no model has the system %s: it is idle until one does", system)
 
-    app = new_app(f"Motet {service}")
-    offer = wire.encode(wire.Offer(service, tuple(cards)))
+    @asynccontextmanager
+    async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
+        async with transport.connected():
+            yield
 
-    @app.get(wire.OFFER_PATH)
-    async def describe() -> Response:
-        """The models and systems that this process holds."""
-        return Response(offer, media_type=wire.MEDIA_TYPE)
+    async def describe(request: Request) -> Response:
+        in_use = request.headers.get(wire.IN_USE_HEADER, "").split(",")
+        transport.keep(ModelId(*name.partition("@")[::2]) for name in in_use)
+        current = tuple(transport.current.values())
+        return _reply(wire.Offer(service, tuple(transport.held.values()), current))
 
+    # Plain routes: the bodies are MessagePack, so FastAPI's own would only add to each hop.
+    app = new_app(f"Motet {service}", lifespan=lifespan)
+    app.add_route(wire.OFFER_PATH, describe)
     for stage in STAGES:
         if stage.service == service:
-            app.post(wire.stage_path(stage), name=stage.name)(_endpoint(transport, stage))
+            app.add_route(wire.stage_path(stage), _endpoint(transport, stage), ["POST"])
     return app
 
 
-def _holding(cards: Sequence[ModelCard], systems: Sequence[str]) -> list[ModelCard]:
-    trained = sorted({system for card in cards for system in card.systems})
-    if unknown := [system for system in systems if system not in trained]:
-        raise InputError(
-            f"no model has the system {unknown[0]!r}: choose from {', '.join(trained)}"
-        )
-    return [
-        msgspec.structs.replace(card, systems=held)
-        for card in cards
-        if (held := tuple(system for system in card.systems if system in systems))
-    ]
-
-
 def _endpoint(
-    transport: LocalTransport, stage: Stage[Any, Any, Any]
+    transport: Transport, stage: Stage[Any, Any, Any]
 ) -> Callable[[Request], Awaitable[Response]]:
     async def run(request: Request) -> Response:
-        """Takes a model, options and items, and gives a result for each item, in MessagePack."""
         try:
             call = wire.decode_call(await request.body(), stage)
         except msgspec.DecodeError as error:
             raise InputError(f"this is not a {stage.name} call ({error})") from None
-        results = await transport.call(stage, call.model, call.options, call.items)
-        return Response(wire.encode(results), media_type=wire.MEDIA_TYPE)
+        return _reply(await transport.call(stage, call.model, call.options, call.items))
 
     return run
+
+
+def _reply(message: object) -> Response:
+    return Response(wire.encode(message), media_type=wire.MEDIA_TYPE)

@@ -12,8 +12,19 @@ from motet_models.arrays.parallel import core_count
 from motet_models.bundle import Bundle
 from motet_shared.errors import UnavailableError
 from motet_shared.serving.batching import Batcher
+from motet_shared.serving.effort import effort
 from motet_shared.serving.wire import encode
-from motet_shared.stages import FINISH, PREPARE, Item, ModelId, Options, Result, Stage
+from motet_shared.stages import (
+    FINISH,
+    NORMALIZE,
+    PREPARE,
+    Item,
+    ModelId,
+    Options,
+    Result,
+    Stage,
+    answerer,
+)
 from motet_shared.strategy import ModelCard
 
 # Imported on first use, so that a process pays only for the services that it runs.
@@ -24,8 +35,9 @@ _SERVICE_CLASSES = {
     "combiner": "motet_services.combiner.service:Combiner",
 }
 
-_LIGHT_BYTES = 2000
-_LIGHT_SENTENCES = 16
+# These stages hold the GIL, so a thread only keeps long work from stalling the event loop.
+_LIGHT_STAGES = frozenset(stage.name for stage in (PREPARE, FINISH, NORMALIZE))
+_LIGHT_EFFORT = 32
 
 
 class LocalTransport:
@@ -57,14 +69,15 @@ class LocalTransport:
         options: Options,
         items: Sequence[Item],
     ) -> list[Result]:
-        if _is_light(stage, items):
+        if stage.name in _LIGHT_STAGES and sum(map(effort, items)) <= _LIGHT_EFFORT:
             return self.run(stage, model, options, items)
 
         async def send(batch: list[Item]) -> list[Result]:
             loop = asyncio.get_running_loop()
             return await loop.run_in_executor(self._threads, self.run, stage, model, options, batch)
 
-        return await self._batcher.submit((stage.name, model, encode(options)), send, items)
+        key = (stage.name, model, encode(options))
+        return await self._batcher.submit(key, send, items, answerer(stage, options))
 
     def run(
         self,
@@ -76,10 +89,20 @@ class LocalTransport:
         """Runs one batch on the calling thread."""
         return list(getattr(self._service(stage.service, model), stage.name)(options, items))
 
+    def add(self, bundle: Bundle) -> None:
+        self._bundles[ModelId.of(bundle.card)] = bundle
+
+    def remove(self, model: ModelId) -> None:
+        self._bundles.pop(model, None)
+        for name in _SERVICE_CLASSES:
+            self._services.pop((name, model), None)
+
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
 
     def _service(self, name: str, model: ModelId) -> Any:
+        if service := self._services.get((name, model)):
+            return service  # without the lock, which is held while a new version loads
         if model not in self._bundles:
             raise UnavailableError(f"this {name} does not hold the model {model}")
         with self._making:
@@ -87,13 +110,3 @@ class LocalTransport:
                 make = pkgutil.resolve_name(_SERVICE_CLASSES[name])
                 self._services[name, model] = make(self._bundles[model])
             return self._services[name, model]
-
-
-def _is_light(stage: Stage[Any, Any, Any], items: Sequence[Any]) -> bool:
-    """Whether handing the work to a thread would cost more than it saves.
-
-    The normalizer holds the GIL, so a thread only keeps a long text from stalling the event loop.
-    """
-    if stage is PREPARE:
-        return len(encode(items)) <= _LIGHT_BYTES
-    return stage is FINISH and sum(len(item.lists) for item in items) <= _LIGHT_SENTENCES

@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from motet_shared.combining import NetworkView, TextOptions
 from motet_shared.documents import Document, Finished, FinishOptions, PrepareOptions, Translated
+from motet_shared.errors import MotetError
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 from motet_shared.speech.contracts import Shortlist, SpeechOptions, Utterance
@@ -76,6 +77,15 @@ SERVICES = tuple(dict.fromkeys(stage.service for stage in STAGES))
 def provider(service: str, system: str | None = None) -> str:
     """The name of what answers a call, as `degraded` lists it: `rescorer`, `decoder:phrase`."""
     return f"{service}:{system}" if system else service
+
+
+def answerer(stage: Stage[Options, Any, Any], options: Options) -> str:
+    """The provider of a call."""
+    return provider(stage.service, options.system if isinstance(options, Decoding) else None)
+
+
+class ServiceError(MotetError):
+    """A service failed on a batch. The fault may lie with the replica, or with one item."""
 
 
 class Transport(Protocol):

@@ -1,11 +1,16 @@
 """Merges concurrent calls into batches, and cuts large calls into several."""
 
 import asyncio
+import math
+import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Hashable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from motet_shared.errors import UnavailableError
+from motet_shared.serving.context import CURRENT, merged
+from motet_shared.serving.effort import effort
+from motet_shared.serving.metrics import service_meters
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -16,13 +21,28 @@ Send = Callable[[list[Item]], Awaitable[Sequence[Result]]]
 class _Call:
     """One caller's items, whose results may come from several batches in any order."""
 
-    def __init__(self, send: Send[Any, Any], items: Sequence[Any]) -> None:
+    def __init__(self, send: Send[Any, Any], items: Sequence[Any], service: str | None) -> None:
         self.send = send
         self.items = items
+        self.efforts = list(map(effort, items)) if service else [1] * len(items)
+        self.meters = service_meters(service) if service else None
+        self.context = CURRENT.get()
         self.taken = 0
         self.missing = len(items)
         self.results: list[Any] = [None] * len(items)
         self.outcome: asyncio.Future[list[Any]] = asyncio.get_running_loop().create_future()
+
+    def take(self, room: float, at_least: int) -> "_Share":
+        """The next items that fit in `room`."""
+        start, used = self.taken, 0
+        while self.taken < len(self.items) and (
+            used + self.efforts[self.taken] <= room or self.taken - start < at_least
+        ):
+            used += self.efforts[self.taken]
+            self.taken += 1
+        if self.meters:
+            self.meters.queue_depth.dec(self.taken - start)
+        return _Share(self, start, self.items[start : self.taken], used)
 
     def deliver(self, start: int, results: Sequence[Any]) -> None:
         self.results[start : start + len(results)] = results
@@ -41,14 +61,15 @@ class _Share(NamedTuple):
     call: _Call
     start: int
     items: Sequence[Any]
+    effort: int
 
 
 class Batcher:
     """Keeps up to `slots` batches under way.
 
-    There is no timer: a call that finds a free slot leaves at once, and batches form only from
-    calls that had to wait anyway. Calls take turns, so a large one does not starve small ones.
-    Waiting items are spread over the slots in batches of `smallest` to `largest`.
+    A call that finds a free slot leaves at once, and batches form only from calls that had to wait
+    anyway. Waiting items are spread over the slots in batches of `smallest` to `largest`. Calls too
+    large for one batch have a lane of their own, and lanes take turns, so small ones never starve.
     """
 
     def __init__(self, slots: int, smallest: int, largest: int) -> None:
@@ -61,16 +82,35 @@ class Batcher:
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def submit(
-        self, key: Hashable, send: Send[Item, Result], items: Sequence[Item]
+        self,
+        key: Hashable,
+        send: Send[Item, Result],
+        items: Sequence[Item],
+        service: str | None = None,
     ) -> list[Result]:
-        """One result for each item. Calls with equal keys must have interchangeable `send`s."""
+        """One result for each item. Calls with equal keys must have interchangeable `send`s.
+
+        A call to a `service` is sized by effort, is measured, and ends at its request's deadline.
+        """
         if not items:
             return []
-        call = _Call(send, items)
-        self._lanes.setdefault(key, deque()).append(call)
-        self._waiting += len(items)
+        call = _Call(send, items, service)
+        seconds = call.context.seconds_left if service else math.inf
+        if seconds <= 0:
+            raise _late(service)
+        total = sum(call.efforts)
+        self._lanes.setdefault((key, total > self._largest), deque()).append(call)
+        self._waiting += total
+        if call.meters:
+            call.meters.queue_depth.inc(len(items))
         self._open_slot()
-        return await call.outcome
+        if seconds == math.inf:
+            return await call.outcome
+        timer = asyncio.get_running_loop().call_later(seconds, lambda: call.fail(_late(service)))
+        try:
+            return await call.outcome
+        finally:
+            timer.cancel()
 
     def _open_slot(self) -> None:
         if self._lanes and self._busy < self.slots:
@@ -93,17 +133,19 @@ class Batcher:
         key = next(iter(self._lanes))
         lane = self._lanes.pop(key)
         room = min(max(-(-self._waiting // self.slots), self._smallest), self._largest)
-        batch = []
-        while lane and room:
+        batch: list[_Share] = []
+        while lane and room > 0:
             call = lane.popleft()
-            if call.outcome.done():  # cancelled, or failed in an earlier batch
-                self._waiting -= len(call.items) - call.taken
+            if call.outcome.done():  # cancelled, late, or failed in an earlier batch
+                self._waiting -= call.take(math.inf, 0).effort
                 continue
-            items = call.items[call.taken : call.taken + room]
-            batch.append(_Share(call, call.taken, items))
-            call.taken += len(items)
-            self._waiting -= len(items)
-            room -= len(items)
+            share = call.take(room, at_least=0 if batch else 1)
+            if not share.items:
+                lane.appendleft(call)
+                break
+            batch.append(share)
+            self._waiting -= share.effort
+            room -= share.effort
             if call.taken < len(call.items):
                 lane.append(call)
         if lane:
@@ -112,8 +154,11 @@ class Batcher:
 
     async def _send(self, batch: list[_Share]) -> None:
         items = [item for share in batch for item in share.items]
+        first = batch[0].call
+        CURRENT.set(merged([share.call.context for share in batch]))
+        started = time.perf_counter()
         try:
-            results = await batch[0].call.send(items)
+            results = await first.send(items)
             if len(results) != len(items):
                 raise ValueError(f"{len(results)} results for {len(items)} items")
         except Exception as error:
@@ -124,7 +169,14 @@ class Batcher:
                 else:
                     await self._send([share])
             return
+        if first.meters:
+            first.meters.batch_size.observe(len(items))
+            first.meters.batch_seconds.observe(time.perf_counter() - started)
         position = 0
         for share in batch:
             share.call.deliver(share.start, results[position : position + len(share.items)])
             position += len(share.items)
+
+
+def _late(service: str | None) -> UnavailableError:
+    return UnavailableError(f"the {service} did not answer in time: try again shortly")

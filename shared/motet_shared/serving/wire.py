@@ -15,6 +15,12 @@ FORMAT = 1
 MEDIA_TYPE = "application/vnd.msgpack"
 OFFER_PATH = f"/v{FORMAT}/offer"
 
+IN_USE_HEADER = "motet-models"
+"""As it asks for an offer, a gateway names the versions that it uses, so that they stay loaded."""
+
+KEEP_ALIVE_SECONDS = 75
+"""Clients must give up an idle connection sooner, or they would send on one that is closing."""
+
 Message = TypeVar("Message")
 
 
@@ -23,6 +29,8 @@ class Offer(msgspec.Struct, frozen=True):
 
     service: str
     cards: tuple[ModelCard, ...]
+    current: tuple[ModelId, ...]
+    """For each pair, the version to use. The others are held for requests still on them."""
 
 
 class Call(msgspec.Struct, Generic[Options, Item], frozen=True):

@@ -1,0 +1,60 @@
+"""Where the replicas are: at fixed addresses, at every address of a name, or listed in a file."""
+
+import ipaddress
+import socket
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from motet_shared.errors import InputError
+
+_FILE = "file:"
+
+
+class Source:
+    """One entry of `--services`."""
+
+    def __init__(self, entry: str) -> None:
+        self.entry = entry.rstrip("/")
+        if not entry.startswith(_FILE):
+            _host_and_port(entry)
+
+    def addresses(self) -> set[str] | None:
+        """The URL of each replica, or None if there is no way to tell just now. It may block."""
+        try:
+            if not self.entry.startswith(_FILE):
+                return _resolve(self.entry)
+            listed = Path(self.entry.removeprefix(_FILE)).read_text("utf-8-sig").splitlines()
+        except (OSError, UnicodeError):
+            return None
+        entries = [entry for line in listed for entry in line.partition("#")[0].split()]
+        return {url for entry in entries for url in _listed(entry)}
+
+
+def _listed(entry: str) -> set[str]:
+    try:
+        return _resolve(entry.rstrip("/"))
+    except (OSError, UnicodeError, InputError):  # one bad line must not hide the others
+        return set()
+
+
+def _resolve(url: str) -> set[str]:
+    """Neither DNS nor a cluster's virtual address balances connections that are kept alive."""
+    host, port = _host_and_port(url)
+    if url.startswith("https:"):  # its certificate is for the name
+        return {url}
+    found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    addresses = [ipaddress.ip_address(address[0]) for *_, address in found]
+    # A host that has both kinds of address is one replica.
+    hosts = [str(each) for each in addresses if each.version == 4]
+    hosts = hosts or [f"[{each}]" for each in addresses]
+    return {f"http://{each}:{port}{urlsplit(url).path}" for each in hosts}
+
+
+def _host_and_port(url: str) -> tuple[str, int]:
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname:
+            return parts.hostname, parts.port or 80
+    except ValueError:
+        pass
+    raise InputError(f"{url!r} is not a service's address: write http://host:port, or file:PATH")

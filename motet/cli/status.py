@@ -1,0 +1,37 @@
+"""`motet status`"""
+
+from typing import Annotated
+
+from typer import Exit, Option
+
+from motet.cli.options import LOOPBACK, PORT
+from motet_shared.errors import UnavailableError
+
+
+def command(
+    url: Annotated[
+        str, Option(envvar="MOTET_URL", help="The gateway's address.")
+    ] = f"http://{LOOPBACK}:{PORT}",
+    as_json: Annotated[bool, Option("--json", help="Print the gateway's own reply.")] = False,
+) -> None:
+    """Show a running server's models and replicas. It exits with 1 if anything is missing."""
+    import httpx
+    import msgspec
+
+    from motet_gateway.status import Status
+
+    try:
+        reply = httpx.get(f"{url.rstrip('/')}/status", timeout=10).raise_for_status()
+        status = msgspec.json.decode(reply.content, type=Status)
+    except (httpx.HTTPError, httpx.InvalidURL, msgspec.DecodeError):
+        raise UnavailableError(f"no gateway answers at {url}: start one, or give --url") from None
+
+    rows = [
+        ("state", status.state),
+        *(("model", model) for model in status.models),
+        *((name, f"{count} up" if count else "DOWN") for name, count in status.replicas.items()),
+        *((name, "up" if works else "DOWN") for name, works in status.parts.items()),
+    ]
+    print(reply.text if as_json else "\n".join(f"{name:<24} {value}" for name, value in rows))
+    if status.state != "ok":
+        raise Exit(1)

@@ -1,0 +1,153 @@
+"""Follows a folder of models, so that a server changes version without a restart."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from motet_models.bundle import MANIFEST, Bundle, open_models
+from motet_services.local import LocalTransport
+from motet_services.warming import warm_service
+from motet_shared.errors import MotetError
+from motet_shared.serving import metrics
+from motet_shared.stages import Item, ModelId, Options, Result, Stage
+from motet_shared.strategy import ModelCard
+
+_LOOK_SECONDS = 1.0
+_RETRY_SECONDS = 10.0
+_KEEP_SECONDS = 60.0
+
+log = logging.getLogger("motet.models")
+
+
+class RollingTransport(LocalTransport):
+    """Offers a version once it is warm, and holds the one that it replaces until nobody uses it.
+
+    With `systems`, it holds only those, and only the models that have one of them.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        services: Sequence[str],
+        systems: Sequence[str] = (),
+        threads: int | None = None,
+    ) -> None:
+        super().__init__([], threads)
+        self.held: dict[ModelId, ModelCard] = {}
+        self.current: dict[str, ModelId] = {}
+        self._folder = folder
+        self._warmed = services
+        self._systems = systems
+        self._wanted_until: dict[ModelId, float] = {}
+        self._asked_for: set[ModelId] = set()
+        self._seen = manifest_stamps(folder)
+        self._load_current()
+
+    @asynccontextmanager
+    async def connected(self) -> AsyncIterator[None]:
+        watch = asyncio.create_task(self._watch())
+        try:
+            async with super().connected():
+                yield
+        finally:
+            watch.cancel()
+
+    async def cards(self) -> Sequence[ModelCard]:
+        return [self.held[model] for model in self.current.values()]
+
+    def run(
+        self,
+        stage: Stage[Options, Item, Result],
+        model: ModelId,
+        options: Options,
+        items: Sequence[Item],
+    ) -> list[Result]:
+        self.keep([model])
+        return super().run(stage, model, options, items)
+
+    def keep(self, models: Iterable[ModelId]) -> None:
+        """Holds versions for a while longer, and loads any that is missing but still on disk."""
+        self._wanted_until.update(dict.fromkeys(models, time.monotonic() + _KEEP_SECONDS))
+
+    async def _watch(self) -> None:
+        while True:
+            await asyncio.sleep(_LOOK_SECONDS)
+            self._release_unused()
+            try:
+                await asyncio.to_thread(self._catch_up)
+            except Exception as error:
+                metrics.FAILED_LOADS.inc()
+                cause = error if isinstance(error, MotetError | OSError) else type(error).__name__
+                log.exception("staying with the models in use: %s", cause)
+                await asyncio.sleep(_RETRY_SECONDS)
+
+    def _catch_up(self) -> None:
+        if (stamps := manifest_stamps(self._folder)) != self._seen:
+            self._load_current()
+            self._seen = stamps
+        # A process that starts during a rollout also needs the version that gateways are still on.
+        for model in set(self._wanted_until) - set(self.held) - self._asked_for:
+            self._asked_for.add(model)
+            if self._folder / model.pair / model.version in self._folder.glob("*/*/"):
+                self._load(Bundle.open(self._folder / model.pair, model.version))
+
+    def _load_current(self) -> None:
+        """One pair that cannot be loaded does not hold back the others."""
+        failure = None
+        for bundle in open_models(self._folder):
+            try:
+                self._load(bundle)
+            except MotetError as error:
+                failure = error
+            else:
+                self._make_current(ModelId.of(bundle.card))
+        if failure:
+            raise failure
+
+    def _load(self, bundle: Bundle) -> None:
+        model, card = ModelId.of(bundle.card), bundle.card
+        if self._systems:
+            card = replace(card, systems=tuple(filter(self._systems.__contains__, card.systems)))
+        if model in self.held or not card.systems:
+            return
+        self.add(bundle)
+        try:
+            for service in self._warmed:
+                warm_service(self, service, card)
+            self.held = self.held | {model: card}  # the event loop may be reading the old one
+        except Exception:
+            self.remove(model)
+            raise
+
+    def _make_current(self, model: ModelId) -> None:
+        replaced = self.current.get(model.pair)
+        if replaced == model:
+            return
+        if replaced:
+            metrics.MODELS.labels(replaced.pair, replaced.version).set(0)
+            self.keep([replaced])
+        others = {pair: each for pair, each in self.current.items() if pair != model.pair}
+        if model in self.held:
+            log.info("%s is ready", model)
+            metrics.MODELS.labels(model.pair, model.version).set(1)
+            others[model.pair] = model
+        self.current = dict(sorted(others.items()))
+
+    def _release_unused(self) -> None:
+        for model, until in list(self._wanted_until.items()):
+            if until < time.monotonic() and model != self.current.get(model.pair):
+                del self._wanted_until[model]
+                self._asked_for.discard(model)
+                self.held.pop(model, None)
+                self.remove(model)
+
+
+def manifest_stamps(folder: Path) -> dict[Path, tuple[int, int]]:
+    """Changes whenever a model in the folder is published, copied in or rolled back."""
+    found = {path: path.stat() for path in folder.glob(f"[!.]*/{MANIFEST}")}
+    return {path: (status.st_ino, status.st_mtime_ns) for path, status in found.items()}

@@ -1,0 +1,103 @@
+"""Running an app on a socket, in one process or several, until it is told to stop."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from functools import partial
+
+import uvicorn
+from starlette.types import ASGIApp
+from uvicorn.config import STARTUP_FAILURE
+from uvicorn.supervisors import Multiprocess
+
+from motet_shared.errors import InputError, MotetError
+from motet_shared.serving.front import Front, Policy
+from motet_shared.serving.logs import log_as_json
+from motet_shared.serving.metrics import SHARED_FOLDER
+from motet_shared.serving.wire import KEEP_ALIVE_SECONDS
+
+DRAIN_SECONDS = 60
+
+
+def bind(host: str, port: int) -> socket.socket:
+    """Claims an address. Connections are refused until a server runs on it."""
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((host, port))
+    except OSError as error:
+        listener.close()
+        raise InputError(
+            f"cannot listen on {host}:{port} ({error.strerror}): choose another --host or --port"
+        ) from None
+    return listener
+
+
+def run_server(
+    make_app: Callable[[], ASGIApp],
+    listener: socket.socket,
+    policy: Policy,
+    workers: int = 1,
+    linger: int = 0,
+) -> None:
+    """Serves until `linger` seconds after SIGINT or SIGTERM, then finishes the requests under way.
+
+    Each worker accepts connections only once `make_app` has returned, so that is where to warm
+    up. With several workers, `make_app` must be picklable.
+    """
+    log_as_json(policy.service, policy.log_level)
+    config = partial(
+        uvicorn.Config,
+        access_log=False,  # a query string can hold users' text
+        log_config=None,
+        proxy_headers=False,
+        server_header=False,
+        ws="none",
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        timeout_lame_duck=linger,
+        timeout_graceful_shutdown=DRAIN_SECONDS,
+    )
+    if workers == 1:
+        uvicorn.Server(config(_lasting_app(make_app, policy))).run([listener])
+        return
+    shared = config(
+        partial(_worker_app, make_app, policy),
+        factory=True,
+        workers=workers,
+        timeout_worker_healthcheck=30,  # on a busy machine, imports alone outlast the default
+    )
+    with tempfile.TemporaryDirectory(prefix="motet-metrics-") as folder:
+        os.environ[SHARED_FOLDER] = folder
+        supervisor = Multiprocess(shared, [listener])
+        supervisor.run()
+    if any(process.exitcode == STARTUP_FAILURE for process in supervisor.processes):
+        raise MotetError("a worker could not start")
+
+
+def _lasting_app(make_app: Callable[[], ASGIApp], policy: Policy) -> ASGIApp:
+    app = Front(make_app(), policy)
+    gc.freeze()  # what is loaded by now stays, and scanning it again would stall requests
+    return app
+
+
+def _worker_app(make_app: Callable[[], ASGIApp], policy: Policy) -> ASGIApp:
+    log_as_json(policy.service, policy.log_level)
+    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    try:
+        return _lasting_app(make_app, policy)
+    except MotetError as error:
+        print(f"motet: {error}", file=sys.stderr, flush=True)
+        os._exit(STARTUP_FAILURE)  # at once: the supervisor would take a slow exit for a hang
+
+
+def _stop_with_parent() -> None:
+    """A supervisor that is killed outright must not leave workers holding the port."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)
