@@ -18,11 +18,6 @@ pytestmark = pytest.mark.anyio
 
 
 @pytest.fixture
-def anyio_backend():
-    return "asyncio"
-
-
-@pytest.fixture
 def server(tmp_path_factory):
     with durable_redis(tmp_path_factory.mktemp("redis")) as server:
         yield server

@@ -1,0 +1,151 @@
+"""The hook, around translations whose timing and failures the test decides."""
+
+import asyncio
+from contextlib import aclosing
+
+import pytest
+
+from motet_gateway.experiments.feedback import take_feedback
+from motet_gateway.experiments.records import Tables
+from motet_gateway.experiments.report import read_report
+from motet_gateway.experiments.schema import Arm, Feedback, Plan
+from motet_gateway.experiments.traffic import Experiments
+from motet_gateway.pipeline import Translations
+from motet_gateway.refusals import RefusalError
+from motet_gateway.store import open_store
+from motet_shared.documents import Finished
+from motet_shared.errors import InputError, UnavailableError
+from motet_shared.strategy import ModelCard
+
+pytestmark = pytest.mark.anyio
+
+CARD = ModelCard("zh-en", "1", ("x", "y"), {})
+SHADOWED = Plan({"a": Arm("x"), "s": Arm("y", shadow=True)})
+
+
+@pytest.fixture
+async def experiments(tmp_path):
+    async with aclosing(open_store(str(tmp_path / "store"))) as store:
+        experiments = Experiments(store)
+        shadows = asyncio.create_task(experiments.shadows.work())
+        yield experiments
+        shadows.cancel()
+
+
+async def start(experiments, plan):
+    experiment = await experiments.registry.start("trial", plan)
+    await experiments.sync()
+    return experiment
+
+
+async def arms(experiments):
+    await experiments.sync()
+    return (await read_report(experiments.store, await experiments.registry.find("trial"))).arms
+
+
+async def shadows_done(experiments):
+    done = asyncio.Event()
+
+    async def finish():
+        done.set()
+
+    while not experiments.shadows.offer(finish):
+        await asyncio.sleep(0.05)
+    await done.wait()
+
+
+async def by_name(strategy):
+    return Translations([Finished(strategy)], [])
+
+
+def serve(experiments, translate=by_name, card=CARD, text="text"):
+    return experiments.serve(card, None, "user", [text], translate)
+
+
+async def test_failures_count_against_the_arm_unless_they_are_the_clients(experiments):
+    await start(experiments, SHADOWED)
+    for error in (UnavailableError, InputError):
+
+        async def fail(_strategy, error=error):
+            raise error("no")
+
+        with pytest.raises(error):
+            await serve(experiments, fail)
+
+    async def degrade(strategy):
+        return Translations([Finished(strategy)], ["combiner"])
+
+    await serve(experiments, degrade)
+    arm = (await arms(experiments))["a"]
+    assert (arm.requests, arm.users, arm.error_rate, arm.degraded_rate) == (2, 1, 0.5, 0.5)
+
+
+async def test_a_model_without_an_arms_strategy_takes_no_part(experiments):
+    await start(experiments, SHADOWED)
+    served = await serve(experiments, card=ModelCard("zh-en", "2", ("x",), {}))
+    assert (served.strategy, served.experiment) == ("best", None)
+
+
+async def test_a_shadow_runs_after_the_answer_and_cannot_fail_it(experiments):
+    await start(experiments, SHADOWED)
+    calls = []
+
+    async def failing_shadow(strategy):
+        calls.append(strategy)
+        assert strategy == "x"
+        return await by_name(strategy)
+
+    assert (await serve(experiments, failing_shadow)).result.texts == [Finished("x")]
+    assert calls == ["x"]
+    await serve(experiments)
+    await serve(experiments, lambda _strategy: by_name("the same"))
+    await shadows_done(experiments)
+    shadow = (await arms(experiments))["s"]
+    assert (shadow.requests, shadow.error_rate, shadow.disagreement_rate) == (3, 1 / 3, 0.5)
+    assert shadow.latency_ms
+
+
+async def test_shadows_wait_under_load_and_are_then_dropped(experiments):
+    await start(experiments, SHADOWED)
+    release = asyncio.Event()
+
+    async def slow(strategy):
+        await release.wait()
+        return await by_name(strategy)
+
+    load = asyncio.create_task(experiments.serve(CARD, "x", None, ["text"], slow))
+    await serve(experiments, text="long" * 1000)
+    for _ in range(300):
+        await serve(experiments)
+    await asyncio.sleep(0.05)
+    shadow = (await arms(experiments))["s"]
+    assert (shadow.requests, shadow.dropped) == (0, 45)
+    release.set()
+    await load
+
+
+async def test_text_expires(experiments):
+    experiment = await start(experiments, Plan(SHADOWED.arms, feedback_hours=0.0001))
+    served = await serve(experiments)
+    feedback = Feedback(served.ids[0], rating=1)
+    assert (await take_feedback(experiments, feedback)).score == 1
+    await asyncio.sleep(1.5)
+    with pytest.raises(RefusalError, match="expired"):
+        await take_feedback(experiments, feedback)
+    assert not await texts(experiments, experiment)
+
+
+async def test_stopping_deletes_the_text_and_keeps_the_counts(experiments):
+    experiment = await start(experiments, SHADOWED)
+    await serve(experiments)
+    await experiments.sync()
+    assert await texts(experiments, experiment) == 2
+    await serve(experiments)  # still in the journal
+    await experiments.registry.stop("trial")
+    assert (await arms(experiments))["a"].requests == 2
+    assert not await texts(experiments, experiment)
+
+
+async def texts(experiments, experiment):
+    drops = Tables(experiment).drop_text(experiment.started + 2)
+    return sum([await experiments.store.size(drop.table) for drop in drops])
