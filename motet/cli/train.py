@@ -55,10 +55,12 @@ def command(
     options = read_options(recipe, settings or ())
     if decoders is not None:
         options["decoders"] = decoders
+    first, *others = (read_corpus(spec, pair, columns) for spec in corpus)
     model = train(
-        [example for spec in corpus for example in read_corpus(spec, pair, columns)],
+        first,
         pair,
         out,
+        further_corpora=others,
         dev=None if dev is None else read_corpus(dev, pair, columns),
         preset=preset,
         options=options,

@@ -21,6 +21,10 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     lm_order: Annotated[int, Meta(ge=1, le=10)] = 5
     phrase_length: Annotated[int, Meta(ge=0)] = 7
     """0 is unlimited."""
+    domain_features: bool = True
+    """Whether a phrase says which corpora it was found in."""
+    fold_dev: bool = False
+    """Whether to learn from the dev set too, once the weights are tuned."""
 
 
 PRESETS = {

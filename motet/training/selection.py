@@ -2,7 +2,8 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from motet.corpus import Example
 from motet_shared.errors import InputError
@@ -30,24 +31,15 @@ class Cleaner:
         self._dropped: Counter[str] = Counter()
         self._kept = 0
 
-    def examples(self, examples: Iterable[Example]) -> list[Example]:
-        kept = []
-        for example in examples:
-            references = tuple(text for text in example.references if text.strip())
-            if not references or not example.source.strip():
-                self._dropped[_EMPTY] += 1
-            elif max(map(len, (example.source, *references))) > _MAX_CHARACTERS:
-                self._dropped[_TOO_LONG] += 1
-            else:
-                kept.append(Example(example.source, references))
-        self._require(len(kept))
+    def corpora(self, corpora: Iterable[Iterable[Example]]) -> list[list[Example]]:
+        kept = [list(self._usable(corpus)) for corpus in corpora]
+        self._require(sum(map(len, kept)))
         return kept
 
-    def tokenised(
-        self, sources: Iterable[Tokens], targets: Iterable[Tokens]
-    ) -> tuple[list[Tokens], list[Tokens]]:
-        kept_sources, kept_targets = [], []
-        for source, target in zip(sources, targets, strict=True):
+    def tokenised(self, sources: Iterable[Tokens], targets: Iterable[Tokens]) -> list[int]:
+        """The numbers of the pairs that stay."""
+        kept = []
+        for number, (source, target) in enumerate(zip(sources, targets, strict=True)):
             shorter, longer = sorted((len(source), len(target)))
             if shorter == 0:
                 self._dropped[_EMPTY] += 1
@@ -56,14 +48,23 @@ class Cleaner:
             elif longer > MAX_LENGTH_RATIO * shorter:
                 self._dropped[_LOPSIDED] += 1
             else:
-                kept_sources.append(source)
-                kept_targets.append(target)
-        self._require(len(kept_sources))
-        return kept_sources, kept_targets
+                kept.append(number)
+        self._require(len(kept))
+        return kept
 
     def summary(self) -> str:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in self._dropped.most_common())
         return f"{self._kept:,} pairs" + (f" (dropped {reasons})" if reasons else "")
+
+    def _usable(self, examples: Iterable[Example]) -> Iterator[Example]:
+        for example in examples:
+            references = tuple(text for text in example.references if text.strip())
+            if not references or not example.source.strip():
+                self._dropped[_EMPTY] += 1
+            elif max(map(len, (example.source, *references))) > _MAX_CHARACTERS:
+                self._dropped[_TOO_LONG] += 1
+            else:
+                yield Example(example.source, references)
 
     def _require(self, kept: int) -> None:
         self._kept = kept
@@ -75,16 +76,15 @@ class Cleaner:
 
 
 def hold_out(
-    examples: Sequence[Example], limit: int, seed: int
-) -> tuple[list[Example], list[Example]]:
-    """Splits into training and tuning examples, which share no source sentence.
+    corpora: Sequence[Sequence[Example]], limit: int, seed: int
+) -> tuple[list[list[Example]], list[Example]]:
+    """Splits into training corpora and tuning examples, which share no source sentence.
 
     The rarest sources go first, so that stock turns such as "Thank you" stay in training.
     """
-    keys = [_wording(example.source) for example in examples]
     groups = defaultdict(list)
-    for key, example in zip(keys, examples, strict=True):
-        groups[key].append(example)
+    for example in chain.from_iterable(corpora):
+        groups[wording(example.source)].append(example)
     if len(groups) <= MIN_DEV_PAIRS:
         raise InputError(
             "the corpus has too few distinct sentences to hold some out for tuning: "
@@ -93,11 +93,11 @@ def hold_out(
     shuffled = random.Random(seed).sample(list(groups), len(groups))
     count = max(MIN_DEV_PAIRS, min(limit, len(groups) // _HELD_OUT_SHARE))
     chosen = sorted(shuffled, key=lambda key: len(groups[key]))[:count]
-    held = set(chosen)
-    training = [example for key, example in zip(keys, examples, strict=True) if key not in held]
+    held = {example.source for key in chosen for example in groups[key]}
+    training = [[each for each in corpus if each.source not in held] for corpus in corpora]
     return training, [groups[key][0] for key in chosen]
 
 
-def _wording(sentence: str) -> str:
+def wording(sentence: str) -> str:
     """The same for sentences that differ only in case, spacing or punctuation."""
     return "".join(filter(str.isalnum, sentence.casefold()))

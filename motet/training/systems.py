@@ -1,16 +1,24 @@
 """Which of the systems asked for can be trained, and what each learns from."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from motet.corpus import read_lines
+from motet.training.bitext import vocabularies
+from motet_models.align.corpus import AlignedCorpus
+from motet_models.bundle import Bundle
 from motet_models.search.systems import DECODERS, view_of
 from motet_models.syntax.conllu import fitted_tree, read_conllu
 from motet_models.syntax.parser import has_parser
-from motet_models.syntax.treebank import GivenTrees
+from motet_models.syntax.treebank import GivenTrees, Treebank
 from motet_models.views import VIEWS, view_class
+from motet_services.normalizer.service import Normalizer
+from motet_shared.documents import PrepareOptions
 from motet_shared.errors import InputError
+from motet_shared.languages import parse_pair
 from motet_shared.syntax import SOURCE_TREE_DECODERS, how_to_get_parser, parsed_languages
+from motet_shared.text import target_tokens
 
 
 def choose_systems(
@@ -23,6 +31,8 @@ def choose_systems(
 
     Those that lack a parser are reported to `on_left_out` or, without it, refused.
     """
+    if strays := tree_files.keys() - set(parse_pair(pair)):
+        raise InputError(f"there are trees for {min(strays)}, which is not a language of {pair}")
     named = [name for name in dict.fromkeys(names) if name != "all"]
     for name in named:
         _check_name(name, pair.partition("-")[0])
@@ -58,7 +68,28 @@ def _check_name(name: str, source: str) -> None:
         raise InputError(f"{decoder} reads the source's tree, which a view lacks: drop @{view}")
 
 
-def given_trees(file: Path | None, tokenise: Callable[[str], Sequence[str]]) -> GivenTrees:
+def treebanks(
+    model: Bundle, corpus: AlignedCorpus, files: Mapping[str, Path]
+) -> tuple[Treebank, Treebank]:
+    """Each side's trees: those in its language's file, and a parser's for other sentences."""
+
+    def source_tokens(text: str) -> list[str]:
+        [document] = normalizer.prepare(PrepareOptions(split=False), [text])
+        return [token for sentence in document.sentences for token in sentence.tokens]
+
+    source, target = parse_pair(model.card.pair)
+    source_words, target_words = vocabularies(model)
+    if source in files:
+        normalizer = Normalizer(model)
+    source_trees = _given_trees(files.get(source), source_tokens)
+    target_trees = _given_trees(files.get(target), partial(target_tokens, target))
+    return (
+        Treebank(source, corpus.source, source_words, source_trees),
+        Treebank(target, corpus.target, target_words, target_trees),
+    )
+
+
+def _given_trees(file: Path | None, tokenise: Callable[[str], Sequence[str]]) -> GivenTrees:
     """The trees of a CoNLL-U file, by the tokens of their sentences."""
     trees = {}
     for parsed in read_conllu(read_lines(file), str(file)) if file else ():

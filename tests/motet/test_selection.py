@@ -11,10 +11,10 @@ def examples(*sources):
 
 def test_the_summary_counts_dropped_pairs_by_reason():
     cleaner = Cleaner("corpus")
-    kept = cleaner.examples([*examples("a", " ", "x" * 5000), Example("b", ("", "B"))])
-    assert kept == [Example("a", ("translation 0",)), Example("b", ("B",))]
+    kept = cleaner.corpora([examples("a", " ", "x" * 5000), [Example("b", ("", "B"))]])
+    assert kept == [[Example("a", ("translation 0",))], [Example("b", ("B",))]]
     sources = [["a"], [], ["a"] * 101, ["a"] * 10, ["a"] * 9]
-    assert cleaner.tokenised(sources, [["b"]] * 5) == ([["a"], ["a"] * 9], [["b"]] * 2)
+    assert cleaner.tokenised(sources, [["b"]] * 5) == [0, 4]
     assert cleaner.summary() == (
         "2 pairs (dropped 2 with an empty side, 2 longer than 100 tokens, "
         "1 with one side over 9 times as long as the other)"
@@ -23,24 +23,26 @@ def test_the_summary_counts_dropped_pairs_by_reason():
 
 def test_a_corpus_with_nothing_left_is_refused_with_the_reason():
     with pytest.raises(InputError, match=r"0 pairs .*2 with an empty side"):
-        Cleaner("corpus").examples(examples("", "\t"))
+        Cleaner("corpus").corpora([examples("", "\t")])
 
 
 def test_no_held_out_source_stays_in_training():
     corpus = examples(*(form.format(n) for n in range(200) for form in ("Room {}.", "room {}")))
-    training, dev = hold_out(corpus, limit=15, seed=0)
-    assert (len(training), len(dev)) == (370, 15)
-    assert not {e.source.lower().strip(".") for e in dev} & {e.source for e in training}
-    assert hold_out(corpus, 15, seed=0)[1] == dev != hold_out(corpus, 15, seed=1)[1]
+    (first, second), dev = hold_out([corpus[::2], corpus[1::2]], limit=15, seed=0)
+    assert (len(first), len(second), len(dev)) == (185, 185, 15)
+    assert not {e.source.lower().strip(".") for e in dev} & {e.source for e in second}
+    assert hold_out([corpus], 15, seed=0)[1] == dev != hold_out([corpus], 15, seed=1)[1]
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_stock_turns_stay_in_training(seed):
-    training, dev = hold_out(examples("Thanks", "Thanks", "Where?", "When?"), limit=1000, seed=seed)
+    [training], dev = hold_out(
+        [examples("Thanks", "Thanks", "Where?", "When?")], limit=1000, seed=seed
+    )
     assert {example.source for example in dev} == {"Where?", "When?"}
     assert len(training) == 2
 
 
 def test_two_sentences_cannot_be_split():
     with pytest.raises(InputError, match="--dev"):
-        hold_out(examples("Hello", "hello!", "Bye"), limit=1000, seed=0)
+        hold_out([examples("Hello", "hello!", "Bye")], limit=1000, seed=0)

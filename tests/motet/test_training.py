@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 
@@ -5,10 +6,15 @@ import pytest
 
 from motet import Translator
 from motet.corpus import Example
-from motet.training import stages, train
+from motet.training import train
+from motet.training.bitext import vocabularies
+from motet.training.folding import refuse_folded
+from motet.training.progress import Progress
 from motet_models.arrays import parallel
 from motet_models.bundle import Bundle
+from motet_models.search.systems import system_settings
 from motet_shared.errors import InputError
+from tests.commands import MOTET, run_motet
 from tests.corpus import dialogue_pairs, unseen_pairs
 
 BOTH = {"decoders": "phrase,btg-bound"}
@@ -69,7 +75,7 @@ def test_a_tiny_corpus_gives_a_working_model(tmp_path, count, dev):
         ([], {}, "the corpus has 0 pairs"),
         (examples(20), {"dev": examples(1)}, "the dev set .* needs at least 2"),
         (examples(20), {"preset": "huge"}, "no preset 'huge'"),
-        (examples(20), {"decoders": ["neural"]}, "no decoder 'neural'"),
+        (examples(20), {"options": {"decoders": "neural"}}, "no decoder 'neural'"),
         ([Example("好", ("yes " * 200,))], {"dev": examples(5)}, "1 longer than"),
         (examples(1), {"dev": examples(5)}, "too small"),
     ],
@@ -80,13 +86,76 @@ def test_bad_input_writes_nothing(tmp_path, corpus, options, cause):
     assert not list(tmp_path.rglob("*/*"))
 
 
-def test_an_interrupted_run_leaves_the_published_model_alone(tmp_path, monkeypatch):
-    def interrupt(*_):
-        raise KeyboardInterrupt
+class Stopping(Progress):
+    """Lists the stages that run, and is interrupted in the middle of one."""
 
+    def __init__(self, at=None):
+        self.at, self.stages = at, []
+
+    def stage(self, name):
+        self.stages.append(name)
+        return super().stage(name)
+
+    def detail(self, text):
+        if self.at and self.at in text:
+            raise KeyboardInterrupt
+
+
+def test_an_interrupted_run_leaves_the_published_model_alone_and_resumes(tmp_path):
+    def files():
+        return {path: path.stat().st_mtime_ns for path in (tmp_path / "zh-en").rglob("*")}
+
+    whole = train_phrase(tmp_path / "whole", examples(80))
     train_phrase(tmp_path, examples(50))
-    before = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*")}
-    monkeypatch.setattr(stages, "tune_model", interrupt)
+    before = files()
+    with pytest.raises(KeyboardInterrupt):  # by now, tuning has changed the weights
+        train_phrase(tmp_path, examples(80), progress=Stopping("round 3:"))
+    assert files() == before
+
+    resumed = train_phrase(tmp_path, examples(80), progress=(progress := Stopping()))
+    assert progress.stages[0] == "Tuning"
+    assert resumed.card.version == whole.card.version
+    assert {path.name for path in tmp_path.iterdir()} == {"whole", "zh-en"}
+
+
+def test_other_input_starts_afresh(tmp_path):
     with pytest.raises(KeyboardInterrupt):
-        train_phrase(tmp_path, examples(80))
-    assert {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*")} == before
+        train_phrase(tmp_path, examples(80), progress=Stopping("round 3:"))
+    train_phrase(tmp_path, examples(81), progress=(progress := Stopping()))
+    assert progress.stages[0] == "Tokenising"
+
+
+def test_a_killed_run_resumes_and_a_second_one_is_refused_meanwhile(tmp_path):
+    corpus, out = tmp_path / "corpus.tsv", tmp_path / "models"
+    corpus.write_text("".join(f"{zh}\t{en}\n" for zh, en in dialogue_pairs(200)), "utf-8")
+    arguments = ["train", "--pair", "zh-en", "--corpus", corpus, "--out", out, "--preset", "quick"]
+    with subprocess.Popen([*MOTET, *arguments], stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert any(line.startswith("Aligning words:") for line in process.stderr)
+            process.send_signal(signal.SIGSTOP)
+            with pytest.raises(InputError, match="another run is training"):
+                train_phrase(out, examples(50))
+        finally:
+            process.kill()
+    again = run_motet(*arguments)
+    assert again.returncode == 0, again.stderr
+    assert "resuming" in again.stderr
+    assert "Aligning words:" not in again.stderr
+
+
+def test_folding_learns_dev_keeps_the_weights_and_forbids_tuning_on_it(tmp_path):
+    dev = [*examples(60)[50:], *[Example("我喜欢西瓜。", ("I like watermelon.",))] * 3]
+    plain = train_phrase(tmp_path / "plain", examples(50), dev=dev)
+    options = {"decoders": "phrase", "fold-dev": "true"}
+    folded = train_phrase(tmp_path / "folded", examples(50), dev=dev, options=options)
+
+    assert folded.origin.recipe["fold-dev"] is True
+    assert system_settings(folded, "phrase") == system_settings(plain, "phrase")
+    for before, after in zip(vocabularies(plain), vocabularies(folded), strict=True):
+        assert after.words[: len(before)] == before.words
+    with Translator(folded) as translator:
+        assert translator.translate(["我喜欢西瓜。"], "zh", "en") == ["I like watermelon."]
+    refuse_folded(plain, dev)
+    refuse_folded(folded, [Example("再见，朋友。", ("Goodbye, friend.",))])
+    with pytest.raises(InputError, match=r"13 of the 13 sentences .* were folded"):
+        refuse_folded(folded, dev)

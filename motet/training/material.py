@@ -1,0 +1,42 @@
+"""Everything that a model learns from."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+
+from motet.corpus import Example
+from motet.training.gold import GoldPair
+from motet_models.bundle import FORMAT
+
+
+@dataclass(frozen=True)
+class Extras:
+    """What a user may give beside parallel text."""
+
+    target_text: Sequence[str] = ()
+    """Sentences in the target language, for a further language model."""
+    dictionary: Sequence[Example] = ()
+    gold_links: Sequence[GoldPair] = ()
+    licences: Mapping[str, str] = field(default_factory=dict)
+    """Each outside resource by name, with its licence, for the manifest."""
+
+
+@dataclass(frozen=True)
+class Material:
+    corpora: Sequence[Sequence[Example]]
+    dev: Sequence[Example]
+    trees: Mapping[str, Path]
+    extras: Extras
+
+    def fingerprint(self, *settings: object) -> str:
+        """Equal for runs that would give the same model."""
+        content = msgspec.msgpack.encode((FORMAT, self, settings), enc_hook=_content)
+        return hashlib.sha256(content).hexdigest()
+
+
+def _content(file: Path) -> bytes:
+    with file.open("rb") as opened:
+        return hashlib.file_digest(opened, "sha256").digest()
