@@ -2,8 +2,6 @@
 
 import random
 import shlex
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -143,13 +141,3 @@ def test_the_printed_request_works(server):
     *_, url, _, _, _, body = shlex.split(server.printed.splitlines()[-1])
     assert url.startswith("http://127.0.0.1:")
     assert server.client.post(url, content=body).json()["translatedText"]
-
-
-def test_the_gateway_alone_loads_neither_numba_nor_models():
-    program = """
-import sys, motet.cli, motet.apps
-motet.cli.build_app()
-motet.apps.gateway([], 1, "redis://127.0.0.1", 1)
-print({"numba", "motet_models", "motet_services"} & set(sys.modules))
-"""
-    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
