@@ -1,0 +1,5 @@
+"""Translating SRT and WebVTT files."""
+
+from motet.subtitles.cues import Subtitles
+
+__all__ = ["Subtitles"]
