@@ -38,7 +38,7 @@ def gateway_app(
         lifespan=lifespan,
         summary="Translation of spoken dialogue. The API is a superset of LibreTranslate's.",
     )
-    door, glossaries = Door(state.guard), Glossaries(state.store)
+    door, glossaries = Door(state.guard.admit), Glossaries(state.store)
     dispatcher = Dispatcher(Pipeline(transport, cache), state.experiments)
     app.include_router(libre_routes(door, dispatcher, glossaries))
     app.include_router(deepl_routes(door, dispatcher, glossaries))

@@ -1,7 +1,7 @@
 """How a request comes in: its parameters, in whichever form they were sent, and its key."""
 
 from codecs import BOM_UTF8
-from collections.abc import AsyncGenerator, Iterable
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
@@ -9,7 +9,6 @@ import msgspec
 from fastapi import Request, Response
 from starlette.formparsers import MultiPartException, MultiPartParser
 
-from motet_gateway.guard import Guard
 from motet_shared.errors import InputError
 
 MAX_BODY_BYTES = 1 << 20
@@ -24,16 +23,17 @@ Parameters = TypeVar("Parameters")
 
 
 class Door:
-    def __init__(self, guard: Guard) -> None:
-        self._guard = guard
+    def __init__(self, admit: Callable[[str | None], Awaitable[object]]) -> None:
+        """`admit` takes the key that was sent, and raises to turn the request away."""
+        self._admit = admit
 
     async def enter(
         self, request: Request, kind: type[Parameters]
     ) -> tuple[Parameters, str | None]:
-        """A request's parameters, and the API key that it carried, once the guard lets it in."""
+        """A request's parameters, and the API key that it carried."""
         fields, typed = await _fields(request)
         key = _key(request, fields)
-        await self._guard.admit(key)
+        await self._admit(key)
         return _convert(fields, kind, typed), key
 
 

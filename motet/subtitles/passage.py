@@ -76,7 +76,8 @@ class Passage:
         return "</span>" if at in self._closing else f"<img id={at}>"
 
     def _restored(self, translation: str) -> str:
-        pieces, still_open = [], []
+        pieces: list[str] = []
+        still_open: list[int] = []
         for index, piece in enumerate(_STAND_IN.split(translation)):
             if index % 2 == 0:
                 pieces.append(self._write(html.unescape(piece)))
