@@ -10,6 +10,7 @@ import numpy as np
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.align.direction import (
     JUMP_KINDS,
+    MAX_JUMP,
     Counts,
     Direction,
     Expectation,
@@ -17,11 +18,12 @@ from motet_models.align.direction import (
     expect,
 )
 from motet_models.align.grid import Grid, batches, build_grid
-from motet_models.align.lexicon import NULL_WORD, Lexicon, build_lexicon
+from motet_models.align.lexicon import Lexicon
 from motet_models.align.symmetrise import grow_diag_final_and
+from motet_models.align.translations import estimate_translations, lexicon_of
 from motet_models.arrays.parallel import core_count, map_on_cores
 from motet_models.arrays.ragged import Ragged, offsets_of
-from motet_models.arrays.types import Ints, frozen
+from motet_models.arrays.types import frozen
 from motet_models.arrays.vocabulary import RESERVED
 
 IBM1_ROUNDS = 4
@@ -29,9 +31,6 @@ HMM_ROUNDS = 4
 
 _LINK_THRESHOLD = 0.4
 _JUMP_PRIOR = 100.0  # how many jumps of a word's own weigh as much as those of all words
-_UNSEEN_MASS = 5.0  # added to each word's count, so that a rare word cannot explain all around it
-_SMALLEST = 1e-12
-_LEXICON_FLOOR = 1e-4
 
 Batch = tuple[int, int]
 Models = tuple[Direction, Direction]
@@ -43,6 +42,9 @@ class Alignment(NamedTuple):
     forward: Lexicon
     """IBM 1's p(target word | source word)."""
     backward: Lexicon
+    grid: Grid
+    hmms: Models
+    """Forward and backward, for the models with fertility to start from."""
 
 
 def align(
@@ -53,14 +55,23 @@ def align(
     progress("IBM 1")
     for _ in range(IBM1_ROUNDS):
         models = _reestimate(grid, models, use_jumps=False)
-    forward, backward = (_lexicon(grid, model) for model in models)
+    ibm1 = models
+    forward, backward = (lexicon_of(grid, model) for model in ibm1)
     for done in range(HMM_ROUNDS):
         progress(f"HMM, round {done + 1} of {HMM_ROUNDS}")
         models = _reestimate(grid, models, use_jumps=True)
     parts = map_on_cores(partial(_decode, grid, models), batches(source, target))
     offsets = offsets_of(np.concatenate([part.lengths for part in parts]))
     links = Ragged(np.concatenate([part.values for part in parts]), offsets)
-    return frozen(Alignment(AlignedCorpus(source, target, links), forward, backward))
+    hmms = _loosened(models[0], ibm1[0]), _loosened(models[1], ibm1[1])
+    return frozen(Alignment(AlignedCorpus(source, target, links), forward, backward, grid, hmms))
+
+
+def _loosened(hmm: Direction, ibm1: Direction) -> Direction:
+    """Agreement leaves a word one partner, and the null word the rest. IBM 1 remembers them."""
+    translations, jumps = (hmm.translations + ibm1.translations) / 2, hmm.jumps.copy()
+    jumps[:, MAX_JUMP] += jumps.sum(axis=1) / 3  # for staying on a word
+    return hmm._replace(translations=translations, nulls=ibm1.nulls, jumps=jumps)
 
 
 def _uniform(grid: Grid, given: Ragged, emitted: Ragged, given_is_source: bool) -> Direction:
@@ -109,19 +120,10 @@ def _expect_both(grid: Grid, models: Models, batch: Batch, use_jumps: bool) -> E
 
 
 def _maximise(grid: Grid, model: Direction, counts: Counts) -> Direction:
-    givens, _ = _pair_words(grid, model)
-    totals = np.bincount(givens, counts.translations) + _UNSEEN_MASS
-    translations = counts.translations / totals[givens] + _SMALLEST
-    nulls = counts.nulls / (counts.nulls.sum() + _UNSEEN_MASS) + _SMALLEST
     overall = counts.jumps.sum(axis=0) + 1
     jumps = counts.jumps + _JUMP_PRIOR * overall / overall.sum()
-    return frozen(
-        model._replace(
-            translations=translations.astype(np.float32),
-            nulls=nulls.astype(np.float32),
-            jumps=jumps.astype(np.float32),
-        )
-    )
+    model = model._replace(jumps=jumps.astype(np.float32))
+    return estimate_translations(grid, model, counts.translations, counts.nulls)
 
 
 def _decode(grid: Grid, models: Models, batch: Batch) -> Ragged:
@@ -131,21 +133,3 @@ def _decode(grid: Grid, models: Models, batch: Batch) -> Ragged:
     return grow_diag_final_and(
         sources, targets, forward.links > _LINK_THRESHOLD, backward.links > _LINK_THRESHOLD
     )
-
-
-def _lexicon(grid: Grid, model: Direction) -> Lexicon:
-    givens, words = _pair_words(grid, model)
-    kept = model.translations >= _LEXICON_FLOOR
-    emitted = np.unique(model.emitted.values)
-    return build_lexicon(
-        np.concatenate((givens[kept], np.full_like(emitted, NULL_WORD))),
-        np.concatenate((words[kept], emitted)),
-        np.concatenate((model.translations[kept], model.nulls[emitted])),
-    )
-
-
-def _pair_words(grid: Grid, model: Direction) -> tuple[Ints, Ints]:
-    """The given word and the emitted word of each pair."""
-    if model.given_is_source:
-        return grid.pair_sources, grid.pair_targets
-    return grid.pair_targets, grid.pair_sources

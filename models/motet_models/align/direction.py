@@ -55,9 +55,9 @@ def expect(model: Direction, cells: Ragged, first: int, last: int, use_jumps: bo
     links = np.empty(cells.offsets[last] - cells.offsets[first], np.float32)
     jumps = np.zeros((_jump_row(model, first, last) if use_jumps else 0, JUMP_KINDS), np.float32)
     for sentence in range(first, last):
-        given, emitted = _words(model.given, sentence), _words(model.emitted, sentence)
-        pairs = _words(cells, sentence)
-        step_stride, position_stride = _strides(model, len(given), len(emitted))
+        given, emitted = words_of(model.given, sentence), words_of(model.emitted, sentence)
+        pairs = words_of(cells, sentence)
+        step_stride, position_stride = strides(model, len(given), len(emitted))
         emissions, nulls = np.empty((len(emitted), len(given))), np.empty(len(emitted))
         for step, word in enumerate(emitted):
             nulls[step] = model.nulls[word] * (NULL_CHANCE if use_jumps else 1.0)
@@ -87,9 +87,9 @@ def add_counts(
 ) -> None:
     """What the links leave unexplained of an emitted word counts for the null word."""
     for sentence in range(first, last):
-        given, emitted = _words(model.given, sentence), _words(model.emitted, sentence)
-        pairs = _words(cells, sentence)
-        step_stride, position_stride = _strides(model, len(given), len(emitted))
+        given, emitted = words_of(model.given, sentence), words_of(model.emitted, sentence)
+        pairs = words_of(cells, sentence)
+        step_stride, position_stride = strides(model, len(given), len(emitted))
         matrix = expected.links[cells.offsets[sentence] - cells.offsets[first] :]
         for step, word in enumerate(emitted):
             unexplained = 1.0
@@ -161,11 +161,11 @@ def _jump_row(model: Direction, first: int, sentence: int) -> int:
 
 
 @inline
-def _strides(model: Direction, given: int, emitted: int) -> tuple[int, int]:
+def strides(model: Direction, given: int, emitted: int) -> tuple[int, int]:
     """How far apart a sentence's cells are for the next emitted word, and the next given word."""
     return (1, emitted) if model.given_is_source else (given, 1)
 
 
 @kernel
-def _words(rows: Ragged, row: int) -> Ints:
+def words_of(rows: Ragged, row: int) -> Ints:
     return rows.values[rows.offsets[row] : rows.offsets[row + 1]]

@@ -4,7 +4,7 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
-from motet_models.align import aligner, grid
+from motet_models.align import aligner, grid, translations
 from motet_models.align.aligner import align
 from motet_models.align.lexicon import NULL_WORD, translation_probability
 from motet_models.arrays import parallel
@@ -47,7 +47,7 @@ def test_it_recovers_a_planted_alignment():
 
 
 def test_lexicons_are_textbook_ibm1(monkeypatch):
-    monkeypatch.setattr(aligner, "_UNSEEN_MASS", 1e-9)
+    monkeypatch.setattr(translations, "_UNSEEN_MASS", 1e-9)
     source, target, _ = planted(40)
     alignment = align(source, target)
     for lexicon, givens, words in (

@@ -1,0 +1,110 @@
+"""Hill-climbing for models with fertility, whose sum over all alignments is out of reach.
+
+An alignment gives each emitted word a position, of which the last is the null word's. Its
+neighbours move one word to another position, or swap the positions of two (Brown et al. 1993).
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from motet_models.arrays.compiled import inline, kernel, routine
+from motet_models.arrays.types import Doubles, Longs
+
+_LEAST_GAIN = 1 + 1e-6
+
+
+class Neighbourhood(NamedTuple):
+    """An alignment, and how many times as likely each neighbour is.
+
+    A model with richer distortion, such as IBM 4, can reweigh the neighbours before they count.
+    """
+
+    positions: Longs
+    fertilities: Longs
+    moves: Doubles
+    """By word and new position. Zero where nothing would change."""
+    swaps: Doubles
+    """By word and earlier word."""
+
+
+@kernel
+def climb(links: Doubles, growths: Doubles, positions: Longs) -> Neighbourhood:
+    """Improves `positions` until no neighbour is likelier.
+
+    An alignment's probability is the product of `links[word, position]` over its words and, for
+    each position, of `growths[position, n]` for every n below its fertility. All are above zero.
+    """
+    words, places = links.shape
+    fertilities = np.zeros(places, np.int64)
+    for position in positions:
+        fertilities[position] += 1
+    near = Neighbourhood(
+        positions, fertilities, np.zeros((words, places)), np.zeros((words, words))
+    )
+    while _step_up(links, growths, near):
+        pass
+    return near
+
+
+@routine
+def _step_up(links: Doubles, growths: Doubles, near: Neighbourhood) -> bool:
+    """Weighs every neighbour, and goes to the best if it is better."""
+    positions, fertilities, moves, swaps = near
+    best, mover, goal, partner = _LEAST_GAIN, -1, -1, -1
+    for word, old in enumerate(positions):
+        leaving = 1 / (links[word, old] * growths[old, fertilities[old] - 1])
+        for new in range(len(fertilities)):
+            ratio = leaving * links[word, new] * growths[new, fertilities[new]] * (new != old)
+            moves[word, new] = ratio
+            if ratio > best:
+                best, mover, goal, partner = ratio, word, new, -1
+        for other in range(word):
+            new = positions[other]
+            ratio = links[word, new] * links[other, old] / (links[word, old] * links[other, new])
+            swaps[word, other] = ratio * (new != old)
+            if swaps[word, other] > best:
+                best, mover, goal, partner = ratio, word, new, other
+    if partner >= 0:
+        _move(near, partner, positions[mover])
+    if mover >= 0:
+        _move(near, mover, goal)
+    return mover >= 0
+
+
+@inline
+def _move(near: Neighbourhood, word: int, position: int) -> None:
+    near.fertilities[near.positions[word]] -= 1
+    near.fertilities[position] += 1
+    near.positions[word] = position
+
+
+@kernel
+def posteriors(near: Neighbourhood) -> tuple[Doubles, Doubles]:
+    """Within the neighbourhood, the probability of each link, and that each position has one word
+    fewer than in the central alignment, as many, or one more."""
+    positions, _, moves, swaps = near
+    links, changes = np.zeros(moves.shape), np.zeros((moves.shape[1], 3))
+    total = 1.0
+    for word, old in enumerate(positions):
+        for new in range(moves.shape[1]):
+            total += moves[word, new]
+            links[word, new] += moves[word, new]
+            links[word, old] -= moves[word, new]
+            changes[old, 0] += moves[word, new]
+            changes[new, 2] += moves[word, new]
+        for other in range(word):
+            total += swaps[word, other]
+            for one, gained, lost in (
+                (word, positions[other], old),
+                (other, old, positions[other]),
+            ):
+                links[one, gained] += swaps[word, other]
+                links[one, lost] -= swaps[word, other]
+    for word in range(len(positions)):
+        for position in range(moves.shape[1]):
+            links[word, position] = links[word, position] / total + (position == positions[word])
+    for change in changes:
+        change[0], change[2] = change[0] / total, change[2] / total
+        change[1] = 1 - change[0] - change[2]
+    return links, changes

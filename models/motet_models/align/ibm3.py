@@ -1,0 +1,169 @@
+"""IBM Model 3 (Brown et al. 1993): translation, fertility, distortion and spurious words."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from motet_models.align.direction import Direction, expect, strides, words_of
+from motet_models.align.fertility import climb, posteriors
+from motet_models.align.grid import Grid, batches
+from motet_models.align.lexicon import Lexicon
+from motet_models.align.translations import estimate_translations, lexicon_of
+from motet_models.arrays.compiled import inline, kernel
+from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.types import Doubles, Floats, Longs, frozen
+
+ROUNDS = 3
+MAX_FERTILITY = 9
+MAX_SHIFT = 10
+"""Words this far from the diagonal or farther share one probability."""
+
+_IMPOSSIBLE = 1e-4
+"""The cost of each word too many for a position. At zero, a climb could not leave such a start."""
+_FERTILITY_PRIOR = 10.0
+"""How many of a word's own fertilities weigh as much as those of all words."""
+
+
+class Placement(NamedTuple):
+    """What IBM 3 has beside its translation probabilities."""
+
+    fertilities: Doubles
+    """p(fertility | given word)."""
+    distortions: Doubles
+    """p(shift), of an emitted word from where the diagonal would put it."""
+    spurious: float
+    """The chance that a word is followed by one of the null word's."""
+
+
+class Ibm3(NamedTuple):
+    lexicon: Lexicon
+    placement: Placement
+
+
+class _Counts(NamedTuple):
+    translations: Doubles
+    nulls: Doubles
+    fertilities: Doubles
+    distortions: Doubles
+
+
+def train_ibm3(grid: Grid, hmm: Direction, given_size: int) -> Ibm3:
+    """Starts from the HMM's alignments. Each round climbs on from where the last one stopped."""
+    model, positions = hmm, np.empty(len(hmm.emitted.values), np.int64)
+    for first, last in batches(grid.source, grid.target):
+        links = expect(hmm, grid.cells, first, last, True).links
+        _choose_positions(hmm, grid.cells, first, last, links, positions)
+    placement = _first_placement(hmm, positions, given_size)
+    for _ in range(ROUNDS):
+        parts = model.translations, model.nulls, placement.fertilities, placement.distortions
+        counts = _Counts(*(np.zeros(part.shape) for part in parts))
+        _count(model, placement, grid.cells, positions, counts)
+        model = estimate_translations(grid, model, counts.translations, counts.nulls)
+        placement = _estimate(counts.fertilities, counts.distortions, counts.nulls.sum())
+    return frozen(Ibm3(lexicon_of(grid, model), placement))
+
+
+@inline
+def shift_kind(step: int, position: int, given: int, emitted: int) -> int:
+    diagonal = int((position + 0.5) * emitted / given)
+    return max(-MAX_SHIFT, min(step - diagonal, MAX_SHIFT)) + MAX_SHIFT
+
+
+@inline
+def growth(placement: Placement, word: int, fertility: int) -> float:
+    """The factor by which φ! n(φ | word) grows with one more word."""
+    if fertility >= MAX_FERTILITY:
+        return _IMPOSSIBLE
+    chances = placement.fertilities[word]
+    factor: float = (fertility + 1) * chances[fertility + 1] / chances[fertility]
+    return factor
+
+
+@inline
+def null_growth(placement: Placement, emitted: int, fertility: int) -> float:
+    """Likewise for the null word's C(m - φ, φ) (1 - p)^(m - 2φ) p^φ."""
+    spare = emitted - 2 * fertility
+    if spare < 2:
+        return _IMPOSSIBLE
+    ways = spare * (spare - 1) / ((emitted - fertility) * (fertility + 1))
+    return ways * placement.spurious / (1 - placement.spurious) ** 2
+
+
+def _first_placement(hmm: Direction, positions: Longs, given_size: int) -> Placement:
+    given, sentences = hmm.given, np.arange(hmm.given.row_count).repeat(hmm.emitted.lengths)
+    is_linked = positions < given.lengths[sentences]
+    tokens = (given.offsets[sentences] + positions)[is_linked]
+    fertilities = np.bincount(tokens, minlength=len(given.values)).clip(max=MAX_FERTILITY)
+    counts = np.zeros((given_size, MAX_FERTILITY + 1))
+    np.add.at(counts, (given.values, fertilities), 1)
+    near_diagonal = 0.7 ** np.abs(np.arange(-MAX_SHIFT, MAX_SHIFT + 1))
+    return _estimate(counts, near_diagonal * len(tokens) / near_diagonal.sum(), (~is_linked).sum())
+
+
+def _estimate(fertilities: Doubles, distortions: Doubles, nulls: float) -> Placement:
+    overall = fertilities.sum(axis=0) + 0.5 ** np.arange(MAX_FERTILITY + 1)
+    fertilities = fertilities + _FERTILITY_PRIOR * overall / overall.sum()
+    fertilities /= fertilities.sum(axis=1, keepdims=True)
+    distortions = distortions + 1
+    spurious = min(float((nulls + 1) / distortions.sum()), 0.5)
+    return frozen(Placement(fertilities, distortions / distortions.sum(), spurious))
+
+
+@kernel
+def _choose_positions(
+    model: Direction, cells: Ragged, first: int, last: int, links: Floats, positions: Longs
+) -> None:
+    """Each word's likeliest position under the posteriors `links`."""
+    for sentence in range(first, last):
+        given, emitted = (
+            len(words_of(model.given, sentence)),
+            len(words_of(model.emitted, sentence)),
+        )
+        step_stride, position_stride = strides(model, given, emitted)
+        matrix = links[cells.offsets[sentence] - cells.offsets[first] :]
+        for step in range(emitted):
+            best, highest, unexplained = given, 0.0, 1.0
+            for position in range(given):
+                posterior = matrix[step * step_stride + position * position_stride]
+                unexplained -= posterior
+                if posterior > highest:
+                    best, highest = position, posterior
+            chosen = best if highest > unexplained else given
+            positions[model.emitted.offsets[sentence] + step] = chosen
+
+
+@kernel
+def _count(
+    model: Direction, placement: Placement, cells: Ragged, positions: Longs, counts: _Counts
+) -> None:
+    """The E-step, over the neighbourhood of the best alignment that climbing finds."""
+    for sentence in range(len(cells.offsets) - 1):
+        given, emitted = words_of(model.given, sentence), words_of(model.emitted, sentence)
+        pairs, null, steps = words_of(cells, sentence), len(given), len(emitted)
+        step_stride, position_stride = strides(model, null, steps)
+        links, growths = np.empty((steps, null + 1)), np.empty((null + 1, steps + 1))
+        for step, word in enumerate(emitted):
+            links[step, null] = model.nulls[word]
+            for position in range(null):
+                pair = pairs[step * step_stride + position * position_stride]
+                distortion = placement.distortions[shift_kind(step, position, null, steps)]
+                links[step, position] = model.translations[pair] * distortion
+        for fertility in range(steps + 1):
+            growths[null, fertility] = null_growth(placement, steps, fertility)
+            for position, word in enumerate(given):
+                growths[position, fertility] = growth(placement, word, fertility)
+
+        start = model.emitted.offsets[sentence]
+        near = climb(links, growths, positions[start : start + steps])
+        links, changes = posteriors(near)
+
+        for step, word in enumerate(emitted):
+            counts.nulls[word] += links[step, null]
+            for position in range(null):
+                pair = pairs[step * step_stride + position * position_stride]
+                counts.translations[pair] += links[step, position]
+                counts.distortions[shift_kind(step, position, null, steps)] += links[step, position]
+        for position, word in enumerate(given):
+            for change in range(3):
+                fertility = max(0, min(near.fertilities[position] + change - 1, MAX_FERTILITY))
+                counts.fertilities[word, fertility] += changes[position, change]
