@@ -73,9 +73,10 @@ class State:
         try:
             await work()
         except Exception as error:
-            if not self._failing:
-                unexpected = not isinstance(error, UnavailableError)
-                log.warning("translating without the store: %s", error, exc_info=unexpected)
+            if not self._failing and isinstance(error, UnavailableError):
+                log.warning("translating without the store: %s", error)
+            elif not self._failing:
+                log.exception("cannot follow the store")
             self._failing.add(work)
         else:
             self._failing.discard(work)

@@ -1,5 +1,6 @@
 """`motet keys`"""
 
+import sys
 from typing import Annotated
 
 from typer import Argument, Option, Typer
@@ -27,6 +28,8 @@ def create(
     from motet_gateway.keys import Keys
 
     print(with_store(store, lambda opened: Keys(opened).create(name, per_minute)))
+    if not store:
+        print("It is for `motet serve`. For a fleet's key, give its --store.", file=sys.stderr)
 
 
 @command.command("list")
