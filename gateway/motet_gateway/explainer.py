@@ -88,7 +88,7 @@ class Explainer:
         return [None] * len(self._sentences)
 
     async def _confidences(self) -> Sequence[float | None]:
-        if weights := getattr(self._card, "confidence", None):
+        if weights := self._card.confidence:
             run = Run(self._transport, self._model, self._sentences)
             await run.decode(witness_decoding(self._card))
             for witnesses in run.lists.values():

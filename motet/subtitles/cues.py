@@ -53,10 +53,14 @@ def _spoken(lines: Sequence[str], is_vtt: bool) -> Iterator[int]:
     timings = {at for at in filled if _TIMING.match(lines[at])}
     in_cue = False
     for at, following in zip(filled, [*filled[1:], None], strict=False):
-        is_parted = at > 0 and not lines[at - 1].strip()
         if at in timings:
             in_cue = True
-        elif is_vtt and is_parted and (not lines[at - 1] or at + 1 in timings):
+        elif is_vtt and _starts_block(lines[at - 1], lines[at], at + 1 in timings):
             in_cue = False
         elif in_cue and not (following in timings and lines[at].strip().isdecimal()):
             yield at
+
+
+def _starts_block(previous: str, line: str, precedes_timing: bool) -> bool:
+    """A line of spaces is part of a WebVTT cue, but editors also leave them between blocks."""
+    return not previous or (previous.isspace() and (precedes_timing or line.startswith("NOTE")))

@@ -3,18 +3,13 @@
 import { byId, html, offer } from "./dom.js";
 import { drawAlignment, drawNetwork } from "./pictures.js";
 
-const ANSWER = "";
 const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
 const segments = (text) => Array.from(segmenter.segment(text), (each) => each.segment);
 
 let explanation = null;
-let picked = ANSWER;
 
 byId("sentence").addEventListener("change", drawPictures);
-byId("candidates").addEventListener("change", (event) => {
-  picked = event.target.value;
-  drawPictures();
-});
+byId("candidates").addEventListener("change", drawPictures);
 
 export function showWorkings(reply, language) {
   explanation = reply?.explain?.sentences.length ? reply.explain : null;
@@ -22,11 +17,11 @@ export function showWorkings(reply, language) {
   if (!explanation) return;
 
   const { candidates, milliseconds, sentences } = explanation;
-  if (!Object.hasOwn(candidates, picked)) picked = ANSWER;
+  const answer = Object.keys(candidates).findLast((name) => candidates[name] === reply.translatedText);
   const answerWords = new Set(segments(reply.translatedText));
-  const row = (name, text) => {
+  const row = ([name, text]) => {
     const radio = html("input", { type: "radio", name: "candidate", value: name });
-    radio.checked = name === picked;
+    radio.checked = name === answer;
     const words = segments(text).map((word) =>
       answerWords.has(word) ? word : html("mark", {}, word),
     );
@@ -35,15 +30,12 @@ export function showWorkings(reply, language) {
       "label",
       {},
       radio,
-      html("b", {}, name || "The answer"),
+      html("b", {}, name),
       html("span", { class: "proposal", lang: language, dir: "auto" }, ...words),
       html("span", { class: "muted" }, time),
     );
   };
-  byId("candidates").replaceChildren(
-    ...Object.entries(candidates).map(([name, text]) => row(name, text)),
-    row(ANSWER, reply.translatedText),
-  );
+  byId("candidates").replaceChildren(...Object.entries(candidates).map(row));
 
   const label = (sentence, at) => `${at + 1}. ${sentence.source.slice(0, 12).join(" ")}`;
   offer(byId("sentence"), sentences.map((sentence, at) => [String(at), label(sentence, at)]));
@@ -53,6 +45,7 @@ export function showWorkings(reply, language) {
 
 function drawPictures() {
   const sentence = explanation.sentences[byId("sentence").value];
+  const picked = byId("candidates").querySelector(":checked")?.value;
   drawAlignment(byId("alignment"), sentence, sentence.candidates[picked] ?? sentence.translation);
   byId("network").hidden = !sentence.network;
   byId("no-network").hidden = Boolean(sentence.network);
