@@ -23,15 +23,13 @@ class Guard:
         self._known: dict[str, Key] = {}
         self._limits = RateLimits(store)
 
-    async def admit(self, secret: str | None) -> str | None:
-        """The name of the caller's key, if it has one."""
+    async def admit(self, secret: str | None) -> None:
+        """Raises to turn the caller away."""
         key = await self._find(secret) if secret else None
-        if key:
-            if key.per_minute:
-                await self._limits.spend(f"{key.name}/{key.created}", key.per_minute)
-            return key.name
-        if not self.required:
-            return None  # some clients always send a key
+        if key and key.per_minute:
+            await self._limits.spend(f"{key.name}/{key.created}", key.per_minute)
+        if key or not self.required:  # an unknown key may pass, as some clients always send one
+            return
         if secret:
             raise RefusalError(403, "the API key is unknown or revoked: ask the operator for one")
         raise RefusalError(403, "this server needs an API key: send `api_key` or a Bearer header")

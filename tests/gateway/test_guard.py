@@ -40,7 +40,7 @@ async def status(guard, secret):
 async def test_a_key_works_from_its_making_to_its_revoking(store):
     guard, keys = Guard(store, required=True, admin_key=None), Keys(store)
     secret = await keys.create("app")
-    assert await guard.admit(secret) == "app"
+    assert await status(guard, secret) == 200
     assert [await status(guard, each) for each in (None, "", "other", secret[:-1])] == [403] * 4
     await guard.refresh()
     await keys.revoke("app")
@@ -91,10 +91,11 @@ async def test_an_outage_admits_only_known_keys_and_still_limits_them(store, red
         await guard.refresh()
     assert [await status(guard, secret) for _ in range(2)] == [200, 429]
     assert await status(guard, secret + "0") == await status(late, secret) == 503
-    assert await lenient.admit(secret) is None
+    assert await status(lenient, secret) == 200
 
 
 async def test_where_keys_are_not_required_an_unknown_one_is_no_key(store):
     guard = Guard(store, required=False, admin_key=None)
-    assert [await guard.admit(each) for each in (None, "anything", "motet_0")] == [None] * 3
-    assert await guard.admit(await Keys(store).create("app")) == "app"
+    assert [await status(guard, each) for each in (None, "anything", "motet_0")] == [200] * 3
+    limited = await Keys(store).create("app", per_minute=1)
+    assert [await status(guard, limited) for _ in range(2)] == [200, 429]

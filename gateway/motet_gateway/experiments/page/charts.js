@@ -1,4 +1,4 @@
-import { html, svg } from "./elements.js";
+import { html, svg } from "../../static/dom.js";
 
 const [WIDTH, HEIGHT] = [480, 280];
 const [LEFT, RIGHT, TOP, BOTTOM] = [52, WIDTH - 32, 28, HEIGHT - 40];
@@ -11,7 +11,7 @@ export function intervalCharts({ history, intervals }) {
       .filter((look) => look.difference !== null);
     return looks.length > 1 ? [intervalChart(`${arm} − ${against}`, looks)] : [];
   });
-  return charts.length ? charts : [html("p", "This needs feedback on two arms.")];
+  return charts.length ? charts : [html("p", {}, "This needs feedback on two arms.")];
 }
 
 function intervalChart(title, looks) {
@@ -34,7 +34,7 @@ function intervalChart(title, looks) {
 
 export function tradeoffChart({ arms }) {
   const rated = Object.entries(arms).filter(([, arm]) => arm.latency_ms && arm.mean_feedback !== null);
-  if (!rated.length) return html("p", "This needs feedback.");
+  if (!rated.length) return html("p", {}, "This needs feedback.");
   const means = rated.map(([, arm]) => arm.mean_feedback);
   const slowest = Math.max(...rated.map(([, arm]) => arm.latency_ms.p95));
   const x = numberAxis(0, 1.1 * slowest, LEFT, RIGHT);

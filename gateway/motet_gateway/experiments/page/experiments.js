@@ -1,5 +1,5 @@
+import { byId, html, offer } from "../../static/dom.js";
 import { intervalCharts, tradeoffChart } from "./charts.js";
-import { byId, fillTable, html } from "./elements.js";
 import { offerVotes } from "./voting.js";
 
 const REFRESH_MILLISECONDS = 10_000;
@@ -53,7 +53,7 @@ async function open() {
   const { experiments } = await ask("");
   byId("login").hidden = true;
   byId("none").hidden = experiments.length > 0;
-  byId("choice").replaceChildren(...experiments.map(({ name }) => new Option(name)));
+  offer(byId("choice"), experiments.map(({ name }) => [name, name]));
   if (experiments.length) await showExperiment();
 }
 
@@ -78,7 +78,7 @@ async function showReport() {
   );
   byId("intervals").replaceChildren(...intervalCharts(report));
   byId("tradeoff").replaceChildren(tradeoffChart(report));
-  byId("votes").replaceChildren(...report.votes.map((votes) => html("li", tally(votes))));
+  byId("votes").replaceChildren(...report.votes.map((votes) => html("li", {}, tally(votes))));
 }
 
 async function showDifferences() {
@@ -93,6 +93,14 @@ async function showDifferences() {
     differences.map(({ source, translations }) => [source, ...arms.map((arm) => translations[arm])]),
   );
   offerVotes(differences, (vote) => attempt(() => ask(`${path}/votes`, vote)));
+}
+
+function fillTable(table, header, rows) {
+  const row = (tag, cells) => html("tr", {}, ...cells.map((cell) => html(tag, {}, cell)));
+  table.replaceChildren(
+    html("thead", {}, row("th", header)),
+    html("tbody", {}, ...rows.map((cells) => row("td", cells))),
+  );
 }
 
 function summary({ plan, started, stopped, promoted }) {

@@ -1,4 +1,4 @@
-import { byId } from "./elements.js";
+import { byId } from "../../static/dom.js";
 
 /** Offers each difference in turn, as two texts on random sides. `send` records a vote. */
 export function offerVotes(differences, send) {
