@@ -44,7 +44,7 @@ class State:
         async def refuse(_request: Request, error: RefusalError) -> Response:
             return JSONResponse({"error": str(error)}, error.status, error.headers)
 
-        app.include_router(feedback_routes(Door(self.guard), self.experiments))
+        app.include_router(feedback_routes(Door(self.guard.admit), self.experiments))
         app.include_router(experiment_routes(self.guard, self.experiments, self._pipeline))
         app.mount("/experiments/ui", experiments_page())
 
