@@ -44,7 +44,7 @@ def tune_model(
     draft.describe(systems, {})
     decodings = [Decoding(system, effort.nbest) for system in systems]
     tuners = {each.system: SystemTuner(draft, each, *random.spawn(1)) for each in decodings}
-    plans = plan_strategies(decodings)
+    plans = plan_strategies(decodings, preset)
 
     with Translator(draft) as translator:
         fitting, held_out, whole = split_dev(translator, pair, dev, random)

@@ -1,23 +1,85 @@
-"""Which strategies a model gets."""
+"""Which strategies a model gets. A step without weights is there to be tuned.
+
+Strategies that repeat a step share it: it is tuned once.
+"""
 
 from collections.abc import Sequence
 
-from motet_models.combine.methods import METHODS
+from msgspec.structs import replace
+
+from motet_models.combine.methods import METHODS, NETWORK_METHODS
+from motet_models.search.systems import view_of
 from motet_services.rescorer.service import RERANK
 from motet_shared.strategy import Decoding, Step, Strategy
 
+_PASSED_ON = 20
+"""How much of its list a rescoring step hands to the next."""
+_RESCORED_NETWORK = "cn-inchmm"
+_OWN_BEST = 10
+"""Of each decoder, beside the network's paths in `cn-rescore`."""
 
-def plan_strategies(decodings: Sequence[Decoding], preset: str = "default") -> dict[str, Strategy]:
-    """Cheapest first. Steps without weights are there to be tuned."""
-    systems = tuple(decoding.system for decoding in decodings)
-    plans = {system: Strategy((Decoding(system),)) for system in systems}
-    for decoding in decodings:
-        name = f"{decoding.system}-rescored"
-        rerank = Step("rescorer", RERANK, (decoding.system,), name)
-        plans[name] = Strategy((decoding,), (rerank,))
-    mbr = Step("combiner", "mbr", systems, "mbr", weights=dict(METHODS["mbr"].untuned))
-    plans["mbr"] = Strategy(tuple(decodings), (mbr,))
-    merge = Step("combiner", "pool", systems, "pooled", weights=dict(METHODS["pool"].untuned))
-    rerank = Step("rescorer", RERANK, ("pooled",), "pool")
-    plans["pool"] = Strategy(tuple(decodings), (merge, rerank))
-    return plans
+
+def plan_strategies(decodings: Sequence[Decoding], preset: str) -> dict[str, Strategy]:
+    """Cheapest first."""
+    plans = {each.system: Strategy((Decoding(each.system),)) for each in decodings}
+    for each in decodings:
+        plans[_rescored(each).output] = Strategy((each,), (_rescored(each),))
+    # A system for text without punctuation stands in for the others, and never joins them.
+    members = tuple(each for each in decodings if "unpunctuated" not in view_of(each.system))
+    members = members or tuple(decodings)
+    combinations = _combinations(members)
+    return plans | (
+        {name: combinations[name] for name in ("mbr", "pool")}
+        if preset == "quick"
+        else combinations
+    )
+
+
+def _combinations(decodings: tuple[Decoding, ...]) -> dict[str, Strategy]:
+    systems = tuple(each.system for each in decodings)
+    rescorings = tuple(map(_rescored, decodings))
+    rescored = tuple(step.output for step in rescorings)
+    cascade = _pooled_and_rescored("pool", rescored, "cascade")
+    expand = _pooled_and_rescored("expand", rescored, "expand")
+    voters = ("expand", "cascade", *rescored)
+
+    def lists_of(size: int) -> tuple[Decoding, ...]:
+        return tuple(replace(each, nbest=size) for each in decodings)
+
+    def after_rescoring(*steps: Step) -> Strategy:
+        return Strategy(decodings, (*rescorings, *steps))
+
+    network = Step("combiner", _RESCORED_NETWORK, systems, "network", keep=100)
+    return {
+        "select": Strategy(lists_of(1), (Step("combiner", "select", systems, "select"),)),
+        "mbr": Strategy(decodings, (_fixed("mbr", systems, "mbr"),)),
+        "cn-rescore": Strategy(
+            lists_of(_OWN_BEST),
+            (network, *_pooled_and_rescored("pool", (*systems, "network"), "cn-rescore")),
+        ),
+        "pool": Strategy(decodings, _pooled_and_rescored("pool", systems, "pool")),
+        "cascade": after_rescoring(*cascade),
+        **{
+            name: after_rescoring(Step("combiner", name, rescored, name))
+            for name in NETWORK_METHODS
+        },
+        "expand": after_rescoring(*expand),
+        "vote-simple": after_rescoring(*cascade, *expand, _fixed("vote", voters, "vote-simple")),
+        "vote": after_rescoring(*cascade, *expand, Step("combiner", "vote", voters, "vote")),
+    }
+
+
+def _rescored(decoding: Decoding) -> Step:
+    return _rerank(decoding.system, f"{decoding.system}-rescored")
+
+
+def _pooled_and_rescored(method: str, inputs: tuple[str, ...], output: str) -> tuple[Step, Step]:
+    return _fixed(method, inputs, f"{output}-candidates"), _rerank(f"{output}-candidates", output)
+
+
+def _rerank(source: str, output: str) -> Step:
+    return Step("rescorer", RERANK, (source,), output, keep=_PASSED_ON)
+
+
+def _fixed(method: str, inputs: tuple[str, ...], output: str) -> Step:
+    return Step("combiner", method, inputs, output, weights=dict(METHODS[method].untuned))

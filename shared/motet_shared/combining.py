@@ -1,19 +1,28 @@
 """What the combiner takes and gives besides n-best lists: plain texts, and networks to look at."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from motet_shared.errors import InputError
+from motet_shared.languages import resolve_language
+from motet_shared.pieces import split_pieces
 from motet_shared.strategy import Step, Strategy
 
 WEIGHTS_FORMAT = 1
 MAX_SYSTEMS = 32
-MAX_TEXT_CHARACTERS = 5000
+MAX_PIECES = 1000
+MAX_PIECES_IN_ALL = 8000
 NETWORK_PREFIX = "cn-"
+UNTUNED_WARNING = "this combination is untuned, and can be worse than the best of its inputs"
 
 FormAligner = Literal["ter", "cla", "ihmm", "inchmm", "wra"]
 """The aligners that need no model."""
-DEFAULT_ALIGNER: FormAligner = "inchmm"
+DEFAULT_ALIGNER: FormAligner = "wra"
+
+Outputs = Sequence[str]
+"""One sentence as each system wrote it."""
 
 _Weight = Annotated[float, Meta(ge=-1e6, le=1e6)]
 _Share = Annotated[float, Meta(ge=1e-6, le=1)]
@@ -30,6 +39,7 @@ class CombinationWeights(Struct, frozen=True, forbid_unknown_fields=True):
     shares: tuple[_Share, ...]
     """How much each system counts in the consensus."""
     weights: dict[str, _Weight]
+    uses_lm: bool = False
 
 
 class TextOptions(Struct, frozen=True):
@@ -40,6 +50,65 @@ class TextOptions(Struct, frozen=True):
     tuned: CombinationWeights | None = None
     use_lm: bool = False
     """Whether to use the language model of the model that the call names."""
+
+
+def text_options(
+    target: str,
+    systems: int,
+    aligner: FormAligner | None,
+    tuned: CombinationWeights | None,
+    use_lm: bool,
+) -> TextOptions:
+    """Refuses weights that were tuned for something else."""
+    target = resolve_language(target)
+    if not 1 <= systems <= MAX_SYSTEMS:
+        raise InputError(f"there are {systems} systems to combine: give from 1 to {MAX_SYSTEMS}")
+    if tuned is None:
+        return TextOptions(target, aligner or DEFAULT_ALIGNER, None, use_lm)
+    check_format(tuned.format)
+    if {len(tuned.systems), len(tuned.shares)} != {systems}:
+        raise InputError(
+            f"the weights are for {len(tuned.shares)} systems, and there are {systems} to combine: "
+            f"give {', '.join(tuned.systems)}, in that order, or tune again"
+        )
+    for setting, then, now in (
+        ("the target", tuned.target, target),
+        ("the aligner", tuned.aligner, aligner or tuned.aligner),
+        ("the language model", "on" if tuned.uses_lm else "off", "on" if use_lm else "off"),
+    ):
+        if then != now:
+            raise InputError(
+                f"the weights were tuned with {setting} {then}, not {now}: match them or tune again"
+            )
+    return TextOptions(target, tuned.aligner, tuned, use_lm)
+
+
+def check_format(found: int) -> None:
+    if found != WEIGHTS_FORMAT:
+        raise InputError(
+            f"the weights have format {found}, and this Motet reads {WEIGHTS_FORMAT}: "
+            "upgrade Motet or tune again"
+        )
+
+
+def check_lengths(names: Sequence[str], systems: Sequence[Sequence[str]]) -> None:
+    """Refuses systems whose lines do not pair up, and lines too long to combine."""
+    counts = [*map(len, systems)]
+    usual = max(counts, key=counts.count)
+    if strays := [f"{name} has {n}" for name, n in zip(names, counts, strict=True) if n != usual]:
+        raise InputError(
+            f"{names[counts.index(usual)]} has {usual} lines, but {', '.join(strays)}: "
+            "give each the same sentences, one to a line"
+        )
+    for number, outputs in enumerate(zip(*systems, strict=True), 1):
+        if max(map(len, outputs)) <= MAX_PIECES and sum(map(len, outputs)) <= MAX_PIECES_IN_ALL:
+            continue
+        sizes = [len(split_pieces(text)) for text in outputs]
+        if max(sizes) > MAX_PIECES or sum(sizes) > MAX_PIECES_IN_ALL:
+            raise InputError(
+                f"line {number} of {names[sizes.index(max(sizes))]} is too long: a system may have "
+                f"{MAX_PIECES:,} words and marks in a line, and all {MAX_PIECES_IN_ALL:,}. Split it"
+            )
 
 
 class Arc(Struct, frozen=True):

@@ -93,6 +93,23 @@ class NBest(Struct, frozen=True, eq=False):
             features=np.concatenate((self.features[:, kept], columns), axis=1, dtype=np.float32),
         )
 
+    def with_scores(self, scores: NDArray[np.floating]) -> Self:
+        return replace(self, scores=scores.astype(np.float32, copy=False))
+
+    def head(self, count: int) -> Self:
+        """The first `count` hypotheses."""
+        if count >= len(self):
+            return self
+        end = self.offsets[count]
+        return replace(
+            self,
+            tokens=self.tokens[:end],
+            links=self.links[:end],
+            offsets=self.offsets[: count + 1],
+            features=self.features[:count],
+            scores=self.scores[:count],
+        )
+
     def ranked(self, weights: Weights, keep: int | None = None) -> Self:
         """The best `keep` by the weighted sum of their features. Ties stay in order."""
         # Unlike a matrix product, this rounds every row alike, so equal rows tie.
@@ -100,10 +117,10 @@ class NBest(Struct, frozen=True, eq=False):
         return replace(self, scores=scores).take((-scores).argsort(kind="stable")[:keep])
 
 
-def merge(lists: Sequence[NBest]) -> tuple[NBest, list[NDArray[np.intp]]]:
+def merge(lists: Sequence[NBest], features: bool = True) -> tuple[NBest, list[NDArray[np.intp]]]:
     """The distinct hypotheses of all lists, and for each list the rows where its own went.
 
-    Only the features that every list has remain, and no score does. A hypothesis has the links
+    At most the features that every list has remain, and no score does. A hypothesis has the links
     and the features that it had in the first list to hold it.
     """
     index: dict[str, int] = {}
@@ -111,7 +128,8 @@ def merge(lists: Sequence[NBest]) -> tuple[NBest, list[NDArray[np.intp]]]:
         np.array([index.setdefault(word, len(index)) for word in one.words], np.int32)[one.tokens]
         for one in lists
     ]
-    names = tuple(name for name in lists[0].names if all(name in one.names for one in lists))
+    offered = lists[0].names if features else ()
+    names = tuple(name for name in offered if all(name in one.names for one in lists))
     lengths = [one.offsets[1:] - one.offsets[:-1] for one in lists]
     joined = NBest(
         words=list(index),

@@ -4,9 +4,15 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from motet_models.bundle import Bundle, Draft
-from motet_models.combine.pool import CONSENSUS, pool
+from motet_models.combine import confusion
+from motet_models.combine.aligners.catalogue import ALIGNERS
+from motet_models.combine.expansion import expand
+from motet_models.combine.options import count_option
+from motet_models.combine.pool import CONSENSUS, RANKS, VOTES, pool, vote
+from motet_models.combine.selection import UNTUNED_SELECTION, select
 from motet_models.rescore.batch import Batch
 from motet_models.rescore.risk import EXPECTED_BLEU, expected_bleu
+from motet_shared.combining import NETWORK_PREFIX
 from motet_shared.nbest import NBest, Weights
 from motet_shared.stages import Candidates
 from motet_shared.strategy import Step
@@ -36,9 +42,33 @@ def _mbr(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[NBest]
     return batch.with_features([EXPECTED_BLEU], [expected_bleu(batch)])
 
 
+def _select(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[NBest]:
+    return select(bundle, items)
+
+
+def _expand(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[NBest]:
+    order, chains = count_option(step, "order"), count_option(step, "chains")
+    return [expand(item.lists, order, chains) for item in items]
+
+
+def _vote(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[NBest]:
+    return [vote(item.lists) for item in items]
+
+
+def _network(aligner: str) -> Method:
+    train = confusion.train_aligner if aligner == confusion.TRAINED_ALIGNER else None
+    options = ("hypotheses", "backbones")
+    return Method(confusion.decode, confusion.UNTUNED_NETWORK, options, searches=True, train=train)
+
+
+NETWORK_METHODS = {NETWORK_PREFIX + aligner: _network(aligner) for aligner in ALIGNERS}
 METHODS = {
     "pool": Method(_pool, {CONSENSUS: 1.0}),
     "mbr": Method(_mbr, {EXPECTED_BLEU: 1.0}),
+    "select": Method(_select, UNTUNED_SELECTION, simplex=True),
+    "expand": Method(_expand, {CONSENSUS: 1.0}, ("order", "chains")),
+    "vote": Method(_vote, {VOTES: 1.0, RANKS: 0.01}),
+    **NETWORK_METHODS,
 }
 
 

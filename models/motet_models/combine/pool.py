@@ -3,24 +3,28 @@
 from collections.abc import Mapping
 
 import numpy as np
-from msgspec.structs import replace
 
+from motet_models.arrays.types import Floats
 from motet_shared.nbest import NBest, merge
 
 CONSENSUS = "consensus"
+VOTES, RANKS = "votes", "ranks"
 _HOPELESS = -20.0
 """A margin at which a hypothesis has no chance. Lower ones would swamp the other features."""
 
 
-def pool(lists: Mapping[str, NBest]) -> NBest:
-    """The merged list, unranked. Each score is the log of the mean posterior over the systems.
+def margins_of(nbest: NBest) -> Floats:
+    """A system's scores count only against each other, never against another system's."""
+    margins: Floats = np.maximum(nbest.scores - nbest.scores.max(), _HOPELESS)
+    return margins
 
-    A system's scores count only against each other, never against another system's.
-    """
+
+def pool(lists: Mapping[str, NBest]) -> NBest:
+    """The merged list, unranked. Each score is the log of the mean posterior over the systems."""
     merged, places = merge(list(lists.values()))
     present, margins, posteriors = np.zeros((3, len(lists), len(merged)))
     for system, (one, rows) in enumerate(zip(lists.values(), places, strict=True)):
-        margin = np.maximum(one.scores - one.scores.max(), _HOPELESS)
+        margin = margins_of(one)
         masses = np.exp(margin)
         present[system, rows] = 1
         margins[system] = margin.min()  # what a system did not list is at best as good as its last
@@ -28,7 +32,16 @@ def pool(lists: Mapping[str, NBest]) -> NBest:
         posteriors[system, rows] = masses / masses.sum()
     consensus = np.log(posteriors.mean(axis=0))
     names = [f"{kind}:{name}" for kind in ("from", "margin") for name in lists]
-    described = merged.with_features(
-        [*names, CONSENSUS], np.vstack((present, margins, consensus)).T
-    )
-    return replace(described, scores=consensus.astype(np.float32))
+    columns = np.vstack((present, margins, consensus)).T
+    return merged.with_features([*names, CONSENSUS], columns).with_scores(consensus)
+
+
+def vote(lists: Mapping[str, NBest]) -> NBest:
+    """The merged list, where each input votes for its first and gives 1 / rank to each."""
+    merged, places = merge(list(lists.values()), features=False)
+    ranks = np.zeros((len(lists), len(merged)))
+    for voter, rows in enumerate(places):
+        ranks[voter, rows] = 1 / np.arange(1, len(rows) + 1)
+    votes = ranks == 1
+    names = [VOTES, RANKS, *(f"{kind}:{name}" for kind in (VOTES, RANKS) for name in lists)]
+    return merged.with_features(names, np.vstack((votes.sum(0), ranks.sum(0), votes, ranks)).T)

@@ -1,0 +1,104 @@
+"""Confusion networks as a step of a strategy, with a model's language model and lexicons."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.vocabulary import Vocabulary
+from motet_models.bundle import Bundle, Draft
+from motet_models.combine.aligners.catalogue import Comparison
+from motet_models.combine.aligners.informed import (
+    LexicalComparison,
+    PairModel,
+    TrainedComparison,
+    train_pair_model,
+)
+from motet_models.combine.network.arcs import LM, feature_names
+from motet_models.combine.network.decoder import Networks, decode_networks
+from motet_models.combine.network.entries import Entries, gather_entries
+from motet_models.combine.network.view import view_networks
+from motet_models.combine.options import count_option
+from motet_models.lm.model import NgramModel
+from motet_models.parts import LANGUAGE_MODEL, TARGET_WORDS
+from motet_models.rescore.bilingual import BilingualBatch
+from motet_shared.combining import NETWORK_PREFIX, NetworkView
+from motet_shared.nbest import NBest
+from motet_shared.sentence import Sentence
+from motet_shared.stages import Candidates
+from motet_shared.strategy import Step
+from motet_shared.symbols import marker
+
+NETWORK_NBEST = 100
+TRAINED_ALIGNER = "giza"
+UNTUNED_NETWORK = {
+    "words": -1.0,
+    "word-votes": 1.5,
+    "log-votes": 0.3,
+    "2-gram-votes": 0.6,
+    "3-gram-votes": 0.3,
+    "2-grams-seen": 0.3,
+    LM: 0.05,
+}
+_TRAINING_RIVALS = 8
+
+
+def decode(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[NBest]:
+    names, lm = feature_names(step.inputs), bundle.load(LANGUAGE_MODEL, NgramModel)
+    weights, networks = step.weights or UNTUNED_NETWORK, build(bundle, step, items)
+    return decode_networks(networks, names, weights, lm, step.keep or NETWORK_NBEST)
+
+
+def show(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[NetworkView]:
+    weights, lm = step.weights or UNTUNED_NETWORK, bundle.load(LANGUAGE_MODEL, NgramModel)
+    return view_networks(build(bundle, step, items), step.inputs, weights, lm)
+
+
+def build(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[Networks]:
+    aligner, backbones = step.method.removeprefix(NETWORK_PREFIX), count_option(step, "backbones")
+    gathered, batch = _gather(bundle, step, items)
+    vocabulary, built = bundle.load(TARGET_WORDS, Vocabulary), []
+    for index, (item, entries) in enumerate(zip(items, gathered, strict=True)):
+        words = batch.target_words.row(index)
+        comparison: Comparison
+        if aligner == TRAINED_ALIGNER and _part(step) in bundle:
+            comparison = TrainedComparison(entries, words, bundle.load(_part(step), PairModel))
+        else:
+            comparison = LexicalComparison(entries, words, bundle, batch.source_words.row(index))
+        readings = _readings(vocabulary, item.sentence, entries.nbest.words, words.tolist())
+        built.append(Networks(entries, comparison.arcs(aligner, backbones), readings))
+    return built
+
+
+def train_aligner(draft: Draft, step: Step, items: Sequence[Candidates]) -> None:
+    """Pairs each backbone with rivals from all over its list, so that a request needs no others."""
+    gathered, batch = _gather(draft, step, items)
+    pairs = []
+    for index, entries in enumerate(gathered):
+        rows = Ragged(batch.target_words.row(index)[entries.nbest.tokens], entries.aligned.offsets)
+        rivals = np.unique(np.linspace(0, rows.row_count - 1, _TRAINING_RIVALS, dtype=int))
+        pairs += [(rows.row(0), rows.row(rival)) for rival in rivals]
+    if pairs := [pair for pair in pairs if all(map(len, pair))]:
+        draft.save(_part(step), train_pair_model(*zip(*pairs, strict=True)))
+
+
+def _part(step: Step) -> str:
+    return f"pair-models/{step.output}"
+
+
+def _gather(
+    bundle: Bundle, step: Step, items: Sequence[Candidates]
+) -> tuple[list[Entries], BilingualBatch]:
+    count = count_option(step, "hypotheses")
+    heads = [{name: one.head(count) for name, one in item.lists.items()} for item in items]
+    gathered = gather_entries(heads, dict.fromkeys(step.inputs, 1.0))
+    sentences = [item.sentence for item in items]
+    return gathered, BilingualBatch(bundle, sentences, [entries.nbest for entries in gathered])
+
+
+def _readings(
+    vocabulary: Vocabulary, sentence: Sentence, words: Sequence[str], ids: Sequence[int]
+) -> Ragged:
+    """The language model sees a forced translation's own words."""
+    forced = {marker(span.position): vocabulary.ids(span.target) for span in sentence.spans}
+    return Ragged.of([forced.get(word) or (own,) for word, own in zip(words, ids, strict=True)])

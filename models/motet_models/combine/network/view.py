@@ -1,0 +1,40 @@
+"""A network as plain data, for people to look at."""
+
+from collections.abc import Sequence
+
+from motet_models.combine.network.arcs import feature_names
+from motet_models.combine.network.decoder import Networks, decode_networks
+from motet_models.combine.network.scorers import EMPTY
+from motet_models.lm.model import NgramModel
+from motet_shared.combining import Arc, NetworkView
+from motet_shared.nbest import NBest, Weights
+
+
+def view_networks(
+    batch: Sequence[Networks], systems: Sequence[str], weights: Weights, lm: NgramModel | None
+) -> list[NetworkView]:
+    """Of each sentence's networks, the one with the best path."""
+    paths = decode_networks(batch, feature_names(systems), weights, lm, 1, link_to_slots=True)
+    return [_view(networks, path, systems) for networks, path in zip(batch, paths, strict=True)]
+
+
+def _view(networks: Networks, path: NBest, systems: Sequence[str]) -> NetworkView:
+    entries, arcs, _ = networks
+    chosen = dict(zip(path.links.tolist(), path.tokens.tolist(), strict=True))
+    backbone = int(arcs.bounds.searchsorted(min(chosen, default=0), side="right")) - 1
+
+    def describe(slot: int, arc: int) -> Arc:
+        word, voters = int(arcs.words[arc]), entries.posteriors[arcs.taken[:, slot] == arc]
+        return Arc(
+            word="" if word == EMPTY else entries.nbest.words[word],
+            share=round(float(arcs.votes[arc]), 4),
+            systems=tuple(name for name, mass in zip(systems, voters.sum(0), strict=True) if mass),
+            chosen=word == chosen.get(slot, EMPTY),
+        )
+
+    def fill(slot: int) -> tuple[Arc, ...]:
+        offered = [describe(slot, arc) for arc in range(*arcs.slots.searchsorted([slot, slot + 1]))]
+        return tuple(sorted(offered, key=lambda arc: -arc.share))
+
+    slots = range(arcs.bounds[backbone], arcs.bounds[backbone + 1] - 1)
+    return NetworkView(tuple(entries.nbest.hypothesis(backbone)), tuple(map(fill, slots)))

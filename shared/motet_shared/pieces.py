@@ -1,0 +1,57 @@
+"""Finished text as pieces, each a word or mark exactly as written, with the space before it."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from motet_shared.languages.default import LETTER, Language
+from motet_shared.text.characters import unify_characters
+from motet_shared.text.patterns import LazyPattern
+from motet_shared.text.spacing import detokenise
+
+_ADDRESS = r"(?:https?://|www\.)[!-~]*[\w/]|[\w.+-]{1,64}+@[\w-]++(?:\.[\w-]++)++"
+_JOINT = r"[-'’]|(?<=\d)[.,:/](?=\d)|(?<=\b[A-Za-z])\.(?=[A-Za-z]\b)"
+_PIECE = LazyPattern(
+    rf"\s*+(?:(?=[!-~])(?a:{_ADDRESS})|{LETTER}++(?:(?:{_JOINT}){LETTER}++)*+|\.{{2,}}|\X)"
+)
+_PLAIN_MARKS = str.maketrans("“”„‘’–—，。？！：；（）", '"""\'\'--,.?!:;()')
+
+
+def split_pieces(text: str) -> list[str]:
+    """Joined, they are the text again, less any white space around it."""
+    pieces: list[str] = _PIECE.compiled.findall(text.strip())
+    return pieces
+
+
+@lru_cache(1 << 16)
+def form_of(piece: str) -> str:
+    """What is left of a piece without its space, case and typography."""
+    return unify_characters(piece.strip()).casefold().translate(_PLAIN_MARKS) or piece
+
+
+def join_pieces(target: Language, pieces: Sequence[str], inputs: Sequence[Sequence[str]]) -> str:
+    """Two pieces are spaced as an input has them or, if none has, by the language's rules."""
+    written = {pair for one in inputs for pair in pairwise(one)}
+    spaces = {
+        (form_of(left), form_of(right)): right.removesuffix(right.lstrip())
+        for one in reversed(inputs)
+        for left, right in pairwise(one)
+    }
+    text = [piece.lstrip() for piece in pieces[:1]]
+    for left, right in pairwise(pieces):
+        if (left, right) in written:
+            text.append(right)
+        else:
+            space = spaces.get((form_of(left), form_of(right)))
+            text += _space_by_rule(target, left, right) if space is None else space, right.lstrip()
+    return "".join(text)
+
+
+def _space_by_rule(target: Language, left: str, right: str) -> str:
+    """A straight quote or a dash shows by its own space which side it belongs to."""
+    if form_of(right) in "\"'-":
+        return " " * right[0].isspace()
+    if form_of(left) in "\"'" and target.spaced:
+        opens = left[0].isspace() or left in "“‘„"
+        return "" if opens else _space_by_rule(target, "x", right)
+    return " " * (" " in detokenise(target, [left.strip(), right.strip()]))

@@ -1,0 +1,41 @@
+import random
+
+import pytest
+
+from motet_shared.languages import language
+from motet_shared.pieces import form_of, join_pieces, split_pieces
+
+
+def test_pieces_keep_words_numbers_and_addresses_whole():
+    text = "Don’t pay $3.50, see https://a.example/x?y=1 or a.b@c.example... 好吗？"
+    assert "|".join(split_pieces(text)) == (
+        "Don’t| pay| $|3.50|,| see| https://a.example/x?y=1| or| a.b@c.example|...| 好|吗|？"
+    )
+
+
+def test_any_text_comes_back_from_its_pieces():
+    rng = random.Random(0)
+    for _ in range(500):
+        text = "".join(
+            rng.choices("aB1 \t\r\x1c\x85\u00a0'’\"-.,@<>好é\u0301\u200d😀", k=12)
+        ).strip()
+        pieces = split_pieces(text)
+        assert join_pieces(language("en"), pieces, [pieces]) == text
+        assert all(map(form_of, pieces))
+
+
+def test_a_form_ignores_space_case_and_typography():
+    assert form_of(" Don’t") == form_of("don't")
+    assert form_of("“") == form_of(' "')
+
+
+@pytest.mark.parametrize(
+    ("code", "pieces", "expected"),
+    [
+        ("en", [" he", " said", "Hello", " ,", "you"], "he said Hello, you"),
+        ("en", ["say", ' "', " hi", '"', " (", " now", ")"], 'say "hi" (now)'),
+        ("zh", ["我", " 用", "iPhone", "15"], "我用iPhone 15"),
+    ],
+)
+def test_new_neighbours_are_spaced_by_the_language(code, pieces, expected):
+    assert join_pieces(language(code), pieces, []) == expected
