@@ -21,17 +21,26 @@ def command(
         str | None, Option(help="The languages of a TSV's columns. Default: the pair's order.")
     ] = None,
     strategy: Annotated[
-        list[str] | None, Option(help="One to score; repeat it for more. Default: all.")
+        list[str] | None,
+        Option(help="Repeat it for more: the first is the baseline. Default: all."),
     ] = None,
+    json: Annotated[bool, Option("--json", help="Print JSON in place of the table.")] = False,
     threads: Threads = None,
 ) -> None:
     """Score strategies side by side on a test set."""
     from motet.corpus import read_corpus
-    from motet.evaluation import Evaluation, report
+    from motet.evaluation import Evaluation, json_report, report
     from motet.starter import starter_models
     from motet.translator import Translator
+    from motet_shared.languages import parse_pair
+    from motet_shared.stages import ModelId
 
-    evaluation = Evaluation(pair, read_corpus(test, pair, columns))
+    examples = read_corpus(test, pair, columns)
+    evaluation = Evaluation(pair, examples)
     with Translator(models or starter_models(), threads) as translator:
         results = evaluation.run(translator, strategy or ())
-    print(report(results, evaluation.signatures()))
+        model = str(ModelId.of(translator.card(*parse_pair(pair))))
+    if json:
+        print(json_report(results, evaluation.signatures(), model=model, lines=len(examples)))
+    else:
+        print(report(results, evaluation.signatures()))
