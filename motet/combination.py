@@ -1,0 +1,150 @@
+"""Combining anybody's translations with no translation model, and tuning how."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from itertools import chain
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+import numpy as np
+from sacrebleu.metrics import BLEU
+
+from motet.corpus import read_lines
+from motet.tuning.weights import fit_weights
+from motet_models.arrays.parallel import map_on_cores
+from motet_models.bundle import Bundle
+from motet_models.combine.texts import LanguageModel, TextCombiner, combine_texts
+from motet_models.lm.arpa import read_arpa
+from motet_models.lm.model import build_model
+from motet_models.tune.judge import Judge
+from motet_models.tune.optimize import Search
+from motet_models.tune.sample import Sample
+from motet_models.tune.spelling import BREAK, Speller
+from motet_shared.combining import (
+    WEIGHTS_FORMAT,
+    CombinationWeights,
+    Outputs,
+    TextOptions,
+    check_format,
+    check_lengths,
+)
+from motet_shared.errors import InputError
+from motet_shared.languages import language, parse_pair
+from motet_shared.nbest import NBest, Weights
+from motet_shared.pieces import split_pieces
+from motet_shared.sentence import Sentence
+
+_ROUNDS = 4
+_NBEST = 50
+_SEARCH = Search(stiffness=1.0, restarts=0)
+_BLEU_PER_SHARE = 2.25
+"""A system this many points below the best counts 1 / e as much, on a large tuning set."""
+_FEW_LINES = 100
+_LEAST_SHARE = 1e-3
+_LINES_A_JOB = 64
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def read_aligned(paths: Sequence[Path]) -> list[Outputs]:
+    """Each line, as every file has it."""
+    files = [[line.strip() for line in read_lines(path)] for path in paths]
+    check_lengths([*map(str, paths)], files)
+    return list(zip(*files, strict=True))
+
+
+def read_language_model(path: Path, target: str) -> LanguageModel:
+    """From an ARPA file, or from the folder of a trained pair."""
+    if not path.is_dir():
+        words, ngrams = read_arpa(path)
+        return LanguageModel(words, build_model(ngrams))
+    bundle = Bundle.open(path)
+    if parse_pair(bundle.card.pair)[1] != target:
+        raise InputError(f"{path} translates {bundle.card.pair}: give a model that writes {target}")
+    return LanguageModel.of(bundle)
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+def read_weights(path: Path) -> CombinationWeights:
+    content = "\n".join(read_lines(path))
+    try:
+        check_format(msgspec.json.decode(content, type=_Versioned).format)
+        return msgspec.json.decode(content, type=CombinationWeights)
+    except msgspec.DecodeError as error:
+        raise InputError(
+            f"{path} holds no combination weights ({error}): give a file from --save-weights"
+        ) from None
+
+
+def write_weights(path: Path, tuned: CombinationWeights) -> None:
+    path.write_bytes(msgspec.json.format(msgspec.json.encode(tuned)) + b"\n")
+
+
+def combine(options: TextOptions, items: Sequence[Outputs], lm: LanguageModel | None) -> list[str]:
+    return _in_jobs(partial(combine_texts, options, lm), items)
+
+
+def tune(
+    options: TextOptions,
+    systems: Sequence[str],
+    items: Sequence[Outputs],
+    references: Sequence[Sequence[str]],
+    lm: LanguageModel | None,
+) -> CombinationWeights:
+    """Fits the weights to case-sensitive BLEU, on the lines that have a reference."""
+    usable = [index for index, texts in enumerate(references) if any(texts)]
+    if not usable:
+        raise InputError("the tuning references are empty: give at least one translated line")
+    items = [items[index] for index in usable]
+    judge = Judge(
+        [[Sentence(())]] * len(items),
+        [[*filter(None, references[index])] for index in usable],
+        _PieceSpeller(BLEU(tokenize=language(options.target).bleu_tokenizer).tokenizer),
+    )
+    shares = _shares(judge, items)
+    combiner = TextCombiner(options, shares, lm)
+    networks = _in_jobs(combiner.networks, items)
+
+    def propose(weights: Weights) -> list[NBest]:
+        return _in_jobs(lambda job: combiner.decode(job, weights, _NBEST), networks)
+
+    weights, sample, random = dict(combiner.untuned), None, np.random.default_rng(0)
+    for _ in range(_ROUNDS):
+        lists = propose(weights)
+        fresh = Sample.of(lists, judge.statistics(lists, lists))
+        sample = sample.merged(fresh) if sample else fresh
+        weights = fit_weights(sample, combiner.names, weights, _SEARCH, random)
+    described = options.target, options.aligner, tuple(systems), shares
+    return CombinationWeights(WEIGHTS_FORMAT, *described, weights, uses_lm=bool(lm))
+
+
+def _shares(judge: Judge, items: Sequence[Outputs]) -> tuple[float, ...]:
+    """By each system's own BLEU. The fewer the lines, the more alike."""
+    systems = zip(*items, strict=True)
+    scores = np.array([judge.bleu([NBest.of([split_pieces(x)]) for x in one]) for one in systems])
+    scale = _BLEU_PER_SHARE * (1 + _FEW_LINES / len(items))
+    return tuple(np.exp((scores - scores.max()) / scale).clip(_LEAST_SHARE).round(4).tolist())
+
+
+class _PieceSpeller(Speller):
+    """Pieces carry their own case and spacing, so the metric can take them as they are."""
+
+    def __init__(self, tokenize: Callable[[str], str]) -> None:
+        super().__init__("".join, tokenize)
+        self._spell = cache(lambda piece: tokenize(f"x{piece}x").strip()[1:-1].replace(" ", BREAK))
+
+    def text(self, text: str) -> str:
+        return BREAK.join(["", *self._tokenize(text).split(), ""])
+
+    def words(self, sentence: Sentence, nbest: NBest) -> list[str]:
+        return [*map(self._spell, nbest.words)]
+
+
+def _in_jobs(work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item]) -> list[Result]:
+    jobs = [items[start : start + _LINES_A_JOB] for start in range(0, len(items), _LINES_A_JOB)]
+    return list(chain.from_iterable(map_on_cores(work, jobs)))
