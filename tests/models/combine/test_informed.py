@@ -8,9 +8,6 @@ from motet_models.combine.network.entries import gather_entries
 from motet_shared.nbest import NBest
 
 IDS = {word: index for index, word in enumerate([*"abcdefgh", "taxi", "cab"], 3)}
-    word: index
-    for index, word in enumerate(["a", "b", "c", "d", "e", "f", "g", "h", "taxi", "cab"], 3)
-}
 
 
 def ids(words):
