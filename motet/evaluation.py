@@ -56,11 +56,15 @@ class Evaluation:
         first, second = metric.statistics(baseline), metric.statistics(translations)
         return bootstrap_difference(first, second, metric.score)
 
-    def run(self, translator: Translator, strategies: Sequence[str] = ()) -> list[Result]:
+    def run(
+        self, translator: Translator, strategies: Sequence[str] = (), speech: bool = False
+    ) -> list[Result]:
         """The named strategies, or all that the model has. Every name is checked first."""
         card = translator.card(self._source, self._target)
         plans = {name: find_strategy(card, name) for name in strategies or card.strategies}
-        translate = partial(translator.translate, source=self._source, target=self._target)
+        translate = partial(
+            translator.translate, source=self._source, target=self._target, speech=speech
+        )
         results: list[Result] = []
         baseline: list[str] = []
         for name, plan in plans.items():

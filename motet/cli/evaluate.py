@@ -24,6 +24,7 @@ def command(
         list[str] | None,
         Option(help="Repeat it for more: the first is the baseline. Default: all."),
     ] = None,
+    speech: Annotated[bool, Option("--speech", help="The sources are recogniser output.")] = False,
     json: Annotated[bool, Option("--json", help="Print JSON in place of the table.")] = False,
     threads: Threads = None,
 ) -> None:
@@ -38,7 +39,7 @@ def command(
     examples = read_corpus(test, pair, columns)
     evaluation = Evaluation(pair, examples)
     with Translator(models or starter_models(), threads) as translator:
-        results = evaluation.run(translator, strategy or ())
+        results = evaluation.run(translator, strategy or (), speech)
         model = str(ModelId.of(translator.card(*parse_pair(pair))))
     if json:
         print(json_report(results, evaluation.signatures(), model=model, lines=len(examples)))
