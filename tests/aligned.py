@@ -6,6 +6,8 @@ from itertools import combinations, product
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.arrays.ragged import Ragged
 
+PARTICLE, DOUBLED, SECOND_HALF = 200, 7, 201
+
 
 def aligned_corpus(rows):
     """From (source ids, target ids, links) for each sentence pair."""
@@ -31,3 +33,27 @@ def brute_force_blocks(source, target, links, max_source=99, max_target=99):
         fits = end - start <= max_source and high - low <= max_target
         if fits and (True, True) in inside and all(one == other for one, other in inside):
             yield start, end, low, high
+
+
+def planted(count):
+    """Word w is w + 100, with local swaps, a word that gives two, and a particle from nowhere."""
+    generator = random.Random(0)
+    sources, targets, links = [], [], set()
+    for sentence in range(count):
+        source = generator.choices(range(3, 60), k=generator.randint(2, 12))
+        order = sorted(range(len(source)), key=lambda place: place + generator.uniform(0, 1.5))
+        target = []
+        for position in order:
+            if generator.random() < 0.1:
+                target.append(PARTICLE)
+            for word in [source[position] + 100, *[SECOND_HALF] * (source[position] == DOUBLED)]:
+                links.add((sentence, position, len(target)))
+                target.append(word)
+        sources.append(source)
+        targets.append(target)
+    return Ragged.of(sources), Ragged.of(targets), links
+
+
+def link_set(links):
+    rows = range(links.row_count)
+    return {(row, *link) for row in rows for link in links.row(row).reshape(-1, 2).tolist()}

@@ -1,16 +1,16 @@
 """Word alignment of a corpus: IBM 1, then HMMs trained to agree (Liang et al. 2006)."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from motet_models.align.corpus import AlignedCorpus
+from motet_models.align.cells import Batch, sizes
+from motet_models.align.corpus import AlignedCorpus, stacked
 from motet_models.align.direction import (
     JUMP_KINDS,
-    MAX_JUMP,
     Counts,
     Direction,
     Expectation,
@@ -18,12 +18,11 @@ from motet_models.align.direction import (
     expect,
 )
 from motet_models.align.grid import Grid, batches, build_grid
-from motet_models.align.lexicon import Lexicon
-from motet_models.align.symmetrise import grow_diag_final_and
-from motet_models.align.translations import estimate_translations, lexicon_of
+from motet_models.align.symmetrise import DEFAULT_HEURISTIC, HEURISTICS, Heuristic, symmetrise
+from motet_models.align.translations import estimate_translations
 from motet_models.arrays.parallel import core_count, map_on_cores
-from motet_models.arrays.ragged import Ragged, offsets_of
-from motet_models.arrays.types import frozen
+from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.types import Flags, Floats, frozen
 from motet_models.arrays.vocabulary import RESERVED
 
 IBM1_ROUNDS = 4
@@ -32,46 +31,62 @@ HMM_ROUNDS = 4
 _LINK_THRESHOLD = 0.4
 _JUMP_PRIOR = 100.0  # how many jumps of a word's own weigh as much as those of all words
 
-Batch = tuple[int, int]
 Models = tuple[Direction, Direction]
 Expectations = tuple[Expectation, Expectation]
+Proposer = Callable[[Batch], tuple[Flags, Flags]]
+"""For each cell of a batch, whether it is a link forward, and backward."""
 
 
 class Alignment(NamedTuple):
     corpus: AlignedCorpus
-    forward: Lexicon
-    """IBM 1's p(target word | source word)."""
-    backward: Lexicon
     grid: Grid
+    ibm1: Models
+    """Forward, which gives p(target word | source word), and backward."""
     hmms: Models
-    """Forward and backward, for the models with fertility to start from."""
+    """The other aligners start from them."""
 
 
 def align(
     source: Ragged, target: Ragged, progress: Callable[[str], None] = lambda _: None
 ) -> Alignment:
     grid = build_grid(source, target)
-    models = _uniform(grid, source, target, True), _uniform(grid, target, source, False)
+    ibm1 = _uniform(grid, source, target, True), _uniform(grid, target, source, False)
     progress("IBM 1")
     for _ in range(IBM1_ROUNDS):
-        models = _reestimate(grid, models, use_jumps=False)
-    ibm1 = models
-    forward, backward = (lexicon_of(grid, model) for model in ibm1)
-    for done in range(HMM_ROUNDS):
-        progress(f"HMM, round {done + 1} of {HMM_ROUNDS}")
-        models = _reestimate(grid, models, use_jumps=True)
-    parts = map_on_cores(partial(_decode, grid, models), batches(source, target))
-    offsets = offsets_of(np.concatenate([part.lengths for part in parts]))
-    links = Ragged(np.concatenate([part.values for part in parts]), offsets)
-    hmms = _loosened(models[0], ibm1[0]), _loosened(models[1], ibm1[1])
-    return frozen(Alignment(AlignedCorpus(source, target, links), forward, backward, grid, hmms))
+        ibm1 = reestimate(grid, ibm1, use_jumps=False, agree=False)
+    progress("HMM")
+    hmms = train_hmms(grid, ibm1, agree=True)
+    [links] = joined(grid, partial(likely_links, grid, hmms, use_jumps=True), [DEFAULT_HEURISTIC])
+    return frozen(Alignment(AlignedCorpus(source, target, links), grid, ibm1, hmms))
 
 
-def _loosened(hmm: Direction, ibm1: Direction) -> Direction:
-    """Agreement leaves a word one partner, and the null word the rest. IBM 1 remembers them."""
-    translations, jumps = (hmm.translations + ibm1.translations) / 2, hmm.jumps.copy()
-    jumps[:, MAX_JUMP] += jumps.sum(axis=1) / 3  # for staying on a word
-    return hmm._replace(translations=translations, nulls=ibm1.nulls, jumps=jumps)
+def train_hmms(grid: Grid, models: Models, agree: bool) -> Models:
+    for _ in range(HMM_ROUNDS):
+        models = reestimate(grid, models, use_jumps=True, agree=agree)
+    return models
+
+
+def link_posteriors(
+    grid: Grid, models: Models, batch: Batch, use_jumps: bool
+) -> tuple[Floats, Floats]:
+    forward, backward = _expect_both(grid, models, batch, use_jumps)
+    return forward.links, backward.links
+
+
+def likely_links(grid: Grid, models: Models, batch: Batch, use_jumps: bool) -> tuple[Flags, Flags]:
+    forward, backward = link_posteriors(grid, models, batch, use_jumps)
+    return forward > _LINK_THRESHOLD, backward > _LINK_THRESHOLD
+
+
+def joined(grid: Grid, propose: Proposer, heuristics: Sequence[Heuristic]) -> list[Ragged]:
+    """The links of the whole corpus under each heuristic."""
+
+    def join(batch: Batch) -> list[Ragged]:
+        rows, columns = (sizes(side, np.arange(*batch)) for side in grid[:2])
+        proposed = propose(batch)
+        return [symmetrise(rows, columns, *proposed, HEURISTICS[name]) for name in heuristics]
+
+    return [*map(stacked, zip(*map_on_cores(join, batches(*grid[:2])), strict=True))]
 
 
 def _uniform(grid: Grid, given: Ragged, emitted: Ragged, given_is_source: bool) -> Direction:
@@ -82,7 +97,7 @@ def _uniform(grid: Grid, given: Ragged, emitted: Ragged, given_is_source: bool) 
     return frozen(Direction(given, emitted, given_is_source, translations, nulls, jumps))
 
 
-def _reestimate(grid: Grid, models: Models, use_jumps: bool) -> Models:
+def reestimate(grid: Grid, models: Models, use_jumps: bool, agree: bool) -> Models:
     """One round of EM. Counts are added in the corpus's order, so any number of cores agrees."""
     counts = [
         Counts(*(np.zeros(part.shape) for part in (model.translations, model.nulls, model.jumps)))
@@ -91,7 +106,7 @@ def _reestimate(grid: Grid, models: Models, use_jumps: bool) -> Models:
 
     def expect_batch(batch: Batch) -> Expectations:
         forward, backward = _expect_both(grid, models, batch, use_jumps)
-        if not use_jumps:
+        if not agree:
             return forward, backward
         agreed = forward.links * backward.links
         return forward._replace(links=agreed), backward._replace(links=agreed)
@@ -124,12 +139,3 @@ def _maximise(grid: Grid, model: Direction, counts: Counts) -> Direction:
     jumps = counts.jumps + _JUMP_PRIOR * overall / overall.sum()
     model = model._replace(jumps=jumps.astype(np.float32))
     return estimate_translations(grid, model, counts.translations, counts.nulls)
-
-
-def _decode(grid: Grid, models: Models, batch: Batch) -> Ragged:
-    first, last = batch
-    sources, targets = (np.diff(side.offsets[first : last + 1]) for side in grid[:2])
-    forward, backward = _expect_both(grid, models, batch, use_jumps=True)
-    return grow_diag_final_and(
-        sources, targets, forward.links > _LINK_THRESHOLD, backward.links > _LINK_THRESHOLD
-    )

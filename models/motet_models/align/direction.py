@@ -4,6 +4,7 @@ The HMM's jumps depend on the word that they leave (He 2007). A word that tends 
 several words, which does much of what fertility does in IBM 3 and 4.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +40,8 @@ class Expectation(NamedTuple):
     """The posterior of the link in each cell of the grid."""
     jumps: Floats
     """Expected jumps of each kind: a row for each sentence's start, then for each of its words."""
+    likelihood: float
+    """Its logarithm, but for a term that no parameter changes."""
 
 
 class Counts(NamedTuple):
@@ -54,6 +57,7 @@ def expect(model: Direction, cells: Ragged, first: int, last: int, use_jumps: bo
     """The E-step for sentence pairs `first` to `last`: the HMM's, or without jumps IBM 1's."""
     links = np.empty(cells.offsets[last] - cells.offsets[first], np.float32)
     jumps = np.zeros((_jump_row(model, first, last) if use_jumps else 0, JUMP_KINDS), np.float32)
+    likelihood = 0.0
     for sentence in range(first, last):
         given, emitted = words_of(model.given, sentence), words_of(model.emitted, sentence)
         pairs = words_of(cells, sentence)
@@ -68,17 +72,18 @@ def expect(model: Direction, cells: Ragged, first: int, last: int, use_jumps: bo
         if use_jumps:
             transitions = np.empty((len(given) + 1, len(given) + 1))
             _fill_transitions(model.jumps, given, transitions)
-            posteriors, uses, _ = forward_backward(emissions, nulls, transitions)
+            posteriors, uses, logprob = forward_backward(emissions, nulls, transitions)
+            likelihood += logprob
             _sum_by_kind(uses, jumps[_jump_row(model, first, sentence) :])
         else:
-            _normalise(emissions, nulls)
+            likelihood += _normalise(emissions, nulls)
             posteriors = emissions
 
         matrix = links[cells.offsets[sentence] - cells.offsets[first] :]
         for step in range(len(emitted)):
             for position in range(len(given)):
                 matrix[step * step_stride + position * position_stride] = posteriors[step, position]
-    return Expectation(links, jumps)
+    return Expectation(links, jumps, likelihood)
 
 
 @kernel
@@ -134,7 +139,9 @@ def _sum_by_kind(uses: Doubles, jumps: Floats) -> None:
 
 
 @routine
-def _normalise(emissions: Doubles, nulls: Doubles) -> None:
+def _normalise(emissions: Doubles, nulls: Doubles) -> float:
+    """Turns scores into posteriors, and gives the log of the product of their sums."""
+    likelihood = 0.0
     for step in range(len(emissions)):
         total = nulls[step]
         for position in range(emissions.shape[1]):
@@ -142,6 +149,8 @@ def _normalise(emissions: Doubles, nulls: Doubles) -> None:
         scale = 1 / total
         for position in range(emissions.shape[1]):
             emissions[step, position] *= scale
+        likelihood += math.log(total)
+    return likelihood
 
 
 @inline

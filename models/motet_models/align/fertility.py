@@ -35,36 +35,48 @@ def climb(links: Doubles, growths: Doubles, positions: Longs) -> Neighbourhood:
     An alignment's probability is the product of `links[word, position]` over its words and, for
     each position, of `growths[position, n]` for every n below its fertility. All are above zero.
     """
-    words, places = links.shape
-    fertilities = np.zeros(places, np.int64)
-    for position in positions:
-        fertilities[position] += 1
-    near = Neighbourhood(
-        positions, fertilities, np.zeros((words, places)), np.zeros((words, words))
-    )
-    while _step_up(links, growths, near):
-        pass
+    near, has_moved = neighbourhood_of(positions, links.shape[1]), True
+    while has_moved:
+        weigh_neighbours(links, growths, near)
+        has_moved = step_up(near)
     return near
 
 
+@kernel
+def neighbourhood_of(positions: Longs, places: int) -> Neighbourhood:
+    words, fertilities = len(positions), np.zeros(places, np.int64)
+    for position in positions:
+        fertilities[position] += 1
+    moves, swaps = np.zeros((words, places)), np.zeros((words, words))
+    return Neighbourhood(positions, fertilities, moves, swaps)
+
+
 @routine
-def _step_up(links: Doubles, growths: Doubles, near: Neighbourhood) -> bool:
-    """Weighs every neighbour, and goes to the best if it is better."""
+def weigh_neighbours(links: Doubles, growths: Doubles, near: Neighbourhood) -> None:
     positions, fertilities, moves, swaps = near
-    best, mover, goal, partner = _LEAST_GAIN, -1, -1, -1
     for word, old in enumerate(positions):
         leaving = 1 / (links[word, old] * growths[old, fertilities[old] - 1])
         for new in range(len(fertilities)):
-            ratio = leaving * links[word, new] * growths[new, fertilities[new]] * (new != old)
-            moves[word, new] = ratio
-            if ratio > best:
-                best, mover, goal, partner = ratio, word, new, -1
+            ratio = leaving * links[word, new] * growths[new, fertilities[new]]
+            moves[word, new] = ratio * (new != old)
         for other in range(word):
             new = positions[other]
             ratio = links[word, new] * links[other, old] / (links[word, old] * links[other, new])
             swaps[word, other] = ratio * (new != old)
+
+
+@routine
+def step_up(near: Neighbourhood) -> bool:
+    """Goes to the best neighbour, if it is better."""
+    positions, fertilities, moves, swaps = near
+    best, mover, goal, partner = _LEAST_GAIN, -1, -1, -1
+    for word in range(len(positions)):
+        for new in range(len(fertilities)):
+            if moves[word, new] > best:
+                best, mover, goal, partner = moves[word, new], word, new, -1
+        for other in range(word):
             if swaps[word, other] > best:
-                best, mover, goal, partner = ratio, word, new, other
+                best, mover, goal, partner = swaps[word, other], word, positions[other], other
     if partner >= 0:
         _move(near, partner, positions[mover])
     if mover >= 0:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motet_models.align.direction import Direction, expect, strides, words_of
-from motet_models.align.fertility import climb, posteriors
+from motet_models.align.fertility import Neighbourhood, climb, posteriors
 from motet_models.align.grid import Grid, batches
 from motet_models.align.lexicon import Lexicon
 from motet_models.align.translations import estimate_translations, lexicon_of
@@ -40,7 +40,16 @@ class Ibm3(NamedTuple):
     placement: Placement
 
 
-class _Counts(NamedTuple):
+class Fertile(NamedTuple):
+    """One direction of a model with fertility, in training."""
+
+    model: Direction
+    placement: Placement
+    positions: Longs
+    """For each emitted word of the corpus, its place in the best alignment so far."""
+
+
+class FertileCounts(NamedTuple):
     translations: Doubles
     nulls: Doubles
     fertilities: Doubles
@@ -48,19 +57,36 @@ class _Counts(NamedTuple):
 
 
 def train_ibm3(grid: Grid, hmm: Direction, given_size: int) -> Ibm3:
+    model, placement, _ = fit_ibm3(grid, hmm, given_size)
+    return frozen(Ibm3(lexicon_of(grid, model), placement))
+
+
+def fit_ibm3(grid: Grid, hmm: Direction, given_size: int = 0) -> Fertile:
     """Starts from the HMM's alignments. Each round climbs on from where the last one stopped."""
-    model, positions = hmm, np.empty(len(hmm.emitted.values), np.int64)
+    positions = np.empty(len(hmm.emitted.values), np.int64)
     for first, last in batches(grid.source, grid.target):
         links = expect(hmm, grid.cells, first, last, True).links
         _choose_positions(hmm, grid.cells, first, last, links, positions)
-    placement = _first_placement(hmm, positions, given_size)
+    placement = _first_placement(hmm, positions, max(given_size, len(hmm.jumps)))
+    fertile = Fertile(hmm, placement, positions)
     for _ in range(ROUNDS):
-        parts = model.translations, model.nulls, placement.fertilities, placement.distortions
-        counts = _Counts(*(np.zeros(part.shape) for part in parts))
-        _count(model, placement, grid.cells, positions, counts)
-        model = estimate_translations(grid, model, counts.translations, counts.nulls)
-        placement = _estimate(counts.fertilities, counts.distortions, counts.nulls.sum())
-    return frozen(Ibm3(lexicon_of(grid, model), placement))
+        counts = new_counts(fertile)
+        _count(fertile.model, fertile.placement, grid.cells, positions, counts)
+        fertile = maximise(grid, fertile, counts)
+    return fertile
+
+
+def new_counts(fertile: Fertile) -> FertileCounts:
+    model, placement, _ = fertile
+    parts = model.translations, model.nulls, placement.fertilities, placement.distortions
+    return FertileCounts(*(np.zeros(part.shape) for part in parts))
+
+
+def maximise(grid: Grid, fertile: Fertile, counts: FertileCounts) -> Fertile:
+    return fertile._replace(
+        model=estimate_translations(grid, fertile.model, counts.translations, counts.nulls),
+        placement=_estimate(counts.fertilities, counts.distortions, counts.nulls.sum()),
+    )
 
 
 @inline
@@ -134,36 +160,53 @@ def _choose_positions(
 
 @kernel
 def _count(
-    model: Direction, placement: Placement, cells: Ragged, positions: Longs, counts: _Counts
+    model: Direction, placement: Placement, cells: Ragged, positions: Longs, counts: FertileCounts
 ) -> None:
     """The E-step, over the neighbourhood of the best alignment that climbing finds."""
-    for sentence in range(len(cells.offsets) - 1):
-        given, emitted = words_of(model.given, sentence), words_of(model.emitted, sentence)
-        pairs, null, steps = words_of(cells, sentence), len(given), len(emitted)
-        step_stride, position_stride = strides(model, null, steps)
-        links, growths = np.empty((steps, null + 1)), np.empty((null + 1, steps + 1))
-        for step, word in enumerate(emitted):
-            links[step, null] = model.nulls[word]
-            for position in range(null):
-                pair = pairs[step * step_stride + position * position_stride]
-                distortion = placement.distortions[shift_kind(step, position, null, steps)]
-                links[step, position] = model.translations[pair] * distortion
-        for fertility in range(steps + 1):
-            growths[null, fertility] = null_growth(placement, steps, fertility)
-            for position, word in enumerate(given):
-                growths[position, fertility] = growth(placement, word, fertility)
+    offsets = model.emitted.offsets
+    for sentence in range(len(offsets) - 1):
+        links, growths = sentence_scores(model, placement, cells, sentence)
+        near = climb(links, growths, positions[offsets[sentence] : offsets[sentence + 1]])
+        count_neighbourhood(model, cells, sentence, near, counts)
 
-        start = model.emitted.offsets[sentence]
-        near = climb(links, growths, positions[start : start + steps])
-        links, changes = posteriors(near)
 
-        for step, word in enumerate(emitted):
-            counts.nulls[word] += links[step, null]
-            for position in range(null):
-                pair = pairs[step * step_stride + position * position_stride]
-                counts.translations[pair] += links[step, position]
-                counts.distortions[shift_kind(step, position, null, steps)] += links[step, position]
+@kernel
+def sentence_scores(
+    model: Direction, placement: Placement, cells: Ragged, sentence: int
+) -> tuple[Doubles, Doubles]:
+    """The links and growths to climb on."""
+    given, emitted = words_of(model.given, sentence), words_of(model.emitted, sentence)
+    pairs, null, steps = words_of(cells, sentence), len(given), len(emitted)
+    step_stride, position_stride = strides(model, null, steps)
+    links, growths = np.empty((steps, null + 1)), np.empty((null + 1, steps + 1))
+    for step, word in enumerate(emitted):
+        links[step, null] = model.nulls[word]
+        for position in range(null):
+            pair = pairs[step * step_stride + position * position_stride]
+            distortion = placement.distortions[shift_kind(step, position, null, steps)]
+            links[step, position] = model.translations[pair] * distortion
+    for fertility in range(steps + 1):
+        growths[null, fertility] = null_growth(placement, steps, fertility)
         for position, word in enumerate(given):
-            for change in range(3):
-                fertility = max(0, min(near.fertilities[position] + change - 1, MAX_FERTILITY))
-                counts.fertilities[word, fertility] += changes[position, change]
+            growths[position, fertility] = growth(placement, word, fertility)
+    return links, growths
+
+
+@kernel
+def count_neighbourhood(
+    model: Direction, cells: Ragged, sentence: int, near: Neighbourhood, counts: FertileCounts
+) -> None:
+    given, emitted = words_of(model.given, sentence), words_of(model.emitted, sentence)
+    pairs, null, steps = words_of(cells, sentence), len(given), len(emitted)
+    step_stride, position_stride = strides(model, null, steps)
+    links, changes = posteriors(near)
+    for step, word in enumerate(emitted):
+        counts.nulls[word] += links[step, null]
+        for position in range(null):
+            pair = pairs[step * step_stride + position * position_stride]
+            counts.translations[pair] += links[step, position]
+            counts.distortions[shift_kind(step, position, null, steps)] += links[step, position]
+    for position, word in enumerate(given):
+        for change in range(3):
+            fertility = max(0, min(near.fertilities[position] + change - 1, MAX_FERTILITY))
+            counts.fertilities[word, fertility] += changes[position, change]

@@ -1,4 +1,6 @@
-"""One alignment from those of the two directions: grow-diag-final-and (Koehn et al. 2005)."""
+"""One alignment from those of the two directions (Koehn et al. 2005)."""
+
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -6,10 +8,35 @@ from motet_models.arrays.compiled import inline, kernel, routine
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Flags, Longs
 
+Heuristic = Literal[
+    "intersection", "union", "grow", "grow-diag", "grow-diag-final", "grow-diag-final-and"
+]
+DEFAULT_HEURISTIC: Heuristic = "grow-diag-final-and"
+
+
+class Growth(NamedTuple):
+    """Which links of one direction join those that both have."""
+
+    sideways: bool = False
+    """Those beside a link, if one of their words has none."""
+    diagonally: bool = False
+    free_words: int = 3
+    """At the end, those with at least so many of their two words unlinked."""
+
+
+HEURISTICS: dict[Heuristic, Growth] = {
+    "intersection": Growth(),
+    "union": Growth(free_words=0),
+    "grow": Growth(sideways=True),
+    "grow-diag": Growth(sideways=True, diagonally=True),
+    "grow-diag-final": Growth(sideways=True, diagonally=True, free_words=1),
+    "grow-diag-final-and": Growth(sideways=True, diagonally=True, free_words=2),
+}
+
 
 @kernel
-def grow_diag_final_and(
-    source_lengths: Longs, target_lengths: Longs, forward: Flags, backward: Flags
+def symmetrise(
+    source_lengths: Longs, target_lengths: Longs, forward: Flags, backward: Flags, growth: Growth
 ) -> Ragged:
     """The links of each sentence pair, in order.
 
@@ -22,7 +49,7 @@ def grow_diag_final_and(
         rows, columns = source_lengths[sentence], target_lengths[sentence]
         # One more row and column say which words have a link.
         chosen = np.zeros((rows + 1, columns + 1), np.bool_)
-        _choose(forward[start:], backward[start:], chosen)
+        _choose(forward[start:], backward[start:], growth, chosen)
         for source in range(rows):
             for target in range(columns):
                 if chosen[source, target]:
@@ -30,20 +57,20 @@ def grow_diag_final_and(
                     count += 2
         start += rows * columns
         offsets[sentence + 1] = count
-    return Ragged(links[:count], offsets)
+    return Ragged(links[:count].copy(), offsets)
 
 
 @routine
-def _choose(forward: Flags, backward: Flags, chosen: Flags) -> None:
+def _choose(forward: Flags, backward: Flags, growth: Growth, chosen: Flags) -> None:
     rows, columns = chosen.shape[0] - 1, chosen.shape[1] - 1
     for cell in range(rows * columns):
         if forward[cell] and backward[cell]:
             _link(chosen, cell // columns, cell % columns)
 
-    grown = True
+    grown = growth.sideways
     while grown:
         grown = False
-        for diagonal in (False, True):
+        for diagonal in (False, growth.diagonally):
             for cell in range(rows * columns):
                 if forward[cell] != backward[cell]:
                     source, target = cell // columns, cell % columns
@@ -56,7 +83,7 @@ def _choose(forward: Flags, backward: Flags, chosen: Flags) -> None:
         for cell in range(rows * columns):
             if proposed[cell]:
                 source, target = cell // columns, cell % columns
-                if not chosen[source, -1] and not chosen[-1, target]:
+                if 2 - chosen[source, -1] - chosen[-1, target] >= growth.free_words:
                     _link(chosen, source, target)
 
 

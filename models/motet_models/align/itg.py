@@ -1,0 +1,158 @@
+"""The best set of links that an inversion transduction grammar can derive (Wu 1997).
+
+Each link has a gain. Leaves are blocks of one word against a few (Haghighi et al. 2009), and any
+word may stay unlinked. The chart keeps a beam of target spans for each source span.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from motet_models.arrays.compiled import inline, kernel, routine
+from motet_models.arrays.types import Flags, Floats, Ints, Longs, Records, record_type
+
+MAX_BLOCK = 4
+INVERSION_COST = 0.05
+BEAM = 5
+
+_LEAF = -1
+_FAR = np.iinfo(np.int32).max
+_ITEM = record_type(
+    score=np.float32,
+    merit=np.float32,  # the score, less what its target words could gain outside its source span
+    low=np.int32,  # its target span. Without links it is (_FAR, 0), which fits beside any other
+    high=np.int32,
+    split=np.int32,
+    left=np.int32,
+    right=np.int32,
+)
+
+
+class _Chart(NamedTuple):
+    items: Records
+    """By start, end and place in the beam."""
+    counts: Ints
+    forgone: Floats
+    """For the span being filled, what the target words before each position could gain outside."""
+
+
+@kernel
+def itg_links(source_lengths: Longs, target_lengths: Longs, gains: Floats, beam: int) -> Flags:
+    """`gains` holds one matrix after another, with a row for each source word."""
+    links, first = np.zeros(len(gains), np.bool_), 0
+    for sentence in range(len(source_lengths)):
+        rows, columns = source_lengths[sentence], target_lengths[sentence]
+        last = first + rows * columns
+        chart = _Chart(
+            np.empty((rows, rows + 1, beam), _ITEM),
+            np.zeros((rows, rows + 1), np.int32),
+            np.zeros(columns + 1, np.float32),
+        )
+        matrix = gains[first:last].reshape(rows, columns)
+        for width in range(1, rows + 1):
+            for start in range(rows - width + 1):
+                _estimate_outside(matrix, start, start + width, chart.forgone)
+                _add_leaves(chart, matrix, start, start + width)
+                _add_merges(chart, start, start + width)
+        if rows:
+            pending = np.empty((rows, 3), np.int32)
+            _read_best(chart, matrix, pending, links[first:last])
+        first = last
+    return links
+
+
+@routine
+def _estimate_outside(gains: Floats, start: int, end: int, forgone: Floats) -> None:
+    for column in range(gains.shape[1]):
+        best = 0.0
+        for row in range(gains.shape[0]):
+            if row < start or row >= end:
+                best = max(best, gains[row, column])
+        forgone[column + 1] = forgone[column] + best
+
+
+@routine
+def _add_leaves(chart: _Chart, gains: Floats, start: int, end: int) -> None:
+    """A block has a gain in its first and last cell, and links each cell that has one."""
+    if end - start == 1:
+        _offer(chart, start, end, 0.0, _FAR, 0, _LEAF, 0, 0)
+    if end - start > MAX_BLOCK:
+        return
+    columns, widest = gains.shape[1], MAX_BLOCK if end - start == 1 else 1
+    for low in range(columns):
+        if gains[start, low] > 0:
+            score = 0.0
+            for high in range(low + 1, min(low + widest, columns) + 1):
+                for row in range(start, end):
+                    score += max(gains[row, high - 1], 0.0)
+                if gains[end - 1, high - 1] > 0:
+                    _offer(chart, start, end, score, low, high, _LEAF, 0, 0)
+
+
+@routine
+def _add_merges(chart: _Chart, start: int, end: int) -> None:
+    for split in range(start + 1, end):
+        for left in range(chart.counts[start, split]):
+            for right in range(chart.counts[split, end]):
+                one, other = chart.items[start, split, left], chart.items[split, end, right]
+                is_straight = one.high <= other.low
+                if is_straight or other.high <= one.low:
+                    score = one.score + other.score - (0.0 if is_straight else INVERSION_COST)
+                    low, high = min(one.low, other.low), max(one.high, other.high)
+                    _offer(chart, start, end, score, low, high, split, left, right)
+
+
+@inline
+def _offer(
+    chart: _Chart,
+    start: int,
+    end: int,
+    score: float,
+    low: int,
+    high: int,
+    split: int,
+    left: int,
+    right: int,
+) -> None:
+    """The item competes with the one of its target span or, in a full beam, with the worst."""
+    merit = score - (chart.forgone[high] - chart.forgone[min(low, high)])
+    items, count = chart.items[start, end], chart.counts[start, end]
+    rival = count if count < len(items) else 0
+    for place in range(count):
+        if items[place].low == low and items[place].high == high:
+            rival = place
+            break
+        if count == len(items) and items[place].merit < items[rival].merit:
+            rival = place
+    if rival == count or merit > items[rival].merit:
+        item = items[rival]
+        item.score, item.merit, item.low, item.high = score, merit, low, high
+        item.split, item.left, item.right = split, left, right
+        chart.counts[start, end] = max(count, rival + 1)
+
+
+@routine
+def _read_best(chart: _Chart, gains: Floats, pending: Ints, links: Flags) -> None:
+    rows, columns = gains.shape
+    best = 0
+    for place in range(chart.counts[0, rows]):
+        if chart.items[0, rows, place].score > chart.items[0, rows, best].score:
+            best = place
+    depth = _push(pending, 0, 0, rows, best) if chart.counts[0, rows] else 0
+    while depth:
+        depth -= 1
+        start, end = pending[depth, 0], pending[depth, 1]
+        item = chart.items[start, end, pending[depth, 2]]
+        if item.split == _LEAF:
+            for row in range(start, end):
+                for column in range(item.low, item.high):
+                    links[row * columns + column] = gains[row, column] > 0
+        else:
+            depth = _push(pending, depth, start, item.split, item.left)
+            depth = _push(pending, depth, item.split, end, item.right)
+
+
+@inline
+def _push(pending: Ints, depth: int, start: int, end: int, place: int) -> int:
+    pending[depth, 0], pending[depth, 1], pending[depth, 2] = start, end, place
+    return depth + 1

@@ -1,0 +1,150 @@
+"""The aligners by name. Each proposes links in both directions, for a heuristic to join."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial, reduce
+from typing import Literal, NamedTuple, get_args
+
+import numpy as np
+
+from motet_models.align.aligner import (
+    Alignment,
+    Models,
+    Proposer,
+    joined,
+    likely_links,
+    link_posteriors,
+    train_hmms,
+)
+from motet_models.align.cells import Batch, Cells, sizes
+from motet_models.align.discriminative import Verdicts, classified_links, train_classifier
+from motet_models.align.grid import Grid, batches
+from motet_models.align.ibm3 import Fertile, fit_ibm3
+from motet_models.align.ibm4 import fit_ibm4
+from motet_models.align.itg import BEAM, itg_links
+from motet_models.align.symmetrise import DEFAULT_HEURISTIC, Heuristic
+from motet_models.arrays.parallel import map_on_cores
+from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.types import Flags
+
+AlignerName = Literal["ibm1", "hmm", "agreement", "ibm3", "ibm4", "itg", "discriminative"]
+ALIGNERS: tuple[AlignerName, ...] = get_args(AlignerName)
+
+_LEAST_ITG_POSTERIOR = 0.25
+_VOTERS: tuple[AlignerName, ...] = ("hmm", "agreement")
+
+
+class Gold(NamedTuple):
+    """The true links of some consecutive sentence pairs."""
+
+    first_sentence: int
+    links: Ragged
+
+
+class Aligners:
+    """Some aligners of one corpus. Each model is trained once, however many build on it."""
+
+    def __init__(
+        self,
+        alignment: Alignment,
+        names: Sequence[AlignerName],
+        gold: Gold | None = None,
+        progress: Callable[[str], None] = lambda _: None,
+    ) -> None:
+        self._alignment, self._grid = alignment, alignment.grid
+        self._names, self._gold, self._progress = names, gold, progress
+
+    def links(self, heuristics: Sequence[Heuristic]) -> list[Ragged]:
+        """An alignment for each aligner and heuristic."""
+        return [links for name in self._names for links in self._links(name, heuristics)]
+
+    def _links(self, name: AlignerName, heuristics: Sequence[Heuristic]) -> list[Ragged]:
+        if (name, *heuristics) == ("agreement", DEFAULT_HEURISTIC):
+            return [self._alignment.corpus.links]
+        self._progress(f"the aligner {name}")
+        is_symmetric = name == "itg"
+        return joined(
+            self._grid, self._proposer(name), heuristics[:1] if is_symmetric else heuristics
+        )
+
+    def _proposer(self, name: AlignerName) -> Proposer:
+        match name:
+            case "ibm1":
+                return partial(likely_links, self._grid, self._alignment.ibm1, use_jumps=False)
+            case "hmm":
+                return partial(likely_links, self._grid, self._hmms, use_jumps=True)
+            case "agreement":
+                return partial(likely_links, self._grid, self._alignment.hmms, use_jumps=True)
+            case "ibm3":
+                return partial(_best_links, self._grid, self._ibm3)
+            case "ibm4":
+                return partial(_best_links, self._grid, self._ibm4)
+            case "itg":
+                return self._itg_links
+            case "discriminative":
+                return self._discriminative
+
+    @cached_property
+    def _hmms(self) -> Models:
+        return train_hmms(self._grid, self._alignment.ibm1, agree=False)
+
+    @cached_property
+    def _ibm3(self) -> list[Fertile]:
+        return map_on_cores(partial(fit_ibm3, self._grid), self._alignment.hmms)
+
+    @cached_property
+    def _ibm4(self) -> list[Fertile]:
+        return map_on_cores(partial(fit_ibm4, self._grid), self._ibm3)
+
+    def _itg_links(self, batch: Batch) -> tuple[Flags, Flags]:
+        forward, backward = link_posteriors(self._grid, self._alignment.hmms, batch, use_jumps=True)
+        gains = (forward + backward) / 2 - _LEAST_ITG_POSTERIOR
+        rows, columns = (sizes(side, np.arange(*batch)) for side in self._grid[:2])
+        links = itg_links(rows, columns, gains, BEAM)
+        return links, links
+
+    @cached_property
+    def _discriminative(self) -> Proposer:
+        if self._gold and self._gold.links.row_count:
+            first, links = self._gold
+            known, judge = (
+                [(first, first + links.row_count)],
+                partial(self._gold_verdicts, self._gold),
+            )
+        else:
+            voters = dict.fromkeys(
+                name for name in (*_VOTERS, *self._names) if name != "discriminative"
+            )
+            known, judge = (
+                [*batches(*self._grid[:2])],
+                partial(_votes, [*map(self._proposer, voters)]),
+            )
+        classifier = train_classifier(self._alignment, known, judge)
+        return partial(classified_links, self._alignment, classifier)
+
+    def _gold_verdicts(self, gold: Gold, batch: Batch) -> Verdicts:
+        cells = Cells.linked(gold.links, np.arange(gold.links.row_count), gold.first_sentence)
+        is_link = cells.flags(self._grid, batch)
+        return Verdicts(is_link, np.ones_like(is_link))
+
+
+def _votes(voters: Sequence[Proposer], batch: Batch) -> Verdicts:
+    """A link is known if every voter has it in some direction, or none has."""
+    votes = [np.logical_or(*propose(batch)) for propose in voters]
+    by_all, by_any = reduce(np.logical_and, votes), reduce(np.logical_or, votes)
+    return Verdicts(by_all, by_all == by_any)
+
+
+def _best_links(grid: Grid, both: Sequence[Fertile], batch: Batch) -> tuple[Flags, Flags]:
+    """The best alignment that hill-climbing found in each direction."""
+
+    def links(fertile: Fertile) -> Flags:
+        model, rows = fertile.model, np.arange(*batch)
+        sentences = rows.repeat(sizes(model.emitted, rows))
+        tokens = np.arange(*model.emitted.offsets[list(batch)])
+        steps, positions = tokens - model.emitted.offsets[sentences], fertile.positions[tokens]
+        ends = (positions, steps) if model.given_is_source else (steps, positions)
+        is_linked = positions < sizes(model.given, sentences)
+        return Cells(*(each[is_linked] for each in (sentences, *ends))).flags(grid, batch)
+
+    forward, backward = map(links, both)
+    return forward, backward

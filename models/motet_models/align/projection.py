@@ -1,0 +1,63 @@
+"""Links found between other pieces of a text, carried over to its own tokens."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from motet_models.align.cells import Cells
+from motet_models.arrays.ragged import Ragged, offsets_of
+from motet_models.arrays.types import Longs, frozen
+from motet_models.arrays.vocabulary import Vocabulary
+
+_POSITION_BITS = 16
+
+
+class Recut(NamedTuple):
+    """A text in other pieces, which together have the same characters as its tokens."""
+
+    pieces: Ragged
+    firsts: Longs
+    """For each piece, the position of the first token that it overlaps."""
+    widths: Longs
+    """How many tokens it overlaps."""
+
+
+def recut(
+    sentences: Sequence[Sequence[str]],
+    cut: Callable[[Sequence[str]], Sequence[str]],
+    spell: Callable[[str], str],
+) -> Recut:
+    """Pieces that `spell` writes alike are one word to the aligner."""
+    pieces = [cut(tokens) for tokens in sentences]
+    token_edges, piece_edges = (
+        offsets_of(np.fromiter(map(len, chain.from_iterable(text)), np.int64))
+        for text in (sentences, pieces)
+    )
+    firsts = np.searchsorted(token_edges, piece_edges[:-1], "right") - 1
+    ends = np.searchsorted(token_edges, piece_edges[1:], "left")
+    written = Vocabulary.counted(pieces)
+    spelled = [*map(spell, written.words)]
+    ids = np.array(Vocabulary(spelled).ids(spelled), np.int32)
+    text = written.encode(pieces)
+    origins = offsets_of([*map(len, sentences)])[:-1].repeat(text.lengths)
+    return frozen(Recut(Ragged(ids[text.values], text.offsets), firsts - origins, ends - firsts))
+
+
+def project(links: Ragged, source: Recut, target: Recut) -> Ragged:
+    """Two tokens are linked if pieces that overlap them are."""
+    sentences, sources, targets = Cells.linked(links, np.arange(links.row_count))
+    sources = source.pieces.offsets[sentences] + sources
+    targets = target.pieces.offsets[sentences] + targets
+    counts = source.widths[sources] * target.widths[targets]
+    link = np.arange(len(counts)).repeat(counts)
+    within = np.arange(len(link)) - offsets_of(counts)[link]
+    down, across = np.divmod(within, target.widths[targets[link]])
+    rows, columns = source.firsts[sources[link]] + down, target.firsts[targets[link]] + across
+
+    keys = np.sort((sentences[link] << _POSITION_BITS | rows) << _POSITION_BITS | columns)
+    keys = keys[np.diff(keys, prepend=-1) > 0]
+    positions = np.column_stack((keys >> _POSITION_BITS, keys)) & (1 << _POSITION_BITS) - 1
+    lengths = 2 * np.bincount(keys >> 2 * _POSITION_BITS, minlength=links.row_count)
+    return frozen(Ragged(positions.astype(np.int32).ravel(), offsets_of(lengths)))

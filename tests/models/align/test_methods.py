@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+
+from motet_models.align.aligner import align
+from motet_models.align.methods import ALIGNERS, Aligners, Gold
+from motet_models.align.symmetrise import DEFAULT_HEURISTIC
+from motet_models.arrays.ragged import Ragged
+from tests.aligned import DOUBLED, SECOND_HALF, link_set, planted
+
+SOURCE, TARGET, EXPECTED = planted(600)
+
+
+@pytest.fixture(scope="module")
+def alignment():
+    return align(SOURCE, TARGET)
+
+
+@pytest.mark.parametrize("name", ALIGNERS)
+def test_each_aligner_recovers_a_planted_alignment(alignment, name):
+    [links] = Aligners(alignment, [name]).links([DEFAULT_HEURISTIC])
+    found = link_set(links)
+    # IBM 1 knows no positions, so it cannot tell two uses of a word apart.
+    recall, precision = (0.9, 0.85) if name == "ibm1" else (0.97, 0.93)
+    assert len(found & EXPECTED) > recall * len(EXPECTED)
+    assert len(found & EXPECTED) > precision * len(found)
+
+
+def test_there_is_an_alignment_for_each_aligner_and_heuristic(alignment):
+    aligners = Aligners(alignment, ["hmm", "itg"])
+    narrow, wide, _symmetric = map(link_set, aligners.links(["intersection", "union"]))
+    assert narrow < wide
+
+
+def test_the_discriminative_aligner_follows_the_convention_of_gold_links(alignment):
+    def is_second_half(link):
+        return TARGET.row(link[0])[link[2]] == SECOND_HALF
+
+    def second_halves(gold):
+        [links] = Aligners(alignment, ["discriminative"], gold).links([DEFAULT_HEURISTIC])
+        return sum(map(is_second_half, link_set(links)))
+
+    kept = sorted(link for link in EXPECTED if not is_second_half(link))
+    rows = [[at for link in kept if link[0] == row for at in link[1:]] for row in range(300, 600)]
+    doubled = np.count_nonzero(SOURCE.values == DOUBLED)
+    assert second_halves(None) > 0.9 * doubled
+    assert second_halves(Gold(300, Ragged.of(rows))) < 0.1 * doubled
+
+
+def test_empty_sentences_get_no_links():
+    alignment = align(Ragged.of([[3], [], [4], []]), Ragged.of([[3], [4], [], []]))
+    for links in Aligners(alignment, ALIGNERS).links(["union"]):
+        assert links.lengths.tolist()[1:] == [0, 0, 0]
