@@ -6,7 +6,13 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from motet.training.alignment import Aligned, align_bitext, learn_phrases
+from motet.training.alignment import (
+    Aligned,
+    align_recut,
+    learn_phrases,
+    run_aligners,
+    train_alignment,
+)
 from motet.training.bitext import Bitext, encode_material, encode_side, vocabularies
 from motet.training.material import Material
 from motet.training.progress import Progress
@@ -15,7 +21,9 @@ from motet.training.selection import Cleaner
 from motet.training.systems import treebanks
 from motet.training.workshop import Stages
 from motet_models import parts
-from motet_models.align.aligner import align
+from motet_models.align.corpus import stacked
+from motet_models.align.translations import lexicon_of
+from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.vocabulary import RESERVED, UNKNOWN
 from motet_models.bundle import Draft
 from motet_models.lm.estimate import estimate_ngrams
@@ -30,11 +38,14 @@ from motet_models.search.systems import (
     view_of,
 )
 from motet_models.views import view_class
-from motet_shared.errors import InputError
+from motet_models.views.characters import Characters
+from motet_models.views.given import save_given_words
+from motet_shared.languages import language, parse_pair
 
 SCRATCH = "scratch"
 """The parts that only later stages read."""
 _BITEXT, _ALIGNED = f"{SCRATCH}/bitext", f"{SCRATCH}/aligned"
+_LEXICONS = parts.FORWARD_LEXICON, parts.BACKWARD_LEXICON
 
 
 @dataclass
@@ -63,6 +74,16 @@ class Course:
     def _tokenise(self) -> None:
         self.draft.save(_BITEXT, encode_material(self.draft, self.material, self.cleaner))
         self.progress.note(f"training on {self.cleaner.summary()}")
+        if "given" in (*self.recipe.segmentations, *map(view_of, self.systems)):
+            self._learn_given_words()
+
+    def _learn_given_words(self) -> None:
+        examples = [example for corpus in self.material.corpora for example in corpus]
+        sides = [each.source for each in examples], [each.references[0] for each in examples]
+        for code, texts in zip(parse_pair(self.draft.card.pair), sides, strict=True):
+            if code in Characters.languages:
+                save_given_words(self.draft, [*map(language(code).unify, texts)])
+                break
 
     def _train_language_models(self) -> None:
         _, words = vocabularies(self.draft)
@@ -71,12 +92,13 @@ class Course:
         self.draft.save(parts.LANGUAGE_MODEL, build_model(ngrams))
 
     def _align(self) -> None:
-        alignment = align(self._bitext.source, self._bitext.target, self.progress.detail)
-        if not len(alignment.corpus.links.values):
-            raise InputError("the corpus is too small to show which words match: give more pairs")
-        self.draft.save(parts.FORWARD_LEXICON, alignment.forward)
-        self.draft.save(parts.BACKWARD_LEXICON, alignment.backward)
-        self.draft.save(_ALIGNED, align_bitext(self._bitext, alignment))
+        bitext, recipe, report = self._bitext, self.recipe, self.progress.detail
+        recut = align_recut(self.draft, bitext, recipe, report)
+        alignment = train_alignment(self.draft, bitext, recipe, report)
+        for part, model in zip(_LEXICONS, alignment.ibm1, strict=True):
+            self.draft.save(part, lexicon_of(alignment.grid, model))
+        links = stacked([*run_aligners(bitext, alignment, recipe, report), *recut])
+        self.draft.save(_ALIGNED, Aligned(bitext, links))
 
     def _train_phrases(self) -> None:
         learn_phrases(self.draft, self.draft.load(_ALIGNED, Aligned), self.recipe)
@@ -88,8 +110,13 @@ class Course:
         rewritten = view(scope).rewrite(vocabularies(self.draft)[0].decode(self._bitext.source))
         # Alignment needs a word on each side.
         sources = [[token for token, _ in viewed] or [RESERVED[UNKNOWN]] for viewed in rewritten]
-        bitext = self._bitext._replace(source=encode_side(scope, parts.SOURCE_WORDS, sources))
-        aligned = align_bitext(bitext, align(bitext.source, bitext.target))
+        source = encode_side(scope, parts.SOURCE_WORDS, sources)
+        bitext, report = (
+            self._bitext._replace(source=source, gold_links=Ragged.of([])),
+            self.progress.detail,
+        )
+        alignment = train_alignment(scope, bitext, self.recipe, report)
+        aligned = Aligned(bitext, stacked(run_aligners(bitext, alignment, self.recipe, report)))
         self.draft.save(f"{_ALIGNED}@{view_of(system)}", aligned)
         learn_phrases(scope, aligned, self.recipe)
 

@@ -1,15 +1,19 @@
 """A recipe says which methods training uses. A preset is a recipe with a name."""
 
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Meta, Struct
 
+from motet_models.align.methods import AlignerName
+from motet_models.align.symmetrise import DEFAULT_HEURISTIC, Heuristic
 from motet_models.search.systems import DECODERS
 from motet_shared.errors import InputError
+
+SegmentationName = Literal["given", "segmenter", "characters"]
 
 
 class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
@@ -21,6 +25,15 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     lm_order: Annotated[int, Meta(ge=1, le=10)] = 5
     phrase_length: Annotated[int, Meta(ge=0)] = 7
     """0 is unlimited."""
+    aligners: Annotated[tuple[AlignerName, ...], Meta(min_length=1)] = ("agreement",)
+    heuristics: Annotated[tuple[Heuristic, ...], Meta(min_length=1)] = (DEFAULT_HEURISTIC,)
+    """Phrases come from every aligner under every heuristic."""
+    two_step: bool = False
+    segmentations: tuple[SegmentationName, ...] = ()
+    """In which Chinese or Japanese is aligned, besides the model's own."""
+    stems: Annotated[int, Meta(ge=0)] = 0
+    """Words are also aligned by this many first letters."""
+    split_hyphens: bool = False
     domain_features: bool = True
     """Whether a phrase says which corpora it was found in."""
     fold_dev: bool = False
@@ -39,15 +52,27 @@ def recipe_for(preset: str, options: Mapping[str, Any]) -> Recipe:
     if preset not in PRESETS:
         raise InputError(f"there is no preset {preset!r}: choose from {', '.join(PRESETS)}")
     fields = msgspec.to_builtins(PRESETS[preset])
+    kinds = {field.encode_name: field.type for field in msgspec.structs.fields(Recipe)}
     for name, value in options.items():
         if name not in fields:
             raise InputError(f"there is no option {name!r}: choose from {', '.join(fields)}")
-        is_joined = isinstance(fields[name], list | tuple) and isinstance(value, str)
-        fields[name] = value.replace(",", " ").split() if is_joined else value
-    try:
-        return msgspec.convert(fields, Recipe, strict=False)
-    except msgspec.ValidationError as error:
-        raise InputError(f"the recipe has a wrong value: {error}") from None
+        if isinstance(fields[name], list | tuple) and isinstance(value, str):
+            value = value.replace(",", " ").split()
+        try:
+            fields[name] = msgspec.convert(value, kinds[name], strict=False)
+        except msgspec.ValidationError as error:
+            remedy = ", ".join(_choices(kinds[name]))
+            raise InputError(
+                f"the option {name} has a wrong value: {error}"
+                + (remedy and f". Choose from {remedy}")
+            ) from None
+    return msgspec.convert(fields, Recipe)
+
+
+def _choices(kind: object) -> Iterator[str]:
+    """The names that a type allows."""
+    for argument in get_args(kind):
+        yield from [argument] if isinstance(argument, str) else _choices(argument)
 
 
 def read_options(file: Path | None, assignments: Iterable[str]) -> dict[str, Any]:

@@ -7,6 +7,8 @@ from motet_models.views.view import View
 # Imported by name, so that no process loads the libraries of a view that it does not use.
 VIEWS = {
     "characters": "characters:Characters",
+    "given": "given:Given",
+    "hyphens": "hyphens:Hyphens",
 }
 
 

@@ -4,16 +4,13 @@ from collections.abc import Sequence
 
 import regex
 
-from motet_models.views.view import View, Viewed
+from motet_models.views.view import Segmentation
 
 _PIECE = regex.compile(r"[\p{Han}\p{Hiragana}]|[^\p{Han}\p{Hiragana}]+")
 
 
-class Characters(View):
+class Characters(Segmentation):
     languages = ("zh", "ja")
 
-    def rewrite(self, sentences: Sequence[Sequence[str]]) -> list[Viewed]:
-        return [
-            [(piece, at) for at, token in enumerate(tokens) for piece in _PIECE.findall(token)]
-            for tokens in sentences
-        ]
+    def cut(self, tokens: Sequence[str]) -> list[str]:
+        return [piece for token in tokens for piece in _PIECE.findall(token)]

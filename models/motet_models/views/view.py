@@ -1,7 +1,9 @@
 """What a view is, and how a sentence goes into one and its translations come back."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import ClassVar
 
 import numpy as np
@@ -33,6 +35,25 @@ class View(ABC):
     @abstractmethod
     def rewrite(self, sentences: Sequence[Sequence[str]]) -> list[Viewed]:
         """Each placeholder has to come out once, unchanged."""
+
+
+class Segmentation(View):
+    """A view that only moves the borders between tokens."""
+
+    @abstractmethod
+    def cut(self, tokens: Sequence[str]) -> list[str]:
+        """Pieces that together have the tokens' characters."""
+
+    def spell(self, piece: str) -> str:
+        return piece
+
+    def rewrite(self, sentences: Sequence[Sequence[str]]) -> list[Viewed]:
+        return [*map(self._viewed, sentences)]
+
+    def _viewed(self, tokens: Sequence[str]) -> Viewed:
+        pieces, ends = self.cut(tokens), list(accumulate(map(len, tokens)))
+        starts = accumulate(map(len, pieces), initial=0)
+        return [(self.spell(piece), bisect(ends, next(starts))) for piece in pieces]
 
 
 def viewed_sentence(sentence: Sentence, viewed: Viewed) -> Sentence:

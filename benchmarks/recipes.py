@@ -1,0 +1,97 @@
+"""What training options do to `phrase`, on pairs held out of the training corpus.
+
+    python -m benchmarks.recipes zh-en train.tsv dev.tsv --pairs 20000 aligners=ibm4 "stems=4 ..."
+
+Each argument is one variant: options between spaces, which change the `quick` preset and any
+--set. Variants keep the baseline's tuned weights, unless they bring features that need their own.
+"""
+
+import argparse
+import random
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from motet.corpus import Example, read_corpus, read_lines
+from motet.training.course import Course
+from motet.training.material import Extras, Material
+from motet.training.progress import Progress
+from motet.training.recipe import read_options, recipe_for
+from motet.training.selection import Cleaner, hold_out
+from motet.translator import Translator
+from motet.tuning.dev import split_dev
+from motet.tuning.systems import SystemTuner
+from motet_models.bundle import Draft
+from motet_models.search.systems import set_weights, system_settings
+from motet_shared.nbest import Weights
+from motet_shared.strategy import Decoding
+
+HELD_OUT = 3000
+TUNING_PAIRS = 800
+FIRST_ROUNDS, FURTHER_ROUNDS = 4, 2
+
+
+def measure(
+    pair: str, material: Material, test: list[Example], options: list[str], start: Weights
+) -> tuple[float, float, Weights]:
+    """BLEU, CPU seconds before tuning, and the weights."""
+    recipe = recipe_for("quick", read_options(None, options))
+    system = recipe.decoders[0]
+    with tempfile.TemporaryDirectory() as folder, Draft.begin(Path(folder), pair) as draft:
+        began = time.process_time()
+        course = Course(draft, material, recipe, [system], 0, Cleaner("corpus"), Progress())
+        for stage in course.stages().values():
+            stage()
+        seconds = time.process_time() - began
+
+        draft.describe([system], {})
+        generator = np.random.default_rng(0)
+        with Translator(draft) as translator:
+            dev, held_out = (
+                split_dev(translator, pair, examples, generator).whole
+                for examples in (material.dev, test)
+            )
+        set_weights(draft, system, start)
+        scorer, tuner = (SystemTuner(draft, Decoding(system, size), generator) for size in (1, 100))
+        lists = scorer.decode(held_out)
+        if not start.keys() >= set(lists[0].names):
+            for _ in range(FURTHER_ROUNDS if start else FIRST_ROUNDS):
+                tuner.learn(dev, tuner.decode(dev), 0)
+            lists = scorer.decode(held_out)
+        return held_out.bleu(lists), seconds, system_settings(draft, system).weights
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("pair", "corpus", "dev"):
+        parser.add_argument(name)
+    parser.add_argument("variants", nargs="*")
+    parser.add_argument("--columns")
+    parser.add_argument("--pairs", type=int, default=20_000, help="The most to train on.")
+    parser.add_argument("--set", action="append", default=[], help="An option of the baseline.")
+    parser.add_argument("--target-text", type=Path, help="For variants with further-lm=true.")
+    given = parser.parse_intermixed_args()
+
+    corpus, dev = (
+        read_corpus(file, given.pair, given.columns) for file in (given.corpus, given.dev)
+    )
+    [corpus], test = hold_out(Cleaner("corpus").corpora([corpus]), HELD_OUT, seed=0)
+    corpus, dev = (
+        random.Random(0).sample(examples, min(most, len(examples)))
+        for examples, most in ((corpus, given.pairs), (dev, TUNING_PAIRS))
+    )
+    extras = Extras(list(read_lines(given.target_text)) if given.target_text else ())
+    material = Material([corpus], dev, {}, extras)
+    print(f"{len(corpus):,} pairs to train on, {len(test):,} to score on")
+
+    baseline, seconds, weights = measure(given.pair, material, test, given.set, {})
+    print(f"{baseline:6.2f}        {seconds:5.1f} s  baseline", flush=True)
+    for variant in given.variants:
+        bleu, seconds, _ = measure(given.pair, material, test, given.set + variant.split(), weights)
+        print(f"{bleu:6.2f} {bleu - baseline:+6.2f} {seconds:5.1f} s  {variant}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,62 @@
+"""Other ways to cut a corpus into words, in which it is aligned as well as in its own tokens."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from motet.training.bitext import Bitext, vocabularies
+from motet.training.recipe import Recipe, SegmentationName
+from motet_models.align.projection import Recut, recut
+from motet_models.bundle import Bundle
+from motet_models.views.characters import Characters
+from motet_models.views.given import Given, cut_runs
+from motet_models.views.hyphens import Hyphens
+from motet_shared.languages import language, parse_pair
+from motet_shared.languages.default import Language
+
+
+def recuttings(model: Bundle, bitext: Bitext, recipe: Recipe) -> Iterator[tuple[Recut, Recut]]:
+    """One for each segmentation that is not the model's own, with stems and hyphens cut too."""
+    source, target = map(language, parse_pair(model.card.pair))
+    own: SegmentationName = "segmenter" if source.code in Characters.languages else "characters"
+    is_segmented = not {source.code, target.code}.isdisjoint(Characters.languages)
+    others = [name for name in dict.fromkeys(recipe.segmentations) if is_segmented and name != own]
+    if not others and (recipe.stems or recipe.split_hyphens):
+        others = [own]
+    source_words, target_words = vocabularies(model)
+    for name in others:
+        segmentation = None if name == own else name
+        yield (
+            _recut(model, source, source_words.decode(bitext.source), segmentation, recipe),
+            _recut(model, target, target_words.decode(bitext.target), segmentation, recipe),
+        )
+
+
+def _recut(
+    model: Bundle,
+    side: Language,
+    sentences: Sequence[Sequence[str]],
+    segmentation: SegmentationName | None,
+    recipe: Recipe,
+) -> Recut:
+    if side.code not in Characters.languages:
+        hyphens = Hyphens(model)
+        cut = hyphens.cut if recipe.split_hyphens else list
+        return recut(sentences, cut, lambda word: _stem(hyphens.spell(word), recipe.stems))
+    match segmentation:
+        case "characters":
+            return recut(sentences, Characters(model).cut, str)
+        case "given":
+            return recut(sentences, Given(model).cut, str)
+        case "segmenter":
+            return recut(sentences, partial(cut_runs, cut=partial(_segment, side)), str)
+        case None:
+            return recut(sentences, list, str)
+
+
+def _stem(word: str, letters: int) -> str:
+    return word[:letters] if letters and word.isalpha() else word
+
+
+def _segment(side: Language, run: str) -> list[str]:
+    words = [word for _, word in side.source_tokens(run)]
+    return words if sum(map(len, words)) == len(run) else [run]
