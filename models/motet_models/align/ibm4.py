@@ -77,7 +77,8 @@ def _estimate_jumps(counts: Doubles) -> Doubles:
     for kind in (counts[:WITHIN_CEPT], counts[WITHIN_CEPT:]):
         overall = kind.sum(axis=(0, 1)) + 1
         kind += _JUMP_PRIOR * overall / overall.sum()
-    return frozen((counts / counts.sum(axis=2, keepdims=True)).ravel())
+    counts /= counts.sum(axis=2, keepdims=True)
+    return frozen(counts.ravel())
 
 
 @kernel

@@ -97,7 +97,7 @@ class Aligners:
 
     def _itg_links(self, batch: Batch) -> tuple[Flags, Flags]:
         forward, backward = link_posteriors(self._grid, self._alignment.hmms, batch, use_jumps=True)
-        gains = (forward + backward) / 2 - _LEAST_ITG_POSTERIOR
+        gains = ((forward + backward) / 2 - _LEAST_ITG_POSTERIOR).astype(np.float32)
         rows, columns = (sizes(side, np.arange(*batch)) for side in self._grid[:2])
         links = itg_links(rows, columns, gains, BEAM)
         return links, links
