@@ -9,6 +9,7 @@ from motet_gateway.dispatcher import Dispatcher
 from motet_gateway.door import Door
 from motet_gateway.glossaries import Glossaries
 from motet_gateway.pipeline import Cache, Pipeline
+from motet_gateway.routes.combine import combine_routes
 from motet_gateway.routes.deepl import deepl_routes
 from motet_gateway.routes.glossaries import glossary_routes
 from motet_gateway.routes.libre import libre_routes
@@ -43,6 +44,7 @@ def gateway_app(
     app.include_router(libre_routes(door, dispatcher, glossaries))
     app.include_router(deepl_routes(door, dispatcher, glossaries))
     app.include_router(glossary_routes(door, glossaries))
+    app.include_router(combine_routes(door, transport))
     app.include_router(page_routes())
     state.add_routes(app)
     return app
