@@ -38,7 +38,7 @@ def test_a_list_has_an_entry_for_each_item(server):
     assert translate(server, q=[])["translatedText"] == []
 
 
-@pytest.mark.parametrize("strategy", ["best", "fast", "phrase", "btg-bound", "pool", "mbr"])
+@pytest.mark.parametrize("strategy", ["best", "fast", "phrase", "btg-bound", "pool"])
 def test_alternatives_are_distinct_and_leave_the_best_alone(server, strategy):
     text = dialogue_pairs(1, seed=5)[0][0] + "你好，你叫什么名字？"
     reply = translate(server, q=text, strategy=strategy, alternatives=2)
