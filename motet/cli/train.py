@@ -42,19 +42,48 @@ def command(
         list[str] | None,
         Option(metavar="LANGUAGE=FILE", help="Trees of one side of the corpus, in CoNLL-U."),
     ] = None,
+    target_text: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="More text in the target language, for a further model of it."),
+    ] = None,
+    dictionary: Annotated[
+        list[str] | None,
+        Option(metavar="FILE", help="Terms and their translations, in the form of a corpus."),
+    ] = None,
+    licence: Annotated[
+        list[str] | None,
+        Option(metavar="FILE=LICENCE", help="The licence of such a file, for the manifest."),
+    ] = None,
+    gold_links: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Word-aligned pairs, for the discriminative aligner."),
+    ] = None,
     seed: Annotated[
         int, Option(envvar="MOTET_SEED", min=0, help="The same seed and input give the same model.")
     ] = 0,
 ) -> None:
     """Train and tune a model on parallel text."""
-    from motet.corpus import read_corpus
-    from motet.training import train
+    from motet.corpus import read_corpus, read_lines
+    from motet.training import Extras, train
+    from motet.training.gold import parse_gold_links
+    from motet.training.material import stated_licences
     from motet.training.progress import ConsoleProgress
     from motet.training.recipe import read_options
 
     options = read_options(recipe, settings or ())
     if decoders is not None:
         options["decoders"] = decoders
+    outside = [
+        *map(str, target_text or ()),
+        *(dictionary or ()),
+        *([str(gold_links)] if gold_links else ()),
+    ]
+    extras = Extras(
+        [line for file in target_text or () for line in read_lines(file)],
+        [entry for spec in dictionary or () for entry in read_corpus(spec, pair, columns)],
+        parse_gold_links(read_lines(gold_links), str(gold_links)) if gold_links else (),
+        stated_licences(outside, licence or ()),
+    )
     first, *others = (read_corpus(spec, pair, columns) for spec in corpus)
     model = train(
         first,
@@ -65,6 +94,7 @@ def command(
         preset=preset,
         options=options,
         trees={code: Path(file) for code, _, file in (each.partition("=") for each in trees or ())},
+        extras=extras,
         seed=seed,
         progress=ConsoleProgress(),
     )

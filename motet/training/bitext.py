@@ -9,12 +9,14 @@ import numpy as np
 
 from motet.training.gold import retokenised
 from motet.training.material import Material
+from motet.training.recipe import Recipe
 from motet.training.selection import MAX_TOKENS, Cleaner, Tokens
 from motet_models import parts
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Ints
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Bundle, Draft
+from motet_models.names import find_names, save_heads
 from motet_services.normalizer.training import prepare_corpus
 from motet_shared.languages import language, parse_pair
 from motet_shared.text import target_tokens
@@ -32,7 +34,7 @@ class Bitext(NamedTuple):
     gold_links: Ragged
 
 
-def encode_material(draft: Draft, material: Material, cleaner: Cleaner) -> Bitext:
+def encode_material(draft: Draft, material: Material, recipe: Recipe, cleaner: Cleaner) -> Bitext:
     """Also saves the vocabularies, and what the normalizer learns from the corpus."""
     corpora = [
         [(example.source, text) for example in corpus for text in example.references]
@@ -47,12 +49,14 @@ def encode_material(draft: Draft, material: Material, cleaner: Cleaner) -> Bitex
     read, write = partial(_source_tokens, source), partial(target_tokens, target)
     gold = [retokenised(pair, read, write) for pair in material.extras.gold_links]
     gold = [pair for pair in gold if _fits(pair.source, pair.target)]
-    entries = [
+    entries: list[tuple[Tokens, Tokens]] = [
         (read(entry.source), write(text))
         for entry in material.extras.dictionary
         for text in entry.references
     ]
     entries = [entry for entry in entries if _fits(*entry)]
+    if recipe.names and "zh" in (source, target):
+        entries += _name_entries(draft, pairs)
 
     pairs += [(pair.source, pair.target) for pair in gold] + entries
     source_side, target_side = zip(*pairs, strict=True)
@@ -77,6 +81,25 @@ def encode_side(draft: Draft, part: str, sentences: Sequence[Tokens]) -> Ragged:
 
 def vocabularies(model: Bundle) -> tuple[Vocabulary, Vocabulary]:
     return model.load(parts.SOURCE_WORDS, Vocabulary), model.load(parts.TARGET_WORDS, Vocabulary)
+
+
+def _name_entries(
+    draft: Draft, pairs: Sequence[tuple[Tokens, Tokens]]
+) -> list[tuple[Tokens, Tokens]]:
+    """Each name with its Pinyin, which is all that an aligner can know of a rare one."""
+    if draft.card.pair.startswith("zh-"):
+        sightings = find_names(pairs)
+        save_heads(draft, sightings)
+        words = {word for source, _ in pairs for word in source}
+        return [
+            *dict.fromkeys(
+                ((each.name,), (each.spelling,)) for each in sightings if each.name in words
+            )
+        ]
+    sightings = find_names(
+        (_source_tokens("zh", "".join(target)), source) for source, target in pairs
+    )
+    return [*dict.fromkeys(((each.spelling,), tuple(each.name)) for each in sightings)]
 
 
 def _source_tokens(code: str, text: str) -> list[str]:

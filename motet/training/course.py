@@ -26,6 +26,7 @@ from motet_models.align.translations import lexicon_of
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.vocabulary import RESERVED, UNKNOWN
 from motet_models.bundle import Draft
+from motet_models.combine.selection import train_short_models
 from motet_models.lm.estimate import estimate_ngrams
 from motet_models.lm.model import build_model
 from motet_models.search.design import Lesson
@@ -72,7 +73,9 @@ class Course:
         return stages
 
     def _tokenise(self) -> None:
-        self.draft.save(_BITEXT, encode_material(self.draft, self.material, self.cleaner))
+        self.draft.save(
+            _BITEXT, encode_material(self.draft, self.material, self.recipe, self.cleaner)
+        )
         self.progress.note(f"training on {self.cleaner.summary()}")
         if "given" in (*self.recipe.segmentations, *map(view_of, self.systems)):
             self._learn_given_words()
@@ -90,6 +93,8 @@ class Course:
         text = self._bitext.target.take(np.arange(self._bitext.sentences))
         ngrams = estimate_ngrams(text, len(words), self.recipe.lm_order)
         self.draft.save(parts.LANGUAGE_MODEL, build_model(ngrams))
+        if self.recipe.effort != "quick":
+            train_short_models(self.draft, text)
 
     def _align(self) -> None:
         bitext, recipe, report = self._bitext, self.recipe, self.progress.detail

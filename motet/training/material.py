@@ -1,7 +1,7 @@
 """Everything that a model learns from."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import msgspec
 from motet.corpus import Example
 from motet.training.gold import GoldPair
 from motet_models.bundle import FORMAT
+from motet_shared.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,20 @@ class Material:
         """Equal for runs that would give the same model."""
         content = msgspec.msgpack.encode((FORMAT, self, settings), enc_hook=_content)
         return hashlib.sha256(content).hexdigest()
+
+
+def stated_licences(files: Iterable[str], statements: Iterable[str]) -> dict[str, str]:
+    """Each file's name with its licence, from statements of the form FILE=LICENCE."""
+    licences = {Path(file).name: "not stated" for file in files}
+    for statement in statements:
+        file, _, licence = statement.partition("=")
+        if Path(file).name not in licences or not licence:
+            raise InputError(
+                f"--licence {statement} is not FILE=LICENCE for a file given as --target-text, "
+                "--dictionary or --gold-links"
+            )
+        licences[Path(file).name] = licence
+    return licences
 
 
 def _content(file: Path) -> bytes:

@@ -34,6 +34,8 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     stems: Annotated[int, Meta(ge=0)] = 0
     """Words are also aligned by this many first letters."""
     split_hyphens: bool = False
+    names: bool = False
+    """Whether Chinese names that the corpus spells in Pinyin are added as dictionary entries."""
     domain_features: bool = True
     """Whether a phrase says which corpora it was found in."""
     fold_dev: bool = False

@@ -48,6 +48,9 @@ def train(
     is_named = "decoders" in options and "all" not in recipe.decoders
     systems = choose_systems(recipe.decoders, pair, trees, None if is_named else progress.note)
 
+    if extras and extras.gold_links and "discriminative" not in recipe.aligners:
+        recipe = msgspec.structs.replace(recipe, aligners=(*recipe.aligners, "discriminative"))
+
     cleaner, dev_cleaner = Cleaner("corpus"), Cleaner("dev set", MIN_DEV_PAIRS)
     corpora = cleaner.corpora([examples, *further_corpora])
     if dev is None:
