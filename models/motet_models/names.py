@@ -43,7 +43,7 @@ class Sighting(NamedTuple):
 def find_names(pairs: Iterable[tuple[Tokens, Tokens]]) -> list[Sighting]:
     """The distinct sightings in pairs of Chinese words and lower-cased translations."""
     prefixes = cache(lambda word: tuple(_spelt_prefixes(word)))
-    found = {}
+    found: dict[Sighting, None] = {}
     for chinese, translation in pairs:
         for at, word in enumerate(chinese):
             for length, spelling in prefixes(word):

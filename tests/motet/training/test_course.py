@@ -1,0 +1,121 @@
+"""What each option of the recipe does to the untuned parts."""
+
+import pytest
+import rjieba
+
+from motet.corpus import Example
+from motet.training import Extras
+from motet.training.bitext import vocabularies
+from motet.training.course import Course
+from motet.training.gold import GoldPair
+from motet.training.material import Material
+from motet.training.progress import Progress
+from motet.training.recipe import recipe_for
+from motet.training.selection import Cleaner
+from motet_models.bundle import Draft
+from motet_models.parts import PHRASES
+from motet_models.rules.table import FIRST_EXTRACTED_RULE, Grammar, source_sides
+from motet_models.search.systems import scope_of
+from motet_shared.errors import InputError
+from tests.corpus import dialogue_pairs
+
+CORPUS = [Example(chinese, (english,)) for chinese, english in dialogue_pairs(300)]
+REVERSED = [Example(english, (chinese,)) for chinese, (english,) in CORPUS]
+
+
+@pytest.fixture
+def learn(tmp_path_factory):
+    """Gives the phrase pairs of a recipe's first system, each with its features."""
+
+    def phrases(options, corpora=(CORPUS,), pair="zh-en", **extras):
+        recipe = recipe_for("quick", {"decoders": "phrase"} | options)
+        material = Material(corpora, [], {}, Extras(**extras))
+        with Draft.begin(tmp_path_factory.mktemp("models"), pair) as draft:
+            course = Course(draft, material, recipe, recipe.decoders, 0, Cleaner(""), Progress())
+            for stage in course.stages().values():
+                stage()
+            return table_of(scope_of(draft, recipe.decoders[0]))
+
+    return phrases
+
+
+def table_of(model):
+    (table, names), (source_words, target_words) = model.load(PHRASES, Grammar), vocabularies(model)
+    found = {}
+    for rule, source in enumerate(source_words.decode(source_sides(table))):
+        words = table.symbols["word"][slice(*table.rules[["first_symbol", "last_symbol"]][rule])]
+        target = " ".join(target_words.words[word] for word in words)
+        if rule >= FIRST_EXTRACTED_RULE:
+            found[" ".join(source), target] = dict(zip(names, table.features[rule], strict=True))
+    return found
+
+
+@pytest.mark.parametrize(
+    ("options", "corpus", "pair"),
+    [
+        ({"aligners": "agreement,ibm1"}, CORPUS, "zh-en"),
+        ({"heuristics": "grow-diag-final-and,intersection"}, CORPUS, "zh-en"),
+        ({"segmentations": "segmenter,characters"}, CORPUS, "zh-en"),
+        ({"segmentations": "segmenter,characters"}, REVERSED, "en-zh"),
+        ({"stems": 2, "split-hyphens": True}, CORPUS, "zh-en"),
+    ],
+)
+def test_further_alignments_add_phrases_and_count_their_votes(learn, options, corpus, pair):
+    plain, combined = learn({}, [corpus], pair), learn(options, [corpus], pair)
+    assert plain.keys() < combined.keys()
+    votes = [features["agreement"] for features in combined.values()]
+    assert min(votes) < max(votes)
+
+
+def test_two_steps_realign_without_counting_the_added_pairs(learn):
+    plain, realigned = learn({}), learn({"two-step": True})
+    assert ("机场", "airport") in realigned
+    assert realigned != plain
+    assert len(realigned) == pytest.approx(len(plain), rel=0.3)
+
+
+def test_phrase_length_is_a_limit_or_none(learn):
+    def longest(length):
+        return max(len(target.split()) for _, target in learn({"phrase-length": length}))
+
+    assert longest(2) == 2
+    assert longest(0) > 7
+
+
+def test_a_phrase_says_which_corpora_have_it_and_a_dictionary_is_one_more(learn):
+    other = [Example("我喜欢西瓜。", ("I like watermelon.",))] * 5
+    phrases = learn({}, [CORPUS, other], dictionary=[Example("熊猫", ("panda",))] * 3)
+
+    def corpora(*pair):
+        return [number for number in (1, 2, 3) if phrases[pair][f"corpus-{number}"]]
+
+    assert corpora("机场", "airport") == [1]
+    assert corpora("我", "i") == [1, 2]
+    assert corpora("熊猫", "panda") == [3]
+
+
+def test_names_link_what_one_sighting_cannot(learn):
+    corpus = [*CORPUS, Example("昨晚杭州下雪", ("Snow fell overnight across Hangzhou",))]
+    assert ("杭州", "hangzhou") not in learn({}, [corpus])
+    assert ("杭州", "hangzhou") in learn({"names": True}, [corpus])
+
+
+def test_the_given_view_keeps_the_words_of_the_corpus(learn):
+    def spaced(text):
+        return " ".join(rjieba.cut(text)).replace("我 的", "我的")
+
+    options = {"decoders": "phrase@given", "segmentations": "given"}
+    phrases = learn(options, [[Example(spaced(source), rest) for source, rest in CORPUS]])
+    assert ("我的", "my") in phrases
+    with pytest.raises(InputError, match="needs spaces between words"):
+        learn(options)
+
+
+def test_the_hyphens_view_translates_the_parts_of_a_word(learn):
+    corpus = [Example(text.replace(" the ", " the-"), rest) for text, rest in REVERSED]
+    assert ("airport", "机 场") in learn({"decoders": "phrase@hyphens"}, [corpus], "en-zh")
+
+
+def test_gold_pairs_are_training_pairs_too(learn):
+    gold = [GoldPair(("我", "喜欢", "西瓜"), ("I", "like", "melon"), ((0, 0), (1, 1), (2, 2)))] * 20
+    assert ("西瓜", "melon") in learn({"aligners": "discriminative"}, gold_links=gold)
