@@ -17,6 +17,7 @@ from motet_shared.text.sentences import first_words
 
 FORMS = "case-forms"  # Vocabulary, with the spellings of each word next to each other
 CASE_MODEL = "case-lm"  # NgramModel over the forms
+SPELLINGS = "case-spellings"  # the names that come from outside the corpus
 
 ORDER = 3
 MAX_FORMS = 3
@@ -28,9 +29,10 @@ _UNKNOWN_FORMS = (UNKNOWN, UNKNOWN + 1)
 class Truecaser:
     """Gives words the case that they have inside a sentence. First capitals are the caller's."""
 
-    def __init__(self, forms: Vocabulary, model: NgramModel) -> None:
+    def __init__(self, forms: Vocabulary, model: NgramModel, spellings: Sequence[str] = ()) -> None:
         self._forms = forms.words
         self._model = model
+        self._spellings = {form.lower(): form for form in spellings}
         self._ranges: dict[str, tuple[int, int]] = {}
         for index, form in enumerate(forms.words[len(RESERVED) :], len(RESERVED)):
             word = form.lower()
@@ -41,7 +43,8 @@ class Truecaser:
         """None for a model that was imported, or whose target text had no capitals."""
         if FORMS not in bundle:
             return None
-        return cls(bundle.load(FORMS, Vocabulary), bundle.load(CASE_MODEL, NgramModel))
+        spellings = bundle.load(SPELLINGS, list[str]) if SPELLINGS in bundle else []
+        return cls(bundle.load(FORMS, Vocabulary), bundle.load(CASE_MODEL, NgramModel), spellings)
 
     def __contains__(self, word: str) -> bool:
         return word in self._ranges
@@ -53,7 +56,7 @@ class Truecaser:
         else:
             forms = [start for start, _ in ranges]
         return [
-            word if form == UNKNOWN else self._forms[form]
+            self._spellings.get(word, word) if form == UNKNOWN else self._forms[form]
             for word, form in zip(words, forms, strict=True)
         ]
 
@@ -106,6 +109,11 @@ def train_truecaser(draft: Draft, sentences: Sequence[Sequence[str]]) -> None:
     ngrams = estimate_ngrams(forms.encode(cased), len(forms), ORDER)
     draft.save(FORMS, forms)
     draft.save(CASE_MODEL, build_model(ngrams))
+
+
+def save_spellings(draft: Draft, forms: Sequence[str]) -> None:
+    """How to write words that the corpus does not have."""
+    draft.save(SPELLINGS, list(forms))
 
 
 def _shows_case(text: str, word_count: int) -> bool:

@@ -1,5 +1,7 @@
 """What the normalizer takes and gives at either end of the pipeline."""
 
+from typing import NamedTuple
+
 from msgspec import Struct
 
 from motet_shared.nbest import NBest
@@ -14,6 +16,22 @@ class PrepareOptions(Struct, frozen=True):
     html: bool = False
     glossary: tuple[tuple[str, str], ...] = ()
     """Terms and their translations. Of two entries for one term, the later counts."""
+    script: str = ""
+    """As for `finish`, since a date or a term with no word beside it is written at once."""
+    drop_unknown: bool = False
+    """Leaves out the words that neither the corpus nor the dictionary translates."""
+
+
+class Element(NamedTuple):
+    """A pair of inline tags. A list of them is in the order in which they open."""
+
+    opening: str
+    """Empty if an earlier sentence opened it."""
+    closing: str
+    """Empty if a later sentence closes it."""
+    start: int
+    end: int
+    depth: int = 0
 
 
 class Setting(Struct, frozen=True):
@@ -29,6 +47,10 @@ class Setting(Struct, frozen=True):
     """Whether it is a later piece of a sentence that was too long."""
     unknown: tuple[int, ...] = ()
     """The positions of the words that the training corpus lacks."""
+    elements: tuple[Element, ...] = ()
+    """Over its tokens."""
+    is_html: bool = False
+    """If so, its spans are escaped already."""
 
 
 class Document(Struct, frozen=True):

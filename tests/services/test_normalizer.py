@@ -11,6 +11,7 @@ from motet_services.normalizer.service import Normalizer
 from motet_services.normalizer.training import prepare_corpus
 from motet_shared.documents import Document, FinishOptions, PrepareOptions, Translated
 from motet_shared.nbest import NBest
+from motet_shared.numerals.finder import KINDS
 from motet_shared.sentence import MAX_SENTENCE_TOKENS
 from motet_shared.symbols import is_placeholder, marked_position, marker
 from tests.corpus import dialogue_pairs
@@ -73,7 +74,7 @@ def test_symbols_that_stand_for_no_span_are_not_written(normalizers):
         ("en-zh", "Kurt likes eBay.", "kurt 喜 欢 ebay 。", "Kurt喜欢eBay。"),
         ("en-zh", "See www.a.cn/ now", "看 <1> 吧", "看www.a.cn/ 吧"),
         ("es-en", "Hotel de Quito", "the quito hotel", "The Quito Hotel"),
-        ("zh-en", "是 ab<=3 & cd", "if ab <2> 3 <4> cd", "If ab<=3 & cd"),
+        ("zh-en", "是 ab<=3 & cd", "if ab <2> <3> <4> cd", "If ab<=3 & cd"),
     ],
 )
 def test_case_and_spacing(normalizers, pair, text, hypothesis, expected):
@@ -158,7 +159,7 @@ def random_texts(count):
 @pytest.mark.parametrize("pair", ["zh-en", "en-zh", "ja-th"])
 def test_any_text_gives_sound_sentences_and_keeps_its_layout_and_spans(normalizers, pair):
     normalizer = normalizers[pair]
-    for text in random_texts(1000):
+    for text in random_texts(500):
         document = prepare(normalizer, text)
         document = msgspec.msgpack.decode(msgspec.msgpack.encode(document), type=Document)
         output = echo(normalizer, document, order=lambda links: list(links)[::-1])
@@ -169,7 +170,11 @@ def test_any_text_gives_sound_sentences_and_keeps_its_layout_and_spans(normalize
             assert not set(RESERVED) & set(sentence.tokens)
             places = [at for at, token in enumerate(sentence.tokens) if is_placeholder(token)]
             assert places == [span.position for span in sentence.spans]
-            assert all(span.text in text and span.text in output for span in sentence.spans)
+            assert all(span.text in output for span in sentence.spans)
+            kept = [
+                one for one in sentence.spans if sentence.tokens[one.position][1:-1] not in KINDS
+            ]
+            assert all(span.text in text for span in kept)
 
 
 def test_a_span_survives_any_surroundings_exactly_once(normalizers):

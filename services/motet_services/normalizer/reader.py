@@ -1,14 +1,22 @@
 """From a text to the sentences that decoders take."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate, chain
 
+from msgspec.structs import replace
+
+from motet_services.normalizer.elements import by_piece, over_tokens
+from motet_services.normalizer.unknown import UnknownWords, Word
 from motet_services.normalizer.writer import Writer
-from motet_shared.documents import Document, PrepareOptions, Setting
+from motet_shared.documents import Document, Element, PrepareOptions, Setting
 from motet_shared.languages.default import Language, Token
 from motet_shared.sentence import MAX_SENTENCE_TOKENS, Sentence, Span
-from motet_shared.symbols import placeholder
+from motet_shared.symbols import is_placeholder, placeholder
 from motet_shared.text.characters import unify_characters
+from motet_shared.text.glossary import Glossary
+from motet_shared.text.markup import Passage, escape, html_passages, markdown_passage
 from motet_shared.text.patterns import LazyPattern
 from motet_shared.text.sentences import is_layout, split_clauses, split_sentences
 from motet_shared.text.spans import MASK, Finder, Found, find_spans, mask_spans
@@ -18,6 +26,7 @@ CLAUSE_TOKENS = 80
 
 _BULLET = LazyPattern(r"(?:[-–*+•·]|#{1,6}|>{1,6}|\d{1,3}[.)])(?<=(?:^|[\r\n])[ \t]*\S{1,6})(?= )")
 _LIST_ITEM = "item"
+_glossary = lru_cache(maxsize=16)(Glossary)
 
 
 @dataclass(frozen=True)
@@ -26,28 +35,67 @@ class Reader:
     finders: Sequence[Finder]
     writer: Writer
     """Writes what has no words, and so needs no decoder."""
+    unknown: UnknownWords | None = None
 
     def read(self, text: str, options: PrepareOptions) -> Document:
-        finders = [_bullets, *self.finders] if options.split else self.finders
-        found = find_spans(text, finders)
-        masked = mask_spans(text, found)
+        parts: Iterable[str | Passage]
+        if options.html:
+            parts = html_passages(text)
+        else:
+            parts = [markdown_passage(text) if options.split else Passage(text)]
+        sentences, settings, pending = [], [], []
+        for part in parts:
+            for piece in [part] if isinstance(part, str) else self._read_passage(part, options):
+                if isinstance(piece, str):
+                    pending.append(piece)
+                else:
+                    sentences.append(piece[0])
+                    settings.append(replace(piece[1], before="".join(pending)))
+                    pending = []
+        return Document(tuple(sentences), tuple(settings), "".join(pending))
+
+    def _read_passage(
+        self, passage: Passage, options: PrepareOptions
+    ) -> Iterator[str | tuple[Sentence, Setting]]:
+        """In order: finished text, and the sentences to decode."""
+        found = self._find_spans(passage, options)
+        masked = mask_spans(passage.text, found)
         tokens = self.source.source_tokens(masked)
         masks = (position for position, (_, token) in enumerate(tokens) if token == MASK)
         spans = dict(zip(masks, found, strict=True))
+        pieces = dict(_pieces(tokens, spans, options.split))
+        elements = by_piece(over_tokens(self.source, passage, found, tokens), [*pieces])
+        as_layout = escape if options.html else str
 
-        sentences, settings, pending = [], [], []
-        for piece, continues in _pieces(tokens, spans, options.split):
-            pending.append(self._gap(tokens, spans, piece.start))
-            sentence = _sentence(tokens, spans, piece)
-            spaces, written = zip(*tokens[piece.start : piece.stop], strict=True)
-            if any(map(str.isalpha, "".join(written))):
-                sentences.append(sentence)
-                settings.append(Setting("".join(pending), written, spaces, continues))
-                pending = []
+        for (piece, continues), marked in zip(pieces.items(), elements, strict=True):
+            yield as_layout(self._gap(tokens, spans, piece.start))
+            words = [[Word(*tokens[at], spans.get(at))] for at in piece]
+            setting = Setting("", (), (), continues, is_html=options.html)
+            sentence, setting = _sentence(self._resolve(words, options), marked, setting)
+            if any(_has_letters(token) for token in sentence.tokens):
+                yield sentence, setting
             else:
-                pending.append(self.writer.copy(sentence, Setting("", written, spaces)))
-        pending.append(_trailing_space(masked) if tokens else text)
-        return Document(tuple(sentences), tuple(settings), "".join(pending))
+                yield self.writer.copy(sentence, setting, options.script)
+        yield as_layout(_trailing_space(masked) if tokens else passage.text)
+
+    def _find_spans(self, passage: Passage, options: PrepareOptions) -> list[Found]:
+        finders: list[Finder] = [lambda _: passage.atoms] if passage.atoms else []
+        if options.split:
+            finders.append(_bullets)
+        if options.glossary:
+            finders.append(_glossary(options.glossary, self.source, self.writer.target))
+        found = find_spans(passage.text, [*finders, *self.finders])
+        if not options.html:
+            return found
+        atoms = set(passage.atoms)
+        return [span if span in atoms else span._replace(text=escape(span.text)) for span in found]
+
+    def _resolve(self, words: list[list[Word]], options: PrepareOptions) -> list[list[Word]]:
+        """What stands for each word, unless that leaves too many for a decoder, or none."""
+        if not self.unknown:
+            return words
+        resolved = [self.unknown.resolve(word, options.drop_unknown) for (word,) in words]
+        return resolved if 0 < sum(map(len, resolved)) <= MAX_SENTENCE_TOKENS else words
 
     def _gap(self, tokens: Sequence[Token], spans: dict[int, Found], position: int) -> str:
         """What goes before the piece at a position: layout as sent, or the target's own space."""
@@ -58,6 +106,10 @@ class Reader:
             return " "
         previous = tokens[position - 1][1]
         return space if previous.isalnum() or previous == MASK else ""
+
+
+def _has_letters(token: str) -> bool:
+    return not is_placeholder(token) and any(map(str.isalpha, token))
 
 
 def _trailing_space(text: str) -> str:
@@ -88,12 +140,22 @@ def _pieces(
                 yield piece, piece.start > sentence.start
 
 
-def _sentence(tokens: Sequence[Token], spans: dict[int, Found], piece: range) -> Sentence:
-    return Sentence(
-        tuple(
-            placeholder(spans[at].kind) if at in spans else tokens[at][1].lower() for at in piece
-        ),
-        tuple(
-            Span(at - piece.start, spans[at].text, spans[at].target) for at in piece if at in spans
+def _sentence(
+    groups: Sequence[Sequence[Word]], elements: Sequence[Element], setting: Setting
+) -> tuple[Sentence, Setting]:
+    """Each group is the words that stand for one token, and elements are over those tokens."""
+    words = [*chain.from_iterable(groups)]
+    starts = [*accumulate(map(len, groups), initial=0)]
+    sentence = Sentence(
+        tuple(placeholder(span.kind) if span else text.lower() for _, text, span, _ in words),
+        tuple(Span(at, one.span.text, one.span.target) for at, one in enumerate(words) if one.span),
+    )
+    return sentence, replace(
+        setting,
+        written=tuple(word.written for word in words),
+        spaces=tuple(word.space for word in words),
+        unknown=tuple(at for at, word in enumerate(words) if word.is_unknown),
+        elements=tuple(
+            one._replace(start=starts[one.start], end=starts[one.end]) for one in elements
         ),
     )

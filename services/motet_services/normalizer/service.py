@@ -4,7 +4,11 @@ from collections.abc import Sequence
 
 from motet_models.bundle import Bundle
 from motet_models.casing import Truecaser
+from motet_models.dictionary.coverage import KnownWords
+from motet_models.syntax.parser import with_trees
 from motet_services.normalizer.reader import Reader
+from motet_services.normalizer.speech.listener import Listener
+from motet_services.normalizer.unknown import UnknownWords
 from motet_services.normalizer.writer import Writer
 from motet_shared.documents import (
     Document,
@@ -17,6 +21,8 @@ from motet_shared.documents import (
 from motet_shared.languages import language, parse_pair
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
+from motet_shared.speech.contracts import Shortlist, SpeechOptions, Utterance
+from motet_shared.stages import NoOptions
 from motet_shared.text.protected import span_finders
 
 
@@ -24,19 +30,28 @@ class Normalizer:
     def __init__(self, bundle: Bundle) -> None:
         source, target = map(language, parse_pair(bundle.card.pair))
         self._writer = Writer(source, target, Truecaser.load(bundle))
-        self._reader = Reader(source, span_finders(source), Writer(source, target))
+        known = KnownWords.load(bundle)
+        unknown = UnknownWords(source, target, known) if known else None
+        self._reader = Reader(source, span_finders(source, target), Writer(source, target), unknown)
+        self._listener = Listener(bundle)
+
+    def normalize(self, options: SpeechOptions, utterances: Sequence[Utterance]) -> list[Shortlist]:
+        return self._listener.normalize(options, utterances)
 
     def prepare(self, options: PrepareOptions, texts: Sequence[str]) -> list[Document]:
         return [self._reader.read(text, options) for text in texts]
 
-    def finish(self, options: FinishOptions, items: Sequence[Translated]) -> list[Finished]:
-        return [self._finish(item, 1 + options.alternatives) for item in items]
+    def parse(self, options: NoOptions, sentences: Sequence[Sentence]) -> list[Sentence]:
+        return with_trees(self._reader.source.code, sentences)
 
-    def _finish(self, item: Translated, count: int) -> Finished:
+    def finish(self, options: FinishOptions, items: Sequence[Translated]) -> list[Finished]:
+        return [self._finish(item, options) for item in items]
+
+    def _finish(self, item: Translated, options: FinishOptions) -> Finished:
         """The nth text takes the nth wording of each sentence, or its best if it has too few."""
         document = item.document
         wordings = [
-            self._wordings(sentence, setting, nbest, count)
+            self._wordings(sentence, setting, nbest, options)
             for sentence, setting, nbest in zip(
                 document.sentences, document.settings, item.lists, strict=True
             )
@@ -50,15 +65,15 @@ class Normalizer:
         return Finished(best, tuple(alternatives))
 
     def _wordings(
-        self, sentence: Sentence, setting: Setting, nbest: NBest, count: int
+        self, sentence: Sentence, setting: Setting, nbest: NBest, options: FinishOptions
     ) -> list[str]:
         """The best distinct texts. Different tokens can come to the same one."""
         texts: dict[str, None] = {}
         for rank in range(len(nbest)):
             text = self._writer.write(
-                sentence, setting, nbest.hypothesis(rank), nbest.alignment(rank)
+                sentence, setting, nbest.hypothesis(rank), nbest.alignment(rank), options.script
             )
             texts[setting.before + text] = None
-            if len(texts) == count:
+            if len(texts) > options.alternatives:
                 break
         return list(texts)

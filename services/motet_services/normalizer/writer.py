@@ -1,20 +1,27 @@
 """From one hypothesis to the text of a sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from motet_models.arrays.vocabulary import RESERVED
 from motet_models.casing import Truecaser
+from motet_services.normalizer.elements import mark_up
 from motet_shared.documents import Setting
 from motet_shared.languages.default import Language
 from motet_shared.nbest import UNLINKED
+from motet_shared.numerals.finder import KINDS
 from motet_shared.sentence import Sentence
 from motet_shared.symbols import is_placeholder, marked_position, marker, placeholder
+from motet_shared.text.glossary import TERM
 from motet_shared.text.marks import CLAUSE_ENDS, CLOSING, OPENING, QUOTES, SENTENCE_ENDS
+from motet_shared.text.markup import escape
 from motet_shared.text.sentences import first_words
-from motet_shared.text.spacing import detokenise
+from motet_shared.text.spacing import space_tokens
 
 _LINK = placeholder("link")
+_QUANTITIES = frozenset(map(placeholder, KINDS))
+_TRANSLATED = _QUANTITIES | {placeholder(TERM), placeholder("name")}
 _SPACED_BY_RULE = SENTENCE_ENDS | CLAUSE_ENDS | OPENING | CLOSING | QUOTES
 
 
@@ -25,27 +32,46 @@ class Writer:
     truecaser: Truecaser | None = None
 
     def write(
-        self, sentence: Sentence, setting: Setting, hypothesis: Sequence[str], links: Sequence[int]
+        self,
+        sentence: Sentence,
+        setting: Setting,
+        hypothesis: Sequence[str],
+        links: Sequence[int],
+        script: str = "",
     ) -> str:
         spans = {span.position: span.text for span in sentence.spans}
-        words, origins = _trace(sentence, hypothesis, links)
+        words, links, origins = _trace(sentence, hypothesis, links)
         verbatim = {at: spans[origin] for at, origin in origins.items() if origin in spans}
         copied = {at: origin for at, origin in origins.items() if origin not in spans}
         cased = self._restore_case(words, copied, setting)
-        return detokenise(
-            self.target,
-            [verbatim.get(at, word) for at, word in enumerate(cased)],
-            verbatim,
-            _source_spaces(origins, setting) | _spaces_after_links(words),
-        )
+        cased = [verbatim.get(at, word) for at, word in enumerate(cased)]
+        kept = [at for at in verbatim if words[at] not in _QUANTITIES]
+        spaces = _source_spaces(words, cased, origins, setting) | _spaces_after_links(words)
+        spaced = space_tokens(self.target, self._in_script(cased, kept, script), verbatim, spaces)
+        if setting.is_html:
+            spaced = [
+                (space, word if at in verbatim else escape(word))
+                for at, (space, word) in enumerate(spaced)
+            ]
+        if setting.elements:
+            return mark_up(spaced, links, setting.elements)
+        return "".join(space + word for space, word in spaced)
 
-    def copy(self, sentence: Sentence, setting: Setting) -> str:
+    def _in_script(self, words: list[str], kept: Collection[int], script: str) -> list[str]:
+        """Converts the words together, since a character's form depends on its neighbours."""
+        if script in ("", self.target.script_named(())):
+            return words
+        converted = iter(self.target.in_script("".join(words), script))
+        forms = ["".join(islice(converted, len(word))) for word in words]
+        return [words[at] if at in kept else form for at, form in enumerate(forms)]
+
+    def copy(self, sentence: Sentence, setting: Setting, script: str = "") -> str:
         """A sentence as its own translation."""
         tokens = [
             marker(position) if is_placeholder(token) else token
             for position, token in enumerate(sentence.tokens)
         ]
-        return self.write(sentence, setting, tokens, range(len(tokens)))
+        return self.write(sentence, setting, tokens, range(len(tokens)), script)
 
     def _restore_case(
         self, words: list[str], copied: dict[int, int], setting: Setting
@@ -69,9 +95,10 @@ class Writer:
 
 def _trace(
     sentence: Sentence, hypothesis: Sequence[str], links: Sequence[int]
-) -> tuple[list[str], dict[int, int]]:
-    """The words to write, and the source position of each that is a span or a copy."""
+) -> tuple[list[str], list[int], dict[int, int]]:
+    """The words to write, their links, and the source position of each span or copy."""
     words: list[str] = []
+    kept_links = []
     origins = {}
     for word, link in zip(hypothesis, links, strict=True):
         if word.startswith("<") and (position := marked_position(word)) is not None:
@@ -83,18 +110,29 @@ def _trace(
             origins[len(words)] = link
         elif word in sentence.tokens and hypothesis.count(word) == 1:  # a link can be one off
             origins[len(words)] = sentence.tokens.index(word)
+        kept_links.append(origins.get(len(words), link))
         words.append(word)
-    return words, origins
+    return words, kept_links, origins
 
 
-def _source_spaces(origins: dict[int, int], setting: Setting) -> dict[int, str]:
+def _source_spaces(
+    words: Sequence[str], texts: Sequence[str], origins: dict[int, int], setting: Setting
+) -> dict[int, str]:
     """Neighbours that were copied together keep the space between them, or the lack of one."""
     return {
         at: " " if setting.spaces[origin] else ""
         for at, origin in origins.items()
         if origins.get(at - 1) == origin - 1
         and all(map(_keeps_spacing, setting.written[origin - 1 : origin + 1]))
+        and (
+            _TRANSLATED.isdisjoint(words[at - 1 : at + 1])
+            or any(map(_is_sign, texts[at - 1 : at + 1]))
+        )
     }
+
+
+def _is_sign(text: str) -> bool:
+    return not any(map(str.isalnum, text))
 
 
 def _spaces_after_links(words: Sequence[str]) -> dict[int, str]:

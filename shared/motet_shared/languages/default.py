@@ -1,21 +1,24 @@
 """How to read and write a language that has no file of its own."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from typing import ClassVar
 
 from motet_shared.languages.catalogue import CATALOGUE, UNSPACED_SCRIPTS, script_class
+from motet_shared.numerals.digits import SIGN, Numerals
 from motet_shared.text.characters import unify_characters
 from motet_shared.text.patterns import LazyPattern
+from motet_shared.text.spans import MASK
 
 Token = tuple[str, str]
 """The white space before a token, and the token in its own case."""
 
 UNSPACED = rf"[{script_class(UNSPACED_SCRIPTS)}ー]"
 LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--{UNSPACED}]"
+AMID_LOWER_CASE = r"(?:(?<=\p{Ll}\W{1,3}\w{1,9})|(?=\W{1,3}\p{Ll}))"
+"""After a word in capitals: they are its own, and not those of a shouted text."""
 
-# The start of -5 or .5, but not the dash of a range such as 9点-11点.
-_SIGN = r"(?:(?:(?<![^\s(（，：=])[-.]|(?<=\p{Han})(?<!\d\p{Han}{1,3})-)(?=\d))"
+_SHORTEST_STEM = 4
 
 _PLAIN_QUOTES = dict.fromkeys("“”„＂", '"') | dict.fromkeys("‘’", "'")
 _WESTERN_MARKS = (
@@ -39,6 +42,11 @@ class Language:
     """A pattern for a token that an apostrophe joins to its neighbour, like the l' of l'acqua."""
     unspaced_unit: ClassVar[str] = rf"[\p{{Katakana}}ー]+|(?={UNSPACED})\X"
     """A pattern for a token in a script that has no spaces."""
+    acronyms: ClassVar[tuple[str, ...]] = ()
+    """Names that lower case would turn into ordinary words."""
+    endings: ClassVar[tuple[tuple[str, str], ...]] = ()
+    """Inflections, each with what takes its place in the word that a dictionary lists."""
+    numerals: ClassVar[Numerals] = Numerals()
 
     def __init__(self, code: str) -> None:
         self.code = code
@@ -68,6 +76,24 @@ class Language:
     def target_tokens(self, text: str) -> list[Token]:
         return self._tokens(text)
 
+    def pieces(self, word: str, is_known: Callable[[str], bool]) -> list[str]:
+        """Smaller words to translate in place of an unknown one, or none."""
+        parts = [self._known_form(part, is_known) for part in word.split("-") if part]
+        return parts if all(parts) else []
+
+    def _known_form(self, word: str, is_known: Callable[[str], bool]) -> str:
+        stems = (word[: -len(old)] + new for old, new in self.endings if word.endswith(old))
+        forms = (word, *(stem for stem in stems if len(stem) >= _SHORTEST_STEM))
+        return next(filter(is_known, forms), "")
+
+    def is_name(self, word: str) -> bool:
+        """Whether an unknown word is better romanised than translated letter by letter."""
+        return False
+
+    def romanise(self, word: str) -> str:
+        """A word as a name in Latin letters. Empty if there is no rule for it."""
+        return ""
+
     def _tokens(self, text: str) -> list[Token]:
         own = self.marks.get
         found = self._token.compiled.findall(self.unify(text).rstrip())
@@ -82,7 +108,9 @@ class Language:
             r"(?:[A-Za-z]\.){2,}+",
             self.initial,
             self.clitic,
-            rf"{_SIGN}?{LETTER}++(?:(?:{joint}){LETTER}++)*+(?:(?<=\d)%)?",
+            # A hyphen beside a span stays with its word, as in "4-star" and "mid-2020".
+            rf"(?:{SIGN}(?=\d)|(?<={MASK})-)?{LETTER}++(?:(?:{joint}){LETTER}++)*+"
+            rf"(?:(?<=\d)%|-(?={MASK}))?",
             self.unspaced_unit,
             r"\.{2,}|…+|—+|--|\S",
         )

@@ -1,10 +1,13 @@
 """English: contractions are tokens of their own, as in `don 't` and `Tom 's`."""
 
-from motet_shared.languages.default import LETTER, Language
+from motet_shared.languages.default import AMID_LOWER_CASE, LETTER, Language, Token
+from motet_shared.numerals.english import EnglishNumerals
+from motet_shared.text.patterns import LazyPattern
 
 _CONTRACTED = rf"(?i:s|t|d|m|re|ve|ll)(?!{LETTER})"
 _OPENERS = "a|an|the|i|you|he|she|it|we|they|this|that|there|what|how|do|is|can|and|but|please"
 """Words that follow "plan B." as a new sentence, and never as a surname."""
+_COUNTRY = LazyPattern(rf"\bUS\b(?:{AMID_LOWER_CASE}|(?<=\bTHE\sUS|^US)(?<!^US(?!$)))")
 
 
 class English(Language):
@@ -15,3 +18,12 @@ class English(Language):
     initial = rf"(?!I|.\. (?i:{_OPENERS})\b(?!\.)){Language.initial}"
     apostrophe = f"'(?!{_CONTRACTED})"
     clitic = rf"(?<=\S)'{_CONTRACTED}"
+    acronyms = ("US", "IT", "WHO")
+    endings = (
+        *(("s", ""), ("es", ""), ("ies", "y"), ("ied", "y"), ("ed", "e"), ("ed", "")),
+        *(("ing", "e"), ("ing", ""), ("ly", ""), ("ily", "y"), ("est", ""), ("ness", "")),
+    )
+    numerals = EnglishNumerals()
+
+    def source_tokens(self, text: str) -> list[Token]:
+        return self._tokens(_COUNTRY.compiled.sub("U.S.", text) if "US" in text else text)

@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from itertools import zip_longest
 
 from motet_shared.languages.default import Language, Token
+from motet_shared.numerals.han import HanNumerals
 
 _FULL_WIDTH_MARKS = dict(zip(",.．?!;:「」『』", "，。。？！；：“”‘’", strict=True))
 
@@ -13,6 +14,9 @@ _FULL_WIDTH_MARKS = dict(zip(",.．?!;:「」『』", "，。。？！；：“�
 _VARIANTS = {"著": "着", "妳": "你", "牠": "它", "甚": "什"}
 _VARIANT = re.compile("著(?<![显名土原专巨编卓昭论译合所].)(?![名作称述])|[妳牠]|甚(?=么)")
 _HAN_RUN = re.compile("[㐀-鿿\U00020000-\U0003ffff]+")
+_OPEN_SYLLABLE = re.compile(" (?=[aeo])")  # takes an apostrophe, as in Xi'an
+_NAME_TAGS = frozenset(("nr", "nrt", "nrfg", "ns", "nt", "nz", "x"))  # x: new to the segmenter
+_LONGEST_PIECE = 6
 _TRADITIONAL_TAGS = frozenset(("zt", "hant", "tw", "hk", "mo"))
 
 
@@ -20,6 +24,7 @@ class Chinese(Language):
     apostrophe = "'"
     clitic = "(?!)"
     unspaced_unit = rf"\p{{Han}}+|{Language.unspaced_unit}"
+    numerals = HanNumerals()
 
     def __init__(self, code: str) -> None:
         super().__init__(code)
@@ -48,6 +53,31 @@ class Chinese(Language):
 
     def target_tokens(self, text: str) -> list[Token]:
         return self._cut(text, list)
+
+    def pieces(self, word: str, is_known: Callable[[str], bool]) -> list[str]:
+        """The fewest known words, with a character for itself where there is none."""
+        if not _is_han(word[0]):
+            return []
+        best: list[list[str]] = [[]]
+        for end in range(1, len(word) + 1):
+            starts = range(max(0, end - _LONGEST_PIECE), end)
+            usable = [start for start in starts if start == end - 1 or is_known(word[start:end])]
+            start = min(usable, key=lambda start: len(best[start]))
+            best.append([*best[start], word[start:end]])
+        return best[-1]
+
+    def is_name(self, word: str) -> bool:
+        import rjieba
+
+        return any(tag in _NAME_TAGS for _, tag in rjieba.tag(word))
+
+    def romanise(self, word: str) -> str:
+        if not _is_han(word[0]):
+            return ""
+        from pypinyin import lazy_pinyin
+
+        spelled = _OPEN_SYLLABLE.sub("'", " ".join(lazy_pinyin(word))).replace(" ", "")
+        return spelled.replace("v", "ü").capitalize() if spelled.isascii() else ""
 
     def _cut(self, text: str, cut: Callable[[str], list[str]]) -> list[Token]:
         tokens: list[Token] = []

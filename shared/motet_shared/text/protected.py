@@ -6,7 +6,8 @@ Each pattern starts only at the beginning of a run, or is bounded, so a search t
 import re
 from collections.abc import Iterable, Iterator
 
-from motet_shared.languages.default import Language
+from motet_shared.languages.default import AMID_LOWER_CASE, Language
+from motet_shared.numerals.finder import QuantityFinder
 from motet_shared.text.patterns import LazyPattern
 from motet_shared.text.spans import Finder, Found
 
@@ -122,9 +123,20 @@ VERBATIM = (LINK, MAIL, FIELD, SITE_OR_FILE, EMOJI, PRICE, CODE, SYMBOLS)
 """What is the same in every language."""
 
 
-def span_finders(source: Language) -> list[Finder]:
-    """The finders for a source language, in order of precedence."""
-    finders: list[Finder] = [*VERBATIM]
+def span_finders(source: Language, target: Language, in_target: bool = False) -> list[Finder]:
+    """The finders for a source language, in order of precedence.
+
+    With `in_target`, they find the same spans in a translation.
+    """
+    numerals = (
+        (target.numerals, source.numerals) if in_target else (source.numerals, target.numerals)
+    )
+    quantities = QuantityFinder(*numerals)
+    finders: list[Finder] = [LINK, MAIL, FIELD, SITE_OR_FILE, EMOJI, CODE]
+    finders += quantities, PRICE, SYMBOLS
     if source.scripts and "Latin" not in source.scripts:
         finders.append(LATIN_NAME)
+    # The tokeniser spells out "US", which has a translation.
+    if names := "|".join(name for name in source.acronyms if name != "US"):
+        finders.append(Protected("name", names, rf"\b(?:{names})\b{AMID_LOWER_CASE}"))
     return finders

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from motet_shared.languages.default import LETTER, Language
+from motet_shared.languages.default import LETTER, Language, Token
 from motet_shared.text.marks import CLAUSE_ENDS, CLOSING, OPENING, QUOTES, SENTENCE_ENDS
 from motet_shared.text.patterns import LazyPattern
 
@@ -11,13 +11,17 @@ _JOINS_RIGHT = OPENING | {"¿", "¡", "/", "—", "·", "$", "£", "#"}
 _SPACED_LETTER = LazyPattern(LETTER)
 
 
-def detokenise(
+def detokenise(language: Language, tokens: Sequence[str]) -> str:
+    return "".join(space + word for space, word in space_tokens(language, tokens))
+
+
+def space_tokens(
     language: Language,
     tokens: Sequence[str],
     verbatim: Collection[int] = (),
     spaces: Mapping[int, str] | None = None,
-) -> str:
-    """Joins tokens. Those at `verbatim` are no marks, and `spaces` fixes the space before some."""
+) -> list[Token]:
+    """Each token as it is written. Those at `verbatim` are no marks, and `spaces` fixes some."""
     spaces = spaces or {}
     own = language.marks.get
     words = [token if at in verbatim else own(token, token) for at, token in enumerate(tokens)]
@@ -26,24 +30,27 @@ def detokenise(
         marks[at] = ("“”" if marks[at] == '"' else "‘’")[not opens]
         if not language.spaced:
             words[at] = marks[at]
-    pieces = words[:1]
+    spaced = [("", word) for word in words[:1]]
     for at in range(1, len(words)):
         left, right = marks[at - 1], marks[at]
-        if right == "." and left.endswith(".") and left[0].isalpha():
-            continue  # an abbreviation's full stop also ends the sentence
-        if at in spaces:
-            pieces.append(spaces[at])
+        if right == "." and words[at - 1].endswith(".") and words[at - 1][-2:-1].isalpha():
+            spaced.append(("", ""))  # an abbreviation's full stop also ends the sentence
+        elif at in spaces:
+            spaced.append((spaces[at], words[at]))
         elif not _joined(left, right) and (
             language.spaced
             or (_needs_space(words[at - 1], -1, not left) and _needs_space(words[at], 0, not right))
         ):
-            pieces.append(" ")
-        pieces.append(words[at])
-    return "".join(pieces)
+            spaced.append((" ", words[at]))
+        else:
+            spaced.append(("", words[at]))
+    return spaced
 
 
 def _joined(left: str, right: str) -> bool:
     if left in _JOINS_RIGHT or right in _JOINS_LEFT:
+        return True
+    if (right[:1] == "-" and right[1:2].isalpha()) or (left[-1:] == "-" and left[0].isalnum()):
         return True
     return right.startswith("'") or left.endswith("'")  # clitics: quotes are curly by now
 

@@ -1,6 +1,6 @@
 """Taking spans out of a text, so that no later step can split or respell them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 MASK = "\ufffc"
@@ -17,6 +17,8 @@ class Found(NamedTuple):
     text: str
     target: tuple[str, ...] = ()
     """The tokens of `text`, if it is a translation."""
+    value: Hashable = None
+    """What it means, if other texts can mean the same."""
 
 
 Finder = Callable[[str], Iterable[Found]]

@@ -1,7 +1,7 @@
 import pytest
 
 from motet_shared.languages import language
-from motet_shared.text.spacing import detokenise
+from motet_shared.text.spacing import detokenise, space_tokens
 
 
 @pytest.mark.parametrize(
@@ -39,4 +39,4 @@ def test_output_takes_the_marks_of_its_language(code, tokens, text):
 
 
 def test_verbatim_tokens_are_not_marks():
-    assert detokenise(language("zh"), ["好", "?", "?"], verbatim={1}) == "好?？"
+    assert space_tokens(language("zh"), ["?", "?"], verbatim={0}) == [("", "?"), ("", "？")]

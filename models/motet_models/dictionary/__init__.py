@@ -1,0 +1,1 @@
+"""What to do with the words that a corpus lacks: a dictionary, smaller pieces, and Pinyin."""

@@ -1,0 +1,1 @@
+"""Numbers, dates and times: read in one language, and written in another by rule."""

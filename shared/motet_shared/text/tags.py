@@ -1,0 +1,126 @@
+"""Cuts HTML into pieces by what each means to a sentence. Together they are the source exactly.
+
+`html.parser` gives neither end tags as they were written nor offsets, so it cannot do this.
+"""
+
+import html
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+MAX_DEPTH = 40
+"""Inline tags that are nested more deeply end a sentence."""
+
+
+def _names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+_BLOCKS = _names(
+    "address article aside base blockquote body br button caption col colgroup dd details dialog "
+    "div dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr html iframe "
+    "legend li link main menu meta nav noscript ol optgroup option p pre script section select "
+    "style summary table tbody td template textarea tfoot th thead title tr ul"
+)
+_VOID = _names("area base br col embed hr img input link meta source track wbr")
+_CODE = _names("code kbd math pre samp svg tt var")
+_ENDED_BY_SIBLING = _names("dd dt li option p td th tr")
+
+# What is never closed runs to the end, as in a browser, so no search starts twice.
+_ATTRIBUTES = r"""(?:=\s*+"[^"]*+"?|=\s*+'[^']*+'?|[^>])*+"""
+_MARKUP = re.compile(
+    r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|<[!?][^>]*+>?"
+    rf"|<(?P<raw>script|style|textarea)(?=[\s/>]){_ATTRIBUTES}.*?(?:</(?P=raw)\s*>|\Z)"
+    rf"|<(?P<slash>/?)(?P<name>[a-z][^\s/>]*+)(?P<attributes>{_ATTRIBUTES})(?P<end>>?)",
+    re.IGNORECASE | re.DOTALL | re.ASCII,
+)
+_ATTRIBUTE = re.compile(r"""([^\s=/]++)(?:\s*+=\s*+("[^"]*"|'[^']*'|\S*))?""")
+
+
+class Role(Enum):
+    TEXT = auto()
+    OPENING = auto()
+    """An inline tag. Its CLOSING follows, well nested, before any BREAK."""
+    CLOSING = auto()
+    ATOM = auto()
+    """Stands in a sentence like a word, and is not translated."""
+    BREAK = auto()
+    """Ends a sentence, and is not translated."""
+
+
+class Piece(NamedTuple):
+    role: Role
+    raw: str
+
+
+def read_html(source: str) -> list[Piece]:
+    pieces: list[Piece] = []
+    opened: list[tuple[str, int]] = []
+    for role, raw, name in _scan(source):
+        if role is Role.CLOSING and opened and opened[-1][0] == name:
+            start = opened.pop()[1]
+            if all(_is_blank(pieces[at]) for at in range(start + 1, len(pieces))):
+                role, raw = Role.ATOM, "".join(one.raw for one in pieces[start:]) + raw
+                del pieces[start:]
+        elif role is Role.OPENING and len(opened) < MAX_DEPTH:
+            opened.append((name, len(pieces)))
+        elif role not in (Role.TEXT, Role.ATOM):
+            role = Role.BREAK
+            for _, index in opened:
+                pieces[index] = Piece(Role.BREAK, pieces[index].raw)
+            opened.clear()
+        pieces.append(Piece(role, raw))
+    return pieces
+
+
+def _is_blank(piece: Piece) -> bool:
+    return piece.role is Role.TEXT and not html.unescape(piece.raw).strip()
+
+
+def _scan(source: str) -> Iterator[tuple[Role, str, str]]:
+    """Each piece and its tag's name, before tags are paired. The last is a BREAK."""
+    done = 0
+    while tag := _MARKUP.search(source, done):
+        if tag.start() > done:
+            yield Role.TEXT, source[done : tag.start()], ""
+        name, done = (tag["name"] or "").lower(), tag.end()
+        if not tag["end"]:
+            role = Role.ATOM if tag[0].startswith("<!--") and tag[0].endswith("-->") else Role.BREAK
+        elif tag["slash"]:
+            role = Role.CLOSING
+        elif _is_empty(tag):
+            role = Role.ATOM
+        elif name in _CODE or _forbids_translation(tag["attributes"]):
+            done, is_closed = _element_end(source, name, done)
+            role = Role.ATOM if is_closed else Role.BREAK
+        else:
+            role = Role.OPENING
+        yield Role.BREAK if name in _BLOCKS else role, source[tag.start() : done], name
+    yield Role.TEXT, source[done:], ""
+    yield Role.BREAK, "", ""
+
+
+def _is_empty(tag: re.Match[str]) -> bool:
+    return tag["name"].lower() in _VOID or bool(re.search(r"""(^|["'\s])/$""", tag["attributes"]))
+
+
+def _forbids_translation(attributes: str) -> bool:
+    values = {key: value.strip("\"'") for key, value in _ATTRIBUTE.findall(attributes.lower())}
+    return values.get("translate") == "no" or "notranslate" in values.get("class", "").split()
+
+
+def _element_end(source: str, name: str, start: int) -> tuple[int, bool]:
+    """Where the element that is open at `start` ends, and whether with its own end tag."""
+    depths = {name: 1}
+    for tag in _MARKUP.finditer(source, start):
+        inner = (tag["name"] or "").lower()
+        if not inner or _is_empty(tag):
+            continue
+        is_sibling = inner == name and name in _ENDED_BY_SIBLING and sum(depths.values()) == 1
+        if not depths.get(inner) if tag["slash"] else is_sibling:
+            return tag.start(), False
+        depths[inner] = depths.get(inner, 0) + (-1 if tag["slash"] else 1)
+        if not depths[name]:
+            return tag.end(), True
+    return len(source), False
