@@ -87,6 +87,8 @@ def test_posteriors_and_length_equal_their_formulas(draft):
         assert column(nbest, f"{order}-gram-posterior") == pytest.approx(expected, rel=1e-5)
     expected = [log(posterior + FLOOR) for posterior in posteriors.values()]
     assert column(nbest, "length-posterior") == pytest.approx(expected, rel=1e-5)
+    # "<0> cat": three hypotheses hold "<0>", two "cat", and two "<0> cat".
+    assert column(nbest, "n-gram-frequency")[1] == pytest.approx((3 + 2 + 2) / 4 / 2)
     assert column(nbest, "length-ratio") == pytest.approx([1, 2 / 3, 4 / 3, 0])
 
 

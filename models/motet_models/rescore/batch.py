@@ -26,6 +26,8 @@ class ListNgrams(NamedTuple):
     posteriors: Doubles
     """For each n-gram, the probability that a translation holds it."""
     expected_counts: Doubles
+    holders: Doubles
+    """For each n-gram, how many hypotheses hold it."""
 
 
 class Batch:
@@ -84,7 +86,7 @@ class Batch:
 @kernel
 def _count_ngrams(
     hypotheses: Ragged, bounds: Longs, posteriors: Doubles
-) -> tuple[Ints, Doubles, Doubles]:
+) -> tuple[Ints, Doubles, Doubles, Doubles]:
     tokens, offsets = hypotheses
     ending_at = np.empty((len(tokens), ORDERS), np.int32)
     distinct = 0
@@ -101,12 +103,14 @@ def _count_ngrams(
                         distinct += ngram == distinct
                     ending_at[place, order] = ngram
 
-    held, expected, last_holder = np.zeros(distinct), np.zeros(distinct), np.full(distinct, -1)
+    held, expected, holders = np.zeros(distinct), np.zeros(distinct), np.zeros(distinct)
+    last_holder = np.full(distinct, -1)
     for row in range(len(posteriors)):
         for place in range(offsets[row], offsets[row + 1]):
             for order in range(min(ORDERS, place - offsets[row] + 1)):
                 ngram = ending_at[place, order]
                 expected[ngram] += posteriors[row]
                 held[ngram] += posteriors[row] * (last_holder[ngram] != row)
+                holders[ngram] += last_holder[ngram] != row
                 last_holder[ngram] = row
-    return ending_at, held, expected
+    return ending_at, held, expected, holders

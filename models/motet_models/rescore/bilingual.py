@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+import numpy as np
+
 from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.types import frozen
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Bundle
 from motet_models.parts import SOURCE_WORDS, TARGET_WORDS
 from motet_models.rescore.batch import Batch
-from motet_shared.nbest import NBest
+from motet_models.rescore.linked import Linked, Readings
+from motet_shared.nbest import UNLINKED, NBest
 from motet_shared.sentence import Sentence
 from motet_shared.symbols import marker
 
@@ -32,6 +36,20 @@ class BilingualBatch(Batch):
         """For each list, the ids of its words."""
         vocabulary = self.bundle.load(TARGET_WORDS, Vocabulary)
         return vocabulary.encode(map(_words_as_trained, self.sentences, self.lists))
+
+    @cached_property
+    def readings(self) -> Readings:
+        """The hypotheses as translations of their sources."""
+        tokens, offsets = self.hypotheses
+        starts = offsets[self.bounds]
+        sizes = np.diff(starts)
+        words = self.target_words.values[tokens + self.target_words.offsets[:-1].repeat(sizes)]
+        links = np.concatenate([one.links for one in self.lists], dtype=np.int32)
+        # Kernels index by the links, and a list may come from anywhere.
+        links[(links < 0) | (links >= self.source_words.lengths.repeat(sizes))] = UNLINKED
+        return Readings(
+            frozen(Linked(self.source_words, self.owners, Ragged(words, offsets), links))
+        )
 
 
 def _words_as_trained(sentence: Sentence, nbest: NBest) -> list[str]:

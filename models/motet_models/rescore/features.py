@@ -1,19 +1,32 @@
 """The rescorer's features. To add one, write a function of a batch and list it in FEATURES."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from motet_models.align.ibm3 import Ibm3
 from motet_models.arrays.types import Doubles
 from motet_models.parts import BACKWARD_LEXICON, FORWARD_LEXICON
+from motet_models.rescore.association import Associations, association_scores
 from motet_models.rescore.batch import ORDERS
 from motet_models.rescore.bilingual import BilingualBatch
 from motet_models.rescore.ibm1 import ibm1_backward, ibm1_forward
-from motet_models.rescore.posteriors import length_posteriors, ngram_posteriors
+from motet_models.rescore.ibm3 import ibm3_logprobs
+from motet_models.rescore.joint import JointModel, joint_logprobs
+from motet_models.rescore.language import LanguageModel, language_logprobs
+from motet_models.rescore.linked import READINGS, Linked, Reading
+from motet_models.rescore.posteriors import length_posteriors, ngram_frequency, ngram_posteriors
+from motet_models.rescore.questions import QuestionModel, question_logprobs
+from motet_models.rescore.reordering import ReorderingRules, reordering_logprobs
 from motet_models.rescore.risk import EXPECTED_BLEU, expected_bleu
 
 MARGIN = "margin"
+ASSOCIATIONS = ("hypergeometric", "mutual-information")
+FIRST_WEIGHTS = {MARGIN: 0.5, EXPECTED_BLEU: 5.0} | {f"joint-{each}": 0.2 for each in READINGS}
+"""Where tuning starts. A tiny dev set changes them little."""
+
+Model = TypeVar("Model")
 
 
 class Feature(NamedTuple):
@@ -31,12 +44,37 @@ def length_ratio(batch: BilingualBatch) -> Doubles:
     return ratios
 
 
+def _trained(
+    part: str,
+    kind: type[Model],
+    score: Callable[[Model, Linked], Doubles],
+    reading: Reading = "forward",
+    names: tuple[str, ...] = (),
+) -> Feature:
+    """The score that a part of the bundle gives, by default under the part's name."""
+
+    def compute(batch: BilingualBatch) -> Doubles:
+        return score(batch.bundle.load(part, kind), getattr(batch.readings, reading))
+
+    return Feature(names or (part,), compute, (part,))
+
+
 FEATURES = (
     Feature((MARGIN,), lambda batch: batch.margins),
     Feature(tuple(f"{order + 1}-gram-posterior" for order in range(ORDERS)), ngram_posteriors),
     Feature((EXPECTED_BLEU,), expected_bleu),
+    Feature(("n-gram-frequency",), ngram_frequency),
     Feature(("length-posterior",), length_posteriors),
     Feature(("ibm1-forward",), ibm1_forward, (FORWARD_LEXICON,)),
     Feature(("ibm1-backward",), ibm1_backward, (BACKWARD_LEXICON,)),
     Feature(("length-ratio",), length_ratio),
+    _trained("ibm3-forward", Ibm3, ibm3_logprobs),
+    _trained("ibm3-backward", Ibm3, ibm3_logprobs, "backward"),
+    _trained("associations", Associations, association_scores, names=ASSOCIATIONS),
+    _trained("reordering-rules", ReorderingRules, reordering_logprobs, "backward"),
+    _trained("question", QuestionModel, question_logprobs),
+    _trained("word-lm", LanguageModel, language_logprobs),
+    _trained("word-class-lm", LanguageModel, language_logprobs),
+    _trained("mirrored-lm", LanguageModel, language_logprobs, "mirrored"),
+    *(_trained(f"joint-{reading}", JointModel, joint_logprobs, reading) for reading in READINGS),
 )

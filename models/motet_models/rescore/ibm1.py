@@ -11,8 +11,7 @@ from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Doubles, Longs
 from motet_models.parts import BACKWARD_LEXICON, FORWARD_LEXICON
 from motet_models.rescore.bilingual import BilingualBatch
-
-_TINY = 1e-250
+from motet_models.rescore.products import multiply
 
 
 def ibm1_forward(batch: BilingualBatch) -> Doubles:
@@ -72,11 +71,8 @@ def _backward(
             for place in range(start, end):
                 for position in range(len(source)):
                     totals[position] += probabilities[hypotheses.values[place], position]
-            product = 1.0  # logarithms are dear: take one only as underflow nears
+            product, logs = 1.0, 0.0
             for total in totals:
-                product *= total / (end - start + 1)
-                if product < _TINY:
-                    scores[row] += np.log(product)
-                    product = 1.0
-            scores[row] += np.log(product)
+                product, logs = multiply(product, logs, total / (end - start + 1))
+            scores[row] = logs + np.log(product)
     return scores

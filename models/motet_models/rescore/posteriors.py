@@ -3,7 +3,7 @@
 import numpy as np
 
 from motet_models.arrays.compiled import kernel
-from motet_models.arrays.types import Doubles, Ints, Longs
+from motet_models.arrays.types import Doubles, Ints, Longs, frozen
 from motet_models.rescore.batch import NO_NGRAM, ORDERS, Batch
 
 FLOOR = 1e-3
@@ -12,9 +12,17 @@ FLOOR = 1e-3
 
 def ngram_posteriors(batch: Batch) -> Doubles:
     """For each order, the mean log-probability that a translation holds each of its n-grams."""
-    logs = np.log(batch.ngrams.posteriors + FLOOR)
+    logs = frozen(np.log(batch.ngrams.posteriors + FLOOR))
     totals = _sum_by_order(logs, batch.ngrams.ending_at, batch.hypotheses.offsets)
     return totals / np.maximum(batch.lengths, 1)[:, None]
+
+
+def ngram_frequency(batch: Batch) -> Doubles:
+    """The share of the list that holds each of its n-grams, summed and divided by its length."""
+    holders = _sum_by_order(batch.ngrams.holders, batch.ngrams.ending_at, batch.hypotheses.offsets)
+    sizes = np.diff(batch.bounds)[batch.owners]
+    frequencies: Doubles = holders.sum(axis=1) / (sizes * np.maximum(batch.lengths, 1))
+    return frequencies
 
 
 def length_posteriors(batch: Batch) -> Doubles:

@@ -1,0 +1,89 @@
+"""Translations with their word links: a corpus in training, and hypotheses in rescoring.
+
+A model reads both through the same code, and in any of three ways: as written, mirrored, inverted.
+"""
+
+from functools import cached_property
+from typing import Literal, NamedTuple, get_args
+
+import numpy as np
+
+from motet_models.arrays.compiled import inline, kernel
+from motet_models.arrays.ragged import Ragged, offsets_of
+from motet_models.arrays.types import Ints, Longs, frozen
+from motet_shared.nbest import UNLINKED
+
+Reading = Literal["forward", "mirrored", "backward"]
+READINGS: tuple[Reading, ...] = get_args(Reading)
+
+
+class Linked(NamedTuple):
+    given: Ragged
+    """The sentences that are translated."""
+    owners: Longs
+    """For each translation, its row in `given`."""
+    words: Ragged
+    """A row for each translation."""
+    links: Ints
+    """For each of its words, a position in the given sentence, or UNLINKED."""
+
+    def mirrored(self) -> "Linked":
+        """Both sides from right to left."""
+        given, words = (Ragged(_reverse_rows(side), side.offsets) for side in self[::2])
+        links = _reverse_rows(frozen(Ragged(self.links, words.offsets)))
+        lasts = (given.lengths - 1).astype(np.int32)[self.owners].repeat(words.lengths)
+        links = np.where(links == UNLINKED, links, lasts - links)
+        return frozen(Linked(given, self.owners, words, links))
+
+    def inverted(self) -> "Linked":
+        """The given sentence as a translation. Each word has the first of the links to it."""
+        offsets = frozen(offsets_of(self.given.lengths[self.owners]))
+        words, links = _invert(self, offsets)
+        return frozen(
+            Linked(self.words, np.arange(len(self.owners)), Ragged(words, offsets), links)
+        )
+
+
+class Readings:
+    """The three ways to read some translations, each worked out on first use."""
+
+    def __init__(self, forward: Linked) -> None:
+        self.forward = forward
+
+    @cached_property
+    def mirrored(self) -> Linked:
+        return self.forward.mirrored()
+
+    @cached_property
+    def backward(self) -> Linked:
+        return self.forward.inverted()
+
+
+@inline
+def span_of(rows: Ragged, row: int) -> tuple[int, int]:
+    return rows.offsets[row], rows.offsets[row + 1]
+
+
+@kernel
+def _reverse_rows(rows: Ragged) -> Ints:
+    values = np.empty(len(rows.values), np.int32)
+    for row in range(len(rows.offsets) - 1):
+        start, end = span_of(rows, row)
+        for place in range(start, end):
+            values[place] = rows.values[start + end - 1 - place]
+    return values
+
+
+@kernel
+def _invert(text: Linked, offsets: Longs) -> tuple[Ints, Ints]:
+    words, links = np.empty(offsets[-1], np.int32), np.empty(offsets[-1], np.int32)
+    for row, owner in enumerate(text.owners):
+        first, last = span_of(text.given, owner)
+        for position in range(last - first):
+            words[offsets[row] + position] = text.given.values[first + position]
+            links[offsets[row] + position] = UNLINKED
+        start, end = span_of(text.words, row)
+        for place in range(end - 1, start - 1, -1):
+            if text.links[place] != UNLINKED:
+                links[offsets[row] + text.links[place]] = place - start
+    return words, links

@@ -1,0 +1,86 @@
+"""Trains the models that the rescorer's features read."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from motet_models.align.aligner import Alignment
+from motet_models.align.ibm3 import train_ibm3
+from motet_models.arrays.parallel import map_on_cores
+from motet_models.arrays.types import frozen
+from motet_models.arrays.vocabulary import Vocabulary
+from motet_models.bundle import Draft
+from motet_models.classes import induce_classes
+from motet_models.parts import SOURCE_WORDS, TARGET_WORDS
+from motet_models.rescore.association import count_associations
+from motet_models.rescore.joint import train_joint_model
+from motet_models.rescore.language import train_language_model
+from motet_models.rescore.linked import READINGS, Linked, Readings
+from motet_models.rescore.questions import learn_questions
+from motet_models.rescore.reordering import extract_rules
+from motet_models.rules.tokens import describe_tokens
+
+CLASSES = 100
+WORD_ORDER = 6
+CLASS_ORDER = 8
+MIRRORED_ORDER = 5
+
+Trainers = dict[str, Callable[[], object]]
+"""What makes each part."""
+
+
+def train_rescorer(
+    draft: Draft, alignment: Alignment, passes: int, seed: int, progress: Callable[[str], None]
+) -> None:
+    """`passes` is how often each neural model sees the corpus. With none, there are none."""
+    source, target = draft.load(SOURCE_WORDS, Vocabulary), draft.load(TARGET_WORDS, Vocabulary)
+    corpus = alignment.corpus
+    links = describe_tokens(corpus, source, target).partners
+    owners = np.arange(corpus.source.row_count)
+    readings = Readings(frozen(Linked(corpus.source, owners, corpus.target, links)))
+    # The longest come first, so that the cores finish together.
+    trainers = _neural(readings, len(source), len(target), passes, seed) if passes else {}
+    trainers |= _counted(readings, alignment, source, target)
+
+    def train(name: str) -> object:
+        progress(name)
+        return trainers[name]()
+
+    with threadpool_limits(1, "blas"):  # its own threads would round by the number of cores
+        for name, part in zip(trainers, map_on_cores(train, trainers), strict=True):
+            draft.save(name, part)
+
+
+def _neural(readings: Readings, sources: int, targets: int, passes: int, seed: int) -> Trainers:
+    randoms = np.random.default_rng(seed).spawn(len(READINGS))
+    return {
+        f"joint-{reading}": partial(
+            train_joint_model,
+            getattr(readings, reading),
+            *((targets, sources) if reading == "backward" else (sources, targets)),
+            passes,
+            random,
+        )
+        for reading, random in zip(READINGS, randoms, strict=True)
+    }
+
+
+def _counted(
+    readings: Readings, alignment: Alignment, source: Vocabulary, target: Vocabulary
+) -> Trainers:
+    text, words = readings.forward.words, np.arange(len(target), dtype=np.int32)
+    forward, backward = alignment.hmms
+    return {
+        "ibm3-forward": lambda: train_ibm3(alignment.grid, forward, len(source)),
+        "ibm3-backward": lambda: train_ibm3(alignment.grid, backward, len(target)),
+        "word-class-lm": lambda: train_language_model(
+            text, induce_classes(text, len(target), CLASSES), CLASS_ORDER
+        ),
+        "word-lm": lambda: train_language_model(text, words, WORD_ORDER),
+        "mirrored-lm": lambda: train_language_model(readings.mirrored.words, words, MIRRORED_ORDER),
+        "associations": lambda: count_associations(readings.forward),
+        "reordering-rules": lambda: extract_rules(readings.backward),
+        "question": lambda: learn_questions(text, target),
+    }
