@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -9,33 +10,52 @@ from sacrebleu.metrics import BLEU
 
 from motet.corpus import Example
 from motet.translator import Translator
+from motet_models.arrays.types import Floats
+from motet_models.bundle import Bundle
 from motet_models.tune.judge import Judge
 from motet_models.tune.spelling import Speller
 from motet_shared.errors import InputError
 from motet_shared.languages import language, parse_pair
+from motet_shared.nbest import NBest
+from motet_shared.stages import PARSE, NoOptions
+from motet_shared.strategy import Decoding
 from motet_shared.text.spacing import detokenise
 
 
 class DevSet(NamedTuple):
     fitting: Judge
-    held_out: Judge
     whole: Judge
-    """Its sentences are those of `fitting`, then those of `held_out`."""
+    """Its first examples are those of `fitting`. The others, if there are any, are held out."""
+
+    def held_out(self, answers: Sequence[NBest]) -> Floats:
+        """BLEU's statistics for each held-out example, from the answers for `whole`."""
+        return self.whole.first_statistics(answers)[len(self.fitting) :]
 
 
 def split_dev(
-    translator: Translator, pair: str, examples: Sequence[Example], random: np.random.Generator
+    bundle: Bundle,
+    systems: Sequence[str],
+    examples: Sequence[Example],
+    shortest: bool,
+    random: np.random.Generator,
 ) -> DevSet:
-    documents = translator.prepare(pair, [example.source for example in examples])
-    usable = [index for index in random.permutation(len(examples)) if documents[index].sentences]
+    """Sentences have trees if one of the systems reads them."""
+    pair = bundle.card.pair
+    with Translator(bundle) as translator:
+        documents = translator.prepare(pair, [example.source for example in examples])
+        sentences = [sentence for document in documents for sentence in document.sentences]
+        if any(Decoding(system).needs_tree for system in systems):
+            sentences = translator.call(PARSE, pair, NoOptions(), sentences)
+    remaining = iter(sentences)
+    grouped = [list(islice(remaining, len(document.sentences))) for document in documents]
+    usable = [index for index in random.permutation(len(examples)) if grouped[index]]
     if not usable:
         raise InputError("the dev set has no sentence to tune on: give one that has some")
     target = language(parse_pair(pair)[1])
     speller = Speller(partial(detokenise, target), BLEU(tokenize=target.bleu_tokenizer).tokenizer)
 
     def judge(chosen: Sequence[int]) -> Judge:
-        sentences = [documents[index].sentences for index in chosen]
-        return Judge(sentences, [examples[index].references for index in chosen], speller)
+        references = [examples[index].references for index in chosen]
+        return Judge([grouped[index] for index in chosen], references, speller, shortest)
 
-    half = (len(usable) + 1) // 2
-    return DevSet(judge(usable[:half]), judge(usable[half:]), judge(usable))
+    return DevSet(judge(usable[: (len(usable) + 1) // 2]), judge(usable))

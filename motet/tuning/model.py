@@ -1,34 +1,25 @@
 """The order of work: fit on half of dev, choose on the other half, then fit again on all of it."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
+from motet.calibration import calibrate
 from motet.corpus import Example
-from motet.translator import Translator
-from motet.tuning.dev import split_dev
+from motet.tuning.choice import CLEARLY, PROBABLY, cheapest_of_best, fewest_decoders
+from motet.tuning.defined import stored_plans
+from motet.tuning.dev import DevSet, split_dev
+from motet.tuning.effort import EFFORTS
 from motet.tuning.plans import plan_strategies
-from motet.tuning.strategies import StrategyTuner, cheapest_of_best
+from motet.tuning.strategies import StrategyTuner
 from motet.tuning.systems import SystemTuner
+from motet_models.arrays.types import Floats
 from motet_models.bundle import Draft
-from motet_shared.strategy import Decoding
+from motet_models.tune.bleu import corpus_bleu
+from motet_models.tune.optimize import Optimizer
+from motet_shared.strategy import Decoding, Strategy
 
-
-class Effort(NamedTuple):
-    rounds: int
-    """Of decoding and optimising on the fitting half."""
-    more_rounds: int
-    """On all of dev, after the one whose lists the choice is made on."""
-    nbest: int
-    restarts: int
-
-
-EFFORTS = {
-    "quick": Effort(rounds=3, more_rounds=0, nbest=100, restarts=2),
-    "default": Effort(rounds=4, more_rounds=1, nbest=100, restarts=4),
-    "full": Effort(rounds=6, more_rounds=2, nbest=200, restarts=8),
-}
+Report = Callable[[str], None]
 
 
 def tune_model(
@@ -37,41 +28,63 @@ def tune_model(
     dev: Sequence[Example],
     preset: str,
     seed: int,
-    progress: Callable[[str], None],
+    progress: Report,
+    *,
+    shortest: bool = False,
+    optimizer: Optimizer = "mert",
 ) -> None:
-    """Tunes the systems, given cheapest first, then the strategies, and describes the draft."""
-    effort, pair, random = EFFORTS[preset], draft.card.pair, np.random.default_rng(seed)
+    """Tunes the systems, given cheapest first, then the strategies, and describes the draft.
+
+    BLEU's brevity penalty goes by the reference closest in length, or by the `shortest`.
+    """
+    effort, random = EFFORTS[preset]._replace(optimizer=optimizer), np.random.default_rng(seed)
     draft.describe(systems, {})
-    decodings = [Decoding(system, effort.nbest) for system in systems]
-    tuners = {each.system: SystemTuner(draft, each, *random.spawn(1)) for each in decodings}
-    plans = plan_strategies(decodings, preset)
+    split = split_dev(draft, systems, dev, shortest, random)
+    fitting, whole = split
+    tuners = {system: SystemTuner(draft, system, effort, *random.spawn(1)) for system in systems}
+    for system, tuner in tuners.items():
+        for number in range(1, effort.rounds + 1):
+            lists = tuner.decode(fitting)
+            progress(f"Tuning {system}, round {number}: BLEU {fitting.bleu(lists):.2f}")
+            tuner.learn(fitting, lists, is_last=number == effort.rounds)
 
-    with Translator(draft) as translator:
-        fitting, held_out, whole = split_dev(translator, pair, dev, random)
-        for system, tuner in tuners.items():
-            for number in range(1, effort.rounds + 1):
-                lists = tuner.decode(fitting)
-                progress(f"Tuning {system}, round {number}: BLEU {fitting.bleu(lists):.2f}")
-                tuner.learn(fitting, lists, effort.restarts if number == effort.rounds else 0)
+    plans = plan_strategies([Decoding(system, effort.longest) for system in systems], preset)
+    steps = StrategyTuner(draft, whole, fitting, effort, random)
+    plans |= _choose(plans, systems, steps, split, progress)
 
-        decoded = {system: tuner.decode(whole) for system, tuner in tuners.items()}
-        strategy_tuner = StrategyTuner(translator, pair, effort.restarts, random)
-        scores = {}
-        for name, plan in plans.items():
-            _, answers = strategy_tuner.tune(plan, decoded, whole, fitting)
-            scores[name] = held_out.bleu(answers[len(fitting.sentences) :])
-            progress(f"Trying {name}: held-out BLEU {scores[name]:.2f}")
-        fast = cheapest_of_best({name: scores[name] for name in systems}, len(held_out.sentences))
-        best = cheapest_of_best(scores, len(held_out.sentences))
+    for system, tuner in tuners.items():
+        progress(f"Tuning {system} on all of dev")
+        for number in range(1, effort.more_rounds + 1):
+            lists = tuner.decode(whole) if number > 1 else steps.decoded(tuner.decoding)
+            tuner.learn(whole, lists, is_last=number == effort.more_rounds)
+    steps = StrategyTuner(draft, whole, whole, effort, random)
+    strategies = {}
+    for name, plan in (plans | stored_plans(draft)).items():
+        progress(f"Tuning {name} on all of dev")
+        strategies[name] = steps.tune(plan).strategy
+    draft.describe(systems, strategies)
+    calibrate(draft, dev)
 
-        for system, tuner in tuners.items():
-            progress(f"Tuning {system} on all of dev")
-            for _ in range(effort.more_rounds + 1):
-                tuner.learn(whole, decoded[system], effort.restarts)
-                decoded[system] = tuner.decode(whole)
-        progress(f"Tuning the strategies on all of dev: fast is {fast}, and best is {best}")
-        strategies = {
-            name: strategy_tuner.tune(plan, decoded, whole, whole)[0]
-            for name, plan in plans.items()
-        }
-    draft.describe(systems, {**strategies, "fast": strategies[fast], "best": strategies[best]})
+
+def _choose(
+    plans: Mapping[str, Strategy],
+    systems: Sequence[str],
+    steps: StrategyTuner,
+    dev: DevSet,
+    progress: Report,
+) -> dict[str, Strategy]:
+    """The plans of `fast` and `best`."""
+
+    def measure(plan: Strategy) -> Floats:
+        return dev.held_out(steps.tune(plan).answers)
+
+    statistics = {}
+    for name, plan in plans.items():
+        statistics[name] = measure(plan)
+        progress(f"Trying {name}: held-out BLEU {corpus_bleu(statistics[name]):.2f}")
+    fast = cheapest_of_best({system: statistics[system] for system in systems}, CLEARLY)
+    best = cheapest_of_best(statistics, PROBABLY)
+    smallest = fewest_decoders(plans[best], measure)
+    members = ", ".join(decoding.system for decoding in smallest.decodings)
+    progress(f"fast is {fast}, and best is {best}, with {members}")
+    return {"fast": plans[fast], "best": smallest}

@@ -1,71 +1,124 @@
-"""How the steps of a strategy are tuned, and how a strategy is chosen."""
+"""Runs strategies on a dev set, and fits each step that has no weights as it comes to it."""
 
-from collections.abc import Mapping, Sequence
-from math import sqrt
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from motet.translator import Translator
-from motet.tuning.weights import fit_weights
-from motet_models.combine.methods import METHODS
-from motet_models.rescore.features import MARGIN
-from motet_models.rescore.risk import EXPECTED_BLEU
+from motet.tuning.effort import Effort
+from motet.tuning.weights import fit_in_rounds
+from motet_models.arrays.types import Floats
+from motet_models.bundle import Draft
+from motet_models.combine.methods import METHODS, untuned_weights
+from motet_models.rescore.features import FIRST_WEIGHTS
 from motet_models.tune.judge import Judge
-from motet_models.tune.optimize import Search
-from motet_models.tune.sample import Sample
-from motet_shared.nbest import NBest
-from motet_shared.stages import STEP_STAGES, Candidates
-from motet_shared.strategy import Step, Strategy
+from motet_shared.nbest import NBest, Weights
+from motet_shared.serving.wire import encode
+from motet_shared.stages import DECODE, STEP_STAGES, Candidates
+from motet_shared.strategy import Decoding, Step, Strategy
 
 STIFFNESS = 3.0
 """Above a decoder's, since a step has more features and starts from a list that is tuned."""
-RERANK_START = {EXPECTED_BLEU: 20.0, MARGIN: 0.3}
-"""Minimum Bayes risk, leaning to the input's order. A tiny dev set changes it little."""
 
-Lists = dict[str, list[NBest]]
-"""Under each name, a list for each sentence."""
+
+class Tuned(NamedTuple):
+    strategy: Strategy
+    lists: dict[str, list[NBest]]
+    """Under each name, a list for each sentence. The answers come last."""
+
+    @property
+    def answers(self) -> list[NBest]:
+        return list(self.lists.values())[-1]
 
 
 class StrategyTuner:
-    """Runs strategies on lists that are already decoded, and fits each step as it comes to it."""
+    """Fits to `fitting`, whose sentences are the first of `whole`, and answers for all of these.
+
+    What several strategies have in common is run and tuned once.
+    """
 
     def __init__(
-        self, translator: Translator, pair: str, restarts: int, random: np.random.Generator
+        self,
+        draft: Draft,
+        whole: Judge,
+        fitting: Judge,
+        effort: Effort,
+        random: np.random.Generator,
     ) -> None:
-        self._translator = translator
-        self._pair = pair
-        self._search = Search(STIFFNESS, restarts)
+        self._draft = draft
+        self._whole = whole
+        self._fitting = fitting
+        self._effort = effort
         self._random = random
+        self._decoded: dict[Decoding, list[NBest]] = {}
+        self._done: dict[Hashable, tuple[Step, list[NBest]]] = {}
+        self._trained: set[str] = set()
 
-    def tune(
-        self, plan: Strategy, decoded: Lists, whole: Judge, fitting: Judge
-    ) -> tuple[Strategy, list[NBest]]:
-        """The tuned strategy, and its answers for `whole`, whose first sentences are `fitting`."""
-        lists, steps = dict(decoded), []
-        answers = lists[plan.decodings[0].system]
+    def tune(self, plan: Strategy) -> Tuned:
+        lists = {each.system: self.decoded(each) for each in plan.decodings}
+        # All that a list depends on.
+        origins: dict[str, Hashable] = {each.system: each for each in plan.decodings}
+        steps = []
         for step in plan.steps:
-            items = [
-                Candidates(sentence, {name: lists[name][index] for name in step.inputs})
-                for index, sentence in enumerate(whole.sentences)
-            ]
-            options = step if step.weights else replace(step, keep=None)
-            answers = self._translator.call(STEP_STAGES[step.service], self._pair, options, items)
-            if not step.weights:
-                step = self._fit(step, answers[: len(fitting.sentences)], fitting)
-                answers = [one.ranked(step.weights, step.keep) for one in answers]
-            lists[step.output] = answers
-            steps.append(step)
-        return replace(plan, steps=tuple(steps)), answers
+            origin = origins[step.output] = encode(step), *map(origins.get, step.inputs)
+            if origin not in self._done:
+                items = [
+                    Candidates(sentence, {name: lists[name][index] for name in step.inputs})
+                    for index, sentence in enumerate(self._whole.sentences)
+                ]
+                self._done[origin] = self._tune_step(step, items)
+            tuned, lists[step.output] = self._done[origin]
+            steps.append(tuned)
+        return Tuned(replace(plan, steps=tuple(steps)), lists)
 
-    def _fit(self, step: Step, lists: Sequence[NBest], judge: Judge) -> Step:
-        start = METHODS[step.method].untuned if step.service == "combiner" else RERANK_START
-        sample = Sample.of(lists, judge.statistics(lists, lists))
-        found = fit_weights(sample, lists[0].names, start, self._search, self._random)
-        return replace(step, weights=found)
+    def decoded(self, decoding: Decoding) -> list[NBest]:
+        """A short list is the head of the long one, so that each system decodes once."""
+        if decoding not in self._decoded:
+            if decoding.nbest < self._effort.longest:
+                longest = self.decoded(replace(decoding, nbest=self._effort.longest))
+                lists = [one.take(range(min(len(one), decoding.nbest))) for one in longest]
+            else:
+                with Translator(self._draft) as translator:
+                    pair, sentences = self._draft.card.pair, self._whole.sentences
+                    lists = translator.call(DECODE, pair, decoding, sentences)
+            self._decoded[decoding] = lists
+        return self._decoded[decoding]
 
+    def _tune_step(self, step: Step, items: Sequence[Candidates]) -> tuple[Step, list[NBest]]:
+        method = METHODS[step.method] if step.service == "combiner" else None
+        fitted = len(self._fitting.sentences)
+        if method and method.train and step.output not in self._trained:
+            method.train(self._draft, step, items[:fitted])
+            self._trained.add(step.output)
+        if step.weights:
+            return step, self._run(step, items)
 
-def cheapest_of_best(scores: Mapping[str, float], sentences: int) -> str:
-    """The first to tie with the highest score. The fewer the sentences, the wider a tie."""
-    tie = 2 / sqrt(max(sentences, 1))
-    return next(name for name, score in scores.items() if score >= max(scores.values()) - tie)
+        unlimited, search = replace(step, keep=None), self._effort.search(STIFFNESS)
+        start = untuned_weights(step) if method else FIRST_WEIGHTS
+        if method and method.simplex:
+            search = search._replace(optimizer="simplex")
+        searches = method is not None and method.searches
+        proposed = [] if searches else self._run(unlimited, items)
+        context: list[NBest] = []
+
+        def propose(weights: Weights) -> list[NBest]:
+            if searches:
+                return self._run(replace(unlimited, weights=dict(weights)), items[:fitted])
+            return proposed[:fitted]
+
+        def statistics(lists: list[NBest]) -> Floats:
+            context.extend(lists[len(context) :])  # rounds can be merged only in one context
+            return self._fitting.statistics(lists, context)
+
+        rounds = self._effort.step_rounds if searches else 1
+        weights = fit_in_rounds(propose, statistics, start, search, rounds, self._random)
+        step = replace(step, weights=weights)
+        if searches:
+            return step, self._run(step, items)
+        return step, [one.ranked(weights, step.keep) for one in proposed]
+
+    def _run(self, step: Step, items: Sequence[Candidates]) -> list[NBest]:
+        with Translator(self._draft) as translator:
+            return translator.call(STEP_STAGES[step.service], self._draft.card.pair, step, items)

@@ -1,12 +1,13 @@
 """Fits named weights, for a decoder or a step alike."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from motet_models.arrays.types import Floats
 from motet_models.tune.optimize import Search, optimize
 from motet_models.tune.sample import Sample
-from motet_shared.nbest import Weights, weight_vector
+from motet_shared.nbest import NBest, Weights, weight_vector
 
 CONSTRAINTS = {"unknown": 1.0}
 """Features so large that they rule a hypothesis out. They are obeyed, not weighed."""
@@ -24,3 +25,25 @@ def fit_weights(
         sample = sample.best_in(names.index(name))
     found = optimize(sample, weight_vector(start, names), search, random)
     return dict(zip(names, found.tolist(), strict=True)) | fixed
+
+
+def fit_in_rounds(
+    propose: Callable[[Weights], list[NBest]],
+    statistics: Callable[[list[NBest]], Floats],
+    start: Weights,
+    search: Search,
+    rounds: int,
+    random: np.random.Generator,
+) -> dict[str, float]:
+    """For lists that depend on the weights: each round adds its own to the sample, and fits again.
+
+    Only the last round takes restarts.
+    """
+    weights, sample = dict(start), None
+    for left in reversed(range(rounds)):
+        lists = propose(weights)
+        fresh = Sample.of(lists, statistics(lists))
+        sample = sample.merged(fresh) if sample else fresh
+        effort = search._replace(restarts=0) if left else search
+        weights = fit_weights(sample, lists[0].names, weights, effort, random)
+    return weights

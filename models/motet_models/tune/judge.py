@@ -38,9 +38,17 @@ class Judge:
         self._speller = speller
         self._shortest = shortest
 
+    def __len__(self) -> int:
+        """How many examples there are."""
+        return len(self._spans)
+
     def bleu(self, lists: Sequence[NBest]) -> float:
         """Of the first hypothesis of each list."""
-        return corpus_bleu(self._example_statistics(self._spell_firsts(lists)))
+        return corpus_bleu(self.first_statistics(lists))
+
+    def first_statistics(self, lists: Sequence[NBest]) -> Floats:
+        """A row for each example, as the first hypotheses translate it."""
+        return self._example_statistics(self._spell_firsts(lists))
 
     def statistics(self, lists: Sequence[NBest], context: Sequence[NBest]) -> Floats:
         """A row for every hypothesis, such that one row from each list sums to the corpus's.

@@ -1,6 +1,6 @@
 """The one tuner: from a sample of hypotheses to the weights that pick the best of them."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.optimize import brentq
@@ -9,7 +9,9 @@ from motet_models.arrays.parallel import map_on_cores
 from motet_models.arrays.types import Doubles, Floats, frozen
 from motet_models.tune.expected import maximize_expected_bleu
 from motet_models.tune.mert import climb
+from motet_models.tune.mira import mira
 from motet_models.tune.sample import Sample
+from motet_models.tune.simplex import crawl
 
 REACH = 0.1
 """Of one line search, and of a restart's jump, as a share of the weights' length."""
@@ -20,21 +22,23 @@ TRUSTED_SENTENCES = 500
 TOP_POSTERIOR = 0.4
 
 _CONSTANT = 1e-4
+_CONTENDING = 5.0
+"""A hypothesis that trails by more than this is out of a climb's reach."""
+
+Optimizer = Literal["mert", "simplex", "mira"]
+_CLIMBERS = {"mert": climb, "simplex": crawl}
 
 
 class Search(NamedTuple):
     stiffness: float
     """How firmly the weights are held to their start."""
     restarts: int
-    """Of MERT. With none, expected BLEU has the last word."""
+    """Of MERT or the simplex. With none, expected BLEU has the last word."""
+    optimizer: Optimizer = "mert"
 
 
 def optimize(sample: Sample, start: Floats, search: Search, random: np.random.Generator) -> Doubles:
-    """Better weights than `start`, on a scale at which scores serve as log-probabilities.
-
-    Expected BLEU finds the region. MERT then climbs from random points in it, and the mean of the
-    summits is kept, since the highest of them owes its height to chance.
-    """
+    """Better weights than `start`, on a scale at which scores serve as log-probabilities."""
     centred = sample.features - sample.features[:, sample.bounds[:-1]].repeat(sample.sizes, axis=1)
     centred -= sample.per_sentence(np.add, centred) / sample.sizes.repeat(sample.sizes)
     spreads = np.sqrt(np.einsum("fh,fh->f", centred, centred) / centred.shape[1])
@@ -48,19 +52,31 @@ def optimize(sample: Sample, start: Floats, search: Search, random: np.random.Ge
 
     weights = start.astype(np.float64)
     weights *= _calibration(standard, weights[free] * spreads[free])
-    stiffness = search.stiffness * (1 + FEW_SENTENCES / len(sample.sizes))
-    smooth = maximize_expected_bleu(standard, weights[free] * spreads[free], stiffness)
+    if search.optimizer == "mira":
+        found = mira(standard, weights[free] * spreads[free], random)
+    else:
+        found = _ascend(standard, weights[free] * spreads[free], search, random)
+    weights[free] = found / spreads[free]
+    return weights * _calibration(standard, found)
+
+
+def _ascend(sample: Sample, start: Doubles, search: Search, random: np.random.Generator) -> Doubles:
+    """Expected BLEU finds the region. MERT or the simplex then climbs from random points in it,
+    and the mean of the summits is kept, since the highest of them owes its height to chance."""
+    sentences = len(sample.sizes)
+    stiffness = search.stiffness * (1 + FEW_SENTENCES / sentences)
+    smooth = maximize_expected_bleu(sample, start, stiffness)
+    if not search.restarts:
+        return smooth
     reach = REACH * float(np.linalg.norm(smooth))
+    contenders = sample.near_best(smooth * _calibration(sample, smooth), _CONTENDING)
 
     def restart(random: np.random.Generator) -> Doubles:
         jump = random.normal(scale=reach / np.sqrt(len(smooth)), size=len(smooth))
-        return climb(standard, smooth + jump, reach, random)
+        return _CLIMBERS[search.optimizer](contenders, smooth + jump, reach, random)
 
-    summits = map_on_cores(restart, random.spawn(search.restarts)) or [smooth]
-    trust = len(sample.sizes) / (len(sample.sizes) + TRUSTED_SENTENCES)
-    found = smooth + trust * (np.mean(summits, axis=0) - smooth)
-    weights[free] = found / spreads[free]
-    return weights * _calibration(standard, found)
+    summit: Doubles = np.mean(map_on_cores(restart, random.spawn(search.restarts)), axis=0)
+    return smooth + sentences / (sentences + TRUSTED_SENTENCES) * (summit - smooth)
 
 
 def _calibration(sample: Sample, weights: Doubles) -> float:

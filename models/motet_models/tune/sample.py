@@ -49,6 +49,18 @@ class Sample(NamedTuple):
         masses: Floats = np.exp(np.maximum(scores - self.per_sentence(np.maximum, scores), -30))
         return masses / self.per_sentence(np.add, masses)
 
+    def leaders(self, weights: Doubles) -> Longs:
+        """Each sentence's best hypothesis. Of equals, the first."""
+        scores = self.weighted(weights)
+        rows = np.flatnonzero(scores == self.per_sentence(np.maximum, scores))
+        return rows[rows.searchsorted(self.bounds[:-1])]
+
+    def near_best(self, weights: Doubles, margin: float) -> "Sample":
+        """Only the hypotheses that score within a margin of their sentence's best."""
+        scores = self.weighted(weights)
+        kept = np.flatnonzero(scores >= self.per_sentence(np.maximum, scores) - margin)
+        return _select(self.features, self.statistics, self.owners, kept)
+
     def merged(self, other: "Sample") -> "Sample":
         """Each sentence's hypotheses from both, without repeats. One may have more sentences."""
         owners = np.concatenate((self.owners, other.owners))

@@ -17,15 +17,19 @@ class Speller:
     """
 
     def __init__(
-        self, detokenize: Callable[[Sequence[str]], str], tokenize: Callable[[str], str]
+        self,
+        detokenize: Callable[[Sequence[str]], str],
+        tokenize: Callable[[str], str],
+        lowercase: bool = True,
     ) -> None:
         self._detokenize = detokenize
         self._tokenize = tokenize
+        self._fold: Callable[[str], str] = str.lower if lowercase else str
         self._known: dict[str, str] = {}
 
     def text(self, text: str) -> str:
         """Finished text, such as a reference."""
-        return f" {BREAK.join(self._tokenize(text.lower().rstrip()).split())} "
+        return f" {BREAK.join(self._tokenize(self._fold(text).rstrip()).split())} "
 
     def words(self, sentence: Sentence, nbest: NBest) -> list[str]:
         """The spelling of each of a list's words."""
@@ -33,7 +37,7 @@ class Speller:
         return [spans.get(word) or self._known.get(word) or self._try(word) for word in nbest.words]
 
     def _try(self, word: str) -> str:
-        framed = self._detokenize([_NEIGHBOUR, word, _NEIGHBOUR]).lower()
+        framed = self._fold(self._detokenize([_NEIGHBOUR, word, _NEIGHBOUR]))
         spelling = " ".join(self._tokenize(framed).split())[1:-1]
         core = BREAK.join(spelling.split())
         # The metric splits some words, such as a comma, even from a neighbour that sticks to them.

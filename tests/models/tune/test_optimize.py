@@ -10,6 +10,7 @@ from motet_models.tune.bleu import corpus_bleu
 from motet_models.tune.mert import line_search
 from motet_models.tune.optimize import Search, optimize
 from motet_models.tune.sample import Sample
+from motet_models.tune.simplex import crawl
 
 TRUTH = np.array([1.0, -2.0, 0.01, 0.0, 0.0])
 START = np.array([1.0, 0.5, 0.0, 0.5, 7.0], np.float32)
@@ -52,12 +53,23 @@ def test_line_search_equals_trying_every_interval(seed, reach):
     assert bleu_under(sample, scores) + gain == pytest.approx(best)
 
 
-def test_finds_weights_that_hold_on_other_sentences():
-    found = optimize(sample_of(300, seed=1), START, Search(1.0, 2), np.random.default_rng(0))
+@pytest.mark.parametrize("optimizer", ["mert", "simplex", "mira"])
+def test_finds_weights_that_hold_on_other_sentences(optimizer):
+    found = optimize(
+        sample_of(300, seed=1), START, Search(1.0, 2, optimizer), np.random.default_rng(0)
+    )
     other = sample_of(500, seed=2)
     bleu = [bleu_under(other, other.weighted(weights)) for weights in (START, found, TRUTH)]
     assert bleu[0] + 10 < bleu[1] > bleu[2] - 1
     assert found[-1] > 0
+
+
+def test_the_simplex_climbs_by_itself():
+    sample, start = sample_of(200, seed=1), np.array([1.0, 0.5, 0.0, 0.5, 0.0])
+    sample = sample._replace(features=sample.features / np.float32([[1], [1], [100], [1], [1]]))
+    found = crawl(sample, start, 1.0, np.random.default_rng(0))
+    before, after = (bleu_under(sample, sample.weighted(weights)) for weights in (start, found))
+    assert after > before + 10
 
 
 def test_one_core_and_many_agree(monkeypatch):

@@ -6,7 +6,6 @@ from motet import Translator
 from motet.corpus import Example
 from motet.evaluation import Evaluation
 from motet.tuning import tune_model
-from motet.tuning.strategies import cheapest_of_best
 from motet_models.bundle import Bundle, Draft
 from motet_models.search.systems import set_weights, system_settings
 from motet_shared.errors import InputError
@@ -20,11 +19,8 @@ TEST = [Example(source, (target,)) for source, target in dialogue_pairs(100, see
 @pytest.fixture
 def draft(models, tmp_path):
     """A copy of the trained model, to tune again."""
-    trained = Bundle.open(models / "zh-en")
-    with Draft.begin(tmp_path, "zh-en") as draft:
-        shutil.copytree(trained.folder, draft.folder)
-        draft._checksums.update(trained._checksums)
-        draft.describe(trained.card.systems, {})
+    shutil.copytree(models / "zh-en", tmp_path / "zh-en")
+    with Draft.revise(tmp_path, "zh-en") as draft:
         yield draft
 
 
@@ -50,10 +46,10 @@ def test_tuning_repairs_bad_weights(draft):
 def test_a_tiny_dev_set_does_no_harm(draft, size):
     before = bleu(draft, "phrase")
     tune(draft, [*DEV[:size], Example("？", ("?",))])
-    assert {"fast", "best", "mbr", "pool", *draft.card.systems} <= set(draft.card.strategies)
+    assert {"fast", "best", "pool", *draft.card.systems} <= set(draft.card.strategies)
     assert len(draft.card.strategies["fast"].decodings) == 1
     assert bleu(draft, "phrase") > before - 2
-    assert bleu(draft, "pool") > bleu(draft, "mbr") - 2
+    assert bleu(draft, "pool") > min(bleu(draft, system) for system in draft.card.systems) - 2
 
 
 def test_a_dev_set_without_sentences_is_refused(draft):
@@ -61,18 +57,12 @@ def test_a_dev_set_without_sentences_is_refused(draft):
         tune(draft, [Example(" ", ("hello",))])
 
 
-@pytest.mark.parametrize("name", ["mbr", "pool"])
-def test_a_combination_is_sound_with_any_one_decoder(models, name):
+def test_a_combination_is_sound_with_any_one_decoder(models):
     bundle = Bundle.open(models / "zh-en")
-    strategy = bundle.card.strategies[name]
+    strategy = bundle.card.strategies["pool"]
     with Translator(bundle) as translator:
         for decoding in strategy.decodings:
             alone = Strategy((decoding,), strategy.steps)
             texts = translator.translate([example.source for example in TEST], "zh", "en", alone)
             score = Evaluation("zh-en", TEST).score(texts)["BLEU"]
             assert score > bleu(bundle, decoding.system) - 3
-
-
-@pytest.mark.parametrize(("sentences", "chosen"), [(10_000, "dear"), (100, "fair"), (1, "cheap")])
-def test_the_cheaper_wins_a_tie_which_fewer_sentences_widen(sentences, chosen):
-    assert cheapest_of_best({"cheap": 30.0, "fair": 31.0, "dear": 31.1}, sentences) == chosen

@@ -1,0 +1,64 @@
+"""`motet tune`"""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+
+def command(
+    models: Annotated[
+        Path,
+        Option(envvar="MOTET_MODELS", metavar="DIR", help="The folder that `motet train` wrote."),
+    ],
+    pair: Annotated[str, Option(help="The source and target languages, such as zh-en.")],
+    dev: Annotated[
+        str,
+        Option(metavar="FILE", help="Pairs that the model was not trained on."),
+    ],
+    strategies: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="A TOML file of strategies to add and tune. Without it, every weight is tuned.",
+        ),
+    ] = None,
+    columns: Annotated[
+        str | None,
+        Option(help="The languages of a TSV's columns, such as en,zh, if not the pair's order."),
+    ] = None,
+    reference_length: Annotated[
+        Literal["closest", "shortest"],
+        Option(help="Which of several references sets BLEU's brevity penalty."),
+    ] = "closest",
+    optimizer: Annotated[
+        Literal["mert", "simplex", "mira"], Option(help="What fits the weights.")
+    ] = "mert",
+    seed: Annotated[
+        int, Option(envvar="MOTET_SEED", min=0, help="The same seed and input give the same model.")
+    ] = 0,
+) -> None:
+    """Tune a trained model again, or add strategies to it, as a new version."""
+    from motet.corpus import read_corpus
+    from motet.training.folding import refuse_folded
+    from motet.training.progress import ConsoleProgress
+    from motet.training.selection import MIN_DEV_PAIRS, Cleaner
+    from motet.tuning import retune
+    from motet_models.bundle import Bundle
+    from motet_shared.languages import parse_pair
+
+    pair, progress = "-".join(parse_pair(pair)), ConsoleProgress()
+    [examples] = Cleaner("dev set", MIN_DEV_PAIRS).corpora([read_corpus(dev, pair, columns)])
+    refuse_folded(Bundle.open(models / pair), examples)
+    with progress.stage("Tuning"):
+        model = retune(
+            models,
+            pair,
+            examples,
+            strategies=strategies,
+            shortest=reference_length == "shortest",
+            optimizer=optimizer,
+            seed=seed,
+            progress=progress.note if strategies else progress.detail,
+        )
+    print(f"Wrote {model.folder.parent}, version {model.card.version}")

@@ -1,0 +1,30 @@
+"""How much work goes into tuning."""
+
+from typing import NamedTuple
+
+from motet_models.tune.optimize import Optimizer, Search
+
+
+class Effort(NamedTuple):
+    rounds: int
+    """Of decoding and optimising on the fitting half."""
+    more_rounds: int
+    """On all of dev."""
+    nbest: int
+    """The lists that a decoder is tuned on."""
+    longest: int
+    """The lists that strategies work on."""
+    restarts: int
+    step_rounds: int
+    """For a step that searches, such as a confusion network."""
+    optimizer: Optimizer = "mert"
+
+    def search(self, stiffness: float) -> Search:
+        return Search(stiffness, self.restarts, self.optimizer)
+
+
+EFFORTS = {
+    "quick": Effort(rounds=3, more_rounds=1, nbest=100, longest=100, restarts=2, step_rounds=1),
+    "default": Effort(rounds=4, more_rounds=2, nbest=100, longest=300, restarts=4, step_rounds=2),
+    "full": Effort(rounds=6, more_rounds=3, nbest=200, longest=500, restarts=8, step_rounds=3),
+}

@@ -1,0 +1,88 @@
+"""Tunes a published model again, without retraining, and publishes it as a new version."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+from msgspec.structs import replace
+
+from motet.calibration import calibrate
+from motet.corpus import Example
+from motet.tuning.defined import read_plans, store_plans
+from motet.tuning.dev import DevSet, split_dev
+from motet.tuning.effort import EFFORTS, Effort
+from motet.tuning.model import Report, tune_model
+from motet.tuning.strategies import StrategyTuner, Tuned
+from motet_gateway.strategies import DEFAULT_STRATEGY
+from motet_models.bundle import Bundle, Draft
+from motet_models.tune.optimize import Optimizer
+from motet_shared.errors import InputError
+from motet_shared.languages import parse_pair
+from motet_shared.strategy import Strategy
+
+
+def retune(
+    models: Path,
+    pair: str,
+    dev: Sequence[Example],
+    *,
+    strategies: Path | None = None,
+    shortest: bool = False,
+    optimizer: Optimizer = "mert",
+    seed: int = 0,
+    progress: Report = lambda _: None,
+) -> Bundle:
+    """Adds and tunes the strategies of a TOML file or, without one, tunes the whole model."""
+    with Draft.revise(models, "-".join(parse_pair(pair))) as draft:
+        card, preset = draft.card, draft.origin.recipe.get("effort", "default")
+        if strategies is None:
+            tune_model(
+                draft,
+                card.systems,
+                dev,
+                preset,
+                seed,
+                progress,
+                shortest=shortest,
+                optimizer=optimizer,
+            )
+        else:
+            plans, random = read_plans(strategies, card), np.random.default_rng(seed)
+            systems = [decoding.system for plan in plans.values() for decoding in plan.decodings]
+            split = split_dev(draft, systems, dev, shortest, random)
+            effort = EFFORTS[preset]._replace(optimizer=optimizer)
+            _add_strategies(draft, plans, split, effort, random, progress)
+            if DEFAULT_STRATEGY in plans or not draft.card.confidence:
+                calibrate(draft, dev)
+        return draft.publish()
+
+
+def _add_strategies(
+    draft: Draft,
+    plans: Mapping[str, Strategy],
+    dev: DevSet,
+    effort: Effort,
+    random: np.random.Generator,
+    progress: Report,
+) -> None:
+    strategies = dict(draft.card.strategies)
+    steps = StrategyTuner(draft, dev.whole, dev.whole, effort, random)
+    for name, plan in plans.items():
+        tuned = steps.tune(plan)
+        _check_features(name, plan, tuned)
+        progress(f"Tuned {name}: BLEU {dev.whole.bleu(tuned.answers):.2f} on the dev set")
+        strategies[name] = tuned.strategy
+    store_plans(draft, plans)
+    draft.card = replace(draft.card, strategies=strategies)
+
+
+def _check_features(name: str, plan: Strategy, tuned: Tuned) -> None:
+    """Which features a step has shows only once it has run."""
+    for step in plan.steps:
+        features = tuned.lists[step.output][0].names
+        for feature, weight in step.weights.items():
+            if weight and feature not in features:
+                raise InputError(
+                    f"strategy {name!r}: the {step.method} step has no feature {feature!r} in "
+                    "this model: correct its name, or leave the weights out to have them tuned"
+                )

@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+
+from motet.tuning.choice import CLEARLY, PROBABLY, cheapest_of_best, fewest_decoders
+from motet_shared.strategy import Decoding, Step, Strategy
+
+TOTALS = np.array([10, 9, 8, 7])
+
+
+def rows(precision, count=1000, seed=0):
+    """Statistics of sentences of ten words, whose n-grams match by chance."""
+    matches = np.random.default_rng(seed).binomial(TOTALS, precision, (count, 4))
+    return np.column_stack((np.full((count, 2), 10), matches, [TOTALS] * count)).astype(np.float32)
+
+
+@pytest.mark.parametrize(("confidence", "chosen"), [(CLEARLY, "cheap"), (PROBABLY, "dear")])
+def test_a_small_lead_is_probable_but_not_clear(confidence, chosen):
+    statistics = {"bad": rows(0.2), "cheap": rows(0.3), "dear": rows(0.3, seed=1)}
+    statistics["dear"][:, 2:6] = np.roll(statistics["cheap"][:, 2:6], 1, axis=0)
+    statistics["dear"][:40, 2:6] += 1
+    assert cheapest_of_best(statistics, confidence) == chosen
+
+
+@pytest.mark.parametrize(("count", "chosen"), [(0, "cheap"), (1000, "dear")])
+def test_without_held_out_examples_the_cheapest_stands(count, chosen):
+    statistics = {"cheap": rows(0.3)[:count], "dear": rows(0.4)[:count]}
+    assert cheapest_of_best(statistics, CLEARLY) == chosen
+
+
+def test_decoders_that_add_nothing_are_left_out_with_their_steps():
+    steps = (
+        Step("rescorer", "rerank", ("c",), "c-rescored"),
+        Step("combiner", "pool", ("a", "b", "c-rescored", "d"), "pool"),
+    )
+    worth = {"a": 0.2, "b": 0.0, "c": 0.0, "d": 0.1}
+    smallest = fewest_decoders(
+        Strategy(tuple(map(Decoding, worth)), steps),
+        lambda plan: rows(sum(worth[each.system] for each in plan.decodings)),
+    )
+    pool = Step("combiner", "pool", ("a", "d"), "pool")
+    assert smallest == Strategy((Decoding("a"), Decoding("d")), (pool,))
