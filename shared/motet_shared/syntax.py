@@ -1,7 +1,7 @@
 """Which decoders read trees, and where a parser comes from. The gateway needs both."""
 
-SOURCE_TREE_DECODERS = frozenset({"btg-lar", "btg-unibrack"})
-TARGET_TREE_DECODERS = frozenset[str]()
+SOURCE_TREE_DECODERS = frozenset({"btg-lar", "btg-unibrack", "treelet"})
+TARGET_TREE_DECODERS = frozenset({"dep-btg", "dep-hiero", "ghkm"})
 """These need a parser in training only."""
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core.caching import UserWideCacheLocator
 from numba.extending import overload_method
 from platformdirs import user_cache_path
@@ -26,6 +27,7 @@ _ALLOCATION_FREE = {
 _INLINE = {**_ALLOCATION_FREE, "forceinline": True}
 
 _LOCATORS = f"{__name__}._ContentLocator,InTreeCacheLocator"
+_IS_COMPILED = re.compile(rb"arrays\.compiled import|\(NamedTuple\)|^import numba", re.MULTILINE)
 _OWN_IMPORT = re.compile(rb"^from (motet\w*[\w.]*) import", re.MULTILINE)
 
 
@@ -77,7 +79,7 @@ class _ContentLocator(UserWideCacheLocator):  # type: ignore[misc]
 
 @cache
 def _cache_folder(module: str) -> str:
-    """A folder named after every source that the module's kernels can reach.
+    """A folder named after all the compiled code and constants that the module can reach.
 
     Numba itself would keep a stale kernel when a callee in another file changes.
     """
@@ -88,7 +90,10 @@ def _cache_folder(module: str) -> str:
         reached |= imported
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
     for name in sorted(reached):
-        digest.update(_source(name))
+        if _IS_COMPILED.search(_source(name)):
+            names = vars(sys.modules[name]).items()
+            constants = [pair for pair in names if isinstance(pair[1], int | float | np.dtype)]
+            digest.update(_source(name) + repr(constants).encode())
     root = os.environ.get("MOTET_CACHE_DIR") or user_cache_path("motet")
     return str(Path(root, "kernels", digest.hexdigest()[:16]))
 

@@ -37,10 +37,12 @@ def train_maxent(
     min_count: int = 2,
     passes: int = 5,
     seed: int = 0,
+    hinge: bool = False,
 ) -> MaxEnt:
     """Fits by AdaGrad. `keys` has a row for each example, with NO_FEATURE in unused columns.
 
-    Features seen fewer than `min_count` times get no weight.
+    Features seen fewer than `min_count` times get no weight. With `hinge`, the loss is that of a
+    support vector machine, and the sum of the weights is a margin in place of log-odds.
     """
     features, counts = np.unique(keys, return_counts=True)
     kept = (counts >= min_count) & (features != NO_FEATURE)
@@ -54,7 +56,7 @@ def train_maxent(
     random = np.random.default_rng(seed)
     for _ in range(max(passes, _MIN_UPDATES // max(len(truths), 500))):
         order = random.permutation(len(truths))
-        _descend(examples[order], truths[order], decays, weights, squares)
+        _descend(examples[order], truths[order], decays, weights, squares, hinge)
     return frozen(MaxEnt(_weight_table(features, weights), float(weights[-1])))
 
 
@@ -74,14 +76,15 @@ def _feature_numbers(keys: Longs, features: Longs) -> Ints:
 
 @kernel
 def _descend(
-    examples: Ints, labels: Flags, decays: Doubles, weights: Doubles, squares: Doubles
+    examples: Ints, labels: Flags, decays: Doubles, weights: Doubles, squares: Doubles, hinge: bool
 ) -> None:
     for example in range(len(examples)):
         log_odds = 0.0
         for feature in examples[example]:
             if feature != MISSING:
                 log_odds += weights[feature]
-        error = 1 / (1 + math.exp(-log_odds)) - labels[example]
+        sign = 2.0 * labels[example] - 1
+        error = -sign * (sign * log_odds < 1 if hinge else 1 / (1 + math.exp(sign * log_odds)))
         for feature in examples[example]:
             if feature != MISSING:
                 gradient = error + decays[feature] * weights[feature]

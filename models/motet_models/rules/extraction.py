@@ -1,9 +1,10 @@
 """From the places in a corpus where rules are found, to scored rules. Every extractor ends here."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.arrays.bits import extend_hash
@@ -74,7 +75,7 @@ class Extraction:
         """Which of the given sites were counted."""
         if self.used.sum() > budget:
             self.used &= _within_budget(occurrences.source_keys, lengths, budget)
-        self.sites, self._lengths = sites[self.used], lengths[self.used]
+        self.sites, self.lengths = sites[self.used], lengths[self.used]
         occurrences = Occurrences._make(column[self.used] for column in occurrences)
         self.tally = count_rules(occurrences)
         self._features = translation_features(occurrences, self.tally)
@@ -99,13 +100,13 @@ class Extraction:
         self,
         kept: Flags | slice = slice(None),
         reordering: Floats | None = None,
-        columns: Mapping[str, Floats] | None = None,
+        columns: Mapping[str, NDArray[Any]] | None = None,
     ) -> RuleSet:
         """The kept rules. The other arguments have a row for every rule."""
         examples, columns = self.tally.examples[kept], columns or {}
         sources, targets = (
             Ragged(np.empty(offsets[-1], np.int32), offsets)
-            for offsets in map(offsets_of, self._lengths[examples].T)
+            for offsets in map(offsets_of, self.lengths[examples].T)
         )
         links, sites = np.empty_like(targets.values), self.sites[examples]
         _spell(self._corpus, self._tokens.partners, self._blocks, sites, sources, targets, links)

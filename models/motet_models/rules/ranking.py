@@ -13,7 +13,7 @@ from motet_models.rules.table import RuleTable
 OPTION = record_type(
     rule=np.int32,
     score=np.float32,  # of the rule's own features
-    estimate=np.float32,  # with the language model's score out of context
+    estimate=np.float32,  # with the late scorers' guesses, which ignore context
     outlook=np.float32,  # what reordering is likely to add when it is applied
 )
 
@@ -26,14 +26,14 @@ class Ranking(NamedTuple):
 
 
 def rank_rules(
-    table: RuleTable, weights: Floats, lm_weight: float, outlooks: Floats, limit: int
+    table: RuleTable, weights: Floats, guesses: Floats, outlooks: Floats, limit: int
 ) -> Ranking:
     """Keeps the `limit` rules with the best estimate for each source side."""
     options = np.empty(len(table.rules), OPTION)
     options["rule"] = np.arange(len(options))
     # Unlike a matrix product, einsum gives the same bits on any number of cores.
     options["score"] = np.einsum("rf,f->r", table.features, weights)
-    options["estimate"] = options["score"] + lm_weight * table.rules["lm_score"]
+    options["estimate"] = options["score"] + guesses
     options["outlook"] = outlooks
     counts = np.bincount(table.rules["node"])
     offsets = offsets_of(np.minimum(counts, limit))

@@ -1,6 +1,6 @@
 """The rule table: a trie over source symbols, leading to rules with at most two slots."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from motet_models.arrays.compiled import inline, kernel
 from motet_models.arrays.ragged import Ragged, offsets_of
 from motet_models.arrays.table import KEY, MISSING, VALUE, Table, lookup, new_table, set_default
 from motet_models.arrays.types import Flags, Floats, Ints, Records, frozen, record_type
-from motet_models.arrays.vocabulary import BEGIN, UNKNOWN, Vocabulary
+from motet_models.arrays.vocabulary import BEGIN, END, UNKNOWN, Vocabulary
 from motet_models.lm.model import EMPTY_CONTEXT, NgramModel, advance
 from motet_models.rules.ruleset import FIRST_SLOT, ORIENTATIONS, SECOND_SLOT, RuleSet
 from motet_shared.nbest import UNLINKED
@@ -18,6 +18,7 @@ from motet_shared.symbols import is_placeholder
 
 ROOT, COPY_NODE, GLUE_NODE = range(3)
 COPY_RULE, GLUE_RULE, STRAIGHT_RULE, INVERTED_RULE, FIRST_EXTRACTED_RULE = range(5)
+COUNTED_FEATURES = ("words", "phrases", "unknown")
 UNKNOWN_WORD_COST = 100.0
 """So high that a word is copied only if no rule covers it."""
 
@@ -43,6 +44,8 @@ RULE = record_type(
     forward=np.int32,
     has_slots=np.bool_,
 )
+
+Number = TypeVar("Number", bound=np.number)
 
 
 class RuleTable(NamedTuple):
@@ -85,8 +88,31 @@ def source_sides(table: RuleTable) -> Ragged:
     return frozen(Ragged(symbols[is_symbol], offsets_of(is_symbol.sum(axis=1))))
 
 
-def build_grammar(extracted: RuleSet, target_words: Vocabulary, lm: NgramModel) -> Grammar:
-    ruleset = _with_built_in_rules(extracted)
+def target_sides(table: RuleTable) -> Ragged:
+    offsets = np.append(table.rules["first_symbol"], len(table.symbols)).astype(np.int64)
+    return frozen(Ragged(table.symbols["word"].copy(), offsets))
+
+
+def for_every_rule(table: RuleTable, rows: NDArray[Number]) -> NDArray[Number]:
+    """Rows for the extracted rules, with zeros for the built-in ones and for any added later."""
+    padded = np.zeros((len(table.rules), *rows.shape[1:]), rows.dtype)
+    padded[FIRST_EXTRACTED_RULE : FIRST_EXTRACTED_RULE + len(rows)] = rows
+    return padded
+
+
+def scores_without_context(table: RuleTable, lm: NgramModel, symbols_of_words: Ints) -> Floats:
+    """Each rule's score under a model that has its own symbol for each target word."""
+    rules, symbols = table.rules.copy(), table.symbols.copy()
+    words = symbols["word"]
+    words[words >= 0] = symbols_of_words[words[words >= 0]]
+    _score_without_context(lm, rules, symbols)
+    return rules["lm_score"]
+
+
+def build_grammar(
+    extracted: RuleSet, target_words: Vocabulary, lm: NgramModel, merges: bool = True
+) -> Grammar:
+    ruleset = _with_built_in_rules(extracted, merges)
     targets = ruleset.targets
     trie, nodes = _build_trie(ruleset.sources)
     orientations, orientation_rows = _distinct_rows(ruleset.reordering)
@@ -107,22 +133,17 @@ def build_grammar(extracted: RuleSet, target_words: Vocabulary, lm: NgramModel) 
     return frozen(Grammar(table, ruleset.names))
 
 
-def _with_built_in_rules(ruleset: RuleSet) -> RuleSet:
+def _with_built_in_rules(ruleset: RuleSet, merges: bool) -> RuleSet:
     """Puts the built-in rules first, and adds the features that count."""
-    built_in = len(_BUILT_IN)
-    sources, targets = (
-        Ragged(
-            np.concatenate((added.values, side.values)),
-            offsets_of(np.concatenate((added.lengths, side.lengths))),
-        )
-        for added, side in zip(
-            map(Ragged.of, zip(*_BUILT_IN, strict=True)), ruleset[:2], strict=True
-        )
-    )
+    built_in, own_sources, own_targets = len(_BUILT_IN), *map(list, zip(*_BUILT_IN, strict=True))
+    if not merges:
+        own_sources[STRAIGHT_RULE] = own_sources[INVERTED_RULE] = [END]  # which no sentence holds
+    sources = Ragged.of(own_sources).followed_by(ruleset.sources)
+    targets = Ragged.of(own_targets).followed_by(ruleset.targets)
     links = np.pad(ruleset.links, (targets.offsets[built_in], 0), constant_values=UNLINKED)
     links[0] = 0
 
-    names = (*ruleset.names, "words", "phrases", "unknown")
+    names = (*ruleset.names, *COUNTED_FEATURES)
     features = np.pad(ruleset.features, ((built_in, 0), (0, 3)))
     features[:, -3] = np.diff(offsets_of(targets.values >= 0)[targets.offsets])
     features[built_in:, -2] = features[COPY_RULE, -2] = 1

@@ -50,17 +50,15 @@ def _most_matches(window: int) -> int:
 
 
 class Chart(NamedTuple):
-    window: int
-    """The widest span of a rule with slots."""
-    barriers: Flags
-    """The positions of the batch that no rule with slots may cover."""
+    is_open: Flags
+    """Whether a rule with slots may cover a span, by (its last position, its width less one)."""
     cells: Cells
 
     def bin_count(self, length: int) -> int:
         return length * (min(length, self.cells.groups.shape[1]) + 1)
 
     def cube_count(self, pop_limit: int) -> int:
-        return _most_matches(self.window) + int(self.cells.groups.shape[1])
+        return _most_matches(self.is_open.shape[1]) + int(self.cells.groups.shape[1])
 
     def drive(self, search: Search, scorers: Scorers, beam: Beam) -> None:
         length = search.end - search.start
@@ -85,19 +83,22 @@ def _fill_cells_from(
     chart: Chart, search: Search, scorers: Scorers, beam: Beam, start: int
 ) -> None:
     groups, matches, offsets = chart.cells.groups, chart.cells.matches, chart.cells.match_offsets
-    position, takes_slots = search.start + start, True
+    position = search.start + start
+    widest_open = min(chart.is_open.shape[1], search.end - position)
+    while widest_open and not chart.is_open[position + widest_open - 1, widest_open - 1]:
+        widest_open -= 1
     offsets[0], offsets[1] = 0, _add_match(matches, 0, ROOT, START, START)
     for width in range(1, min(groups.shape[1], search.end - position + 1)):
         end = position + width
-        takes_slots &= width <= chart.window and not chart.barriers[end - 1]
-        count = _match_further(chart, search, start, width, takes_slots)
+        count = _match_further(chart, search, start, width, width <= widest_open)
+        is_open = width <= widest_open and chart.is_open[end - 1, width - 1]
 
         open_bin(beam)
         frontier = Frontier(search.start, end, 0, 0.0)
         if width == 1 and not has_options(search.ranking, follow_word(search, ROOT, position)):
             count = _add_match(matches, count, COPY_NODE, START, START)
         for match in matches[offsets[width] : count]:
-            if has_options(search.ranking, match.node):
+            if has_options(search.ranking, match.node) and (is_open or match.left == START):
                 tails = (match.left, match.right)
                 add_cube(search, scorers, beam, match.node, tails, position, frontier, 0.0)
         group = groups[start, width] = _fill_cell(search, scorers, beam)

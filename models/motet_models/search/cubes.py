@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motet_models.arrays.bits import extend_hash
+from motet_models.arrays.bits import extend_hash, pack
 from motet_models.arrays.compiled import inline, routine
 from motet_models.arrays.heap import entry_index, entry_score, heap_entry, pop, push
 from motet_models.arrays.table import Table, clear, new_table, set_default
@@ -24,6 +24,7 @@ CUBE = record_type(
     start=np.int32,
     end=np.int32,
     gap=np.int32,
+    jumps=np.int32,
     coverage=np.int64,
     future=np.float64,
     guess=np.float64,  # what its candidates' estimates have in common
@@ -76,7 +77,7 @@ def plant(forest: Forest, start: int, future: float) -> None:
     item, group, sizes = forest.items[START], forest.groups[START], forest.sizes[0]
     item.score, item.edge, item.start, item.end = 0.0, NONE, NONE, start
     group.first, group.last = START, START + 1
-    group.gap, group.end, group.coverage, group.future = start, start, 0, future
+    group.gap, group.end, group.jumps, group.coverage, group.future = start, start, 0, 0, future
     sizes.items, sizes.edges, sizes.groups = 1, 0, 1
 
 
@@ -112,6 +113,7 @@ def add_cube(
     cube.first_left, cube.last_left, cube.last_right = left.first, left.last, right.last
     cube.start, cube.group, cube.guess = start, NONE, frontier.future + correction
     cube.gap, cube.end, cube.coverage, cube.future = frontier
+    cube.jumps = max(0, left.jumps - (start != left.end))
     corner = (progress.cubes, cube.first_option, left.first, right.first)
     progress.cubes += _queue(search, scorers, beam, *corner)
 
@@ -216,15 +218,14 @@ def _add_edge(forest: Forest, beam: Beam, cube: Record, edge: Edge, score: float
 
 @inline
 def _group_of(forest: Forest, beam: Beam, cube: Record, final: bool) -> int:
-    key = (
-        0 if final else extend_hash(extend_hash(extend_hash(0, cube.gap), cube.end), cube.coverage)
-    )
+    place = extend_hash(extend_hash(0, pack(cube.gap, cube.end)), cube.jumps)
+    key = 0 if final else extend_hash(place, cube.coverage)
     sizes = forest.sizes[0]
     index = set_default(beam.seen, key, sizes.groups)
     if index == sizes.groups:
         group = forest.groups[index]
         group.gap, group.end, group.coverage = cube.gap, cube.end, cube.coverage
-        group.future, group.last = cube.future, 0
+        group.jumps, group.future, group.last = cube.jumps, cube.future, 0
         sizes.groups += 1
     return index
 

@@ -12,13 +12,30 @@ from msgspec import Struct
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.arrays.compiled import compiled_method
 from motet_models.arrays.ragged import Ragged
-from motet_models.arrays.types import Floats
+from motet_models.arrays.types import Floats, frozen
+from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Bundle, Draft
 from motet_models.lm.model import NgramModel
-from motet_models.parts import LANGUAGE_MODEL, PHRASES
-from motet_models.rules.table import Grammar
+from motet_models.parts import LANGUAGE_MODEL, PHRASES, SOURCE_WORDS, TARGET_WORDS
+from motet_models.rules.backfill import with_missing_words
+from motet_models.rules.ruleset import RuleSet
+from motet_models.rules.table import Grammar, RuleTable, build_grammar
 from motet_models.search.cubes import Beam
-from motet_models.search.scoring import Layout, Scorers, Search
+from motet_models.search.further import further_models
+from motet_models.search.scorers.language import (
+    LM_FEATURE,
+    BottomUpLanguageModel,
+    LeftToRightLanguageModel,
+    MappedModel,
+)
+from motet_models.search.scoring import (
+    BothCostly,
+    CostlyScorer,
+    LateScorer,
+    Layout,
+    Scorers,
+    Search,
+)
 from motet_models.syntax.treebank import Treebank
 from motet_models.syntax.trees import Trees, pack_trees
 from motet_shared.sentence import Sentence
@@ -43,6 +60,8 @@ class Settings(Struct, frozen=True):
     table_limit: int = 20
     distortion_limit: int = 6
     ibm_window: int = 4
+    jump_limit: int = 0
+    """0 is unlimited."""
 
 
 class Driver(Protocol):
@@ -59,7 +78,7 @@ class Driver(Protocol):
         """Grows the sentence's forest."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lesson:
     """What a decoder learns from."""
 
@@ -94,16 +113,37 @@ class Design(ABC):
 
     initial: ClassVar[Settings]
     grammar_part: ClassVar[str] = PHRASES
+    language_scorer: ClassVar[type[LeftToRightLanguageModel | BottomUpLanguageModel]]
 
     def __init__(self, bundle: Bundle, settings: Settings) -> None:
         self.settings = settings
         self.table, rule_features = bundle.load(self.grammar_part, Grammar)
         self.lm = bundle.load(LANGUAGE_MODEL, NgramModel)
         self.layout = Layout(rule_features)
+        words = frozen(np.arange(len(bundle.load(TARGET_WORDS, Vocabulary)), dtype=np.int32))
+        main = self.language_scorer.of(LM_FEATURE, MappedModel(self.lm, words), self.layout)
+        self.lm_feature = main.feature
+        self.late: CostlyScorer = main
+        self.further: list[LateScorer] = []
+        for name, model in further_models(bundle):
+            self.add_late(self.language_scorer.of(name, model, self.layout))
+
+    def add_late(self, scorer: LateScorer) -> None:
+        self.late = BothCostly(self.late, scorer)
+        self.further.append(scorer)
 
     @classmethod  # noqa: B027 (a decoder may need no parts of its own)
     def train(cls, draft: Draft, lesson: Lesson) -> None:
         """Saves the parts that only this decoder needs."""
+
+    @classmethod
+    def save_rules(cls, draft: Draft, rules: RuleSet, merges: bool = True) -> RuleTable:
+        if cls.grammar_part != PHRASES and PHRASES in draft:
+            rules = with_missing_words(rules, draft.load(PHRASES, Grammar))
+        lm = draft.load(LANGUAGE_MODEL, NgramModel)
+        grammar = build_grammar(rules, draft.load(TARGET_WORDS, Vocabulary), lm, merges)
+        draft.save(cls.grammar_part, grammar)
+        return grammar.table
 
     def outlooks(self, weights: Floats) -> Floats:
         """What the early scorers are likely to add to each rule."""
@@ -112,3 +152,7 @@ class Design(ABC):
     @abstractmethod
     def plan(self, task: Task) -> tuple[Driver, Scorers]:
         """The driver and scorers for one batch."""
+
+
+def vocabularies(bundle: Bundle) -> tuple[Vocabulary, Vocabulary]:
+    return bundle.load(SOURCE_WORDS, Vocabulary), bundle.load(TARGET_WORDS, Vocabulary)

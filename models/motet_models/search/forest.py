@@ -31,6 +31,7 @@ GROUP = record_type(
     last=np.int32,
     gap=np.int32,  # see Frontier
     end=np.int32,
+    jumps=np.int32,  # how many more its items may make, if they are limited
     coverage=np.int64,
     future=np.float64,
 )

@@ -40,11 +40,33 @@ class CostlyScorer(Scorer, Protocol):
         """Starts to fetch the memory that scoring the edge will need."""
 
 
+class LateScorer(CostlyScorer, Protocol):
+    """A costly scorer with one feature."""
+
+    @property
+    def feature(self) -> int: ...
+
+    def guesses(self, table: RuleTable) -> Floats:
+        """The feature's value for each rule out of context."""
+
+
 class Both(NamedTuple):
     """Two scorers as one."""
 
     first: Scorer
     second: Scorer
+
+    def score(self, search: Search, edge: Edge, state: Ints) -> float:
+        return self.first.score(search, edge, state) + self.second.score(search, edge, state)
+
+
+class BothCostly(NamedTuple):
+    first: CostlyScorer
+    second: CostlyScorer
+
+    def prepare(self, search: Search, edge: Edge) -> None:
+        self.first.prepare(search, edge)
+        self.second.prepare(search, edge)
 
     def score(self, search: Search, edge: Edge, state: Ints) -> float:
         return self.first.score(search, edge, state) + self.second.score(search, edge, state)

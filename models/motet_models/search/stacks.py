@@ -51,6 +51,8 @@ class Stacks(NamedTuple):
     distortion_limit: int
     ibm_window: int
     """A phrase has to start at one of the first so many untranslated words (Berger et al. 1996)."""
+    jump_limit: int
+    """The most phrases that do not start where the last one ended, or 0 for any number."""
     lm: NgramModel
     lm_feature: int
     spans: Spans
@@ -66,6 +68,7 @@ class Stacks(NamedTuple):
         _look_up_spans(self, search)
         _estimate_future(self.spans.future, length)
         plant(forest, search.start, self.spans.future[0, length])
+        forest.groups[START].jumps = self.jump_limit
         stacks[0], stacks[1] = START, START + 1
         for done in range(1, length + 1):
             open_bin(beam)
@@ -96,6 +99,9 @@ def _extend(
         if room < width and room < 64:
             continue
         frontier = _cover(spans.future, search, group, offset, width)
+        jumps_left = group.jumps - (start != group.end)
+        if driver.jump_limit and jumps_left < _jumps_in_order(frontier, search.end):
+            continue
         correction = spans.corrections[gap + offset] if width == 1 else 0.0
         correction -= jump_cost * _jumps_ahead(frontier, search.end)
         node = spans.nodes[gap + offset, width]
@@ -105,14 +111,25 @@ def _extend(
 @inline
 def _jumps_ahead(frontier: Frontier, sentence_end: int) -> int:
     """The fewest jumps that can complete the sentence: one to each run of untranslated words."""
-    coverage, offset = frontier.coverage, frontier.end - frontier.gap
-    if coverage == 0:
-        return int(offset != 0)
-    runs = bit_count(coverage & ~(coverage << 1)) + (
+    offset = frontier.end - frontier.gap
+    can_go_on = (
+        offset >= 0 and frontier.end < sentence_end and not (frontier.coverage >> offset) & 1
+    )
+    return _runs_left(frontier, sentence_end) - can_go_on
+
+
+@inline
+def _jumps_in_order(frontier: Frontier, sentence_end: int) -> int:
+    """Those that it takes to go on from the first gap, which no other limit can forbid."""
+    return max(0, _runs_left(frontier, sentence_end) - (frontier.end == frontier.gap))
+
+
+@inline
+def _runs_left(frontier: Frontier, sentence_end: int) -> int:
+    coverage = frontier.coverage
+    return bit_count(coverage & ~(coverage << 1)) + (
         frontier.gap + bit_length(coverage) < sentence_end
     )
-    can_go_on = offset >= 0 and frontier.end < sentence_end and not (coverage >> offset) & 1
-    return runs - can_go_on
 
 
 @inline
@@ -133,10 +150,11 @@ def _cover(future: Doubles, search: Search, group: Record, offset: int, width: i
     )
     if offset > 0:
         coverage = group.coverage | (((1 << width) - 1) << offset)
-        return Frontier(search.start + gap, search.start + end, coverage, rest)
-    coverage = group.coverage >> min(width, 63)
-    closed = lowest_bit(~coverage)
-    return Frontier(search.start + end + closed, search.start + end, coverage >> closed, rest)
+    else:
+        coverage = group.coverage >> min(width, 63)
+        closed = lowest_bit(~coverage)
+        gap, coverage = end + closed, coverage >> closed
+    return Frontier(search.start + gap, search.start + end, coverage, rest)
 
 
 @routine

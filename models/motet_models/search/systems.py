@@ -1,20 +1,22 @@
 """The decoders by name, and how a model stores a system: its settings and its ranked rules."""
 
+from collections.abc import Mapping
 from typing import TypeVar
 
 from msgspec.structs import replace
 
-from motet_models.arrays.vocabulary import Vocabulary
+from motet_models.arrays.types import Floats
 from motet_models.bundle import Bundle, Draft
-from motet_models.lm.model import NgramModel
-from motet_models.parts import LANGUAGE_MODEL, PHRASES, TARGET_WORDS
 from motet_models.rules.ranking import Ranking, rank_rules
 from motet_models.rules.ruleset import RuleSet
-from motet_models.rules.table import build_grammar
 from motet_models.search.decoders.btg import AnnotatedBtg, BoundaryBtg, BracketingBtg
+from motet_models.search.decoders.dependency import DependencyBtg, DependencyHiero
+from motet_models.search.decoders.ghkm import Ghkm
+from motet_models.search.decoders.hiero import Hiero
 from motet_models.search.decoders.phrase import Phrase
+from motet_models.search.decoders.treelet import Treelet
+from motet_models.search.decoders.tuples import Tuple
 from motet_models.search.design import Design, Lesson, Settings
-from motet_models.search.scorers.language import LM_FEATURE
 from motet_shared.nbest import Weights, weight_vector
 
 DECODERS: dict[str, type[Design]] = {
@@ -22,15 +24,21 @@ DECODERS: dict[str, type[Design]] = {
     "btg-bound": BoundaryBtg,
     "btg-lar": AnnotatedBtg,
     "btg-unibrack": BracketingBtg,
+    "hiero": Hiero,
+    "tuple": Tuple,
+    "treelet": Treelet,
+    "dep-btg": DependencyBtg,
+    "dep-hiero": DependencyHiero,
+    "ghkm": Ghkm,
 }
+_FURTHER_WEIGHT = 0.02
 
 AnyBundle = TypeVar("AnyBundle", bound=Bundle)
 
 
 def save_phrases(draft: Draft, phrases: RuleSet) -> None:
     """Stores the rules that phrase-based decoders share, after the vocabulary and the LM."""
-    target_words, lm = draft.load(TARGET_WORDS, Vocabulary), draft.load(LANGUAGE_MODEL, NgramModel)
-    draft.save(PHRASES, build_grammar(phrases, target_words, lm))
+    Phrase.save_rules(draft, phrases)
 
 
 def design_of(system: str) -> type[Design]:
@@ -47,10 +55,30 @@ def scope_of(bundle: AnyBundle, system: str) -> AnyBundle:
     return bundle.scoped(f"views/{view_of(system)}/") if view_of(system) else bundle
 
 
-def train_system(draft: Draft, name: str, lesson: Lesson) -> None:
-    """Makes a system ready to decode, with untuned weights."""
+def train_system(
+    draft: Draft, name: str, lesson: Lesson, limits: Mapping[str, int] | None = None
+) -> None:
+    """Makes a system ready to decode, with untuned weights. `limits` change its settings."""
     design_of(name).train(scope_of(draft, name), lesson)
-    save_system(draft, name, design_of(name).initial)
+    start_system(draft, name, replace(design_of(name).initial, **(limits or {})))
+
+
+def start_system(draft: Draft, name: str, settings: Settings) -> None:
+    """Saves a system whose parts are there, with a small weight for each further model."""
+    design, weights = design_of(name)(scope_of(draft, name), settings), dict(settings.weights)
+    for scorer in design.further:
+        feature, guesses = design.layout.names[scorer.feature], scorer.guesses(design.table)
+        scope_of(draft, name).save(_guesses_part(design, feature), guesses)
+        if feature not in weights:
+            # The model's cost for each word is made up for, so that the output keeps its length.
+            words = design.table.features[:, design.layout.names.index("words")]
+            weights[feature] = _FURTHER_WEIGHT
+            weights["words"] -= _FURTHER_WEIGHT * float(guesses.sum() / words.sum()) * 2 / 3
+    save_system(draft, name, replace(settings, weights=weights))
+
+
+def _guesses_part(design: Design, feature: str) -> str:
+    return f"{design.grammar_part}-guesses/{feature}"
 
 
 def system_settings(bundle: Bundle, name: str) -> Settings:
@@ -67,10 +95,14 @@ def set_weights(draft: Draft, name: str, weights: Weights) -> None:
 def save_system(draft: Draft, name: str, settings: Settings) -> None:
     design = design_of(name)(scope_of(draft, name), settings)
     weights = weight_vector(settings.weights, design.layout.names)
+    guesses = weights[design.lm_feature] * design.table.rules["lm_score"]
+    for scorer in design.further:
+        part = _guesses_part(design, design.layout.names[scorer.feature])
+        guesses += weights[scorer.feature] * scope_of(draft, name).load(part, Floats)
     ranking = rank_rules(
         design.table,
         weights[: design.table.features.shape[1]],
-        settings.weights.get(LM_FEATURE, 0.0),
+        guesses,
         design.outlooks(weights),
         settings.table_limit,
     )

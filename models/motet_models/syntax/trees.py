@@ -15,7 +15,7 @@ from motet_models.arrays.types import Ints, Longs, frozen
 from motet_shared.sentence import Tree
 
 CONSTITUENT, PART, SIBLINGS, CROSSING = range(4)
-"""A span is a whole subtree, a head with some dependents, a run of subtrees, or none of these."""
+"""A whole subtree, a head with some whole dependents, a run of subtrees, or none of these."""
 
 
 class Trees(NamedTuple):
@@ -103,7 +103,7 @@ def describe_spans(trees: Trees, starts: Longs, ends: Longs) -> SpanSyntax:
         # Its tops are the tokens whose heads lie outside it.
         first_top = last_top = head = -1
         covered = opening = closing = 0
-        are_siblings = True
+        are_siblings = dependents_are_whole = True
         for token in range(start, end):
             first, last = trees.firsts[token], trees.ends[token]
             if first == start and opening < last - first <= end - start:
@@ -111,6 +111,7 @@ def describe_spans(trees: Trees, starts: Longs, ends: Longs) -> SpanSyntax:
             if last == end and closing < last - first <= end - start:
                 closing, found.closings[span] = last - first, trees.relations[token]
             if start <= trees.heads[token] < end and trees.heads[token] != token:
+                dependents_are_whole &= start <= first and last <= end
                 continue
             first_top, last_top = token if first_top < 0 else first_top, token
             are_siblings &= trees.heads[token] == trees.heads[first_top]
@@ -118,7 +119,7 @@ def describe_spans(trees: Trees, starts: Longs, ends: Longs) -> SpanSyntax:
             if min(last, end) - max(first, start) >= covered:
                 covered, head = min(last, end) - max(first, start), token
         if first_top == last_top:
-            shape = CONSTITUENT if are_siblings else PART
+            shape = CONSTITUENT if are_siblings else PART if dependents_are_whole else CROSSING
             category = joined_label(trees.tags[head], trees.relations[head])
         else:
             shape = SIBLINGS if are_siblings else CROSSING

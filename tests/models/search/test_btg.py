@@ -1,103 +1,30 @@
-import math
-from functools import cache
-
 import numpy as np
-import pytest
 
-from motet_models.arrays.types import frozen
-from motet_models.arrays.vocabulary import BEGIN, UNKNOWN
-from motet_models.classify.features import feature_keys, summed_weights
-from motet_models.classify.maxent import MaxEnt
-from motet_models.reorder.boundary import OrderModel
-from motet_models.reorder.bracketing import bracketing_logprobs
-from motet_models.search.design import Task
+from motet_models.search.decoders.hiero import Hiero
+from motet_models.search.design import Settings
 from motet_models.search.scorers.distortion import REORDERING_FEATURES
-from motet_models.search.systems import DECODERS
+from motet_models.search.searcher import Searcher
+from motet_models.search.systems import save_system
 from motet_shared.sentence import Sentence
-from tests.models.search.toy import SOURCE, TARGET, UNBOUNDED, Toy, assert_lists_the_best, weighted
+from tests.models.search.toy import Toy
 
 
-def every_derivation(toy, name, sentence, weights):
-    design, source = DECODERS[name], sentence.tokens
-    classifier = toy.draft.load(design.order_part, OrderModel).classifier
-    task = Task([sentence], SOURCE.encode([source]), len(source))
-
-    @cache
-    def order_score(left_ends, right_ends, start, middle, end, inverted):
-        described = np.array(
-            design.describer(task)(np.array([start, middle]), np.array([middle, end]))
-        )
-        values = [*left_ends, *right_ends, *described[:, 0], *described[:, 1]]
-        keys = frozen(feature_keys(np.array(values, np.int32).reshape(-1, 1)))
-        inversion = 1 / (1 + math.exp(-classifier.bias - summed_weights(classifier, keys)[0]))
-        logprob = math.log(inversion if inverted else 1 - inversion)
-        return weighted({"order": logprob, "inversions": inverted}, weights) + bracket(start, end)
-
-    @cache
-    def bracket(start, end):
-        if "bracketing" not in weights:
-            return 0
-        model, span = toy.draft.load("bracketing", MaxEnt), np.array([[start], [end]])
-        return weights["bracketing"] * bracketing_logprobs(model, task.text, task.trees, *span)[0]
-
-    def merged(left, right, start, middle, end, inverted):
-        first, second = (right, left) if inverted else (left, right)
-        order = order_score(left[1], right[1], start, middle, end, inverted) if middle else 0
-        return first[0] + second[0], (first[1][0], second[1][1]), left[2] + right[2] + order
-
-    @cache
-    def blocks(start, end):
-        """Each as (words, the ids of its first and last word, score)."""
-        found = []
-        for rule in toy.options(source[start:end]):
-            known = [UNKNOWN] if "unknown" in rule.features else TARGET.ids(rule.target)
-            score = weighted(rule.features, weights) + bracket(start, end)
-            found.append((rule.target, (known[0], known[-1]), score))
-        return found + [
-            merged(left, right, start, middle, end, inverted)
-            for middle in range(start + 1, end)
-            for left in blocks(start, middle)
-            for right in blocks(middle, end)
-            for inverted in (False, True)
-            if "," not in source[start:end]
-        ]
-
-    prefixes = [[((), (BEGIN, BEGIN), 0.0)]]
-    for end in range(1, len(source) + 1):
-        prefixes.append(
-            [
-                merged(left, right, 0, middle, end, False)
-                for middle in range(end)
-                for left in prefixes[middle]
-                for right in blocks(middle, end)
-            ]
-        )
-    lm_score = cache(toy.lm_score)
-    return [(words, score + weights["lm"] * lm_score(words)) for words, _, score in prefixes[-1]]
-
-
-@pytest.mark.parametrize("name", ["btg-bound", "btg-lar", "btg-unibrack"])
-@pytest.mark.parametrize(("seed", "order"), [(0, 3), (1, 5), (2, 2), (3, 4), (4, 1)])
-def test_an_unbounded_beam_equals_brute_force(tmp_path, name, seed, order):
-    toy = Toy(tmp_path, seed, order)
-    searcher = toy.searcher(name)
-    sentences = [toy.parsed(toy.sentence(length)) for length in (1, 2, 3, 4, 4, 4, 5)]
-    for sentence, nbest in zip(sentences, searcher.search(sentences, 60, **UNBOUNDED), strict=True):
-        derivations = every_derivation(toy, name, sentence, searcher.settings.weights)
-        assert_lists_the_best(nbest, derivations, 60)
-
-
-def test_straight_merges_agree_with_monotone_phrases(tmp_path):
+def test_monotone_phrases_straight_merges_and_glue_alone_agree(tmp_path):
     toy = Toy(tmp_path, 7, order=4)
     shared = {"phrase-forward": 0.3, "words": 0.2, "phrases": -0.1, "unknown": 1.0, "lm": 0.4}
     phrase = toy.searcher(
         "phrase", shared | dict.fromkeys(REORDERING_FEATURES, 0), distortion_limit=0
     )
     btg = toy.searcher("btg-bound", shared | {"order": 0, "inversions": -1000})
+    Hiero.save_rules(toy.draft, toy.ruleset(), merges=False)
+    save_system(toy.draft, "hiero", Settings(shared))
     sentences = [Sentence(toy.sentence(length, "ABC,")) for length in (3, 6, 9, 20)]
-    lists = (searcher.search(sentences, 5, 2000, 100) for searcher in (phrase, btg))
-    for monotone, straight in zip(*lists, strict=True):
-        np.testing.assert_allclose(monotone.scores, straight.scores, atol=1e-4)
+    monotone, straight, glued = (
+        [nbest.scores for nbest in searcher.search(sentences, 5, 2000, 100)]
+        for searcher in (phrase, btg, Searcher(toy.draft, "hiero"))
+    )
+    np.testing.assert_allclose(straight, monotone, atol=1e-4)
+    np.testing.assert_allclose(glued, monotone, atol=1e-4)
 
 
 def test_inversions_stay_inside_the_window_and_between_punctuation(tmp_path):

@@ -5,19 +5,25 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
-from msgspec.structs import replace
 
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.vocabulary import BEGIN, END, Vocabulary
 from motet_models.bundle import Draft
 from motet_models.lm.estimate import estimate_ngrams
-from motet_models.lm.model import build_model
+from motet_models.lm.model import build_model, score_sentences
 from motet_models.parts import LANGUAGE_MODEL, SOURCE_WORDS, TARGET_WORDS
 from motet_models.rules.ruleset import RuleSet
+from motet_models.rules.table import source_sides, target_sides
 from motet_models.search.design import Lesson
 from motet_models.search.searcher import Searcher
-from motet_models.search.systems import DECODERS, save_phrases, save_system, train_system
+from motet_models.search.systems import (
+    load_system,
+    save_phrases,
+    set_weights,
+    system_settings,
+    train_system,
+)
 from motet_models.syntax.treebank import Treebank
 from motet_shared.sentence import Sentence, Tree
 
@@ -32,6 +38,7 @@ class Rule:
     links: tuple
     features: dict
     reordering: tuple = (0.0,) * 6
+    number: int = 0
 
 
 class Toy:
@@ -40,7 +47,7 @@ class Toy:
         self.rules = self._random_rules()
         self.corpus = self._random_corpus()
         treebanks = (
-            Treebank("xx", text, words, {each: self.tree(len(each)) for each in words.decode(text)})
+            Treebank("xx", text, words, {each: self.tree(each) for each in words.decode(text)})
             for text, words in zip(self.corpus, (SOURCE, TARGET), strict=False)
         )
         self.lesson = Lesson(self.corpus, *treebanks)
@@ -55,44 +62,53 @@ class Toy:
         self.draft.save(SOURCE_WORDS, SOURCE)
         self.draft.save(TARGET_WORDS, TARGET)
         self.draft.save(LANGUAGE_MODEL, build_model(orders))
-        save_phrases(self.draft, self._ruleset())
+        save_phrases(self.draft, self.ruleset())
 
-    def searcher(self, name, weights=None, **settings):
+    def searcher(self, name, weights=None, **limits):
         """A system with its initial weights shaken, and then `weights` set."""
-        train_system(self.draft, name, self.lesson)
-        initial, shaker = DECODERS[name].initial, random.Random(0)
-        shaken = {
-            key: value + shaker.uniform(-0.02, 0.05) for key, value in initial.weights.items()
-        }
-        settings = replace(initial, weights=shaken | (weights or {}), **settings)
-        save_system(self.draft, name, settings)
+        train_system(self.draft, name, self.lesson, limits)
+        initial, shaker = system_settings(self.draft, name).weights, random.Random(0)
+        shaken = {key: value + shaker.uniform(-0.02, 0.05) for key, value in initial.items()}
+        set_weights(self.draft, name, shaken | (weights or {}))
         return Searcher(self.draft, name)
+
+    def ranked_rules(self, name):
+        """A system's rules as it keeps them: for each source side, a list of Rule."""
+        design, ranking = load_system(self.draft, name)
+        table, rules = design.table, defaultdict(list)
+        sources, targets = source_sides(table), target_sides(table)
+        for number in ranking.options["rule"].tolist():
+            source, target = (
+                tuple(symbol if symbol < 0 else words.words[symbol] for symbol in side.row(number))
+                for side, words in ((sources, SOURCE), (targets, TARGET))
+            )
+            rule = table.rules[number]
+            links = table.links[rule["first_symbol"] : rule["last_symbol"]].tolist()
+            features = dict(zip(design.layout.names, table.features[number].tolist(), strict=False))
+            reordering = table.orientations[[rule["backward"], rule["forward"]]].ravel().tolist()
+            rules[source].append(Rule(target, links, features, reordering, number))
+        return dict(rules)
 
     def sentence(self, length, words="ABCD,"):
         return tuple(self.random.choices(words, k=length))
 
-    def tree(self, length):
-        """A random projective tree."""
-        heads = [0] * length
+    def tree(self, tokens):
+        """A projective tree, in which the latest letter of any span governs it."""
+        heads = [0] * len(tokens)
 
         def grow(start, end, head):
             if start < end:
-                top = self.random.randrange(start, end)
+                top = max(range(start, end), key=lambda position: tokens[position])
                 heads[top] = top if head is None else head
                 grow(start, top, top)
                 grow(top + 1, end, top)
 
-        grow(0, length, None)
-        return Tree(tuple(heads), self.sentence(length, "NV"), self.sentence(length, "so"))
+        grow(0, len(tokens), None)
+        relations = tuple("sro"[1 + np.sign(at - head)] for at, head in enumerate(heads))
+        return Tree(tuple(heads), tuple("NV"[token.lower() > "b"] for token in tokens), relations)
 
     def parsed(self, tokens):
-        return Sentence(tokens, tree=self.tree(len(tokens)))
-
-    def options(self, words):
-        """The rules for a source phrase. A word without any is copied."""
-        if words in self.rules or len(words) > 1:
-            return self.rules.get(words, [])
-        return [Rule(words, (0,), {"words": 1, "phrases": 1, "unknown": -100})]
+        return Sentence(tokens, tree=self.tree(tokens))
 
     def lm_score(self, words):
         ids = (BEGIN, *TARGET.ids(words), END)
@@ -117,7 +133,7 @@ class Toy:
         rules["A", "<num>"].append(Rule(("<num>", "a"), (1, 0), counted))
         return dict(rules)
 
-    def _ruleset(self):
+    def ruleset(self):
         sources, rules = zip(
             *((source, rule) for source, rules in self.rules.items() for rule in rules), strict=True
         )
@@ -132,16 +148,28 @@ class Toy:
 
     def _random_corpus(self):
         """Pairs linked one to one, in which the word after a B moves in front of it."""
-        sources = [self.sentence(self.random.randint(1, 6), "ABCD") for _ in range(40)]
+        sources = [self.sentence(self.random.randint(1, 6), "ABCD") for _ in range(150)]
         targets, links = [], []
         for source in sources:
             order = list(range(len(source)))
             if "B" in source[:-1]:
                 at = source.index("B")
                 order[at : at + 2] = at + 1, at
-            targets.append(self.sentence(len(source), "abcde"))
+            targets.append([self.random.choice(source[at].lower() * 4 + "e") for at in order])
             links.append([n for pair in sorted(zip(order, range(6), strict=False)) for n in pair])
         return AlignedCorpus(SOURCE.encode(sources), TARGET.encode(targets), Ragged.of(links))
+
+
+def options(rules, words):
+    """The rules for a source phrase. A word without any is copied."""
+    if words in rules or len(words) > 1:
+        return rules.get(words, [])
+    return [Rule(words, (0,), {"words": 1, "phrases": 1, "unknown": -100})]
+
+
+def logprob(lm, symbols):
+    """Of a whole sentence, under a model whose own tests vouch for it."""
+    return float(score_sentences(lm, Ragged.of([symbols]))[0])
 
 
 def weighted(features, weights):

@@ -4,12 +4,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from motet_models.arrays.ragged import Ragged
-from motet_models.arrays.types import Longs, frozen
-from motet_models.arrays.vocabulary import Vocabulary
+from motet_models.arrays.ragged import offsets_of
+from motet_models.arrays.types import Flags, Longs, frozen
 from motet_models.bundle import Bundle, Draft
 from motet_models.classify.maxent import MaxEnt
-from motet_models.parts import TARGET_WORDS
 from motet_models.reorder.annotated import annotated_spans
 from motet_models.reorder.boundary import (
     Describe,
@@ -19,27 +17,31 @@ from motet_models.reorder.boundary import (
     train_order_model,
 )
 from motet_models.reorder.bracketing import bracketing_logprobs, train_bracketing
-from motet_models.search.chart import Cells, Chart
-from motet_models.search.design import RULE_WEIGHTS, Design, Driver, Lesson, Settings, Task
-from motet_models.search.scorers.language import BottomUpLanguageModel
+from motet_models.search.design import (
+    RULE_WEIGHTS,
+    Lesson,
+    Settings,
+    Task,
+    vocabularies,
+)
+from motet_models.search.families import ChartDesign
 from motet_models.search.scorers.order import ORDER_FEATURES, ORDER_START_STATE, MergeOrder
 from motet_models.search.scorers.spans import SpanScores
-from motet_models.search.scoring import Both, Scorers
+from motet_models.search.scoring import Both, Scorer
 
-SWAP_WINDOW = 15
 PUNCTUATION = frozenset([*'，、：；。？！「」《》（）“”…,:;.?!()"«»،؛؟', "..."])
 _BRACKETING = "bracketing"
 
 
-class BoundaryBtg(Design):
+class BoundaryBtg(ChartDesign):
     """`btg-bound`: the model sees the blocks' boundary words (Xiong et al. 2006)."""
 
     initial = Settings(RULE_WEIGHTS | {"order": 0.1, "inversions": 0.0}, pop_limit=30)
+    window = 15
     order_part: ClassVar[str] = "boundary-order"
 
     def __init__(self, bundle: Bundle, settings: Settings) -> None:
         super().__init__(bundle, settings)
-        self.language = BottomUpLanguageModel.of(self.lm, self.layout)
         self.order_model = bundle.load(self.order_part, OrderModel)
         self.order_columns = (
             self.layout.features(*ORDER_FEATURES),
@@ -52,24 +54,20 @@ class BoundaryBtg(Design):
 
     @classmethod
     def train(cls, draft: Draft, lesson: Lesson) -> None:
-        if cls.order_part not in draft:
-            size = len(draft.load(TARGET_WORDS, Vocabulary))
-            draft.save(
-                cls.order_part, train_order_model(lesson.corpus, cls.describer(lesson), size)
-            )
+        size = len(vocabularies(draft)[1])
+        draft.save(cls.order_part, train_order_model(lesson.corpus, cls.describer(lesson), size))
 
-    def plan(self, task: Task) -> tuple[Driver, Scorers]:
-        barriers = [
-            token in PUNCTUATION for sentence in task.sentences for token in sentence.tokens
-        ]
-        cells = Cells.sized(task.longest, self.table, SWAP_WINDOW)
+    def takes_slots(self, task: Task, starts: Longs, ends: Longs) -> Flags:
+        marks = [token in PUNCTUATION for sentence in task.sentences for token in sentence.tokens]
+        marks_before = offsets_of(marks)
+        return np.equal(marks_before[starts], marks_before[ends])
+
+    def early(self, task: Task, starts: Longs, ends: Longs) -> Scorer:
         model = self.order_model
-        odds = source_odds(model, self.describer(task), *windows(task.text))
-        odds = frozen(odds.reshape(-1, SWAP_WINDOW, 2))
-        order = MergeOrder(model.classifier.bias, odds, model.target_odds, *self.order_columns)
-        return Chart(SWAP_WINDOW, np.array(barriers, np.bool_), cells), Scorers(
-            order, self.language
+        odds = frozen(
+            source_odds(model, self.describer(task), starts, ends).reshape(-1, self.window, 2)
         )
+        return MergeOrder(model.classifier.bias, odds, model.target_odds, *self.order_columns)
 
 
 class AnnotatedBtg(BoundaryBtg):
@@ -95,17 +93,9 @@ class BracketingBtg(BoundaryBtg):
     @classmethod
     def train(cls, draft: Draft, lesson: Lesson) -> None:
         super().train(draft, lesson)
-        draft.save(_BRACKETING, train_bracketing(lesson.corpus, lesson.trees, SWAP_WINDOW))
+        draft.save(_BRACKETING, train_bracketing(lesson.corpus, lesson.trees, cls.window))
 
-    def plan(self, task: Task) -> tuple[Driver, Scorers]:
-        chart, (order, language) = super().plan(task)
-        logprobs = bracketing_logprobs(self.bracketing, task.text, task.trees, *windows(task.text))
-        brackets = SpanScores(frozen(logprobs.reshape(-1, SWAP_WINDOW)), self.bracketing_feature)
-        return chart, Scorers(Both(order, brackets), language)
-
-
-def windows(text: Ragged) -> tuple[Longs, Longs]:
-    """For each word and width, the span that ends with that word, cut to its sentence."""
-    ends = np.arange(1, len(text.values) + 1).repeat(SWAP_WINDOW)
-    widths = np.tile(np.arange(1, SWAP_WINDOW + 1), len(text.values))
-    return np.maximum(ends - widths, text.offsets[:-1].repeat(text.lengths * SWAP_WINDOW)), ends
+    def early(self, task: Task, starts: Longs, ends: Longs) -> Scorer:
+        logprobs = bracketing_logprobs(self.bracketing, task.text, task.trees, starts, ends)
+        brackets = SpanScores(frozen(logprobs.reshape(-1, self.window)), self.bracketing_feature)
+        return Both(super().early(task, starts, ends), brackets)

@@ -4,55 +4,67 @@ from typing import NamedTuple
 
 from motet_models.arrays.compiled import inline
 from motet_models.arrays.prefetch import prefetch
-from motet_models.arrays.types import Ints
+from motet_models.arrays.types import Floats, Ints
 from motet_models.arrays.vocabulary import END
 from motet_models.lm.model import (
     EMPTY_CONTEXT,
     SENTENCE_START,
     NgramModel,
     advance,
-    advance_over,
     anticipate,
     is_within,
 )
 from motet_models.rules.ruleset import FIRST_SLOT
-from motet_models.rules.table import COPY_RULE
+from motet_models.rules.table import COPY_RULE, RuleTable, scores_without_context
 from motet_models.search.forest import Edge
 from motet_models.search.scoring import Layout, Search, charge, rule_of
 
 LM_FEATURE = "lm"
 
 
+class MappedModel(NamedTuple):
+    """An n-gram model, and its symbol for each target word."""
+
+    lm: NgramModel
+    symbols: Ints
+
+
 class LeftToRightLanguageModel(NamedTuple):
     lm: NgramModel
+    symbols: Ints
     feature: int
     column: int
+    is_main: bool
+    """Whether this is the model whose scores the rule table holds."""
 
     @staticmethod
-    def of(lm: NgramModel, layout: Layout) -> "LeftToRightLanguageModel":
-        return LeftToRightLanguageModel(
-            lm, layout.features(LM_FEATURE), layout.state(SENTENCE_START)
-        )
+    def of(name: str, model: MappedModel, layout: Layout) -> "LeftToRightLanguageModel":
+        columns = layout.features(name), layout.state(SENTENCE_START)
+        return LeftToRightLanguageModel(*model, *columns, name == LM_FEATURE)
+
+    def guesses(self, table: RuleTable) -> Floats:
+        return scores_without_context(table, self.lm, self.symbols)
 
     def prepare(self, search: Search, edge: Edge) -> None:
         rule = rule_of(search, edge.option)
         if rule.first_symbol < rule.last_symbol:
             word = search.table.symbols[rule.first_symbol].word
-            anticipate(self.lm, search.forest.states[edge.left, self.column], word)
+            anticipate(self.lm, search.forest.states[edge.left, self.column], self.symbols[word])
 
     def score(self, search: Search, edge: Edge, state: Ints) -> float:
-        context = search.forest.states[edge.left, self.column] + 0
+        total, context = 0.0, search.forest.states[edge.left, self.column] + 0
         if search.ranking.options[edge.option].rule == COPY_RULE:
             words, offsets = search.batch.copies_in_context
-            copied = words[offsets[edge.start] : offsets[edge.end]]
-            total, context = advance_over(self.lm, context, copied)
+            for word in words[offsets[edge.start] : offsets[edge.end]]:
+                logprob, context = advance(self.lm, context, self.symbols[word])
+                total += logprob
         else:
-            rule, total = rule_of(search, edge.option), 0.0
+            rule = rule_of(search, edge.option)
             for index in range(rule.first_symbol, rule.last_symbol):
                 symbol = search.table.symbols[index]
-                logprob, context = advance(self.lm, context, symbol.word)
+                logprob, context = advance(self.lm, context, self.symbols[symbol.word])
                 total += logprob
-                if is_within(self.lm, context, index + 1 - rule.first_symbol):
+                if self.is_main and is_within(self.lm, context, index + 1 - rule.first_symbol):
                     # What came before is forgotten, so the rest scores as it does alone.
                     total, context = total + symbol.rest, rule.lm_state
                     break
@@ -78,13 +90,17 @@ class BottomUpLanguageModel(NamedTuple):
     """Its state is a fragment's prefix with its `is_closed` bit, then its context."""
 
     lm: NgramModel
+    symbols: Ints
     feature: int
     column: int
 
     @staticmethod
-    def of(lm: NgramModel, layout: Layout) -> "BottomUpLanguageModel":
+    def of(name: str, model: MappedModel, layout: Layout) -> "BottomUpLanguageModel":
         column = layout.state(2 * EMPTY_CONTEXT + 1, SENTENCE_START)
-        return BottomUpLanguageModel(lm, layout.features(LM_FEATURE), column)
+        return BottomUpLanguageModel(*model, layout.features(name), column)
+
+    def guesses(self, table: RuleTable) -> Floats:
+        return scores_without_context(table, self.lm, self.symbols)
 
     def prepare(self, search: Search, edge: Edge) -> None:
         for tail in (edge.left, edge.right):
@@ -95,12 +111,12 @@ class BottomUpLanguageModel(NamedTuple):
         if search.ranking.options[edge.option].rule == COPY_RULE:
             words, offsets = search.batch.copies_in_context
             for word in words[offsets[edge.start] : offsets[edge.end]]:
-                fragment = _append_word(self.lm, fragment, word)
+                fragment = _append_word(self.lm, fragment, self.symbols[word])
         else:
             rule = rule_of(search, edge.option)
             for symbol in search.table.symbols[rule.first_symbol : rule.last_symbol]:
                 if symbol.word >= 0:
-                    fragment = _append_word(self.lm, fragment, symbol.word)
+                    fragment = _append_word(self.lm, fragment, self.symbols[symbol.word])
                 else:
                     tail = search.forest.states[
                         edge.left if symbol.word == FIRST_SLOT else edge.right

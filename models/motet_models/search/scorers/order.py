@@ -7,7 +7,8 @@ from motet_models.arrays.compiled import inline
 from motet_models.arrays.types import Floats, Ints
 from motet_models.arrays.vocabulary import BEGIN, UNKNOWN
 from motet_models.reorder.boundary import FIRST, LAST, LEFT, RIGHT
-from motet_models.rules.ruleset import SECOND_SLOT
+from motet_models.rules.ruleset import FIRST_SLOT
+from motet_models.rules.table import FIRST_EXTRACTED_RULE, INVERTED_RULE
 from motet_models.search.forest import START, Edge
 from motet_models.search.scoring import Search, charge, rule_of
 
@@ -27,19 +28,18 @@ class MergeOrder(NamedTuple):
 
     def score(self, search: Search, edge: Edge, state: Ints) -> float:
         rule, first, last = rule_of(search, edge.option), self.column + FIRST, self.column + LAST
-        symbols = search.table.symbols
-        if not rule.has_slots:
-            is_empty = rule.first_symbol == rule.last_symbol
-            state[first] = UNKNOWN if is_empty else symbols[rule.first_symbol].word
-            state[last] = UNKNOWN if is_empty else symbols[rule.last_symbol - 1].word
-            return 0.0
         left, right = search.forest.states[edge.left], search.forest.states[edge.right]
-        is_inverted = symbols[rule.first_symbol].word == SECOND_SLOT
-        state[first] = right[first] if is_inverted else left[first]
-        state[last] = left[last] if is_inverted else right[last]
-        if edge.left == START:
+        symbols = search.table.symbols[rule.first_symbol : rule.last_symbol]
+        for column, place in ((first, 0), (last, len(symbols) - 1)):
+            symbol = symbols[place].word if len(symbols) else UNKNOWN
+            state[column] = (
+                symbol if symbol >= 0 else (left if symbol == FIRST_SLOT else right)[column]
+            )
+        number = search.ranking.options[edge.option].rule
+        if edge.left == START or number >= FIRST_EXTRACTED_RULE:
             return 0.0
 
+        is_inverted = number == INVERTED_RULE
         middle, widest = search.forest.items[edge.left].end, self.source_odds.shape[1]
         odds = self.bias + self.source_odds[middle - 1, min(middle - edge.start, widest) - 1, LEFT]
         odds += self.source_odds[edge.end - 1, min(edge.end - middle, widest) - 1, RIGHT]

@@ -1,0 +1,72 @@
+"""Statistical machine reordering (Costa-jussà and Fonollosa 2006).
+
+The source is translated into itself in the target's order, over word classes, by the `tuple`
+decoder without distortion. Each tuple is a run of classes and a permutation of it.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec.structs import replace
+
+from motet_models.align.corpus import AlignedCorpus
+from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.types import Ints, frozen
+from motet_models.arrays.vocabulary import RESERVED, Vocabulary
+from motet_models.bundle import Bundle, Draft
+from motet_models.lm.estimate import estimate_ngrams
+from motet_models.lm.model import build_model
+from motet_models.parts import LANGUAGE_MODEL, SOURCE_WORDS, TARGET_WORDS
+from motet_models.search.decoders.tuples import Tuple, train_tuples
+from motet_models.search.scorers.tuples import TUPLE_FEATURE
+from motet_models.search.searcher import Searcher
+from motet_models.search.systems import start_system
+from motet_shared.sentence import Sentence
+
+_SYSTEM = "tuple"
+_CLASS_ORDER = 4
+_SETTINGS = replace(
+    Tuple.initial,
+    weights={TUPLE_FEATURE: 0.1, "lm": 0.05, "phrase-forward": 0.1, "unknown": 1.0},
+    pop_limit=10,
+    distortion_limit=0,
+)
+
+
+def train_reorderer(scope: Draft, corpus: AlignedCorpus, class_count: int) -> None:
+    """The corpus's source is in classes, numbered after the reserved words."""
+    text, order = corpus.source, target_order(corpus)
+    origins = text.offsets[:-1].repeat(text.lengths)
+    reordered = frozen(Ragged(text.values[order], text.offsets))
+    pairs = np.stack([order - origins, np.arange(len(order)) - origins], axis=1)
+    links = frozen(Ragged(pairs.astype(np.int32).ravel(), 2 * text.offsets))
+
+    classes = Vocabulary(map(str, range(len(RESERVED), len(RESERVED) + class_count)))
+    scope.save(SOURCE_WORDS, classes)
+    scope.save(TARGET_WORDS, classes)
+    scope.save(LANGUAGE_MODEL, build_model(estimate_ngrams(reordered, len(classes), _CLASS_ORDER)))
+    train_tuples(scope, AlignedCorpus(text, reordered, links), unfold=False)
+    start_system(scope, _SYSTEM, _SETTINGS)
+
+
+class Reorderer:
+    def __init__(self, scope: Bundle) -> None:
+        self._searcher = Searcher(scope, _SYSTEM)
+
+    def orders(self, sentences: Sequence[Sequence[int]]) -> list[list[int]]:
+        """For each sentence of classes, its positions in their new order."""
+        spelled = [Sentence(tuple(map(str, classes))) for classes in sentences]
+        return [nbest.alignment(0) for nbest in self._searcher.search(spelled)]
+
+
+def target_order(corpus: AlignedCorpus) -> Ints:
+    """The source's tokens, sorted by where their links lead. An unlinked one follows its left."""
+    text, links = corpus.source, corpus.links
+    tokens = text.offsets[:-1].repeat(links.lengths // 2) + links.values[0::2]
+    counts = np.bincount(tokens, minlength=len(text.values))
+    places = np.bincount(tokens, links.values[1::2], len(counts)) / np.maximum(counts, 1)
+    is_anchor = counts > 0
+    is_anchor[text.offsets[:-1]] = True
+    anchors = np.maximum.accumulate(np.where(is_anchor, np.arange(len(counts)), 0))
+    sentences = np.arange(text.row_count).repeat(text.lengths)
+    return np.lexsort((places[anchors], sentences)).astype(np.int32)

@@ -1,0 +1,50 @@
+"""Lends a grammar the phrase table's rules for words that it cannot translate alone."""
+
+import numpy as np
+
+from motet_models.arrays.ragged import Ragged, offsets_of
+from motet_models.arrays.table import KEY, VALUE
+from motet_models.arrays.types import frozen
+from motet_models.arrays.vocabulary import RESERVED
+from motet_models.rules.ruleset import RuleSet
+from motet_models.rules.table import COUNTED_FEATURES, Grammar, target_sides
+
+
+def with_missing_words(rules: RuleSet, phrases: Grammar) -> RuleSet:
+    """The dictionary's rules are among those lent. They come after the grammar's own."""
+    table = phrases.table
+    are_single = (rules.sources.lengths == 1) & (rules.targets.lengths > 0)
+    known = rules.sources.values[rules.sources.offsets[:-1][are_single]]
+    # An arc from the root has the word itself as its key.
+    arcs = table.trie[(table.trie[:, KEY] >= len(RESERVED)) & (table.trie[:, KEY] < 2**31)]
+    arcs = arcs[~np.isin(arcs[:, KEY], known)]
+    word_of_node = np.zeros(len(table.trie), np.int32)
+    word_of_node[arcs[:, VALUE]] = arcs[:, KEY]
+    rows = np.flatnonzero(word_of_node[table.rules["node"]])
+    lent = table.rules[rows]
+
+    targets = target_sides(table)
+    links = Ragged(table.links.astype(np.int32), targets.offsets).take(rows)
+    columns = dict(zip(phrases.names, table.features[rows].T, strict=True))
+    added = [
+        name
+        for name in phrases.names
+        if name not in (*rules.names, *COUNTED_FEATURES) and columns[name].any()
+    ]
+    names = (*rules.names, *added)
+    features = np.column_stack(
+        [columns.get(name, np.zeros(len(rows), np.float32)) for name in names]
+    )
+    reordering = np.hstack([table.orientations[lent[side]] for side in ("backward", "forward")])
+    return frozen(
+        RuleSet(
+            rules.sources.followed_by(
+                Ragged(word_of_node[lent["node"]], offsets_of(np.ones(len(rows))))
+            ),
+            rules.targets.followed_by(targets.take(rows)),
+            np.concatenate((rules.links, links.values)),
+            names,
+            np.vstack((np.pad(rules.features, ((0, 0), (0, len(added)))), features)),
+            np.vstack((rules.reordering, reordering[:, : rules.reordering.shape[1]])),
+        )
+    )

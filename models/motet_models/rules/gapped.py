@@ -1,0 +1,145 @@
+"""Where rules with slots are found: blocks with one or two smaller blocks cut out."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from motet_models.align.corpus import AlignedCorpus
+from motet_models.align.spans import consistent_blocks
+from motet_models.arrays.compiled import inline, kernel
+from motet_models.arrays.types import Flags, Longs, Record, Records, frozen
+from motet_models.arrays.vocabulary import Vocabulary
+from motet_models.rules.extraction import NO_HOLE, SITE, Extraction, whole_blocks
+from motet_models.rules.phrases import MAX_PHRASE_WORDS
+from motet_models.rules.tokens import describe_tokens
+
+MAX_SPAN = 10
+_MAX_TARGET_SPAN = 15
+_MAX_SOURCE_SYMBOLS = 5
+
+
+class Cuts(NamedTuple):
+    """What may be cut out of what. The arrays have an entry for each block."""
+
+    frames: Flags
+    holes: Flags
+    are_minimal: bool
+    """Whether slots may touch in the source, and even fill it, as in GHKM's minimal rules."""
+    sizes: Longs
+    max_size: int
+    """Limits a frame's size less its holes', unless the words that remain are one phrase."""
+
+
+class Blocks:
+    """The blocks of a corpus, and the facts by which a grammar picks among them."""
+
+    def __init__(self, corpus: AlignedCorpus) -> None:
+        self.corpus = corpus
+        self.records = blocks = consistent_blocks(corpus, MAX_SPAN, _MAX_TARGET_SPAN)
+        source, target = (side.offsets[blocks["sentence"]] for side in corpus[:2])
+        self.source_spans = source + blocks["start"], source + blocks["end"]
+        self.target_spans = target + blocks["target_start"], target + blocks["target_end"]
+        self.widths = blocks["end"] - blocks["start"]
+        heights = blocks["target_end"] - blocks["target_start"]
+        self.are_short = np.maximum(self.widths, heights) <= MAX_PHRASE_WORDS
+
+        linked_source, linked_target = linked_tokens(corpus)
+        self._links_before = np.append(0, np.cumsum(linked_source))
+        self.have_tight_source = (
+            linked_source[self.source_spans[0]] & linked_source[self.source_spans[1] - 1]
+        )
+        self.have_tight_target = (
+            linked_target[self.target_spans[0]] & linked_target[self.target_spans[1] - 1]
+        )
+        """Tight sides begin and end with a linked word."""
+
+    def extract(
+        self, phrases: Flags, cuts: Cuts, words: tuple[Vocabulary, Vocabulary]
+    ) -> Extraction:
+        """Some blocks as they are, and every way to make the cuts."""
+        linked = self._links_before[self.source_spans[1]] - self._links_before[self.source_spans[0]]
+        arguments = frozen((self.records, linked, cuts))
+        gapped = np.empty(_cut(*arguments, np.empty(0, SITE)), SITE)
+        _cut(*arguments, gapped)
+        sites = np.concatenate([whole_blocks(np.flatnonzero(phrases)), gapped], dtype=SITE)
+        return Extraction(self.corpus, describe_tokens(self.corpus, *words), self.records, sites)
+
+
+def linked_tokens(corpus: AlignedCorpus) -> tuple[Flags, Flags]:
+    """Which tokens of each side have a link."""
+    sentences = np.arange(corpus.links.row_count).repeat(corpus.links.lengths // 2)
+    source, target = (
+        np.bincount(
+            text.offsets[sentences] + corpus.links.values[side::2], minlength=len(text.values)
+        )
+        > 0
+        for side, text in enumerate(corpus[:2])
+    )
+    return source, target
+
+
+def is_attested(extraction: Extraction) -> Flags:
+    """Which rules to keep. Those with slots that were seen once are many, and add little."""
+    return np.asarray((extraction.tally.counts > 1) | (extraction.examples["first"] == NO_HOLE))
+
+
+@kernel
+def _cut(blocks: Records, linked: Longs, cuts: Cuts, sites: Records) -> int:
+    """Counts the sites, and writes as many as there is room for."""
+    inside, count, earliest = np.empty(len(blocks) + 1, np.int64), 0, 0
+    for frame in range(len(blocks)):
+        if not cuts.frames[frame]:
+            continue
+        # Blocks are in order of sentence and start, so those inside the frame follow `earliest`.
+        while (blocks[earliest].sentence, blocks[earliest].start) < (
+            blocks[frame].sentence,
+            blocks[frame].start,
+        ):
+            earliest += 1
+        holes, index = 0, earliest
+        while index < len(blocks) and blocks[index].sentence == blocks[frame].sentence:
+            if blocks[index].start >= blocks[frame].end:
+                break
+            inside[holes] = index
+            holes += cuts.holes[index] and _lies_within(blocks[index], blocks[frame])
+            index += 1
+        inside[holes] = NO_HOLE
+        for place, first in enumerate(inside[:holes]):
+            for second in inside[place + 1 : holes + 1]:
+                if _is_rule(blocks, linked, cuts, frame, first, second):
+                    if count < len(sites):
+                        sites[count].block, sites[count].first, sites[count].second = (
+                            frame,
+                            first,
+                            second,
+                        )
+                    count += 1
+    return count
+
+
+@inline
+def _lies_within(hole: Record, frame: Record) -> bool:
+    is_narrower = hole.end <= frame.end and hole.end - hole.start < frame.end - frame.start
+    is_inside = frame.target_start <= hole.target_start and hole.target_end <= frame.target_end
+    return bool(is_narrower and is_inside)
+
+
+@inline
+def _is_rule(
+    blocks: Records, linked: Longs, cuts: Cuts, frame: int, first: int, second: int
+) -> bool:
+    whole, one = blocks[frame], blocks[first]
+    symbols = whole.end - whole.start - (one.end - one.start - 1)
+    links, size = linked[frame] - linked[first], cuts.sizes[frame] - cuts.sizes[first]
+    words_are_one_phrase = one.start == whole.start or one.end == whole.end
+    if second != NO_HOLE:
+        other = blocks[second]
+        if other.start < one.end + (not cuts.are_minimal):
+            return False
+        if other.target_start < one.target_end and one.target_start < other.target_end:
+            return False
+        symbols -= other.end - other.start - 1
+        links, size = links - linked[second], size - cuts.sizes[second]
+        words_are_one_phrase = one.start == whole.start and other.end == whole.end
+    is_small = symbols <= _MAX_SOURCE_SYMBOLS and (size <= cuts.max_size or words_are_one_phrase)
+    return bool(is_small and (links > 0 or cuts.are_minimal))

@@ -1,0 +1,30 @@
+"""Hierarchical rules (Chiang 2007): phrases, and phrases with up to two gaps."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from motet_models.align.corpus import AlignedCorpus
+from motet_models.arrays.types import Longs
+from motet_models.arrays.vocabulary import Vocabulary
+from motet_models.rules.gapped import Blocks, Cuts, is_attested
+from motet_models.rules.ruleset import RuleSet
+
+
+class Hierarchical(NamedTuple):
+    rules: RuleSet
+    target_spans: Longs
+    """Of an example of each rule: see `Extraction.target_spans`."""
+
+
+def extract_hierarchical(
+    corpus: AlignedCorpus, words: tuple[Vocabulary, Vocabulary]
+) -> Hierarchical:
+    blocks = Blocks(corpus)
+    tight = blocks.have_tight_source & blocks.have_tight_target
+    cuts = Cuts(tight, tight, False, np.zeros(len(tight), np.int64), 0)
+    extraction = blocks.extract(blocks.are_short, cuts, words)
+    kept = is_attested(extraction)
+    return Hierarchical(
+        extraction.ruleset(kept), extraction.target_spans(extraction.examples[kept])
+    )

@@ -1,0 +1,62 @@
+"""`dep-hiero` and `dep-btg`: those decoders with a language model of the target's dependencies."""
+
+from abc import abstractmethod
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from motet_models.arrays.types import Longs
+from motet_models.bundle import Bundle, Draft
+from motet_models.lm.dependency import (
+    DependencyModel,
+    find_phrases,
+    rule_structures,
+    train_dependency_model,
+)
+from motet_models.rules.table import Grammar, RuleTable, for_every_rule
+from motet_models.search.decoders.btg import BoundaryBtg
+from motet_models.search.decoders.hiero import EXAMPLE_SPANS, Hiero
+from motet_models.search.design import Lesson, Settings, vocabularies
+from motet_models.search.families import ChartDesign
+from motet_models.search.scorers.dependency import DEPENDENCY_FEATURE, DependencyLanguageModel
+
+_WEIGHTS = {DEPENDENCY_FEATURE: 0.02, "lm": 0.09, "words": 0.27}
+
+
+class _WithDependencies(ChartDesign):
+    def __init__(self, bundle: Bundle, settings: Settings) -> None:
+        super().__init__(bundle, settings)
+        model = bundle.load(DEPENDENCY_FEATURE, DependencyModel)
+        structures = bundle.load(f"{self.grammar_part}-structures", NDArray[np.int8])
+        self.add_late(DependencyLanguageModel.of(model, structures, self.layout))
+
+    @staticmethod
+    @abstractmethod
+    def examples(table: RuleTable, lesson: Lesson) -> Longs:
+        """For each rule, the place in the target text whose tree it takes."""
+
+    @classmethod
+    def train(cls, draft: Draft, lesson: Lesson) -> None:
+        super().train(draft, lesson)
+        trees, table = lesson.target_treebank.trees, draft.load(cls.grammar_part, Grammar).table
+        size = len(vocabularies(draft)[1])
+        draft.save(DEPENDENCY_FEATURE, train_dependency_model(lesson.corpus.target, trees, size))
+        structures = rule_structures(table, trees, cls.examples(table, lesson))
+        draft.save(f"{cls.grammar_part}-structures", structures)
+
+
+class DependencyHiero(_WithDependencies, Hiero):
+    initial = replace(Hiero.initial, weights=Hiero.initial.weights | _WEIGHTS)
+
+    @staticmethod
+    def examples(table: RuleTable, lesson: Lesson) -> Longs:
+        return for_every_rule(table, EXAMPLE_SPANS[lesson])
+
+
+class DependencyBtg(_WithDependencies, BoundaryBtg):
+    initial = replace(BoundaryBtg.initial, weights=BoundaryBtg.initial.weights | _WEIGHTS)
+
+    @staticmethod
+    def examples(table: RuleTable, lesson: Lesson) -> Longs:
+        return find_phrases(table.rules, table.symbols, lesson.corpus.target)

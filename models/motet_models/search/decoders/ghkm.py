@@ -1,0 +1,44 @@
+"""`ghkm`: string to tree. Rules build labelled pieces of the target's tree (Galley et al. 2006)."""
+
+from motet_models.arrays.table import Table
+from motet_models.arrays.types import Ints, Longs
+from motet_models.bundle import Bundle, Draft
+from motet_models.rules.gapped import MAX_SPAN
+from motet_models.rules.ghkm import extract_ghkm
+from motet_models.rules.table import for_every_rule
+from motet_models.search.design import RULE_WEIGHTS, Lesson, Settings, Task, vocabularies
+from motet_models.search.families import ChartDesign
+from motet_models.search.scorers.glue import Glue
+from motet_models.search.scorers.labels import Labels
+from motet_models.search.scoring import Both, Scorer
+
+_WEIGHTS = {
+    "glue": -0.05,
+    "mismatches": -0.05,
+    "merges": 0.05,
+    "inversions": -0.1,
+    "labelling": 0.02,
+}
+
+
+class Ghkm(ChartDesign):
+    initial = Settings(RULE_WEIGHTS | _WEIGHTS, pop_limit=60)
+    grammar_part = "ghkm"
+    window = MAX_SPAN
+
+    def __init__(self, bundle: Bundle, settings: Settings) -> None:
+        super().__init__(bundle, settings)
+        labels, merges = bundle.load("ghkm-labels", Ints), bundle.load("ghkm-merges", Table)
+        self.scorers = Both(
+            Glue(self.layout.features("glue")), Labels.of(labels, merges, self.layout)
+        )
+
+    @classmethod
+    def train(cls, draft: Draft, lesson: Lesson) -> None:
+        trees = lesson.target_treebank.trees
+        rules, labels, merges = extract_ghkm(lesson.corpus, trees, vocabularies(draft))
+        draft.save("ghkm-labels", for_every_rule(cls.save_rules(draft, rules), labels))
+        draft.save("ghkm-merges", merges)
+
+    def early(self, task: Task, starts: Longs, ends: Longs) -> Scorer:
+        return self.scorers
