@@ -34,6 +34,7 @@ class TextOptions(TypedDict, total=False):
     format: Literal["text", "html"]
     glossary: Mapping[str, str] | None
     speech: bool | SpeechOptions
+    drop_unknown: bool
 
 
 class Translator:
@@ -117,6 +118,7 @@ class Translator:
         format: Literal["text", "html"] = "text",
         glossary: Mapping[str, str] | None = None,
         speech: bool | SpeechOptions = False,
+        drop_unknown: bool = False,
         alternatives: int = 0,
         explain: bool = False,
     ) -> list[Translation]:
@@ -127,7 +129,9 @@ class Translator:
         _check_unicode([*glossary, *glossary.values()])
         speech = speech or any(isinstance(each, Utterance) for each in inputs)
         html = format == "html"
-        order = Order(source, target, strategy, html, glossary, speech, alternatives, explain)
+        order = Order(
+            source, target, strategy, html, glossary, speech, alternatives, explain, drop_unknown
+        )
         return self._wait(self._dispatcher.translate(inputs, order)).translations
 
     def normalize(

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from functools import partial
 
 from msgspec.structs import replace
 
@@ -13,10 +12,12 @@ from motet_gateway.job import Job, Outcome
 from motet_gateway.order import AUTO, Delivery, DetectedLanguage, Order, Translation
 from motet_gateway.pipeline import Pipeline
 from motet_gateway.speech import clean_speech
-from motet_shared.languages import language, resolve_language, resolve_script
+from motet_shared.languages import resolve_language
 from motet_shared.speech.contracts import Utterance
 from motet_shared.stages import ModelId
 from motet_shared.strategy import ModelCard
+from motet_shared.text.conversion import convert_script
+from motet_shared.text.markup import visible_text
 
 Input = str | Utterance
 
@@ -51,7 +52,7 @@ class Dispatcher:
         self, cards: Sequence[ModelCard], inputs: Sequence[Input], order: Order
     ) -> Delivery:
         if not cards:
-            return _joined(_untranslated(inputs, order), [], order)
+            return _joined(await asyncio.to_thread(_untranslated, inputs, order), [], order)
         texts, cleaned = list(map(_text, inputs)), None
         if options := order.speech_options:
             heard = [Utterance.of(each) if isinstance(each, str) else each for each in inputs]
@@ -87,14 +88,14 @@ def _text(each: Input) -> str:
 def _detect(
     directions: Directions, inputs: Sequence[Input], order: Order
 ) -> list[DetectedLanguage]:
-    texts = map(_text, inputs)
+    texts = map(visible_text, map(_text, inputs)) if order.html else map(_text, inputs)
     return directions.detect(texts, otherwise=resolve_language(order.target))
 
 
 def _untranslated(inputs: Sequence[Input], order: Order) -> list[Translation]:
     """Texts that are in the target language already."""
-    convert = partial(language(order.target).in_script, script=resolve_script(order.target))
-    return list(map(Translation, map(convert, map(_text, inputs)), new_ids(len(inputs))))
+    texts = [convert_script(_text(each), order.target, order.html) for each in inputs]
+    return list(map(Translation, texts, new_ids(len(texts))))
 
 
 def _joined(translations: list[Translation], parts: Sequence[Delivery], order: Order) -> Delivery:

@@ -81,7 +81,12 @@ class Job(NamedTuple):
         order, pipeline = self.order, self.pipeline
         given = order.strategy
         strategy = given if isinstance(given, Strategy) else find_strategy(card, name)
-        prepare = PrepareOptions(html=order.html, glossary=glossary)
+        prepare = PrepareOptions(
+            html=order.html,
+            glossary=glossary,
+            script=finish.script,
+            drop_unknown=order.drop_unknown,
+        )
         trace = Trace() if order.explain else None
         finished, degraded = await pipeline.translate(card, strategy, texts, finish, prepare, trace)
         explainer = Explainer(pipeline.transport, card, strategy, finish, trace) if trace else None

@@ -27,6 +27,7 @@ class Order(Struct, frozen=True):
     speech: bool | SpeechOptions = False
     alternatives: int = 0
     explain: bool = False
+    drop_unknown: bool = False
     user: str | None = None
 
     def __post_init__(self) -> None:

@@ -73,6 +73,7 @@ class TranslateRequest(Struct, frozen=True, kw_only=True):
         | None
     ) = None
     explain: bool | None = False
+    drop_unknown: Annotated[bool | None, Meta(description="Leaves out unknown words.")] = False
 
     def __post_init__(self) -> None:
         if self.recognized is None and self.q is not None:

@@ -38,13 +38,16 @@ def command(
         Path | None,
         Option(exists=True, dir_okay=False, help="A term, a tab and its translation on each line."),
     ] = None,
+    drop_unknown: Annotated[
+        bool, Option("--drop-unknown", help="Leave out unknown words.")
+    ] = False,
     threads: Threads = None,
 ) -> None:
     """Translate standard input, a line in and a line out, or a text, HTML or subtitle file."""
     from motet.files import format_of, read_text, replacing, translate_content
     from motet.starter import starter_models
     from motet.streaming import line_batches
-    from motet.translator import Translator
+    from motet.translator import TextOptions, Translator
 
     file = None if file == Path("-") else file
     name, kind = str(file or "standard input"), kind or format_of(file)
@@ -59,11 +62,9 @@ def command(
             content = read_text(given, name, encoding or "UTF-8")
 
     def translate(texts: Sequence[str], is_html: bool = False) -> list[str]:
-        if is_html:
-            return translator.translate(
-                texts, source, target, strategy, glossary=terms, format="html"
-            )
-        return translator.translate(texts, source, target, strategy, glossary=terms, speech=speech)
+        options: TextOptions = {"glossary": terms, "drop_unknown": drop_unknown}
+        options |= TextOptions(format="html") if is_html else TextOptions(speech=speech)
+        return translator.translate(texts, source, target, strategy, **options)
 
     with (
         Translator(models or starter_models(), threads) as translator,

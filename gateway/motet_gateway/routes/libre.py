@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 
 from motet_gateway.directions import Directions, spellings
 from motet_gateway.dispatcher import Dispatcher
-from motet_gateway.door import Door, json_reply
+from motet_gateway.door import DirectRoute, Door, json_reply
 from motet_gateway.glossaries import Glossaries
 from motet_gateway.openapi import documented
 from motet_gateway.order import AUTO, Delivery, DetectedLanguage, Order
@@ -54,7 +54,7 @@ _EXAMPLES = {
 
 
 def libre_routes(door: Door, dispatcher: Dispatcher, glossaries: Glossaries) -> APIRouter:
-    router = APIRouter(tags=["translation"])
+    router = APIRouter(tags=["translation"], route_class=DirectRoute)
 
     @router.post("/translate", **documented(TranslateReply, TranslateRequest, _EXAMPLES))
     async def translate(request: Request) -> Response:
@@ -72,6 +72,7 @@ def libre_routes(door: Door, dispatcher: Dispatcher, glossaries: Glossaries) -> 
             speech=asked.speech or bool(asked.recognized),
             alternatives=asked.alternatives or 0,
             explain=bool(asked.explain),
+            drop_unknown=bool(asked.drop_unknown),
             user=asked.user,
         )
         return json_reply(_reply(asked, await dispatcher.translate(asked.inputs, order)))
@@ -86,12 +87,12 @@ def libre_routes(door: Door, dispatcher: Dispatcher, glossaries: Glossaries) -> 
         return json_reply(await asyncio.to_thread(directions.detect, listed(asked.q), _UNDETECTED))
 
     @router.get("/languages", **documented(list[LanguageEntry], errors=()))
-    async def languages() -> Response:
+    async def languages(_request: Request) -> Response:
         """The languages that the models translate between."""
         return json_reply(_languages(await dispatcher.directions()))
 
     @router.get("/models", **documented(list[ModelEntry], errors=()))
-    async def models() -> Response:
+    async def models(_request: Request) -> Response:
         """The models, and the strategies of each."""
         return json_reply(list(map(_model, (await dispatcher.directions()).cards)))
 
