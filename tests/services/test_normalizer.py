@@ -1,4 +1,3 @@
-import random
 import re
 
 import msgspec
@@ -9,12 +8,12 @@ from motet_models.bundle import Draft
 from motet_services.normalizer.reader import CLAUSE_TOKENS
 from motet_services.normalizer.service import Normalizer
 from motet_services.normalizer.training import prepare_corpus
-from motet_shared.documents import Document, FinishOptions, PrepareOptions, Translated
-from motet_shared.nbest import NBest
+from motet_shared.documents import Document
 from motet_shared.numerals.finder import KINDS
 from motet_shared.sentence import MAX_SENTENCE_TOKENS
-from motet_shared.symbols import is_placeholder, marked_position, marker
+from motet_shared.symbols import is_placeholder, marked_position
 from tests.corpus import dialogue_pairs
+from tests.normalizing import echo, finish, prepare, random_texts
 
 
 @pytest.fixture(scope="module")
@@ -23,33 +22,10 @@ def normalizers(tmp_path_factory):
     with Draft.begin(tmp_path_factory.mktemp("models"), "zh-en") as draft:
         prepare_corpus(draft, dialogue_pairs(300))
         made = {"zh-en": Normalizer(draft)}
-    for pair in ["es-en", "en-zh", "ja-th"]:
+    for pair in ["es-en", "en-zh", "km-th"]:
         with Draft.begin(tmp_path_factory.mktemp("models"), pair) as draft:
             made[pair] = Normalizer(draft)
     return made
-
-
-def prepare(normalizer, text, **options):
-    (document,) = normalizer.prepare(PrepareOptions(**options), [text])
-    return document
-
-
-def finish(normalizer, text, *lists, alternatives=0):
-    """Finishes a text with the given hypotheses for each sentence."""
-    nbests = tuple(NBest.of([line.split() for line in lines]) for lines in lists)
-    item = Translated(prepare(normalizer, text), nbests)
-    return normalizer.finish(FinishOptions(alternatives), [item])[0]
-
-
-def echo(normalizer, document, order=list):
-    """Finishes a document as if no word of it were known."""
-    lists = []
-    for sentence in document.sentences:
-        spans = {span.position for span in sentence.spans}
-        links = order(range(len(sentence.tokens)))
-        words = [marker(at) if at in spans else sentence.tokens[at] for at in links]
-        lists.append(NBest.of([words], links=[links]))
-    return normalizer.finish(FinishOptions(), [Translated(document, tuple(lists))])[0].text
 
 
 def test_spans_become_placeholders_and_come_back_where_the_decoder_put_them(normalizers):
@@ -138,25 +114,7 @@ def test_training_reads_like_serving_and_hides_only_twins(tmp_path, normalizers)
     assert targets == [["my", "number", "is", "<code>", "."], ["i", "have", "$", "5"], []]
 
 
-PIECES = [
-    *" \n\t\r\u3000\u00a0\x1c\x00\u200b\u200d\u0301\ufffc.,?!'\"“”。，()<>-_/:%{}&1９aZİß好們の😀",
-    *["<s>", "</s>", "<unk>", "<3>", "<link>", "＜s＞", "|||", "Mr.", "'s", "http://", "- ", "the"],
-]
-
-
-def random_texts(count):
-    generator = random.Random(0)
-
-    def piece():
-        if generator.random() < 0.8:
-            return generator.choice(PIECES)
-        point = generator.randrange(generator.choice([0x100, 0x3400, 0xD800, 0x110000]))
-        return chr(point).encode(errors="replace").decode()
-
-    return ["".join(piece() for _ in range(generator.randrange(40))) for _ in range(count)]
-
-
-@pytest.mark.parametrize("pair", ["zh-en", "en-zh", "ja-th"])
+@pytest.mark.parametrize("pair", ["zh-en", "en-zh", "km-th"])
 def test_any_text_gives_sound_sentences_and_keeps_its_layout_and_spans(normalizers, pair):
     normalizer = normalizers[pair]
     for text in random_texts(500):
@@ -192,3 +150,49 @@ def test_any_text_can_be_trained_on(tmp_path):
     for source, target in zip(sources, targets, strict=True):
         assert [*filter(is_placeholder, source)] == [*filter(is_placeholder, target)]
         assert all(token.split() == [token] and token not in RESERVED for token in source + target)
+
+
+def test_numbers_are_twins_by_value_even_in_words(tmp_path):
+    pairs = [
+        ("6月3日有2万人，1个房间", "On June 3rd: 20,000 people, one room"),
+        ("打8折", "20% off"),
+    ]
+    with Draft.begin(tmp_path, "zh-en") as draft:
+        sources, targets = prepare_corpus(draft, pairs)
+    for side in sources, targets:
+        assert [*filter(is_placeholder, side[0])] == ["<date>", "<number>", "<one>"]
+        assert not any(map(is_placeholder, side[1]))
+
+
+@pytest.mark.parametrize(
+    ("pair", "text", "hypothesis", "expected"),
+    [
+        ("zh-en", "6月3日下午3点见。", "see you <0> <1> .", "See you June 3 3 p.m."),
+        ("zh-en", "4星酒店", "a <0> -star hotel", "A 4-star hotel"),
+        ("en-zh", "It costs $2 million.", "要 <2> 。", "要$200万。"),
+        ("zh-en", "我喜欢**红色**车", "i@0 like@1 red@2 cars@3", "I like **red** cars"),
+        ("en-zh", "2 * 3 * x", "<0> <1> <2> <3> x", "2 * 3 * x"),
+    ],
+)
+def test_spacing_of_numbers_and_emphasis(normalizers, pair, text, hypothesis, expected):
+    assert finish(normalizers[pair], text, [hypothesis]).text == expected
+
+
+def test_a_time_keeps_the_full_stop_that_ends_its_sentence(normalizers):
+    assert len(prepare(normalizers["en-zh"], "Come at 3 p.m. Then go.").sentences) == 2
+    assert len(prepare(normalizers["en-zh"], "Come at 3 p.m. Monday, then.").sentences) == 1
+
+
+def test_acronyms_are_not_ordinary_words(normalizers):
+    def tokens(text):
+        return " ".join(prepare(normalizers["en-zh"], text).sentences[0].tokens)
+
+    assert tokens("Tell us about IT in the US") == "tell us about <name> in the u.s."
+    assert tokens("TELL US ABOUT IT IN THE US") == "tell us about it in the u.s."
+    assert len(prepare(normalizers["en-zh"], "I love the US. It is big.").sentences) == 2
+
+
+def test_traditional_output_leaves_protected_text_alone(normalizers):
+    text, hypothesis = "hair `头发` 2 billion", "头 发 <1> <2> 发 现"
+    finished = finish(normalizers["en-zh"], text, [hypothesis], script="Hant")
+    assert finished.text == "頭髮`头发` 20億發現"

@@ -49,7 +49,11 @@ def test_malformed_pairs_are_refused(pair):
         ("zh", "用ｉＰｈｏｎｅ，１２：３０见", "用 iPhone ， 12:30 见"),
         ("zh", "是-5度，9点-11点", "是 -5 度 ， 9 点 - 11 点"),
         ("it", "Dov'è l'acqua?", "Dov' è l' acqua ?"),
-        ("ja", "私はコーヒーが好き。", "私 は コーヒー が 好 き 。"),
+        ("ja", "私はコーヒーが好き。", "私 は コーヒー が 好き 。"),
+        ("th", "ดีมาก", "ดี ม า ก"),
+        ("ar", "وَالكِتَابُ إلى المدرسة?", "و ال كتاب الي ال مدرسة ؟"),
+        ("es", "¿Está Ud. aquí?", "¿ Está Ud. aquí ?"),
+        ("it", "L’acqua del sig. Rossi", "L' acqua del sig. Rossi"),
         ("th", "ฉันชอบ", "ฉั น ช อ บ"),
         ("hi", "नमस्ते दुनिया।", "नमस्ते दुनिया ।"),
         ("xx", "One, two.", "One , two ."),
@@ -83,3 +87,18 @@ def test_naming_a_language_loads_no_tokeniser():
         "{'regex', 'rjieba', 'opencc'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "Chinese set()\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "word", "known", "pieces"),
+    [
+        ("zh", "火车站台票", "火车 站台 票", "火车 站台 票"),
+        ("en", "sea-berries", "sea berry", "sea berry"),
+        ("en", "jean-luc", "jean", ""),
+        ("es", "llamarnos", "llamar", "llamar"),
+        ("it", "vederti", "vedere", "vedere"),
+        ("ar", "وكتابها", "و كتاب ها", "و كتاب ها"),
+    ],
+)
+def test_an_unknown_word_is_cut_into_known_ones(code, word, known, pieces):
+    assert language(code).pieces(word, known.split().__contains__) == pieces.split()

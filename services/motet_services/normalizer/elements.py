@@ -104,12 +104,11 @@ def _share(room: range, links: Sequence[int], siblings: Sequence[Element]) -> li
     free, places = [room], {}
     for index in sorted(range(len(siblings)), key=lambda at: all(siblings[at][:2])):
         element = siblings[index]
-        gaps = free if element.closing else free[-1:]
-        gaps = gaps if element.opening else free[:1]
-        options = ((*_best_stretch(gap, links, element), gap) for gap in gaps)
+        options = ((*_best_stretch(gap, links, element), gap) for gap in free)
         _, place, gap = max(options, key=lambda option: option[0])
-        at = free.index(gap)
-        free[at : at + 1] = range(gap.start, place.start), range(place.stop, gap.stop)
+        before = [range(gap.start, place.start)] if element.opening else []
+        after = [range(place.stop, gap.stop)] if element.closing else []
+        free[free.index(gap) : free.index(gap) + 1] = before + after
         places[index] = place
     return [places[index] for index in range(len(siblings))]
 

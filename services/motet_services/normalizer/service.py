@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from motet_models.bundle import Bundle
 from motet_models.casing import Truecaser
 from motet_models.dictionary.coverage import KnownWords
+from motet_models.names import Names
 from motet_models.syntax.parser import with_trees
 from motet_services.normalizer.reader import Reader
 from motet_services.normalizer.speech.listener import Listener
@@ -31,7 +32,7 @@ class Normalizer:
         source, target = map(language, parse_pair(bundle.card.pair))
         self._writer = Writer(source, target, Truecaser.load(bundle))
         known = KnownWords.load(bundle)
-        unknown = UnknownWords(source, target, known) if known else None
+        unknown = UnknownWords(source, target, known, Names.load(bundle)) if known else None
         self._reader = Reader(source, span_finders(source, target), Writer(source, target), unknown)
         self._listener = Listener(bundle)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from motet_models.dictionary.coverage import KnownWords
+from motet_models.names import Names
 from motet_shared.languages.default import Language
 from motet_shared.text.spans import Found
 
@@ -21,6 +22,7 @@ class UnknownWords:
     source: Language
     target: Language
     known: KnownWords
+    names: Names
 
     def resolve(self, word: Word, drop: bool) -> list[Word]:
         token = word.written.lower()
@@ -31,17 +33,29 @@ class UnknownWords:
             return [word._replace(is_unknown=True) if is_unknown else word]
         if drop:
             return []
-        words = []
-        for at, piece in enumerate(self._pieces(token) or [word.written]):
-            span = None if self.known.has_rule(piece) else self._romanised(piece)
-            words.append(Word("" if at else word.space, piece, span, is_unknown))
-        return words
+        if name := self._as_name(token):
+            return [word._replace(span=name, is_unknown=is_unknown)]
+        return [
+            Word("" if at else word.space, piece, self._romanised(piece), is_unknown)
+            for at, piece in enumerate(self.source.pieces(token, self.known.has_rule))
+        ] or [word._replace(is_unknown=is_unknown)]
 
-    def _pieces(self, token: str) -> list[str]:
-        pieces = self.source.pieces(token, self.known.has_rule)
-        is_spelled_out = len(pieces) == len(token) and "Latin" in self.target.scripts
-        return [] if is_spelled_out and self.source.is_name(token) else pieces
+    def _as_name(self, token: str) -> Found | None:
+        """A person or a place, or what looks like a name and has no known word in it."""
+        if not self._can_romanise(token):
+            return None
+        if name := self.names.translate(token):
+            return _name(name)
+        is_spelt_out = len(self.source.pieces(token, self.known.has_rule)) == len(token)
+        return self._romanised(token) if is_spelt_out and self.source.is_name(token) else None
 
     def _romanised(self, word: str) -> Found | None:
-        name = self.source.romanise(word) if "Latin" in self.target.scripts else ""
-        return Found(0, 0, "name", name) if name else None
+        return _name(self.source.romanise(word)) if self._can_romanise(word) else None
+
+    def _can_romanise(self, word: str) -> bool:
+        is_wanted = "Latin" in self.target.scripts and not self.known.has_rule(word)
+        return is_wanted and bool(self.source.romanise(word))
+
+
+def _name(text: str) -> Found:
+    return Found(0, 0, "name", text)

@@ -4,14 +4,26 @@ import re
 from functools import cache
 
 from motet_shared.errors import InputError
+from motet_shared.languages.ar import Arabic
 from motet_shared.languages.default import Language
 from motet_shared.languages.en import English
+from motet_shared.languages.es import Spanish
+from motet_shared.languages.it import Italian
+from motet_shared.languages.ja import Japanese
 from motet_shared.languages.zh import Chinese
 
 __all__ = ["Language", "language", "parse_pair", "resolve_language", "resolve_script"]
 
-_LANGUAGES: dict[str, type[Language]] = {"en": English, "zh": Chinese}
-_ALIASES = {"eng": "en", "chi": "zh", "cmn": "zh", "zho": "zh", "zt": "zh"}
+_LANGUAGES: dict[str, type[Language]] = {
+    "ar": Arabic,
+    "en": English,
+    "es": Spanish,
+    "it": Italian,
+    "ja": Japanese,
+    "zh": Chinese,
+}
+_ALIASES = {"ara": "ar", "eng": "en", "spa": "es", "ita": "it", "jpn": "ja"}
+_ALIASES |= dict.fromkeys(("chi", "cmn", "zho", "zt"), "zh")
 
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{2,8}){0,3}")
 # In a pair, a subtag follows an underscore, or cannot be taken for a language: zh-Hans, zh-CN.

@@ -1,7 +1,8 @@
 """How to read and write a language that has no file of its own."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
+from itertools import zip_longest
 from typing import ClassVar
 
 from motet_shared.languages.catalogue import CATALOGUE, UNSPACED_SCRIPTS, script_class
@@ -93,6 +94,18 @@ class Language:
     def romanise(self, word: str) -> str:
         """A word as a name in Latin letters. Empty if there is no rule for it."""
         return ""
+
+    def _cut(
+        self, text: str, is_cut: Callable[[str], object], cut: Callable[[str], Iterable[str]]
+    ) -> list[Token]:
+        """The tokens, of which those with certain first characters are cut further."""
+        tokens: list[Token] = []
+        for space, run in self._tokens(text):
+            if is_cut(run[0]):
+                tokens += zip_longest((space,), cut(run), fillvalue="")
+            else:
+                tokens.append((space, run))
+        return tokens
 
     def _tokens(self, text: str) -> list[Token]:
         own = self.marks.get

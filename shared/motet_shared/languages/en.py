@@ -1,5 +1,7 @@
 """English: contractions are tokens of their own, as in `don 't` and `Tom 's`."""
 
+from re import Match
+
 from motet_shared.languages.default import AMID_LOWER_CASE, LETTER, Language, Token
 from motet_shared.numerals.english import EnglishNumerals
 from motet_shared.text.patterns import LazyPattern
@@ -7,7 +9,7 @@ from motet_shared.text.patterns import LazyPattern
 _CONTRACTED = rf"(?i:s|t|d|m|re|ve|ll)(?!{LETTER})"
 _OPENERS = "a|an|the|i|you|he|she|it|we|they|this|that|there|what|how|do|is|can|and|but|please"
 """Words that follow "plan B." as a new sentence, and never as a surname."""
-_COUNTRY = LazyPattern(rf"\bUS\b(?:{AMID_LOWER_CASE}|(?<=\bTHE\sUS|^US)(?<!^US(?!$)))")
+_COUNTRY = LazyPattern(rf"\bUS\b(?:{AMID_LOWER_CASE}|(?<=\bTHE\sUS|^US)(?<!^US(?!$)))(\.)?")
 
 
 class English(Language):
@@ -26,4 +28,8 @@ class English(Language):
     numerals = EnglishNumerals()
 
     def source_tokens(self, text: str) -> list[Token]:
-        return self._tokens(_COUNTRY.compiled.sub("U.S.", text) if "US" in text else text)
+        return self._tokens(_COUNTRY.compiled.sub(_spell_country, text) if "US" in text else text)
+
+
+def _spell_country(match: Match[str]) -> str:
+    return "U.S.．" if match[1] else "U.S."  # a wide full stop is a token of its own

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 from functools import cache, cached_property
-from itertools import zip_longest
 
 from motet_shared.languages.default import Language, Token
 from motet_shared.numerals.han import HanNumerals
@@ -49,10 +48,10 @@ class Chinese(Language):
     def source_tokens(self, text: str) -> list[Token]:
         import rjieba  # loads its dictionary, which a target language never needs
 
-        return self._cut(text, rjieba.cut)
+        return self._cut(text, _is_han, rjieba.cut)
 
     def target_tokens(self, text: str) -> list[Token]:
-        return self._cut(text, list)
+        return self._cut(text, _is_han, list)
 
     def pieces(self, word: str, is_known: Callable[[str], bool]) -> list[str]:
         """The fewest known words, with a character for itself where there is none."""
@@ -78,15 +77,6 @@ class Chinese(Language):
 
         spelled = _OPEN_SYLLABLE.sub("'", " ".join(lazy_pinyin(word))).replace(" ", "")
         return spelled.replace("v", "ü").capitalize() if spelled.isascii() else ""
-
-    def _cut(self, text: str, cut: Callable[[str], list[str]]) -> list[Token]:
-        tokens: list[Token] = []
-        for space, run in self._tokens(text):
-            if _is_han(run[0]):
-                tokens += zip_longest((space,), cut(run), fillvalue="")
-            else:
-                tokens.append((space, run))
-        return tokens
 
 
 def _simplify(text: str) -> str:

@@ -55,7 +55,11 @@ class HanNumerals(Numerals):
     has_decimal_comma = False
     hundred_million: ClassVar[str] = "亿"
     hour: ClassVar[str] = "点"
-    periods: ClassVar[dict[int, str]] = {0: "凌晨", 6: "上午", 12: "中午", 13: "下午", 18: "晚上"}
+    noon: ClassVar[int] = 12
+    """The number of the hour that begins each half of the day."""
+    periods: ClassVar[tuple[tuple[int, str], ...]] = tuple(
+        zip((0, 6, 12, 13, 18), ("凌晨", "上午", "中午", "下午", "晚上"), strict=True)
+    )
     """The parts of the day, by their first hour."""
 
     def calendar_rules(self) -> Iterator[Rule]:
@@ -102,9 +106,9 @@ class HanNumerals(Numerals):
         return f"{amount.normalize():f}"
 
     def _time(self, time: Time) -> str:
-        period = self.periods[max(first for first in self.periods if first <= time.hour)]
+        period = [name for first, name in self.periods if first <= time.hour][-1]
         minutes = f":{time.minute:02}" if time.minute else self.hour
-        return f"{period}{time.hour % 12 or 12}{minutes}"
+        return f"{period}{time.hour % 12 or self.noon}{minutes}"
 
     def _date(self, date: Date) -> str:
         days = "至".join(f"{day}日" for day in (date.day, date.last_day) if day)

@@ -11,7 +11,7 @@ def convert_script(text: str, code: str, html: bool = False) -> str:
     target, script = language(code), resolve_script(code)
     if not script:
         return text
-    converted = []
+    converted: list[str] = []
     for role, raw in read_html(text) if html else [Piece(Role.TEXT, text)]:
         done = 0
         if role is Role.TEXT:

@@ -29,7 +29,8 @@ class Passage(NamedTuple):
 
 def markdown_passage(text: str) -> Passage:
     """Without the marks of `**bold**`, `*italics*` and `~~deletions~~`."""
-    pieces, elements = [], []
+    pieces: list[str] = []
+    elements = []
     done = removed = 0
     for match in _EMPHASIS.finditer(text) if "*" in text or "~~" in text else ():
         if mark := match[1]:
@@ -72,7 +73,8 @@ def _has_words(raw: str) -> bool:
 def _passage(run: Sequence[Piece]) -> Passage:
     texts: list[str] = []
     elements: list[Element] = []
-    atoms, opened = [], []
+    atoms = []
+    opened: list[int] = []
     length, follows_space = 0, True
     for role, raw in run:
         text = ""

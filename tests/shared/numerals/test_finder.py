@@ -77,6 +77,9 @@ FROM_ENGLISH = """
         *(("en-zh", *case) for case in cases(FROM_ENGLISH)),
         ("de-en", "1.000,5 und 3,5", "1.000,5 | 3,5"),
         ("en-de", "1,000.5 on June 3", "1,000.5 | 3"),
+        ("es-en", "1.000,5 y 3.5", "1,000.5 | 3.5"),
+        ("en-it", "1,000.5 or 2 million", "1.000,5 | 2.000.000"),
+        ("en-ja", "300 million at 12:30 pm", "3億 | 午後0:30"),
         ("ar-en", "٢٥ كتابا", "25"),
     ],
 )

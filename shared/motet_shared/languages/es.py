@@ -1,0 +1,13 @@
+"""Spanish: a decimal comma, and pronouns that are written onto verbs."""
+
+from motet_shared.languages.default import Language
+from motet_shared.numerals.digits import CommaNumerals
+
+
+class Spanish(Language):
+    abbreviations = r"sr|sra|srta|sres|dr|dra|prof|uds?|vds?|etc|avda|dpto|núm|pág|aprox|ee|uu"
+    endings = (
+        *(("s", ""), ("es", ""), ("a", "o"), ("as", "o"), ("mente", "")),
+        *((pronoun, "") for pronoun in ("me", "te", "se", "nos", "lo", "la", "le", "los", "las")),
+    )
+    numerals = CommaNumerals()

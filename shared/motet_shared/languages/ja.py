@@ -1,0 +1,48 @@
+"""Japanese: read as words by fugashi, and written as characters."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from threading import Lock
+
+from motet_shared.errors import InputError
+from motet_shared.languages.default import UNSPACED, Language, Token
+from motet_shared.numerals.han import HanNumerals
+from motet_shared.text.patterns import LazyPattern
+
+_IS_JAPANESE = LazyPattern(UNSPACED)
+
+
+class JapaneseNumerals(HanNumerals):
+    hundred_million = "億"
+    hour = "時"
+    noon = 0
+    periods = ((0, "午前"), (12, "午後"))
+
+
+class Japanese(Language):
+    unspaced_unit = rf"[\p{{Han}}\p{{Hiragana}}\p{{Katakana}}ー]{{1,500}}|{Language.unspaced_unit}"
+    numerals = JapaneseNumerals()
+
+    @cached_property
+    def marks(self) -> Mapping[str, str]:
+        return dict(zip(",，.．?!“”", "、、。。？！「」", strict=True))
+
+    def source_tokens(self, text: str) -> list[Token]:
+        return self._cut(text, _IS_JAPANESE.compiled.match, self._segment)
+
+    def target_tokens(self, text: str) -> list[Token]:
+        return self._cut(text, _IS_JAPANESE.compiled.match, list)
+
+    @cached_property
+    def _segment(self) -> Callable[[str], list[str]]:
+        try:
+            from fugashi import Tagger  # type: ignore[import-untyped,unused-ignore]
+        except ImportError:
+            raise InputError("reading Japanese needs an extra: pip install 'motet[ja]'") from None
+        tagger, lock = Tagger(), Lock()
+
+        def segment(run: str) -> list[str]:
+            with lock:  # its next call overwrites the words
+                return [word.surface for word in tagger(run)]
+
+        return segment

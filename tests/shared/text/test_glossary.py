@@ -1,0 +1,33 @@
+import pytest
+
+from motet_shared.languages import language
+from motet_shared.text.glossary import Glossary
+
+
+def applied(code, entries, text):
+    glossary = Glossary(entries.items(), language(code), language("de"))
+    for span in reversed([*glossary(text)]):
+        text = f"{text[: span.start]}[{span.text}]{text[span.end :]}"
+    return text
+
+
+@pytest.mark.parametrize(
+    ("code", "entries", "text", "expected"),
+    [
+        ("en", {"new york": "A", "new": "B"}, "NEW\u00a0 York is new.", "[A] is [B]."),
+        ("en", {"new york": "A", "new": "B"}, "new yorker, new\nyork", "[B] yorker, [B]\nyork"),
+        ("en", {"cat": "A"}, "cats concat cat's", "cats concat [A]'s"),
+        ("en", {"it's": "A", "C++": "B", "Node.js": "C"}, "It’s c++, node.js", "[A] [B], [C]"),
+        ("en", {"user": "A", "3": "B"}, "user_id a.com/user 3.5", "user_id a.com/user 3.5"),
+        ("en", {"US": "A"}, "us in the US", "us in the [A]"),
+        ("en", {"tea": "A", "TEA": "B", " ": "C", "in": " "}, "tea in", "[B] in"),
+        ("zh", {"故宫": "A", "臺灣": "B", "ibm": "C"}, "故宮和台湾的ＩＢＭ", "[A]和[B]的[C]"),
+    ],
+)
+def test_terms_are_matched(code, entries, text, expected):
+    assert applied(code, entries, text) == expected
+
+
+def test_a_term_carries_the_tokens_that_place_it():
+    (span,) = Glossary([("故宫", "the Palace")], language("zh"), language("en"))("去故宫")
+    assert span.target == ("the", "palace")
