@@ -11,15 +11,15 @@ import numpy as np
 from sacrebleu.metrics import BLEU
 
 from motet.corpus import read_lines
-from motet.tuning.weights import fit_weights
+from motet.tuning.weights import fit_in_rounds
 from motet_models.arrays.parallel import map_on_cores
+from motet_models.arrays.types import Floats
 from motet_models.bundle import Bundle
 from motet_models.combine.texts import LanguageModel, TextCombiner, combine_texts
 from motet_models.lm.arpa import read_arpa
 from motet_models.lm.model import build_model
 from motet_models.tune.judge import Judge
 from motet_models.tune.optimize import Search
-from motet_models.tune.sample import Sample
 from motet_models.tune.spelling import BREAK, Speller
 from motet_shared.combining import (
     WEIGHTS_FORMAT,
@@ -113,12 +113,11 @@ def tune(
     def propose(weights: Weights) -> list[NBest]:
         return _in_jobs(lambda job: combiner.decode(job, weights, _NBEST), networks)
 
-    weights, sample, random = dict(combiner.untuned), None, np.random.default_rng(0)
-    for _ in range(_ROUNDS):
-        lists = propose(weights)
-        fresh = Sample.of(lists, judge.statistics(lists, lists))
-        sample = sample.merged(fresh) if sample else fresh
-        weights = fit_weights(sample, combiner.names, weights, _SEARCH, random)
+    def statistics(lists: list[NBest]) -> Floats:
+        return judge.statistics(lists, lists)
+
+    random = np.random.default_rng(0)
+    weights = fit_in_rounds(propose, statistics, combiner.untuned, _SEARCH, _ROUNDS, random)
     described = options.target, options.aligner, tuple(systems), shares
     return CombinationWeights(WEIGHTS_FORMAT, *described, weights, uses_lm=bool(lm))
 

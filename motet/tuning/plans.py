@@ -28,11 +28,7 @@ def plan_strategies(decodings: Sequence[Decoding], preset: str) -> dict[str, Str
     members = tuple(each for each in decodings if "unpunctuated" not in view_of(each.system))
     members = members or tuple(decodings)
     combinations = _combinations(members)
-    return plans | (
-        {name: combinations[name] for name in ("mbr", "pool")}
-        if preset == "quick"
-        else combinations
-    )
+    return plans | ({"pool": combinations["pool"]} if preset == "quick" else combinations)
 
 
 def _combinations(decodings: tuple[Decoding, ...]) -> dict[str, Strategy]:

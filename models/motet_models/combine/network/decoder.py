@@ -59,7 +59,7 @@ def decode_networks(
         if lm is None:
             readings = Ragged.of([()] * len(entries.forms))
         fluency = Fluency(lm or _no_lm(), readings, len(names) - 1)
-        workspace.forest.states[START] = votes.boundary + 1, SENTENCE_START
+        workspace[0].states[START] = votes.boundary + 1, SENTENCE_START
         rules = (*_rules(arcs, vector, _TYPICAL_LOGPROB if lm else 0), _NO_SOURCE)
         paths = best_paths(rules, arcs.bounds, (votes, fluency), vector, workspace, nbest)
         links = paths.links if link_to_slots else arcs.links[arcs.find(paths.links, paths.tokens)]
@@ -100,7 +100,7 @@ def _workspace(batch: Sequence[Arcs], nbest: int) -> Workspace:
     items = POP_LIMIT * max(int(arcs.bounds[-1]) for arcs in batch) + 1
     widest = max(int(np.diff(arcs.bounds).max()) for arcs in batch)
     networks = max(len(arcs.bounds) for arcs in batch)
-    return Workspace(
+    return (
         Forest.sized(items, _STATE_WIDTH),
         Beam.sized(POP_LIMIT, networks, _STATE_WIDTH),
         Derivations.sized(items, widest, nbest),
@@ -110,5 +110,6 @@ def _workspace(batch: Sequence[Arcs], nbest: int) -> Workspace:
 @cache
 def _no_lm() -> NgramModel:
     """Scores everything 0."""
-    states = np.zeros(len(RESERVED) + 1, STATE)
+    # With the type that a model has once it is loaded, so that the search compiles once.
+    states = np.zeros(len(RESERVED) + 1, np.dtype(STATE.descr))
     return frozen(NgramModel(states, new_table(0), 1, np.array([1, len(states)])))

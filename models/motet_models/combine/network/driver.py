@@ -1,7 +1,5 @@
 """Networks under the search core: each arc is a rule of one word or none, and each slot a bin."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from motet_models.arrays.compiled import kernel, routine
@@ -16,11 +14,7 @@ from motet_models.search.kbest import Derivations, find_derivations
 from motet_models.search.replay import Columns, replay
 from motet_models.search.scoring import Scorers, Search
 
-
-class Workspace(NamedTuple):
-    forest: Forest
-    beam: Beam
-    derivations: Derivations
+Workspace = tuple[Forest, Beam, Derivations]
 
 
 @kernel
