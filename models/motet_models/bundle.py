@@ -140,7 +140,7 @@ class Draft(Bundle):
             for file in current._checksums:
                 with draft._writing(file) as path:
                     shutil.copyfile(current._checked(file), path)
-            draft.describe(current.card.systems, current.card.strategies)
+            draft.card = replace(current.card, version=draft.card.version)
             draft.origin = current.origin
             yield draft
 
@@ -166,7 +166,7 @@ class Draft(Bundle):
         shutil.rmtree(self.folder / name, ignore_errors=True)
 
     def describe(self, systems: Sequence[str], strategies: Mapping[str, Strategy]) -> None:
-        self.card = ModelCard(self.card.pair, self.card.version, tuple(systems), dict(strategies))
+        self.card = replace(self.card, systems=tuple(systems), strategies=dict(strategies))
 
     def publish(self) -> Bundle:
         """Makes this the current model. The version it replaces stays, for servers still on it."""

@@ -1,0 +1,61 @@
+from collections import Counter
+from itertools import combinations
+
+from motet_models.arrays.vocabulary import Vocabulary
+from motet_models.rules.hierarchical import extract_hierarchical
+from motet_models.rules.ruleset import FIRST_SLOT, SECOND_SLOT
+from motet_models.rules.table import FIRST_EXTRACTED_RULE
+from motet_models.rules.tuples import extract_tuples
+from tests.aligned import aligned_corpus, brute_force_blocks, random_rows
+
+WORDS = Vocabulary("abcde")
+
+
+def sides(rules):
+    return [
+        (tuple(rules.sources.row(row).tolist()), tuple(rules.targets.row(row).tolist()))
+        for row in range(len(rules.features))
+    ]
+
+
+def with_slots(words, start, end, holes):
+    symbols = dict(enumerate(words[start:end], start))
+    for slot, (first, last) in zip((FIRST_SLOT, SECOND_SLOT), holes, strict=False):
+        symbols |= dict.fromkeys(range(first, last)) | {first: slot}
+    return tuple(symbol for symbol in symbols.values() if symbol is not None)
+
+
+def chiangs_rules(source, target, links):
+    linked_source, linked_target = ({link[side] for link in links} for side in (0, 1))
+    tight = sorted(
+        (start, end, low, high)
+        for start, end, low, high in brute_force_blocks(source, target, links)
+        if {start, end - 1} <= linked_source and {low, high - 1} <= linked_target
+    )
+    for start, end, low, high in tight:
+        inner = [block for block in tight if start <= block[0] and block[1] <= end]
+        for holes in (*combinations(inner, 1), *combinations(inner, 2)):
+            left = with_slots(range(len(source)), start, end, [hole[:2] for hole in holes])
+            are_apart = len(holes) == 1 or holes[0][1] < holes[1][0]
+            if are_apart and len(left) <= 5 and linked_source & set(left):
+                yield (
+                    with_slots(source, start, end, [hole[:2] for hole in holes]),
+                    with_slots(target, low, high, [hole[2:] for hole in holes]),
+                )
+
+
+def test_hierarchical_rules_are_chiangs_that_occur_twice():
+    rows = random_rows(400, seed=5)
+    counts = Counter(rule for row in rows for rule in chiangs_rules(*row))
+    rules, _ = extract_hierarchical(aligned_corpus(rows), (WORDS, WORDS))
+    gapped = {rule for rule in sides(rules) if FIRST_SLOT in rule[0]}
+    assert gapped == {rule for rule, count in counts.items() if count > 1}
+    assert any(SECOND_SLOT in source for source, _ in gapped)
+
+
+def test_a_pair_is_cut_into_its_smallest_units_in_the_order_of_the_target():
+    a, b, c, d, e = WORDS.ids("abcde")
+    row = [a, b, c, d], [e, d, a, b, e], {(3, 1), (0, 2), (0, 3)}
+    rules, sequences, _ = extract_tuples(aligned_corpus([row]), (WORDS, WORDS), unfold=True)
+    found = [sides(rules)[rule - FIRST_EXTRACTED_RULE] for rule in sequences.row(0)]
+    assert found == [((d,), (e, d)), ((a,), (a, b, e)), ((b,), ()), ((c,), ())]
