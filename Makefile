@@ -4,13 +4,13 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint oracles constraints
+.PHONY: run test lint extras constraints
 
 run: $(VENV)/installed
 	$(BIN)/motet serve $(ARGS)
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
@@ -18,9 +18,9 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# These compile C++. Without them, the tests that compare with them are skipped.
-oracles: $(VENV)/installed-dev
-	$(INSTALL) --editable '.[oracles]'
+# These are large, or compile C++. Without them, the tests that need them are skipped.
+extras: $(VENV)/installed-dev
+	$(INSTALL) --editable '.[oracles,syntax,ja]'
 
 # Pins whatever pyproject.toml has gained. ARGS=--upgrade moves every pin.
 constraints:

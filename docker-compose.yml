@@ -58,6 +58,10 @@ services:
         http://decoder-btg-unibrack:5000
         http://decoder-hiero:5000
         http://decoder-tuple:5000
+        http://decoder-treelet:5000
+        http://decoder-dep-btg:5000
+        http://decoder-dep-hiero:5000
+        http://decoder-ghkm:5000
         http://decoder-phrase-pinyin:5000
       MOTET_CACHE_URL: redis://cache:6379
       MOTET_STORE: redis://store:6379
@@ -117,6 +121,26 @@ services:
     <<: *service
     command: [service, decoder, --systems, tuple]
     profiles: [tuple, full]
+
+  decoder-treelet:
+    <<: *service
+    command: [service, decoder, --systems, treelet]
+    profiles: [treelet, full]
+
+  decoder-dep-btg:
+    <<: *service
+    command: [service, decoder, --systems, dep-btg]
+    profiles: [dep-btg, full]
+
+  decoder-dep-hiero:
+    <<: *service
+    command: [service, decoder, --systems, dep-hiero]
+    profiles: [dep-hiero, full]
+
+  decoder-ghkm:
+    <<: *service
+    command: [service, decoder, --systems, ghkm]
+    profiles: [ghkm, full]
 
   decoder-phrase-pinyin:
     <<: *service

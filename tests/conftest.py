@@ -3,6 +3,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from tests.commands import run_motet
 from tests.corpus import dialogue_pairs
@@ -32,14 +33,20 @@ def pytest_addoption(parser):
 @pytest.fixture(scope="session")
 def models(request, tmp_path_factory):
     """A folder with zh-en and en-zh, trained with the quick preset. Tests must not change it."""
-    folder = request.config.getoption("--keep-models") or tmp_path_factory.mktemp("trained")
-    if (folder / "models" / "en-zh").exists():
-        return folder / "models"
+    run = tmp_path_factory.getbasetemp()
+    shared = run.parent if "PYTEST_XDIST_WORKER" in os.environ else run
+    folder = request.config.getoption("--keep-models") or shared / "trained"
     folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / "training.lock"):
+        if not (folder / "models" / "en-zh").exists():
+            train_both_ways(folder)
+    return folder / "models"
+
+
+def train_both_ways(folder):
     corpus = folder / "corpus.tsv"
     corpus.write_text("".join(f"{zh}\t{en}\n" for zh, en in dialogue_pairs(2000)), "utf-8")
     for pair in ("zh-en", "en-zh"):
         options = ["--columns", "zh,en", "--preset", "quick", "--out", folder / "models"]
         training = run_motet("train", "--pair", pair, "--corpus", corpus, *options)
         assert training.returncode == 0, training.stderr
-    return folder / "models"

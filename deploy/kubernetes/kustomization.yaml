@@ -19,6 +19,10 @@ resources:
   - services/decoder-btg-unibrack
   # - services/decoder-hiero
   # - services/decoder-tuple
+  # - services/decoder-treelet
+  # - services/decoder-dep-btg
+  # - services/decoder-dep-hiero
+  # - services/decoder-ghkm
   # - services/decoder-phrase-pinyin
 
 images:

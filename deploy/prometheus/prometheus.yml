@@ -25,6 +25,10 @@ scrape_configs:
           - decoder-btg-unibrack
           - decoder-hiero
           - decoder-tuple
+          - decoder-treelet
+          - decoder-dep-btg
+          - decoder-dep-hiero
+          - decoder-ghkm
           - decoder-phrase-pinyin
     relabel_configs:
       - { source_labels: [__meta_dns_name], target_label: component }

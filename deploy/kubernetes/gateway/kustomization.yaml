@@ -24,6 +24,10 @@ patches:
               http://motet-decoder-btg-unibrack:5000
               http://motet-decoder-hiero:5000
               http://motet-decoder-tuple:5000
+              http://motet-decoder-treelet:5000
+              http://motet-decoder-dep-btg:5000
+              http://motet-decoder-dep-hiero:5000
+              http://motet-decoder-ghkm:5000
               http://motet-decoder-phrase-pinyin:5000
           - { name: MOTET_CACHE_URL, value: "redis://motet-cache:6379" }
           - { name: MOTET_STORE, value: "redis://motet-store:6379" }
