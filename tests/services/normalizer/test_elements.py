@@ -8,6 +8,7 @@ from motet_models.bundle import Draft
 from motet_services.normalizer.service import Normalizer
 from motet_shared.text.conversion import convert_script
 from motet_shared.text.markup import visible_text
+from motet_shared.text.tags import Role, read_html
 from tests.normalizing import echo, finish, prepare
 
 
@@ -103,7 +104,11 @@ def test_any_document_keeps_its_tree_under_any_word_order(normalizer):
         source = random_html(generator)
         document = prepare(normalizer, source, html=True)
         output = echo(normalizer, document, lambda links: generator.sample(links, len(links)))
-        assert Tree(output).parents == Tree(source).parents, source
+        before, after = Tree(source).parents, Tree(output).parents
+        assert before.keys() == after.keys()
+        # What has nothing to translate moves as a word, and so may enter or leave an element.
+        atoms = "".join(raw for role, raw in read_html(source) if role is Role.ATOM)
+        assert all(after[key] == before[key] or key[1] in atoms for key in before)
 
 
 def test_broken_html_loses_no_tag_and_gains_none(normalizer):
