@@ -1,0 +1,1 @@
+"""A fleet under load, overload and failure, with real processes on loopback."""

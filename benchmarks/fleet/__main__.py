@@ -1,0 +1,200 @@
+"""python -m benchmarks.fleet MEASUREMENT MODELS TEST_TSV
+
+The first column of TEST_TSV has the sentences, in the source language of --pair.
+"""
+
+import signal
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import median, quantiles
+
+import typer
+
+from benchmarks.fleet.load import closed_loop, open_loop, requests, whole_per_second
+from benchmarks.fleet.servers import (
+    Server,
+    cpu_seconds,
+    is_listening,
+    megabytes,
+    running,
+    throttled,
+)
+from motet import Translator
+from motet.cli.options import TIMEOUT
+
+CONNECTIONS = 64
+NO_CACHE = "--cache-seconds=0"
+
+app = typer.Typer(add_completion=False)
+
+
+def sentences(test: Path) -> list[str]:
+    return [line.partition("\t")[0] for line in test.read_text("utf-8").splitlines()]
+
+
+def capacity(server: Server, messages: Iterator[bytes], seconds: float) -> float:
+    return whole_per_second(closed_loop(server.port, messages, CONNECTIONS, seconds))
+
+
+@app.command()
+def throughput(models: Path, test: Path, pair: str = "zh-en", seconds: float = 6) -> None:
+    """One sentence a request over 64 connections, beside all sentences at once in one process."""
+    texts = sentences(test)
+    source, target = pair.split("-")
+    with Translator(models) as translator:
+        for strategy in ("fast", "best"):
+            translator.translate(texts[:200], source, target, strategy)
+            start = time.monotonic()
+            translator.translate(texts, source, target, strategy)
+            print(f"Translator {strategy}: {len(texts) / (time.monotonic() - start):.0f} a second")
+    for command in ("serve", "fleet"):
+        with running(command, models, NO_CACHE) as server:
+            for strategy in ("fast", "best"):
+                messages = requests(texts, pair, strategy)
+                alone = median(each.seconds for each in closed_loop(server.port, messages, 1, 1))
+                before = [cpu_seconds(process) for _, process in server.processes()]
+                replies = closed_loop(server.port, messages, CONNECTIONS, seconds)
+                costs = ", ".join(
+                    f"{name} {1000 * (cpu_seconds(process) - used) / len(replies):.2f}"
+                    for (name, process), used in zip(server.processes(), before, strict=True)
+                )
+                print(
+                    f"{command} {strategy}: {whole_per_second(replies):.0f} a second, "
+                    f"{1000 * alone:.1f} ms when idle. CPU ms a request: {costs}"
+                )
+
+
+@app.command()
+def failures(models: Path, test: Path, pair: str = "zh-en", rate: float = 20) -> None:
+    """Kills, and then stops for 4 s, one process of each kind, under a steady load of `best`."""
+    # Every text is new, so that no cached answer hides an outage.
+    texts = [f"{text} {number}" for number, text in enumerate(sentences(test) * 4)]
+    messages = requests(texts, pair, "best")
+
+    def disturb(server: Server, name: str, fault: signal.Signals) -> float:
+        """Returns when the process answers again, and tells when that was."""
+        time.sleep(0.5)
+        process = server.named(name)[0]
+        process.send_signal(fault)
+        if fault == signal.SIGSTOP:
+            time.sleep(4)
+            process.resume()
+        else:
+            deadline = time.monotonic() + 120
+            while server.named(name)[0] == process or not is_listening(server.named(name)[0]):
+                assert time.monotonic() < deadline
+                time.sleep(0.05)
+        recovered = time.monotonic()
+        time.sleep(3)
+        return recovered
+
+    with running("fleet", models, "--scale=normalizer=2") as server, ThreadPoolExecutor() as side:
+        for name in dict(server.processes()):
+            for fault in (signal.SIGKILL, signal.SIGSTOP) if name != "gateway" else ():
+                outage = side.submit(disturb, server, name, fault)
+                replies = open_loop(server.port, messages, rate, 150, outage.done)
+                failed = sum(reply.status != 200 for reply in replies)
+                partial = [reply.sent for reply in replies if not reply.is_whole]
+                print(
+                    f"{name:<24} {fault.name}: {failed} of {len(replies)} failed, "
+                    f"{len(partial) - failed} degraded, the last "
+                    f"{max([0, *(sent - outage.result() for sent in partial)]):.1f} s after "
+                    f"recovery; slowest {max(reply.seconds for reply in replies):.1f} s"
+                )
+
+
+@app.command()
+def overload(models: Path, test: Path, pair: str = "zh-en", seconds: float = 30) -> None:
+    """Offers `best` at five times the rate that the fleet can answer."""
+    messages = requests(sentences(test), pair, "best")
+    with running("fleet", models, NO_CACHE) as server, ThreadPoolExecutor() as side:
+        capacity(server, messages, 3)
+        full = capacity(server, messages, 8)
+        start = time.monotonic()
+        load = side.submit(open_loop, server.port, messages, 5 * full, seconds)
+        memory = [server.megabytes()]
+        for _ in range(5):
+            time.sleep(seconds / 5)
+            memory.append(server.megabytes())
+        replies = load.result()
+    timely = [each for each in replies if each.is_whole and each.seconds <= TIMEOUT]
+    rate = sum(each.sent + each.seconds <= start + seconds for each in timely) / seconds
+    refused = quantiles((each.seconds for each in replies if each.status == 503), n=100)
+    print(f"Capacity {full:.0f} a second, offered {len(replies) / seconds:.0f}")
+    print(f"Whole and in time: {rate:.0f} a second, {rate / full:.0%} of capacity")
+    print(f"Slowest answer: {max(each.seconds for each in replies if each.status == 200):.1f} s")
+    print(f"503 after {1000 * refused[49]:.1f} ms (median), {1000 * refused[98]:.0f} ms (99%)")
+    print(f"Other replies: {sum(not each.is_whole and each.status != 503 for each in replies)}")
+    print("MB, at even intervals:", *map(round, memory))
+
+
+@app.command()
+def soak(
+    models: Path, test: Path, pair: str = "zh-en", strategy: str = "fast", count: int = 200_000
+) -> None:
+    """Memory over many requests, after a first 10,000 have touched the model's pages."""
+    messages = requests(sentences(test), pair, strategy)
+    with running("fleet", models, NO_CACHE) as server:
+        closed_loop(server.port, messages, CONNECTIONS, 600, 10_000)
+        before = [megabytes(process, "rss") for _, process in server.processes()]
+        replies = closed_loop(server.port, messages, CONNECTIONS, 3600, count)
+        print(f"{sum(reply.is_whole for reply in replies)} of {len(replies)} answers were whole")
+        for (name, process), was in zip(server.processes(), before, strict=True):
+            now = megabytes(process, "rss")
+            print(f"{name:<24} {was:.1f} to {now:.1f} MB resident ({now / was - 1:+.1%})")
+
+
+@app.command()
+def scaling(
+    models: Path, test: Path, pair: str = "zh-en", share: float = 0.15, seconds: float = 10
+) -> None:
+    """One replica of `phrase` and then two, each held to a share of a core."""
+    messages = requests(sentences(test), pair, "phrase")
+    rates = []
+    for count in (1, 2):
+        with running("fleet", models, NO_CACHE, f"--scale=phrase={count}") as server:
+            replicas = server.named("decoder:phrase")
+            capacity(server, messages, 2)
+            with throttled(replicas, share):
+                rates.append(capacity(server, messages, seconds))
+            maps = [
+                each
+                for each in replicas[0].memory_maps()
+                if each.path.startswith(str(models.resolve()))
+            ]
+            print(
+                f"{count}: {rates[-1]:.0f} a second. A replica has "
+                f"{megabytes(replicas[0], 'rss'):.0f} MB resident, of which the models are "
+                f"{sum(each.rss for each in maps) / 1e6:.0f} MB, and "
+                f"{sum(each.private_clean + each.private_dirty for each in maps) / 1e6:.0f} MB "
+                "of those are not shared"
+            )
+    print(f"Two give {rates[1] / rates[0]:.2f} times one")
+
+
+@app.command()
+def largest(models: Path, test: Path, pair: str = "zh-en") -> None:
+    """The largest requests under `best`, while short ones keep arriving."""
+    texts = sentences(test)
+    shapes = {
+        "sentences": "\n".join(texts * 100),
+        "no punctuation": "".join(filter(str.isalpha, "".join(texts * 100))),
+        "one-word sentences": "".join(f"{text[0]}\n" for text in texts * 100),
+    }
+    with running("fleet", models, NO_CACHE) as server, ThreadPoolExecutor() as side:
+        for name, text in shapes.items():
+            message = requests([text[:100_000]], pair, "best")
+            large = side.submit(closed_loop, server.port, message, 1, 1500, 1)
+            small = open_loop(server.port, requests(texts, pair, "best"), 5, 1500, large.done)
+            [reply] = large.result()
+            print(
+                f"{name}: {'whole' if reply.is_whole else 'NOT WHOLE'} in {reply.seconds:.0f} s. "
+                f"Short ones: {sum(each.is_whole for each in small)} of {len(small)} whole, "
+                f"median {median(each.seconds for each in small):.2f} s, "
+                f"slowest {max(each.seconds for each in small):.2f} s"
+            )
+
+
+app()
