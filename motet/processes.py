@@ -40,7 +40,7 @@ class Child:
             env={**os.environ, **self.variables},
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,  # logs and errors come on standard error
-            start_new_session=True,  # Ctrl-C reaches only the parent, which keeps the order
+            process_group=0,  # Ctrl-C reaches only the parent, which keeps the order
             preexec_fn=_end_with_parent if sys.platform == "linux" else None,
         )
         assert self.process.stdin

@@ -112,8 +112,7 @@ class Run:
             await self.apply(step)
 
     async def decode(self, decoding: Decoding) -> None:
-        needs_tree = getattr(decoding, "needs_tree", False)
-        sentences = await self._with_trees() if needs_tree else self._sentences
+        sentences = await self._with_trees() if decoding.needs_tree else self._sentences
         lists = await self._try(DECODE, decoding, sentences, decoding.system)
         if lists is not None:
             self.lists[decoding.system] = lists

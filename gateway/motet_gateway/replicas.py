@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 import aiohttp
 import httpx
@@ -22,6 +23,8 @@ _REST_SECONDS = 3.0
 
 # The transport lets a few of aiohttp's own errors through.
 _NO_ANSWER = (httpx.HTTPError, aiohttp.ClientError, OSError)
+
+_parsed = lru_cache(maxsize=4096)(httpx.URL)
 
 log = logging.getLogger("motet.gateway")
 
@@ -112,7 +115,7 @@ class Replica:
         self, method: str, path: str, content: bytes, headers: Mapping[str, str]
     ) -> bytes:
         # Straight to the transport: a client's cookies, proxies and redirects only cost time here.
-        request = httpx.Request(method, self.url + path, headers=headers, content=content)
+        request = httpx.Request(method, _parsed(self.url + path), headers=headers, content=content)
         try:
             response = await self._http.handle_async_request(request)
             await response.aread()

@@ -10,10 +10,11 @@ import msgspec
 from fastapi import FastAPI, Request, Response
 
 from motet_services.rollout import RollingTransport
+from motet_services.warming import warm_combining
 from motet_shared.errors import InputError
 from motet_shared.serving import wire
 from motet_shared.serving.web import new_app
-from motet_shared.stages import DECODE, SERVICES, STAGES, ModelId, Stage, Transport
+from motet_shared.stages import COMBINE, DECODE, SERVICES, STAGES, ModelId, Stage, Transport
 
 log = logging.getLogger("motet.models")
 
@@ -26,6 +27,8 @@ def service_app(
         raise InputError(f"there is no service {service!r}: choose from {', '.join(SERVICES)}")
     systems = systems if service == DECODE.service else ()
     transport = RollingTransport(models, [service], systems, threads)
+    if service == COMBINE.service:
+        warm_combining(transport, next(iter(transport.held)))
     held = {system for card in transport.held.values() for system in card.systems}
     for system in sorted(set(systems) - held):
         log.warning("no model has the system %s: it is idle until one does", system)

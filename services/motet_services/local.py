@@ -47,6 +47,7 @@ class LocalTransport:
         threads = threads or core_count()
         self._bundles = {ModelId.of(bundle.card): bundle for bundle in bundles}
         self._services: dict[tuple[str, ModelId], Any] = {}
+        self._have_run: set[str] = set()
         self._making = threading.Lock()
         self._threads = ThreadPoolExecutor(threads, thread_name_prefix="motet")
         self._batcher = Batcher(slots=threads, smallest=4, largest=32)
@@ -77,7 +78,9 @@ class LocalTransport:
             return await loop.run_in_executor(self._threads, self.run, stage, model, options, batch)
 
         key = (stage.name, model, encode(options))
-        return await self._batcher.submit(key, send, items, answerer(stage, options))
+        # Until a stage has run, it may have kernels to compile, which no deadline allows for.
+        service = answerer(stage, options) if stage.name in self._have_run else None
+        return await self._batcher.submit(key, send, items, service)
 
     def run(
         self,
@@ -87,7 +90,9 @@ class LocalTransport:
         items: Sequence[Item],
     ) -> list[Result]:
         """Runs one batch on the calling thread."""
-        return list(getattr(self._service(stage.service, model), stage.name)(options, items))
+        results = list(getattr(self._service(stage.service, model), stage.name)(options, items))
+        self._have_run.add(stage.name)
+        return results
 
     def add(self, bundle: Bundle) -> None:
         self._bundles[ModelId.of(bundle.card)] = bundle

@@ -1,10 +1,19 @@
 """Runs a sentence through a service, so that it reads its parts and loads its kernels now."""
 
 from motet_services.local import LocalTransport
+from motet_shared.combining import TextOptions
 from motet_shared.documents import FinishOptions, PrepareOptions, Translated
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
-from motet_shared.stages import DECODE, FINISH, PREPARE, STEP_STAGES, Candidates, ModelId
+from motet_shared.stages import (
+    COMBINE_TEXTS,
+    DECODE,
+    FINISH,
+    PREPARE,
+    STEP_STAGES,
+    Candidates,
+    ModelId,
+)
 from motet_shared.strategy import Decoding, ModelCard
 
 # Some tokenisers load their dictionaries only when they meet their script.
@@ -29,3 +38,8 @@ def warm_service(transport: LocalTransport, service: str, card: ModelCard) -> No
                 if step.service == service:
                     candidates = Candidates(_SENTENCE, dict.fromkeys(step.inputs, _LIST))
                     transport.run(STEP_STAGES[service], model, step, [candidates])
+
+
+def warm_combining(transport: LocalTransport, model: ModelId) -> None:
+    """Apart from the rest, since it compiles for long and no translation needs it."""
+    transport.run(COMBINE_TEXTS, model, TextOptions("en"), [["a b", "a c"]])

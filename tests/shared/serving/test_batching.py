@@ -1,9 +1,12 @@
 import asyncio
+import time
 
 import pytest
 
 from motet_shared.errors import UnavailableError
+from motet_shared.sentence import Sentence
 from motet_shared.serving.batching import Batcher
+from motet_shared.serving.context import CURRENT, Context
 
 
 class Doubler:
@@ -88,3 +91,38 @@ def test_a_cancelled_call_is_dropped():
 
     assert asyncio.run(cancel_one()) == [14]
     assert len(send.batches) <= 2
+
+
+def test_long_sentences_make_short_batches_and_never_share_one_with_a_small_call():
+    long, short = Sentence(("a",) * 250), Sentence(("a",))
+    batches = []
+
+    async def send(items):
+        batches.append(items)
+        return items
+
+    async def both():
+        batcher = Batcher(1, 32, 32)
+        calls = ([long] * 6, [short])
+        await asyncio.gather(*(batcher.submit("a", send, items, "decoder") for items in calls))
+
+    asyncio.run(both())
+    assert batches == [[long] * 2, [short], [long] * 2, [long] * 2]
+
+
+def test_a_call_that_is_late_fails_and_its_work_is_dropped():
+    sent = []
+
+    async def send(items):
+        sent.extend(items)
+        await asyncio.sleep(0.2)
+        return items
+
+    async def late():
+        CURRENT.set(Context(deadline=time.monotonic() + 0.05))
+        with pytest.raises(UnavailableError, match="in time"):
+            await Batcher(1, 1, 1).submit("a", send, ["a", "b"], "decoder")
+        await asyncio.sleep(0.3)
+
+    asyncio.run(late())
+    assert "b" not in sent

@@ -1,0 +1,70 @@
+import asyncio
+import shutil
+
+import pytest
+
+from motet_models.bundle import Bundle
+from motet_models.search.systems import set_weights
+from motet_services import rollout
+from motet_services.rollout import RollingTransport
+from motet_shared.stages import ModelId
+from tests.fleets import publish_revision
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture
+def folder(models, tmp_path, monkeypatch):
+    monkeypatch.setattr(rollout, "_LOOK_SECONDS", 0.02)
+    monkeypatch.setattr(rollout, "_RETRY_SECONDS", 0.02)
+    shutil.copytree(models / "zh-en", tmp_path / "zh-en")
+    return tmp_path
+
+
+def current(folder):
+    return ModelId.of(Bundle.open(folder / "zh-en").card)
+
+
+def publish(folder):
+    publish_revision(folder, lambda draft: set_weights(draft, "phrase", {"words": 9.0}))
+    return current(folder)
+
+
+async def until(condition):
+    async with asyncio.timeout(60):
+        while not condition():
+            await asyncio.sleep(0.02)
+
+
+def decoder(folder, system="phrase"):
+    return RollingTransport(folder, ["decoder"], [system])
+
+
+async def test_a_version_is_held_for_as_long_as_a_gateway_names_it(folder, monkeypatch):
+    old, new = current(folder), publish(folder)
+    transport = decoder(folder)
+    async with transport.connected():
+        transport.keep([old, ModelId("..", "..")])
+        await until(lambda: set(transport.held) == {old, new})
+        assert transport.current == {"zh-en": new}
+        monkeypatch.setattr(rollout, "_KEEP_SECONDS", 0)
+        transport.keep([old, new])
+        await until(lambda: set(transport.held) == {new})
+
+
+async def test_a_damaged_version_is_not_offered_until_it_is_mended(folder, caplog):
+    transport = decoder(folder)
+    old, new = current(folder), publish(folder)
+    part = folder / "zh-en" / new.version / "systems" / "phrase" / "settings.json"
+    whole = part.read_bytes()
+    part.write_bytes(whole[:10])
+    async with transport.connected():
+        await until(lambda: "is damaged" in caplog.text)
+        assert list(transport.held) == [transport.current["zh-en"]] == [old]
+        part.write_bytes(whole)
+        await until(lambda: transport.current["zh-en"] == new)
+
+
+async def test_a_decoder_holds_only_its_own_systems(folder):
+    assert [card.systems for card in await decoder(folder).cards()] == [("phrase",)]
+    assert await decoder(folder, "hiero").cards() == []
