@@ -27,7 +27,7 @@ from motet_shared.stages import (
 )
 from motet_shared.strategy import ModelCard
 
-# One batch at work and one on its way. More would mean smaller batches, and so more hops.
+# One batch at work and, if it is full, one on its way. A hop costs as much as several sentences.
 _SLOTS_PER_REPLICA = 2
 
 _LONGEST_CALL_SECONDS = 120.0
@@ -77,7 +77,8 @@ class HttpTransport:
             return wire.decode_list(reply, stage.result)
 
         batcher = self._batchers[name]
-        batcher.slots = _SLOTS_PER_REPLICA * max(len(self.directory.able(name, model)), 1)
+        replicas = max(len(self.directory.able(name, model)), 1)
+        batcher.slots, batcher.short_batches = _SLOTS_PER_REPLICA * replicas, replicas
         return await batcher.submit((stage.name, model, wire.encode(options)), send, items, name)
 
     async def _post(

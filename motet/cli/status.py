@@ -21,7 +21,9 @@ def command(
     from motet_gateway.status import Status
 
     try:
-        reply = httpx.get(f"{url.rstrip('/')}/status", timeout=10).raise_for_status()
+        reply = httpx.get(
+            f"{url.rstrip('/')}/status", timeout=10, trust_env=False
+        ).raise_for_status()
         status = msgspec.json.decode(reply.content, type=Status)
     except (httpx.HTTPError, httpx.InvalidURL, msgspec.DecodeError):
         raise UnavailableError(f"no gateway answers at {url}: start one, or give --url") from None

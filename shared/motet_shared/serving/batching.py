@@ -3,7 +3,7 @@
 import asyncio
 import math
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Hashable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
@@ -74,9 +74,12 @@ class Batcher:
 
     def __init__(self, slots: int, smallest: int, largest: int) -> None:
         self.slots = slots
+        self.short_batches = math.inf
+        """How many batches under `smallest` one lane may have under way. Its other calls gather."""
         self._smallest = smallest
         self._largest = largest
         self._lanes: dict[Hashable, deque[_Call]] = {}
+        self._under_way: Counter[Hashable] = Counter()
         self._waiting = 0
         self._busy = 0
         self._tasks: set[asyncio.Task[None]] = set()
@@ -113,7 +116,7 @@ class Batcher:
             timer.cancel()
 
     def _open_slot(self) -> None:
-        if self._lanes and self._busy < self.slots:
+        if self._busy < self.slots and self._next_lane():
             self._busy += 1
             task = asyncio.create_task(self._work())
             self._tasks.add(task)  # the event loop holds tasks only weakly
@@ -121,16 +124,24 @@ class Batcher:
 
     async def _work(self) -> None:
         try:
-            while self._lanes:
-                if batch := self._take():
+            while key := self._next_lane():
+                if batch := self._take(key):
+                    self._under_way[key] += 1
                     self._open_slot()
                     await self._send(batch)
+                    self._under_way -= Counter([key])  # this drops the key at zero
         finally:
             self._busy -= 1
 
-    def _take(self) -> list[_Share]:
-        """A batch from the lane that has waited longest, which then goes to the back."""
-        key = next(iter(self._lanes))
+    def _next_lane(self) -> Hashable | None:
+        """The lane that has waited longest, among those that may send."""
+        for key in self._lanes:
+            if self._waiting >= self._smallest or self._under_way[key] < self.short_batches:
+                return key
+        return None
+
+    def _take(self, key: Hashable) -> list[_Share]:
+        """A batch from a lane, which then goes to the back."""
         lane = self._lanes.pop(key)
         room = min(max(-(-self._waiting // self.slots), self._smallest), self._largest)
         batch: list[_Share] = []

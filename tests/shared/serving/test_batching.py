@@ -126,3 +126,25 @@ def test_a_call_that_is_late_fails_and_its_work_is_dropped():
 
     asyncio.run(late())
     assert "b" not in sent
+
+
+def test_calls_gather_behind_a_short_batch_instead_of_taking_a_free_slot():
+    sent = []
+
+    async def send(items):
+        sent.append(items)
+        await asyncio.sleep(0.05)
+        return items
+
+    async def one_by_one():
+        batcher = Batcher(2, 8, 8)
+        batcher.short_batches = 1
+        calls = []
+        for item in range(3):
+            calls.append(asyncio.create_task(batcher.submit("a", send, [item])))
+            for _ in range(3):
+                await asyncio.sleep(0)
+        await asyncio.gather(*calls)
+
+    asyncio.run(one_by_one())
+    assert sent == [[0], [1, 2]]
