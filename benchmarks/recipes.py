@@ -10,6 +10,7 @@ import argparse
 import random
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -20,13 +21,12 @@ from motet.training.material import Extras, Material
 from motet.training.progress import Progress
 from motet.training.recipe import read_options, recipe_for
 from motet.training.selection import Cleaner, hold_out
-from motet.translator import Translator
 from motet.tuning.dev import split_dev
+from motet.tuning.effort import EFFORTS
 from motet.tuning.systems import SystemTuner
 from motet_models.bundle import Draft
 from motet_models.search.systems import set_weights, system_settings
 from motet_shared.nbest import Weights
-from motet_shared.strategy import Decoding
 
 HELD_OUT = 3000
 TUNING_PAIRS = 800
@@ -48,17 +48,19 @@ def measure(
 
         draft.describe([system], {})
         generator = np.random.default_rng(0)
-        with Translator(draft) as translator:
-            dev, held_out = (
-                split_dev(translator, pair, examples, generator).whole
-                for examples in (material.dev, test)
-            )
+        dev, held_out = (
+            split_dev(draft, [system], examples, False, generator).whole
+            for examples in (material.dev, test)
+        )
         set_weights(draft, system, start)
-        scorer, tuner = (SystemTuner(draft, Decoding(system, size), generator) for size in (1, 100))
+        scorer, tuner = (
+            SystemTuner(draft, system, EFFORTS["quick"]._replace(nbest=size), generator)
+            for size in (1, 100)
+        )
         lists = scorer.decode(held_out)
         if not start.keys() >= set(lists[0].names):
             for _ in range(FURTHER_ROUNDS if start else FIRST_ROUNDS):
-                tuner.learn(dev, tuner.decode(dev), 0)
+                tuner.learn(dev, tuner.decode(dev), is_last=False)
             lists = scorer.decode(held_out)
         return held_out.bleu(lists), seconds, system_settings(draft, system).weights
 
@@ -71,7 +73,9 @@ def main() -> None:
     parser.add_argument("--columns")
     parser.add_argument("--pairs", type=int, default=20_000, help="The most to train on.")
     parser.add_argument("--set", action="append", default=[], help="An option of the baseline.")
-    parser.add_argument("--target-text", type=Path, help="For variants with further-lm=true.")
+    parser.add_argument(
+        "--target-text", type=Path, help="Adds a variant with a further model of it."
+    )
     given = parser.parse_intermixed_args()
 
     corpus, dev = (
@@ -82,15 +86,18 @@ def main() -> None:
         random.Random(0).sample(examples, min(most, len(examples)))
         for examples, most in ((corpus, given.pairs), (dev, TUNING_PAIRS))
     )
-    extras = Extras(list(read_lines(given.target_text)) if given.target_text else ())
-    material = Material([corpus], dev, {}, extras)
+    material = Material([corpus], dev, {}, Extras())
     print(f"{len(corpus):,} pairs to train on, {len(test):,} to score on")
 
     baseline, seconds, weights = measure(given.pair, material, test, given.set, {})
     print(f"{baseline:6.2f}        {seconds:5.1f} s  baseline", flush=True)
-    for variant in given.variants:
-        bleu, seconds, _ = measure(given.pair, material, test, given.set + variant.split(), weights)
-        print(f"{bleu:6.2f} {bleu - baseline:+6.2f} {seconds:5.1f} s  {variant}", flush=True)
+    variants = [(name, material, name.split()) for name in given.variants]
+    if given.target_text:
+        extras = Extras(list(read_lines(given.target_text)))
+        variants.append(("--target-text", replace(material, extras=extras), []))
+    for name, own, options in variants:
+        bleu, seconds, _ = measure(given.pair, own, test, given.set + options, weights)
+        print(f"{bleu:6.2f} {bleu - baseline:+6.2f} {seconds:5.1f} s  {name}", flush=True)
 
 
 if __name__ == "__main__":

@@ -50,6 +50,10 @@ def command(
         list[str] | None,
         Option(metavar="FILE", help="Terms and their translations, in the form of a corpus."),
     ] = None,
+    no_dictionary: Annotated[
+        bool,
+        Option("--no-dictionary", help="Leave out CC-CEDICT, the built-in Chinese dictionary."),
+    ] = False,
     licence: Annotated[
         list[str] | None,
         Option(metavar="FILE=LICENCE", help="The licence of such a file, for the manifest."),
@@ -73,6 +77,8 @@ def command(
     options = read_options(recipe, settings or ())
     if decoders is not None:
         options["decoders"] = decoders
+    if no_dictionary:
+        options["dictionary"] = False
     outside = [
         *map(str, target_text or ()),
         *(dictionary or ()),

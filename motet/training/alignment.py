@@ -17,7 +17,7 @@ from motet_models.align.projection import project
 from motet_models.arrays.ragged import Ragged
 from motet_models.bundle import Bundle, Draft
 from motet_models.rules.phrases import Provenance, extract_phrases
-from motet_models.search.systems import save_phrases
+from motet_models.rules.ruleset import RuleSet
 from motet_shared.errors import InputError
 
 _RELIABLE_LOGPROB = math.log(0.5)
@@ -66,14 +66,13 @@ def align_recut(model: Bundle, bitext: Bitext, recipe: Recipe, report: Report) -
     ]
 
 
-def learn_phrases(draft: Draft, aligned: Aligned, recipe: Recipe) -> None:
+def learn_phrases(draft: Draft, aligned: Aligned, recipe: Recipe) -> RuleSet:
     bitext, links = aligned
     rows = np.arange(links.row_count, dtype=np.int32) % bitext.source.row_count
     corpus = AlignedCorpus(bitext.source.take(rows), bitext.target.take(rows), links)
     domains = bitext.domains[rows] if recipe.domain_features else np.zeros_like(rows)
     longest = recipe.phrase_length or MAX_TOKENS
-    rules = extract_phrases(corpus, *vocabularies(draft), longest, Provenance(rows, domains))
-    save_phrases(draft, rules)
+    return extract_phrases(corpus, *vocabularies(draft), longest, Provenance(rows, domains))
 
 
 def _reliable_phrases(model: Bundle, corpus: AlignedCorpus) -> tuple[Ragged, Ragged]:

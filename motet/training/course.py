@@ -1,7 +1,8 @@
 """The stages that learn a model's parts from the corpus. Tuning comes after them."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -21,17 +22,22 @@ from motet.training.selection import Cleaner
 from motet.training.systems import treebanks
 from motet.training.workshop import Stages
 from motet_models import parts
-from motet_models.align.corpus import stacked
+from motet_models.align.aligner import Alignment, align
+from motet_models.align.corpus import AlignedCorpus, stacked
 from motet_models.align.translations import lexicon_of
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.vocabulary import RESERVED, UNKNOWN
 from motet_models.bundle import Draft
 from motet_models.combine.selection import train_short_models
+from motet_models.dictionary.fallback import add_outside_words, save_coverage, with_fallback
 from motet_models.lm.estimate import estimate_ngrams
 from motet_models.lm.model import build_model
+from motet_models.rescore.training import train_rescorer
 from motet_models.search.design import Lesson
+from motet_models.search.further import save_class_model, save_further_model, save_operation_model
 from motet_models.search.systems import (
     has_system,
+    save_phrases,
     scope_of,
     set_weights,
     system_settings,
@@ -42,11 +48,13 @@ from motet_models.views import view_class
 from motet_models.views.characters import Characters
 from motet_models.views.given import save_given_words
 from motet_shared.languages import language, parse_pair
+from motet_shared.text import target_tokens
 
 SCRATCH = "scratch"
 """The parts that only later stages read."""
 _BITEXT, _ALIGNED = f"{SCRATCH}/bitext", f"{SCRATCH}/aligned"
 _LEXICONS = parts.FORWARD_LEXICON, parts.BACKWARD_LEXICON
+_MOST_RESCORER_TOKENS = 1_500_000
 
 
 @dataclass
@@ -58,14 +66,18 @@ class Course:
     seed: int
     cleaner: Cleaner
     progress: Progress
+    _alignment: Alignment | None = field(default=None, init=False)
+    """Too large to store, so the rescorer's stage takes it from here or makes it again."""
 
     def stages(self) -> Stages:
         stages = {
             "Tokenising": self._tokenise,
             "Estimating language models": self._train_language_models,
             "Aligning words": self._align,
-            "Extracting phrases": self._train_phrases,
         }
+        if self.recipe.rescorer_models:
+            stages["Training the rescorer's models"] = self._train_rescorer
+        stages["Extracting phrases"] = self._train_phrases
         for system in self.systems:
             if view := view_of(system):
                 stages.setdefault(f"Aligning the view {view}", partial(self._train_view, system))
@@ -76,6 +88,8 @@ class Course:
         self.draft.save(
             _BITEXT, encode_material(self.draft, self.material, self.recipe, self.cleaner)
         )
+        sentences = self._bitext.source.take(np.arange(self._bitext.sentences))
+        add_outside_words(self.draft, sentences, self.recipe.dictionary)
         self.progress.note(f"training on {self.cleaner.summary()}")
         if "given" in (*self.recipe.segmentations, *map(view_of, self.systems)):
             self._learn_given_words()
@@ -95,6 +109,11 @@ class Course:
         self.draft.save(parts.LANGUAGE_MODEL, build_model(ngrams))
         if self.recipe.effort != "quick":
             train_short_models(self.draft, text)
+        if self.recipe.class_lm:
+            save_class_model(self.draft, text)
+        tokenise = partial(target_tokens, parse_pair(self.draft.card.pair)[1])
+        if further := [*filter(None, map(tokenise, self.material.extras.target_text))]:
+            save_further_model(self.draft, "further-lm", further, self.recipe.lm_order)
 
     def _align(self) -> None:
         bitext, recipe, report = self._bitext, self.recipe, self.progress.detail
@@ -104,9 +123,28 @@ class Course:
             self.draft.save(part, lexicon_of(alignment.grid, model))
         links = stacked([*run_aligners(bitext, alignment, recipe, report), *recut])
         self.draft.save(_ALIGNED, Aligned(bitext, links))
+        if recipe.rescorer_models and self._rescorer_step == 1:
+            self._alignment = alignment
+
+    def _train_rescorer(self) -> None:
+        recipe, report = self.recipe, self.progress.detail
+        rows = np.arange(0, self._bitext.sentences, self._rescorer_step)
+        corpus = AlignedCorpus(*(side.take(rows) for side in self._lesson.corpus))
+        if self._rescorer_step > 1:
+            alignment = align(corpus.source, corpus.target, report)
+        else:
+            alignment = self._alignment or train_alignment(self.draft, self._bitext, recipe, report)
+        self._alignment = None
+        alignment = alignment._replace(corpus=corpus)
+        train_rescorer(self.draft, alignment, recipe.neural_passes, self.seed, report)
 
     def _train_phrases(self) -> None:
-        learn_phrases(self.draft, self.draft.load(_ALIGNED, Aligned), self.recipe)
+        rules = learn_phrases(self.draft, self.draft.load(_ALIGNED, Aligned), self.recipe)
+        rules = with_fallback(self.draft, rules)
+        save_coverage(self.draft, rules)
+        save_phrases(self.draft, rules)
+        if self.recipe.operation_model:
+            save_operation_model(self.draft, self._lesson.corpus)
 
     def _train_view(self, system: str) -> None:
         """Rewrites the source side, then aligns it and extracts its phrases afresh."""
@@ -123,7 +161,9 @@ class Course:
         alignment = train_alignment(scope, bitext, self.recipe, report)
         aligned = Aligned(bitext, stacked(run_aligners(bitext, alignment, self.recipe, report)))
         self.draft.save(f"{_ALIGNED}@{view_of(system)}", aligned)
-        learn_phrases(scope, aligned, self.recipe)
+        save_phrases(scope, learn_phrases(scope, aligned, self.recipe))
+        if self.recipe.operation_model:
+            save_operation_model(scope, aligned.first)
 
     def _train_system(self, system: str) -> None:
         """A system that is being trained again keeps its tuned weights."""
@@ -131,13 +171,18 @@ class Course:
         lesson = self._lesson
         if view := view_of(system):
             lesson = replace(lesson, corpus=self.draft.load(f"{_ALIGNED}@{view}", Aligned).first)
-        train_system(self.draft, system, lesson)
+        train_system(self.draft, system, lesson, self.recipe.limits)
         if tuned:
             set_weights(self.draft, system, tuned.weights)
 
     @property
     def _bitext(self) -> Bitext:
         return self.draft.load(_BITEXT, Bitext)
+
+    @property
+    def _rescorer_step(self) -> int:
+        """Of a large corpus, the rescorer learns from one pair in so many."""
+        return math.ceil(len(self._bitext.target.values) / _MOST_RESCORER_TOKENS)
 
     @cached_property
     def _lesson(self) -> Lesson:

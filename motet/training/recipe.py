@@ -7,10 +7,13 @@ from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from motet_models.align.methods import AlignerName
 from motet_models.align.symmetrise import DEFAULT_HEURISTIC, Heuristic
+from motet_models.search.stacks import MAX_DISTORTION_LIMIT
 from motet_models.search.systems import DECODERS
+from motet_models.tune.optimize import Optimizer
 from motet_shared.errors import InputError
 
 SegmentationName = Literal["given", "segmenter", "characters"]
@@ -38,15 +41,54 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     """Whether Chinese names that the corpus spells in Pinyin are added as dictionary entries."""
     domain_features: bool = True
     """Whether a phrase says which corpora it was found in."""
+    dictionary: bool = True
+    """Whether the built-in dictionary, if the pair has one, translates rare words."""
+    class_lm: bool = False
+    operation_model: bool = False
+    distortion_limit: Annotated[int, Meta(ge=0, le=MAX_DISTORTION_LIMIT)] | None = None
+    """None leaves this limit, or the next, to each decoder."""
+    jump_limit: Annotated[int, Meta(ge=0)] | None = None
+    rescorer_models: bool = True
+    """Without them, rescoring has only IBM 1 and what the lists themselves show."""
+    neural_passes: Annotated[int, Meta(ge=0)] = 3
+    optimizer: Optimizer = "mert"
+    reference_length: Literal["closest", "shortest"] = "closest"
     fold_dev: bool = False
     """Whether to learn from the dev set too, once the weights are tuned."""
 
+    @property
+    def limits(self) -> dict[str, int]:
+        limits = {"distortion_limit": self.distortion_limit, "jump_limit": self.jump_limit}
+        return {name: limit for name, limit in limits.items() if limit is not None}
+
+
+_BTG = ("btg-bound", "btg-lar", "btg-unibrack")
+_DEFAULT = Recipe(
+    "default",
+    ("phrase", *_BTG, "hiero"),
+    held_out=1500,
+    segmentations=("segmenter", "characters"),
+    stems=4,
+    split_hyphens=True,
+    names=True,
+)
 
 PRESETS = {
-    "quick": Recipe("quick", ("phrase", "btg-bound"), held_out=1000),
-    "default": Recipe("default", ("phrase", "btg-bound", "btg-lar", "btg-unibrack"), held_out=1500),
-    "full": Recipe("full", tuple(DECODERS), held_out=2500),
+    "quick": Recipe("quick", ("phrase", "btg-bound"), held_out=1000, rescorer_models=False),
+    "default": _DEFAULT,
+    "full": replace(
+        _DEFAULT,
+        effort="full",
+        decoders=tuple(DECODERS),
+        held_out=2500,
+        aligners=("agreement", "ibm4"),
+        neural_passes=5,
+    ),
 }
+
+LARGE_CORPUS_CHARACTERS = 20_000_000
+LARGE_CORPUS_OPTIONS = {"segmentations": (), "stems": 0, "split-hyphens": False, "phrase-length": 5}
+"""What `default` gives up on a large corpus, to stay within an ordinary machine's memory."""
 
 
 def recipe_for(preset: str, options: Mapping[str, Any]) -> Recipe:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +14,13 @@ from motet.training.course import SCRATCH, Course
 from motet.training.folding import record_folding
 from motet.training.material import Extras, Material
 from motet.training.progress import Progress
-from motet.training.recipe import recipe_for
+from motet.training.recipe import LARGE_CORPUS_CHARACTERS, LARGE_CORPUS_OPTIONS, Recipe, recipe_for
 from motet.training.selection import MIN_DEV_PAIRS, Cleaner, hold_out
 from motet.training.systems import choose_systems
 from motet.training.workshop import Stages, Workshop
 from motet.tuning import tune_model
 from motet_models.bundle import Bundle, Origin
+from motet_models.dictionary import cedict
 from motet_shared.languages import parse_pair
 
 
@@ -44,12 +46,10 @@ def train(
     """
     progress, options, trees = progress or Progress(), options or {}, trees or {}
     pair = "-".join(parse_pair(pair))
-    recipe = recipe_for(preset, options)
+    extras = extras or Extras()
+    recipe = _recipe(preset, options, [examples, *further_corpora], extras, progress)
     is_named = "decoders" in options and "all" not in recipe.decoders
     systems = choose_systems(recipe.decoders, pair, trees, None if is_named else progress.note)
-
-    if extras and extras.gold_links and "discriminative" not in recipe.aligners:
-        recipe = msgspec.structs.replace(recipe, aligners=(*recipe.aligners, "discriminative"))
 
     cleaner, dev_cleaner = Cleaner("corpus"), Cleaner("dev set", MIN_DEV_PAIRS)
     corpora = cleaner.corpora([examples, *further_corpora])
@@ -57,7 +57,7 @@ def train(
         corpora, dev = hold_out(corpora, recipe.held_out, seed)
     [dev] = dev_cleaner.corpora([dev])
     progress.note(f"tuning on {dev_cleaner.summary()}")
-    material = Material(corpora, dev, trees, extras or Extras())
+    material = Material(corpora, dev, trees, extras)
 
     with Workshop.open(out, pair, material.fingerprint(recipe, systems, seed), progress) as work:
         course = Course(work.draft, material, recipe, systems, seed, cleaner, progress)
@@ -65,15 +65,47 @@ def train(
         work.run({"Tuning": partial(_tune, course)})
         if recipe.fold_dev:
             work.run(_folding_stages(course))
-        resources = work.draft.origin.resources | dict(material.extras.licences)
+        built_in = cedict.RESOURCE if recipe.dictionary and pair in cedict.PAIRS else {}
+        resources = {**work.draft.origin.resources, **built_in, **material.extras.licences}
         work.draft.origin = Origin(msgspec.to_builtins(recipe) | {"seed": seed}, resources)
         work.draft.discard(SCRATCH)
         return work.draft.publish()
 
 
+def _recipe(
+    preset: str,
+    options: Mapping[str, Any],
+    corpora: Sequence[Sequence[Example]],
+    extras: Extras,
+    progress: Progress,
+) -> Recipe:
+    """The user's options outrank what the input suggests."""
+    size = sum(
+        len(text) for source, references in chain(*corpora) for text in (source, *references)
+    )
+    if preset == "default" and size > LARGE_CORPUS_CHARACTERS:
+        progress.note(
+            "the corpus is large: unless told otherwise, one alignment and shorter phrases"
+        )
+        options = {**LARGE_CORPUS_OPTIONS, **options}
+    recipe = recipe_for(preset, options)
+    if extras.gold_links and "discriminative" not in recipe.aligners:
+        return msgspec.structs.replace(recipe, aligners=(*recipe.aligners, "discriminative"))
+    return recipe
+
+
 def _tune(course: Course) -> None:
     dev, recipe, report = course.material.dev, course.recipe, course.progress.detail
-    tune_model(course.draft, course.systems, dev, recipe.effort, course.seed, report)
+    tune_model(
+        course.draft,
+        course.systems,
+        dev,
+        recipe.effort,
+        course.seed,
+        report,
+        shortest=recipe.reference_length == "shortest",
+        optimizer=recipe.optimizer,
+    )
 
 
 def _folding_stages(course: Course) -> Stages:

@@ -9,6 +9,8 @@ VIEWS = {
     "characters": "characters:Characters",
     "given": "given:Given",
     "hyphens": "hyphens:Hyphens",
+    "smr": "reordered:Reordered",
+    "bandore": "reordered:ReorderedByType",
 }
 
 

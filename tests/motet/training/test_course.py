@@ -28,7 +28,7 @@ def learn(tmp_path_factory):
     """Gives the phrase pairs of a recipe's first system, each with its features."""
 
     def phrases(options, corpora=(CORPUS,), pair="zh-en", **extras):
-        recipe = recipe_for("quick", {"decoders": "phrase"} | options)
+        recipe = recipe_for("quick", {"decoders": "phrase", "dictionary": False} | options)
         material = Material(corpora, [], {}, Extras(**extras))
         with Draft.begin(tmp_path_factory.mktemp("models"), pair) as draft:
             course = Course(draft, material, recipe, recipe.decoders, 0, Cleaner(""), Progress())
@@ -46,7 +46,8 @@ def table_of(model):
         words = table.symbols["word"][slice(*table.rules[["first_symbol", "last_symbol"]][rule])]
         target = " ".join(target_words.words[word] for word in words)
         if rule >= FIRST_EXTRACTED_RULE:
-            found[" ".join(source), target] = dict(zip(names, table.features[rule], strict=True))
+            features = dict(zip(names, table.features[rule], strict=True))
+            found.setdefault((" ".join(source), target), features)
     return found
 
 
@@ -62,7 +63,7 @@ def table_of(model):
 )
 def test_further_alignments_add_phrases_and_count_their_votes(learn, options, corpus, pair):
     plain, combined = learn({}, [corpus], pair), learn(options, [corpus], pair)
-    assert plain.keys() < combined.keys()
+    assert {pair for pair in plain if not plain[pair]["linked"]} < combined.keys()
     votes = [features["agreement"] for features in combined.values()]
     assert min(votes) < max(votes)
 
@@ -96,8 +97,8 @@ def test_a_phrase_says_which_corpora_have_it_and_a_dictionary_is_one_more(learn)
 
 def test_names_link_what_one_sighting_cannot(learn):
     corpus = [*CORPUS, Example("昨晚杭州下雪", ("Snow fell overnight across Hangzhou",))]
-    assert ("杭州", "hangzhou") not in learn({}, [corpus])
-    assert ("杭州", "hangzhou") in learn({"names": True}, [corpus])
+    assert learn({}, [corpus])["杭州", "hangzhou"]["pinyin"]  # only the fallback has it
+    assert learn({"names": True}, [corpus])["杭州", "hangzhou"]["corpus-1"]
 
 
 def test_the_given_view_keeps_the_words_of_the_corpus(learn):

@@ -6,9 +6,10 @@ import pytest
 
 from motet import Translator
 from motet.corpus import Example
-from motet.training import train
+from motet.training import Extras, train
 from motet.training.bitext import vocabularies
 from motet.training.folding import refuse_folded
+from motet.training.material import stated_licences
 from motet.training.progress import Progress
 from motet_models.arrays import parallel
 from motet_models.bundle import Bundle
@@ -17,7 +18,8 @@ from motet_shared.errors import InputError
 from tests.commands import MOTET, run_motet
 from tests.corpus import dialogue_pairs, unseen_pairs
 
-BOTH = {"decoders": "phrase,btg-bound"}
+PHRASE = {"decoders": "phrase", "dictionary": False}
+BOTH = PHRASE | {"decoders": "phrase,btg-bound"}
 
 
 def examples(count):
@@ -25,9 +27,7 @@ def examples(count):
 
 
 def train_phrase(out, corpus, **options):
-    return train(
-        corpus, "zh-en", out, **{"preset": "quick", "options": {"decoders": "phrase"}, **options}
-    )
+    return train(corpus, "zh-en", out, **{"preset": "quick", "options": PHRASE, **options})
 
 
 def test_the_command_trains_a_model_that_translates_new_sentences(tmp_path):
@@ -67,6 +67,17 @@ def test_a_tiny_corpus_gives_a_working_model(tmp_path, count, dev):
         translations = translator.translate([each.source for each in examples(count)], "zh", "en")
     assert all(translations)
     assert any(text.isascii() for text in translations)
+
+
+def test_fifty_pairs_train_the_default_recipe_and_the_manifest_lists_resources(tmp_path):
+    extras = Extras(["I like tea."] * 3, licences=stated_licences(["a/x.txt"], ["x.txt=CC0"]))
+    options = {"decoders": "phrase", "class-lm": True, "operation-model": True}
+    model = train(examples(50), "zh-en", tmp_path, options=options, extras=extras)
+    assert model.origin.resources.keys() == {"CC-CEDICT", "x.txt"}
+    assert (model.origin.resources["x.txt"], model.origin.recipe["stems"]) == ("CC0", 4)
+    assert {"further-lm", "class-lm", "agreement"} < system_settings(model, "phrase").weights.keys()
+    with Translator(model) as translator:
+        assert "panda" in translator.translate("我喜欢熊猫。", "zh", "en")
 
 
 @pytest.mark.parametrize(
@@ -146,7 +157,7 @@ def test_a_killed_run_resumes_and_a_second_one_is_refused_meanwhile(tmp_path):
 def test_folding_learns_dev_keeps_the_weights_and_forbids_tuning_on_it(tmp_path):
     dev = [*examples(60)[50:], *[Example("我喜欢西瓜。", ("I like watermelon.",))] * 3]
     plain = train_phrase(tmp_path / "plain", examples(50), dev=dev)
-    options = {"decoders": "phrase", "fold-dev": "true"}
+    options = PHRASE | {"fold-dev": "true"}
     folded = train_phrase(tmp_path / "folded", examples(50), dev=dev, options=options)
 
     assert folded.origin.recipe["fold-dev"] is True
