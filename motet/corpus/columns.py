@@ -1,8 +1,9 @@
 """Which column of a corpus holds which language, and whether its text agrees."""
 
+import re
 from collections.abc import Sequence
 
-from motet.corpus.formats import Rows
+from motet.corpus.example import Rows
 from motet_shared.errors import InputError
 from motet_shared.languages import Language, language, resolve_language
 from motet_shared.languages.catalogue import script_class
@@ -10,8 +11,13 @@ from motet_shared.text.patterns import LazyPattern
 
 SKIPPED = "-"
 _SAMPLE_ROWS = 500
-_HEADINGS = {"source", "src", "target", "tgt", "trg", "text", "translation", "reference", "ref"}
-_HEADINGS |= {"original", "sentence", "中文", "汉语", "英文", "英语", "原文", "译文"}
+_SOURCE, _TARGET = "source", "target"
+_ROLES = dict.fromkeys(("source", "src", "original", "text", "sentence", "原文"), _SOURCE)
+_ROLES |= dict.fromkeys(
+    ("target", "tgt", "trg", "translation", "reference", "ref", "译文"), _TARGET
+)
+_QUALIFIERS = ("simplified", "traditional", "1", "2", "3", "4")
+_NATIVE_NAMES = {"zh": ("中文", "汉语"), "en": ("英文", "英语")}
 
 
 def parse_columns(columns: str, source: str, target: str) -> list[str]:
@@ -26,21 +32,47 @@ def parse_columns(columns: str, source: str, target: str) -> list[str]:
     return codes
 
 
-def is_header(cells: Sequence[str], languages: Sequence[Language]) -> bool:
-    """Whether every cell names a language or a role, as in `zh`, `English` or `source_text`."""
-    headings = _HEADINGS | {name.lower() for each in languages for name in (each.code, each.name)}
-    words = [cell.lower().replace("_", " ").replace("-", " ").split() for cell in cells]
-    return all(0 < len(cell) <= 2 and cell[0] in headings for cell in words)
+def header_columns(cells: Sequence[str], source: str, target: str) -> list[str] | None:
+    """Each column's language, if the cells name both languages or their roles."""
+    labels = [_label(cell, source, target) for cell in cells]
+    named = [code for code in (source, target) if code in labels]
+    roles = {_SOURCE: source, _TARGET: target}
+    if len(named) == 1:
+        other = target if source in named else source
+        roles = {next((label for label in labels if label in roles), ""): other}
+    elif named:
+        roles = {}
+    codes = [label if label in named else roles.get(label, SKIPPED) for label in labels]
+    return codes if source in codes and target in codes else None
 
 
-def check_header(name: str, cells: Sequence[str], source: Language, target: Language) -> None:
-    """Refuses a header that names the two languages the other way round."""
-    first, second = (cell.lower() for cell in cells[:2])
-    if first in (target.code, target.name.lower()) and second in (source.code, source.name.lower()):
-        raise InputError(
-            f"the header of {name} has {target.name} where {source.name} is expected: "
-            "name each column's language in order with --columns"
-        )
+def check_header(
+    name: str, cells: Sequence[str], codes: Sequence[str], pair: Sequence[str]
+) -> None:
+    """Refuses a header that names another of the two languages than --columns does."""
+    for cell, code in zip(cells, codes, strict=False):
+        if code in pair and (label := _label(cell, *pair)) in pair and label != code:
+            raise InputError(
+                f"the header of {name} has {language(label).name} where {language(code).name} is "
+                "expected: name each column's language in order with --columns"
+            )
+
+
+def _label(cell: str, *codes: str) -> str:
+    """The language or role in a heading such as `zh-CN`, `English` or `source_text`."""
+    words = re.findall(r"[^\W_]+", cell.lower())
+    if not 0 < len(words) <= 3 or (len(words) > 1 and not _is_qualified(words)):
+        return SKIPPED
+    for code in codes:
+        if {code, language(code).name.lower(), *_NATIVE_NAMES.get(code, ())} & {*words}:
+            return code
+    return next((_ROLES[word] for word in words if word in _ROLES), SKIPPED)
+
+
+def _is_qualified(words: Sequence[str]) -> bool:
+    """Whether the words are those of a heading or a language tag, and not of a short sentence."""
+    is_tag = len(words[0]) == 2 and all(len(word) in (2, 4) or word.isdigit() for word in words[1:])
+    return is_tag or sum(word in _ROLES or word in _QUALIFIERS for word in words) >= len(words) - 1
 
 
 def check_scripts(name: str, rows: Rows, codes: Sequence[str], used: Sequence[int]) -> None:

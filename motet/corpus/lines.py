@@ -1,29 +1,46 @@
-"""The lines of a text file."""
+"""The lines of a text file, which may be compressed."""
 
+import bz2
+import gzip
+import lzma
+import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 from motet_shared.errors import InputError
 
+UTF_8 = "utf-8"
+DECOMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
+    ".gz": gzip.decompress,
+    ".bz2": bz2.decompress,
+    ".xz": lzma.decompress,
+}
 
-def read_lines(path: Path | str) -> list[str]:
+
+def read_bytes(path: Path | str) -> bytes:
+    path = Path(path).expanduser()
     try:
-        content = Path(path).expanduser().read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    return decode_lines(content, str(path))
+        return DECOMPRESSORS.get(path.suffix.lower(), bytes)(path.read_bytes())
+    except (OSError, EOFError, ValueError, lzma.LZMAError, zlib.error) as error:
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', '') or error}") from None
 
 
-def decode_lines(content: bytes, name: str) -> list[str]:
+def read_lines(path: Path | str, encoding: str = UTF_8) -> list[str]:
+    return decode_lines(read_bytes(path), str(path), encoding)
+
+
+def decode_lines(content: bytes, name: str, encoding: str = UTF_8) -> list[str]:
     """Only LF or CRLF ends a line: any other break inside one would misalign a corpus."""
+    remedy = "save the file as UTF-8 text, or name a corpus's encoding with --encoding"
     try:
-        text = content.decode("utf-8-sig")
+        text = content.decode(encoding).removeprefix("\ufeff")
+    except LookupError:
+        raise InputError(f"there is no encoding {encoding!r}: give one such as gb18030") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"{name}, line {line}, is not UTF-8: save the file as UTF-8 text"
-        ) from None
+        raise InputError(f"{name}, line {line}, is not {encoding.upper()}: {remedy}") from None
     if "\0" in text:
-        raise InputError(f"{name} holds NUL bytes: save the file as UTF-8 text")
+        raise InputError(f"{name} holds NUL bytes: {remedy}")
     if "\n" not in text and "\r" in text.rstrip():
         raise InputError(f"{name} ends its lines with CR alone: save it with LF or CRLF line ends")
     lines = text.replace("\r\n", "\n").split("\n")

@@ -3,48 +3,65 @@
 from collections import Counter
 from pathlib import Path
 
-from motet.corpus.columns import check_header, check_scripts, is_header, parse_columns
-from motet.corpus.example import Example
-from motet.corpus.formats import FORMATS, Rows, read_aligned, read_tsv
+from motet.corpus.columns import check_header, check_scripts, header_columns, parse_columns
+from motet.corpus.drift import find_drift
+from motet.corpus.example import Example, Rows
+from motet.corpus.formats import FORMATS, LABELLED, extension, read_aligned, read_tsv
+from motet.corpus.lines import UTF_8
 from motet_shared.errors import InputError
-from motet_shared.languages import language, parse_pair
+from motet_shared.languages import parse_pair
 
 
-def read_corpus(spec: str, pair: str, columns: str | None = None) -> list[Example]:
+def read_corpus(
+    spec: str, pair: str, columns: str | None = None, encoding: str = UTF_8
+) -> list[Example]:
     """Reads one file of pairs, or aligned files joined by commas.
 
-    Headers, and rows that lack a source or any translation, are left out.
+    Titles, headers, and rows that lack a source or any translation, are left out.
     """
     source, target = parse_pair(pair)
     names = [spec] if Path(spec).expanduser().exists() else spec.split(",")
     paths = [Path(name.strip()) for name in names]
-    if len(paths) > 1:
-        rows, codes = read_aligned(paths), [source] + [target] * (len(paths) - 1)
+    kind = extension(paths[0]) if len(paths) == 1 else None
+    if kind is None:
+        rows, codes = read_aligned(paths, encoding), [source] + [target] * (len(paths) - 1)
     else:
-        rows, codes = FORMATS.get(paths[0].suffix.lower(), read_tsv)(paths[0]), [source, target]
-    if columns:
-        codes = parse_columns(columns, source, target)
+        rows, codes = FORMATS.get(kind, read_tsv)(paths[0], encoding), [source, target]
     rows = [[cell.strip() for cell in row] for row in rows]
-    used = [codes.index(source), *(at for at, code in enumerate(codes) if code == target)]
-    _check_widths(spec, rows, needed=max(used[:2]) + 1, named=len(codes))
 
-    languages = [language(source), language(target)]
-    examples: list[Example] = []
-    kept = []
-    for row in rows:
-        cells = [row[at] if at < len(row) else "" for at in used]
-        references = tuple(filter(None, cells[1:]))
-        if not (cells[0] and references):
-            continue
-        if not examples and is_header(cells[:2], languages):
-            check_header(spec, cells, *languages)
-        else:
-            examples.append(Example(cells[0], references))
-            kept.append(row)
-    if not examples:
-        raise InputError(f"{spec} has no sentence pairs: each needs a source and a translation")
-    check_scripts(spec, kept, codes, used)
-    return examples
+    top = next((at for at, row in enumerate(rows) if sum(map(bool, row)) > 1), len(rows))
+    header = header_columns(rows[top], source, target) if top < len(rows) else None
+    if kind in LABELLED and not (header and top == 0) and len(rows) > 1:
+        raise InputError(
+            f"{spec} does not have both {source} and {target} (it has {', '.join(rows[0])[:200]}): "
+            "check --pair, and that the file names its languages"
+        )
+    if columns and kind not in LABELLED:
+        codes = parse_columns(columns, source, target)
+        check_header(spec, rows[top] if header else (), codes, (source, target))
+    elif header:
+        codes = header
+    if header:
+        rows[: top + 1] = [[]] * (top + 1)  # later rows keep their numbers
+    return _examples(spec, rows, codes, source, target)
+
+
+def _examples(name: str, rows: Rows, codes: list[str], source: str, target: str) -> list[Example]:
+    used = [codes.index(source), *(at for at, code in enumerate(codes) if code == target)]
+    _check_widths(name, rows, needed=max(used[:2]) + 1, named=len(codes))
+    table = [[row[at] if at < len(row) else "" for at in used] for row in rows]
+    kept = [at for at, cells in enumerate(table) if cells[0] and any(cells[1:])]
+    if not kept:
+        raise InputError(f"{name} has no sentence pairs: each needs a source and a translation")
+    check_scripts(name, [rows[at] for at in kept], codes, used)
+    if drift := find_drift([cells[0] for cells in table], [cells[1] for cells in table]):
+        row, shift = drift
+        raise InputError(
+            f"{name} falls out of line near row {row + 1:,}: from there, each translation is "
+            f"{abs(shift)} row(s) {'below' if shift > 0 else 'above'} its source. "
+            "Restore the missing line, or remove the extra one"
+        )
+    return [Example(table[at][0], tuple(filter(None, table[at][1:]))) for at in kept]
 
 
 def _check_widths(name: str, rows: Rows, needed: int, named: int) -> None:
@@ -60,5 +77,6 @@ def _check_widths(name: str, rows: Rows, needed: int, named: int) -> None:
         if usual <= named and any(row[named:]):
             raise InputError(
                 f"row {number} of {name} has {len(row)} columns where most have {usual}: remove "
-                "the tab inside its text, or name every column with --columns (- skips one)"
+                "or quote the separator inside its text, or name every column with --columns "
+                "(- skips one)"
             )

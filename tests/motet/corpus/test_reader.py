@@ -77,7 +77,7 @@ def test_aligned_files_of_unequal_length_are_refused(write):
         (CLEAN, "en-zh", None, "should be English.*--columns=zh,en$"),
         ("1\t你好\t2\tHello\n", "zh-en", None, "--columns=-,zh,-,en$"),
         (CLEAN, "ar-en", None, "Arabic script.*check --pair"),
-        ("en\tes\nHello\tHola\n", "es-en", None, "header.*--columns"),
+        ("en\tes\nHello\tHola\n", "es-en", "es,en", "header.*--columns"),
         (CLEAN, "zh-en", "zh,fr", "must name both zh and en"),
         (CLEAN.replace("\t", ","), "zh-en", None, "put a tab"),
         (CLEAN + "好\t的\tOK\n", "zh-en", None, "row 3 .* has 3 columns"),

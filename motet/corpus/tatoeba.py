@@ -1,0 +1,51 @@
+"""Sentence pairs from Tatoeba's weekly exports."""
+
+import bz2
+from collections.abc import Iterator
+from http.client import HTTPException
+from pathlib import Path
+from urllib.request import urlopen
+
+from motet.corpus.lines import decode_lines
+from motet_shared.errors import InputError, UnavailableError
+from motet_shared.languages import parse_pair
+
+EXPORTS = "https://downloads.tatoeba.org/exports"
+CREDIT = "The sentences are by the contributors to https://tatoeba.org, under CC BY 2.0 FR."
+
+_THREE_LETTER_CODES = (
+    "ar:ara bg:bul bn:ben bo:bod ca:cat cs:ces da:dan de:deu el:ell en:eng es:spa et:est fa:pes "
+    "fi:fin fr:fra he:heb hi:hin hr:hrv hu:hun id:ind it:ita ja:jpn km:khm ko:kor lo:lao lt:lit "
+    "lv:lvs mr:mar ms:zsm my:mya nb:nob ne:npi nl:nld pl:pol pt:por ro:ron ru:rus sk:slk sl:slv "
+    "sv:swe sw:swh ta:tam th:tha tl:tgl tr:tur uk:ukr ur:urd vi:vie zh:cmn"
+)
+_CODES = dict(entry.split(":") for entry in _THREE_LETTER_CODES.split())
+
+
+def download_pairs(pair: str, out: Path, exports: str = EXPORTS) -> int:
+    """Writes a new TSV in the pair's order, and gives the number of its lines."""
+    if out.exists():
+        raise InputError(f"{out} exists: remove it, or name another file with --out")
+    source, target = (_CODES.get(code, code) for code in parse_pair(pair))
+    folder = f"{exports.rstrip('/')}/per_language"
+    links = [*_rows(f"{folder}/{source}/{source}-{target}_links.tsv.bz2")]
+    sources, targets = (
+        {row[0]: " ".join(row[2:]) for row in _rows(f"{folder}/{code}/{code}_sentences.tsv.bz2")}
+        for code in (source, target)
+    )
+    pairs = ((sources.get(link[0]), targets.get(link[-1])) for link in links)
+    lines = [f"{one}\t{other}\n" for one, other in pairs if one and other]
+    out.parent.mkdir(parents=True, exist_ok=True)
+    out.write_text("".join(lines), "utf-8", newline="\n")
+    return len(lines)
+
+
+def _rows(url: str) -> Iterator[list[str]]:
+    try:
+        with urlopen(url, timeout=60) as reply:
+            content = bz2.decompress(reply.read())
+    except (OSError, ValueError, HTTPException) as error:
+        raise UnavailableError(
+            f"cannot download {url} ({error}): check the network, and that Tatoeba has this pair"
+        ) from None
+    return (line.split("\t") for line in decode_lines(content, url))
