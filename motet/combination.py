@@ -49,8 +49,11 @@ Result = TypeVar("Result")
 
 
 def read_aligned(paths: Sequence[Path]) -> list[Outputs]:
-    """Each line, as every file has it."""
+    """Each line, as every file has it. Blank lines after the end of the others don't count."""
     files = [[line.strip() for line in read_lines(path)] for path in paths]
+    shortest = min(map(len, files))
+    if not any(line for lines in files for line in lines[shortest:]):
+        files = [lines[:shortest] for lines in files]
     check_lengths([*map(str, paths)], files)
     return list(zip(*files, strict=True))
 

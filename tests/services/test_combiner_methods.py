@@ -70,9 +70,9 @@ def test_simple_voting_counts_first_choices_then_ranks(combiner):
 
 
 def test_selection_prefers_the_fluent_and_complete(combiner):
-    texts = ["room a i want", "i", "i want a room"]
-    lists = {name: listed([text]) for name, text in zip(SYSTEMS, texts, strict=True)}
-    item = Candidates(Sentence(("我", "要", "一个", "房间")), lists)
+    texts = ["luggage my is where ?", "where ?", "where is my luggage ?"]
+    lists = {name: NBest.of([text.split()]) for name, text in zip(SYSTEMS, texts, strict=True)}
+    item = Candidates(Sentence(("我", "的", "行李", "在", "哪里", "？")), lists)
     [chosen] = combiner.combine(Step("combiner", "select", SYSTEMS, "out"), [item])
     assert chosen.hypothesis(0) == texts[2].split()
 

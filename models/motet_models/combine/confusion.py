@@ -29,16 +29,17 @@ from motet_shared.stages import Candidates
 from motet_shared.strategy import Step
 from motet_shared.symbols import marker
 
-NETWORK_NBEST = 100
+_DEFAULT_PATHS = 40
+"""For a step that does not say how many to keep, as in a round of tuning."""
 TRAINED_ALIGNER = "giza"
 UNTUNED_NETWORK = {
-    "words": -1.0,
-    "word-votes": 1.5,
-    "log-votes": 0.3,
+    "words": -0.5,
+    "word-votes": 0.5,
+    "log-votes": 0.25,
     "2-gram-votes": 0.6,
-    "3-gram-votes": 0.3,
-    "2-grams-seen": 0.3,
-    LM: 0.05,
+    "3-gram-votes": 0.5,
+    "4-gram-votes": 0.4,
+    LM: 0.1,
 }
 _TRAINING_RIVALS = 8
 
@@ -46,7 +47,7 @@ _TRAINING_RIVALS = 8
 def decode(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[NBest]:
     names, lm = feature_names(step.inputs), bundle.load(LANGUAGE_MODEL, NgramModel)
     weights, networks = step.weights or UNTUNED_NETWORK, build(bundle, step, items)
-    return decode_networks(networks, names, weights, lm, step.keep or NETWORK_NBEST)
+    return decode_networks(networks, names, weights, lm, step.keep or _DEFAULT_PATHS)
 
 
 def show(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[NetworkView]:

@@ -16,7 +16,7 @@ from motet_shared.stages import Candidates
 
 _SHORT_MODELS = {"2-gram-lm": 2, "3-gram-lm": 3}
 
-UNTUNED_SELECTION = {LANGUAGE_MODEL: 0.3, FORWARD_LEXICON: 0.2, BACKWARD_LEXICON: 0.3, "words": 1.2}
+UNTUNED_SELECTION = {LANGUAGE_MODEL: 0.2, FORWARD_LEXICON: 0.1, BACKWARD_LEXICON: 0.4, "words": 0.6}
 
 
 def train_short_models(draft: Draft, target: Ragged) -> None:

@@ -1,0 +1,52 @@
+import shutil
+
+import numpy as np
+from sacrebleu import corpus_bleu
+
+from motet import Translator
+from motet.corpus import Example
+from motet.tuning.dev import split_dev
+from motet.tuning.effort import EFFORTS
+from motet.tuning.plans import plan_strategies
+from motet.tuning.strategies import StrategyTuner
+from motet_models.bundle import Draft
+from motet_shared.strategy import Decoding
+from tests.corpus import dialogue_pairs
+
+DECODINGS = [Decoding("phrase", 20), Decoding("btg-bound", 20)]
+NETWORKS = {"cn-ter", "cn-cla", "cn-ihmm", "cn-giza", "cn-inchmm", "cn-wra", "cn-rescore"}
+COMBINATIONS = {"select", "mbr", "pool", "cascade", "expand", "vote", "vote-simple", *NETWORKS}
+LINK = "https://a.example/Room?id=7"
+
+
+def test_quick_has_one_combination_and_default_has_all():
+    assert plan_strategies(DECODINGS, "quick").keys() & COMBINATIONS == {"pool"}
+    assert plan_strategies(DECODINGS, "default").keys() >= COMBINATIONS
+
+
+def test_a_system_for_unpunctuated_text_joins_no_combination():
+    plans = plan_strategies([*DECODINGS, Decoding("phrase@unpunctuated", 20)], "default")
+    for name in COMBINATIONS:
+        assert [each.system for each in plans[name].decodings] == ["phrase", "btg-bound"]
+
+
+def test_every_combination_tunes_and_translates_with_or_without_a_decoder(models, tmp_path):
+    shutil.copytree(models / "zh-en", tmp_path / "zh-en")
+    dev = [Example(zh, (en,)) for zh, en in dialogue_pairs(40, seed=11)]
+    chinese, english = zip(*dialogue_pairs(30, seed=12), strict=True)
+    random, effort = np.random.default_rng(0), EFFORTS["quick"]._replace(longest=20, restarts=0)
+    plans = plan_strategies(DECODINGS, "default")
+    with Draft.revise(tmp_path, "zh-en") as draft:
+        _, whole = split_dev(draft, draft.card.systems, dev, False, random)
+        tuner = StrategyTuner(draft, whole, whole, effort, random)
+        tuned = {name: tuner.tune(plans[name]).strategy for name in sorted(COMBINATIONS)}
+        assert "pair-models/cn-giza" in draft
+
+        with Translator(draft) as translator:
+            alone = corpus_bleu(translator.translate(chinese, "zh", "en", "phrase"), [english])
+            for name, strategy in tuned.items():
+                for plan in (strategy, strategy.without("btg-bound")):
+                    texts = [*chinese, f"我喜欢{LINK} ，谢谢。"]
+                    *translations, linked = translator.translate(texts, "zh", "en", plan)
+                    assert corpus_bleu(translations, [english]).score > alone.score - 10, name
+                    assert linked.count(LINK) == 1, name
