@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 from sacrebleu.metrics import BLEU
 
-from motet.corpus import read_lines
+from motet.corpus.lines import UTF_8, read_lines
 from motet.tuning.weights import fit_in_rounds
 from motet_models.arrays.parallel import map_on_cores
 from motet_models.arrays.types import Floats
@@ -48,9 +48,9 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def read_aligned(paths: Sequence[Path]) -> list[Outputs]:
+def read_aligned(paths: Sequence[Path], encoding: str = UTF_8) -> list[Outputs]:
     """Each line, as every file has it. Blank lines after the end of the others don't count."""
-    files = [[line.strip() for line in read_lines(path)] for path in paths]
+    files = [[line.strip() for line in read_lines(path, encoding)] for path in paths]
     shortest = min(map(len, files))
     if not any(line for lines in files for line in lines[shortest:]):
         files = [lines[:shortest] for lines in files]

@@ -40,6 +40,7 @@ def command(
         Path | None,
         Option(metavar="PATH", help="An ARPA language model, or a trained pair: models/zh-en."),
     ] = None,
+    encoding: Annotated[str, Option(help="That of the outputs and references.")] = "utf-8",
 ) -> None:
     """Combine the translations of any systems word by word, and print the result."""
     hyp, tune_hyp, tune_ref = hyp or [], tune_hyp or [], tune_ref or []
@@ -51,10 +52,10 @@ def command(
     tuned = combination.read_weights(weights) if weights else None
     options = text_options(target, len(hyp or tune_hyp), aligner, tuned, bool(lm))
     systems = tuned.systems if tuned else [path.name for path in tune_hyp]
-    items = combination.read_aligned(_in_order(hyp, systems)) if hyp else []
+    items = combination.read_aligned(_in_order(hyp, systems), encoding) if hyp else []
     model = combination.read_language_model(lm, options.target) if lm else None
     if tune_hyp:
-        lines, count = combination.read_aligned([*tune_hyp, *tune_ref]), len(tune_hyp)
+        lines, count = combination.read_aligned([*tune_hyp, *tune_ref], encoding), len(tune_hyp)
         outputs, references = [line[:count] for line in lines], [line[count:] for line in lines]
         tuned = combination.tune(options, systems, outputs, references, model)
         options = text_options(target, count, aligner, tuned, bool(lm))

@@ -20,6 +20,7 @@ def command(
     columns: Annotated[
         str | None, Option(help="The languages of a TSV's columns. Default: the pair's order.")
     ] = None,
+    encoding: Annotated[str, Option(help="That of the test files, such as gb18030.")] = "utf-8",
     strategy: Annotated[
         list[str] | None,
         Option(help="Repeat it for more: the first is the baseline. Default: all."),
@@ -36,7 +37,7 @@ def command(
     from motet_shared.languages import parse_pair
     from motet_shared.stages import ModelId
 
-    examples = read_corpus(test, pair, columns)
+    examples = read_corpus(test, pair, columns, encoding)
     evaluation = Evaluation(pair, examples)
     with Translator(models or starter_models(), threads) as translator:
         results = evaluation.run(translator, strategy or (), speech)

@@ -7,8 +7,11 @@ import pytest
 from sacrebleu import corpus_bleu
 
 from motet import InputError
-from motet.combination import combine, read_aligned, read_weights
-from motet_shared.combining import text_options
+from motet.combination import combine, read_aligned, read_language_model, read_weights
+from motet_models.arrays.vocabulary import Vocabulary
+from motet_models.lm.arpa import write_arpa
+from motet_models.lm.estimate import estimate_ngrams
+from motet_shared.combining import TextOptions, text_options
 from tests.commands import run_motet, running_motet
 from tests.corpus import dialogue_pairs
 
@@ -96,6 +99,14 @@ def test_a_language_model_breaks_a_tie(models, tmp_path):
     files = [write(tmp_path / word, [f"Thank {word}."]) for word in ("room", "you")]
     run = run_motet("combine", "--target", "en", *flags("--hyp", files), "--lm", models / "zh-en")
     assert run.stdout == "Thank you.\n"
+
+
+def test_an_arpa_model_breaks_a_tie(tmp_path):
+    words = Vocabulary(["thank", "you", "room", "."])
+    text = words.encode([["thank", "you", "."]] * 5 + [["room", "."]])
+    write_arpa(tmp_path / "lm.arpa", words, estimate_ngrams(text, len(words), 3))
+    lm, options = read_language_model(tmp_path / "lm.arpa", "en"), TextOptions("en", use_lm=True)
+    assert combine(options, [["Thank room.", "Thank you."]], lm) == ["Thank you."]
 
 
 def test_files_may_have_a_bom_crlf_and_blank_lines_at_the_end(tmp_path):

@@ -52,13 +52,13 @@ def decode_networks(
     """Each sentence's best paths. Their tokens are linked as in the inputs, or to their slots."""
     if not batch:
         return []
-    vector = frozen(weight_vector(weights, names))
+    vector, ngrams = frozen(weight_vector(weights, names)), _as_loaded(lm or _no_lm())
     workspace, decoded = _workspace([one.arcs for one in batch], nbest), []
     for entries, arcs, readings in batch:
         votes = _ngram_votes(entries, vector, arcs.features.shape[1])
         if lm is None:
             readings = Ragged.of([()] * len(entries.forms))
-        fluency = Fluency(lm or _no_lm(), readings, len(names) - 1)
+        fluency = Fluency(ngrams, readings, len(names) - 1)
         workspace[0].states[START] = votes.boundary + 1, SENTENCE_START
         rules = (*_rules(arcs, vector, _TYPICAL_LOGPROB if lm else 0), _NO_SOURCE)
         paths = best_paths(rules, arcs.bounds, (votes, fluency), vector, workspace, nbest)
@@ -107,9 +107,13 @@ def _workspace(batch: Sequence[Arcs], nbest: int) -> Workspace:
     )
 
 
+def _as_loaded(lm: NgramModel) -> NgramModel:
+    """Saving drops a flag from the states' type, and each type would compile the search again."""
+    return lm._replace(states=lm.states.view(np.dtype(STATE.descr)))
+
+
 @cache
 def _no_lm() -> NgramModel:
     """Scores everything 0."""
-    # With the type that a model has once it is loaded, so that the search compiles once.
-    states = np.zeros(len(RESERVED) + 1, np.dtype(STATE.descr))
+    states = np.zeros(len(RESERVED) + 1, STATE)
     return frozen(NgramModel(states, new_table(0), 1, np.array([1, len(states)])))
