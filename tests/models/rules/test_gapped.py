@@ -45,7 +45,7 @@ def chiangs_rules(source, target, links):
 
 
 def test_hierarchical_rules_are_chiangs_that_occur_twice():
-    rows = random_rows(400, seed=5)
+    rows = random_rows(400, seed=5) + random_rows(200, seed=5)
     counts = Counter(rule for row in rows for rule in chiangs_rules(*row))
     rules, _ = extract_hierarchical(aligned_corpus(rows), (WORDS, WORDS))
     gapped = {rule for rule in sides(rules) if FIRST_SLOT in rule[0]}

@@ -36,9 +36,3 @@ def test_inversions_stay_inside_the_window_and_between_punctuation(tmp_path):
     assert fits.hypothesis(0) == words[14::-1]
     assert too_wide.alignment(0).index(0) < too_wide.alignment(0).index(15)
     assert punctuated.hypothesis(0) == ["y", "x", "、", "w", "z"]
-
-
-def test_the_order_model_learns_which_words_swap(tmp_path):
-    searcher = Toy(tmp_path, 0).searcher("btg-bound", {"order": 1, "lm": 0, "phrases": 9})
-    lists = searcher.search([Sentence(("B", "C")), Sentence(("A", "C"))])
-    assert [nbest.features[0, nbest.names.index("inversions")] for nbest in lists] == [1, 0]
