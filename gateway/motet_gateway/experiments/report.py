@@ -173,7 +173,7 @@ def _verdict(
     if any(not arm.shadow and arm.feedback_users < statistics.MIN_USERS for arm in arms.values()):
         return f"Not enough data yet: each arm needs feedback from {statistics.MIN_USERS} users."
     most = max(max(-each.low, each.high) for each in intervals)
-    return f"Not enough data yet: the arms differ by anything from nothing to {most:.3f}."
+    return f"Not enough data yet to say which arm is better. They differ by at most {most:.3f}."
 
 
 def _total(arm: str, tallies: Sequence[Tally]) -> Tally:
