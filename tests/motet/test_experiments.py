@@ -50,10 +50,10 @@ def test_the_walk_through(models, tmp_path):
 
 
 def test_arms_are_named_or_go_by_their_strategy():
-    assert parse_arms(["fast", "b=phrase@pinyin:2.5"], ["c=mbr"]) == {
+    assert parse_arms(["fast", "b=phrase@pinyin:2.5"], ["c=pool"]) == {
         "fast": {"strategy": "fast", "weight": 1, "shadow": False},
         "b": {"strategy": "phrase@pinyin", "weight": 2.5, "shadow": False},
-        "c": {"strategy": "mbr", "weight": 1, "shadow": True},
+        "c": {"strategy": "pool", "weight": 1, "shadow": True},
     }
 
 

@@ -159,7 +159,10 @@ def _verdict(
     arms: Mapping[str, ArmReport], intervals: Sequence[Interval], winner: str | None, alarm: bool
 ) -> str:
     def named(names: Iterable[str]) -> str:
-        return " and ".join(f"{name} ({arms[name].strategy})" for name in sorted(names))
+        return " and ".join(
+            name if name == arms[name].strategy else f"{name} ({arms[name].strategy})"
+            for name in sorted(names)
+        )
 
     if alarm:
         return "No verdict: the users are not split as the weights say, so the arms do not compare."

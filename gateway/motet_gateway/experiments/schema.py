@@ -1,5 +1,6 @@
 """What an experiment is, and the bodies of its routes."""
 
+import re
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -8,10 +9,13 @@ from motet_shared.errors import InputError
 
 MAX_ARMS = 10
 FEEDBACK_HOURS = 24.0
-NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_.@+-]{0,63}$"
-"""Wide enough for an arm to go by its strategy's name."""
 
-Name = Annotated[str, Meta(pattern=NAME_PATTERN)]
+_NAME = re.compile(r"\w[\w.@+-]{0,63}")  # wide enough for an arm to go by its strategy's name
+
+
+def check_name(name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise InputError(f"{name[:40]!r} cannot be a name: use up to 64 letters, digits and ._@+-")
 
 
 class Arm(Struct, frozen=True, forbid_unknown_fields=True):
@@ -25,7 +29,7 @@ class Arm(Struct, frozen=True, forbid_unknown_fields=True):
 class Plan(Struct, frozen=True, forbid_unknown_fields=True):
     """What to compare, and on which traffic."""
 
-    arms: Annotated[dict[Name, Arm], Meta(min_length=2, max_length=MAX_ARMS)]
+    arms: Annotated[dict[str, Arm], Meta(description=f"From 2 to {MAX_ARMS}, by name.")]
     pair: Annotated[str | None, Meta(description="Such as `zh-en`. Default: every pair.")] = None
     traffic: Annotated[float, Meta(gt=0, le=1, description="The share of users in it.")] = 1.0
     feedback_hours: Annotated[
@@ -33,6 +37,10 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True):
     ] = FEEDBACK_HOURS
 
     def __post_init__(self) -> None:
+        if not 2 <= len(self.arms) <= MAX_ARMS:
+            raise InputError(f"an experiment needs 2 to {MAX_ARMS} arms, not {len(self.arms)}")
+        for name in self.arms:
+            check_name(name)
         if not self.live:
             raise InputError("every arm is a shadow: at least one must be served")
 

@@ -1,7 +1,6 @@
 """The operator's routes for experiments, and the clients' route for feedback."""
 
 import asyncio
-import re
 import time
 from collections.abc import Awaitable, Sequence
 
@@ -17,7 +16,6 @@ from motet_gateway.experiments.records import Tables
 from motet_gateway.experiments.registry import default_strategy
 from motet_gateway.experiments.report import Report, read_report
 from motet_gateway.experiments.schema import (
-    NAME_PATTERN,
     Differences,
     Experiment,
     Feedback,
@@ -26,16 +24,19 @@ from motet_gateway.experiments.schema import (
     Promotion,
     Receipt,
     Vote,
+    check_name,
 )
 from motet_gateway.experiments.traffic import SETTLE_SECONDS, Experiments
 from motet_gateway.guard import Guard
 from motet_gateway.openapi import DOOR_ERRORS, documented
 from motet_gateway.pipeline import Pipeline
 from motet_gateway.strategies import find_card, find_strategy
-from motet_shared.errors import InputError, UnavailableError
+from motet_shared.errors import UnavailableError
 from motet_shared.languages import parse_pair
+from motet_shared.serving.context import CURRENT
 from motet_shared.strategy import ModelCard
 
+_COMPARING_SECONDS = 60
 _ERRORS = (400, 401, 403, 404, 409, 503)
 _PLANS = {"Fast or best": {"arms": {"a": {"strategy": "fast"}, "b": {"strategy": "best"}}}}
 _FEEDBACK = {
@@ -90,8 +91,7 @@ def experiment_routes(guard: Guard, experiments: Experiments, pipeline: Pipeline
     @router.put("/{name}", **documented(Experiment, Plan, _PLANS, _ERRORS))
     async def start(name: str, request: Request) -> Response:
         """Starts an experiment, or changes the traffic share of one that is running."""
-        if not re.fullmatch(NAME_PATTERN, name):
-            raise InputError("a name is up to 64 letters, digits and . _ @ + -: choose another")
+        check_name(name)
         plan = _checked(await read_parameters(request, Plan), await pipeline.transport.cards())
         return await settled(registry.start(name, plan))
 
@@ -130,6 +130,7 @@ def experiment_routes(guard: Guard, experiments: Experiments, pipeline: Pipeline
     @router.get("/{name}/differences", **documented(Differences, errors=_ERRORS))
     async def differences(name: str) -> Response:
         """Translates recent texts by every arm, and lists those on which the arms disagree."""
+        CURRENT.get().deadline += _COMPARING_SECONDS  # the request is small, but its work is not
         await experiments.sync()
         return json_reply(await find_differences(store, pipeline, await registry.find(name)))
 

@@ -3,9 +3,10 @@
 import asyncio
 import sqlite3
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,6 +18,7 @@ from motet_shared.errors import UnavailableError
 Result = TypeVar("Result")
 
 _PATIENCE_SECONDS = 5.0
+_ROWS_A_STATEMENT = 256
 
 _SCHEMA = f"""
 BEGIN;
@@ -27,7 +29,6 @@ PRAGMA user_version = {FORMAT};
 COMMIT;
 """
 _GET = "SELECT value FROM entries WHERE name = ? AND key = ?"
-_PUT = "REPLACE INTO entries VALUES (?, ?, ?)"
 _EXPIRED = "SELECT name FROM expiries WHERE ends <= ?"
 
 
@@ -63,7 +64,7 @@ class SqliteStore:
             with _transaction(database):
                 if (database.execute(_GET, (table, key)).fetchone() or (None,)) != (old,):
                     return False
-                database.execute(_PUT, (table, key, new))
+                _put(database, table, {key: new})
                 return True
 
         return await self._run(swap)
@@ -134,7 +135,7 @@ def _transaction(database: sqlite3.Connection, durable: bool = True) -> Iterator
 def _apply(database: sqlite3.Connection, change: Change) -> None:
     match change:
         case Put(table, entries, seconds) if entries:
-            database.executemany(_PUT, [(table, *entry) for entry in entries.items()])
+            _put(database, table, entries)
             if seconds is not None:
                 ends = time.time() + seconds
                 database.execute("REPLACE INTO expiries VALUES (?, ?)", (table, ends))
@@ -143,6 +144,14 @@ def _apply(database: sqlite3.Connection, change: Change) -> None:
         case Drop(table):
             database.execute("DELETE FROM entries WHERE name = ?", (table,))
             database.execute("DELETE FROM expiries WHERE name = ?", (table,))
+
+
+def _put(database: sqlite3.Connection, table: str, entries: Mapping[str, bytes]) -> None:
+    """Many rows a statement: `executemany` would fight the event loop for the GIL at each row."""
+    remaining = ((table, *entry) for entry in entries.items())
+    while rows := list(islice(remaining, _ROWS_A_STATEMENT)):
+        places = ", ".join(["(?, ?, ?)"] * len(rows))
+        database.execute(f"REPLACE INTO entries VALUES {places}", list(chain(*rows)))
 
 
 def _drop_expired(database: sqlite3.Connection) -> None:

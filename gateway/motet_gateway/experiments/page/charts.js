@@ -1,7 +1,7 @@
 import { html, svg } from "../../static/dom.js";
 
 const [WIDTH, HEIGHT] = [480, 280];
-const [LEFT, RIGHT, TOP, BOTTOM] = [52, WIDTH - 32, 28, HEIGHT - 40];
+const [LEFT, RIGHT, TOP, BOTTOM] = [52, WIDTH - 44, 28, HEIGHT - 40];
 
 /** One chart for each pair of arms: its interval at each look. */
 export function intervalCharts({ history, intervals }) {
@@ -42,11 +42,12 @@ export function tradeoffChart({ arms }) {
   const y = numberAxis(Math.max(low, 0), Math.min(high, 1), BOTTOM, TOP);
   const marks = rated.flatMap(([name, { latency_ms, mean_feedback, strategy }]) => {
     const [cx, cy] = [x.place(latency_ms.p50), y.place(mean_feedback)];
+    const label = name === strategy ? name : `${name} (${strategy})`;
     const anchor = cx > WIDTH / 2 ? "end" : "start";
     return [
       svg("line", { class: "line", x1: cx, x2: x.place(latency_ms.p95), y1: cy, y2: cy }),
       svg("circle", { class: "dot", cx, cy, r: 6 }),
-      svg("text", { class: "label", x: cx, y: cy + 20, "text-anchor": anchor }, `${name} (${strategy})`),
+      svg("text", { class: "label", x: cx, y: cy + 20, "text-anchor": anchor }, label),
     ];
   });
   return chart("Mean feedback", "Milliseconds", x, y, ...marks);
