@@ -26,20 +26,21 @@ class Journal:
         self._drops: list[Drop] = []
         self._bytes = 0
 
-    def put(self, table: str, key: str, value: bytes) -> bool:
+    def put(self, table: str, key: str, record: object) -> bool:
         """False if the journal is full."""
         if self._bytes >= _MAX_BYTES:
             return False
+        value = msgspec.msgpack.encode(record)
         self._bytes += _ENTRY_BYTES + len(value)
         self._entries.setdefault(table, {})[key] = value
         return True
 
-    def shelve(self, shelf: Shelf, now: float, entries: Iterable[tuple[str, object]]) -> None:
+    def shelf_table(self, shelf: Shelf, now: float) -> str:
+        """The shelf's current table, whose expiry the next flush sets."""
         table = shelf.table(now)
         if table not in self._expiries:
             self._expiries[table] = shelf.expiry(now)
-        for key, record in entries:
-            self.put(table, key, msgspec.msgpack.encode(record))
+        return table
 
     def watch(self, table: str, key: str, tally: Tally) -> None:
         """The next flush writes the tally as it is by then."""

@@ -101,9 +101,7 @@ class Experiments:
             return new_ids(len(sources))
         now = time.time()
         ids = new_ids(len(sources), now)
-        items = [
-            Item(pair, each.text, source)
-            for source, each in zip(sources, answer.texts, strict=True)
-        ]
-        self._journal.shelve(UNASSIGNED, now, zip(ids, items, strict=True))
+        table = self._journal.shelf_table(UNASSIGNED, now)
+        for key, source, each in zip(ids, sources, answer.texts, strict=True):
+            self._journal.put(table, key, Item(pair, each.text, source))
         return ids

@@ -19,8 +19,9 @@ SAMPLES = 100
 """How many recent texts are kept in each period, for comparing the arms."""
 
 _SAMPLE_CHARACTERS = 500
+_SAMPLE_SECONDS = 1.0  # between samples, once there are enough
 _SHADOW_CHARACTERS = 2_000  # a job cannot be interrupted, so it must be short
-_REMEMBERED_USERS = 100_000
+_REMEMBERED_USERS = 10_000
 
 
 class Text(Protocol):
@@ -52,6 +53,8 @@ class Trial:
         self._shadow_arms = [name for name, arm in experiment.plan.arms.items() if arm.shadow]
         self._users: set[str] = set()
         self._sampled = 0
+        self._next_sample = 0.0
+        self._applies: dict[tuple[str, str], bool] = {}
         self._open = True
 
     def follow(self, experiment: Experiment) -> None:
@@ -64,10 +67,12 @@ class Trial:
 
     def assign(self, card: ModelCard, user: str | None) -> Unit | None:
         """Nobody takes part on a model that lacks an arm's strategy."""
-        plan = self.experiment.plan
-        if plan.covers(card.pair) and all(offers(card, arm.strategy) for arm in plan.arms.values()):
-            return self._splitter.assign(user)
-        return None
+        model = card.pair, card.version
+        if model not in self._applies:
+            plan = self.experiment.plan
+            able = all(offers(card, arm.strategy) for arm in plan.arms.values())
+            self._applies[model] = able and plan.covers(card.pair)
+        return self._splitter.assign(user) if self._applies[model] else None
 
     async def run(self, unit: Unit, translate: Translate[Result]) -> Result:
         """Translates by the unit's arm, and counts the request."""
@@ -87,14 +92,14 @@ class Trial:
         """Keeps translations for feedback, and returns their ids."""
         now = time.time()
         ids = new_ids(len(sources), now)
-        if self._open and ids:
-            who = unit.user or ids[0]
-            items = [
-                Item(pair, each.text, source if with_sources else None, unit.arm, who)
-                for source, each in zip(sources, answer.texts, strict=True)
-            ]
-            self._journal.shelve(self.tables.items, now, zip(ids, items, strict=True))
-            self._sample(now, pair, sources)
+        if self._open:
+            table = self._journal.shelf_table(self.tables.items, now)
+            for key, source, each in zip(ids, sources, answer.texts, strict=True):
+                kept = source if with_sources else None
+                item = Item(pair, each.text, kept, unit.arm, unit.user or ids[0])
+                self._journal.put(table, key, item)
+            if self._sampled < SAMPLES or now >= self._next_sample:
+                self._sample(now, pair, sources)
         return ids
 
     def shadow(self, sources: Sequence[str], served: Answer, translate: Translate[Answer]) -> None:
@@ -131,7 +136,7 @@ class Trial:
         elif unit.user not in self._users:  # only saves a write: the table is the set
             if len(self._users) == _REMEMBERED_USERS:
                 self._users.clear()
-            if self._journal.put(self.tables.users[unit.arm], unit.user, b""):
+            if self._journal.put(self.tables.users[unit.arm], unit.user, None):
                 self._users.add(unit.user)
         return tally
 
@@ -142,10 +147,9 @@ class Trial:
         return tally
 
     def _sample(self, now: float, pair: str, sources: Sequence[str]) -> None:
-        samples = [
-            (str(slot % SAMPLES), Sample(pair, source))
-            for slot, source in enumerate(sources[:SAMPLES], self._sampled)
-            if 0 < len(source) <= _SAMPLE_CHARACTERS
-        ]
-        self._sampled += len(samples)
-        self._journal.shelve(self.tables.samples, now, samples)
+        table = self._journal.shelf_table(self.tables.samples, now)
+        for source in sources[:SAMPLES]:
+            if 0 < len(source) <= _SAMPLE_CHARACTERS:
+                self._journal.put(table, str(self._sampled % SAMPLES), Sample(pair, source))
+                self._sampled += 1
+        self._next_sample = now + _SAMPLE_SECONDS
