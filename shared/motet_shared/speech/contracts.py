@@ -1,5 +1,6 @@
 """What the `normalize` stage takes and gives."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -63,3 +64,9 @@ class Shortlist(Struct, frozen=True):
     scores: tuple[float, ...] = (0.0,)
     translation_weight: float = 0.0
     """How much a text's translation score counts beside its own."""
+
+    def winner(self, translation_scores: Sequence[float]) -> int:
+        """Of texts that tie, the first."""
+        pairs = zip(self.scores, translation_scores, strict=True)
+        totals = [own + self.translation_weight * translated for own, translated in pairs]
+        return totals.index(max(totals))

@@ -1,0 +1,1 @@
+"""Models of what a recogniser gets wrong or leaves out."""

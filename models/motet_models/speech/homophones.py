@@ -1,0 +1,108 @@
+"""The channel for Chinese: characters with the same Pinyin or nearly, and those that were missed."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, product
+
+from msgspec import Struct
+
+from motet_models.speech.channel import Kind, Prices
+from motet_models.speech.lattice import Arc
+from motet_shared.speech.rules import SpeechRules
+
+_FEWEST_SIGHTINGS = 3
+_MOST_MIDDLES = 3
+
+
+class Characters(Struct, frozen=True):
+    syllables: dict[str, str]
+    """The characters of each toneless syllable."""
+    middles: dict[str, str]
+    """For two characters, those that stand between them more often than nothing does."""
+
+
+class Homophones:
+    """An arc's amounts are how blurred its sound is, and how odd the character."""
+
+    prices: Prices = {
+        Kind.REPLACE_SUSPECT: (3.0, 2.0, 0.5),
+        Kind.REPLACE_SOUND: (6.0, 2.0, 0.5),
+        Kind.INSERT: (7.5, 0.0, 0.0),
+        Kind.DROP_FILLER: (3.0, 2.0, 0.0),
+        Kind.DROP_REPEAT: (3.0, 3.0, 0.0),
+        Kind.CONFUSION: (1.0, 1.0, 0.0),
+    }
+
+    def __init__(
+        self, vocabulary: Sequence[str], characters: Characters, rules: SpeechRules
+    ) -> None:
+        """The vocabulary lists its commonest characters first."""
+        self._middles = characters.middles
+        self._ranks = {word: rank for rank, word in enumerate(vocabulary, 1)}
+        self._rules = rules
+        self._sounds: dict[str, list[str]] = {}
+        self._known: dict[str, list[str]] = {}
+        for syllable, alike in characters.syllables.items():
+            known = filter(self._ranks.__contains__, alike)
+            self._known[syllable] = sorted(known, key=self._ranks.__getitem__)
+            for character in alike:
+                self._sounds.setdefault(character, []).append(syllable)
+
+    def suspects(self, words: Sequence[str]) -> list[bool]:
+        import rjieba
+
+        text = "".join([word if word in self._sounds else "，" for word in words])
+        return [len(word) == 1 for word in rjieba.cut(text, False) for _ in word]
+
+    def readings(self, word: str, suspect: bool) -> Iterator[Arc]:
+        yield Arc(1, (word,))
+        sounds = self._sounds.get(word, [])
+        blurred = {
+            re.sub(heard, said, sound)
+            for sound in sounds
+            for heard, said in self._rules.blurred_pinyin
+        }
+        others = {
+            other: 1.0 for sound in sorted(blurred) for other in self._known.get(sound, [])[:5]
+        }
+        others |= {other: 0.0 for sound in sounds for other in self._known[sound][:20]}
+        oddness = math.log(self._ranks.get(word, len(self._ranks)))
+        kind = Kind.REPLACE_SUSPECT if suspect else Kind.REPLACE_SOUND
+        for other, blur in others.items():
+            if other != word and not {word, other} <= self._rules.numerals:
+                yield Arc(1, (other,), kind, (blur, oddness))
+
+    def pair_readings(self, first: str, second: str) -> Iterator[Arc]:
+        for missed in self._middles.get(first + second, ""):
+            yield Arc(1, (first, missed), Kind.INSERT)
+
+    def is_doubled(self, word: str) -> bool:
+        return not any(self.suspects([word, word]))
+
+
+def learn_characters(lines: Sequence[Sequence[str]], rules: SpeechRules) -> Characters:
+    text = "\n".join("".join([word if len(word) == 1 else "\n" for word in line]) for line in lines)
+    pairs, triples = Counter(pairwise(text)), Counter(zip(text, text[1:], text[2:], strict=False))
+    unsafe = rules.numerals | rules.negations | {"\n"}
+    middles: dict[str, str] = {}
+    for (left, middle, right), count in triples.most_common():
+        if count < _FEWEST_SIGHTINGS:
+            break
+        if count > pairs[left, right] and middle not in unsafe and "\n" not in (left, right):
+            middles[left + right] = (middles.get(left + right, "") + middle)[:_MOST_MIDDLES]
+    return Characters(_syllables({*text}), middles)
+
+
+def _syllables(seen: set[str]) -> dict[str, str]:
+    """Of the characters seen, and of all in GB 2312, which holds those in common use."""
+    from pypinyin import Style, pinyin
+
+    codes = b"".join(map(bytes, product(range(0xB0, 0xF8), range(0xA1, 0xFF))))
+    syllables: dict[str, str] = {}
+    for character in sorted(seen.union(codes.decode("gb2312", "ignore"))):
+        for sounds in pinyin(character, Style.NORMAL, heteronym=True, errors="ignore"):
+            for sound in sounds[:2]:
+                syllables[sound] = syllables.get(sound, "") + character
+    return syllables

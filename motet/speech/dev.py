@@ -1,0 +1,57 @@
+"""A dev set of recogniser output."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from motet.corpus.formats import read_aligned, read_tsv
+from motet.speech.lattices import best_paths
+from motet_shared.errors import InputError
+from motet_shared.speech.contracts import MAX_HYPOTHESES, Recognized, Utterance
+
+LATTICE_PATHS = 30
+FEWEST_EXAMPLES = 20
+
+
+class SpokenExample(NamedTuple):
+    heard: Utterance
+    said: str
+    references: tuple[str, ...]
+    """Translations of what was said, if there are any."""
+
+
+def read_speech_dev(spec: str) -> list[SpokenExample]:
+    """Reads a TSV, or aligned files joined by commas. Rows without a true text are left out.
+
+    The columns are the recogniser's output, the true text, and any translations.
+    """
+    examples = [example for example in read_spoken(spec) if example.said]
+    if len(examples) < FEWEST_EXAMPLES:
+        raise InputError(
+            f"{spec} has {len(examples)} rows of recogniser output, a tab and the true text: "
+            f"give at least {FEWEST_EXAMPLES}"
+        )
+    return examples
+
+
+def read_spoken(spec: str) -> list[SpokenExample]:
+    names = [spec] if Path(spec).expanduser().exists() else spec.split(",")
+    paths = [Path(name.strip()) for name in names]
+    examples = []
+    for number, row in enumerate(read_aligned(paths) if paths[1:] else read_tsv(paths[0]), 1):
+        heard, said, *references = (cell.strip() for cell in (*row, ""))
+        try:
+            examples.append(SpokenExample(_utterance(heard), said, (*filter(None, references),)))
+        except ValueError as error:
+            raise InputError(f"cannot read line {number} of {paths[0]}: {error}") from None
+    return examples
+
+
+def _utterance(heard: str) -> Utterance:
+    """Plain text, a PLF lattice, or an n-best list as `recognized` takes it."""
+    if heard.startswith("((") or heard == "()":
+        return Utterance(best_paths(heard, LATTICE_PATHS))
+    if heard.removeprefix("[").lstrip().startswith("{"):
+        return Utterance(msgspec.json.decode(heard, type=tuple[Recognized, ...])[:MAX_HYPOTHESES])
+    return Utterance.of(heard)

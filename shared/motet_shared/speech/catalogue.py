@@ -1,0 +1,11 @@
+"""The speech rules of each language."""
+
+from motet_shared.speech import en, es, zh
+from motet_shared.speech.rules import SpeechRules
+
+_RULES = {"en": en.RULES, "es": es.RULES, "zh": zh.RULES}
+
+
+def speech_rules(code: str) -> SpeechRules:
+    """A language without rules still has what is learned: punctuation, case and reranking."""
+    return _RULES.get(code) or SpeechRules()

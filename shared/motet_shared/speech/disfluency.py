@@ -1,0 +1,65 @@
+"""The steps that follow from a language's rules alone."""
+
+from collections.abc import Container, Iterator
+
+from motet_shared.speech.line import MARKS, Edit, Line
+from motet_shared.speech.rules import SpeechRules
+from motet_shared.text.marks import CLAUSE_ENDS, SENTENCE_ENDS
+
+_PAUSES = CLAUSE_ENDS | {"...", "…", "—"}
+
+
+def drop_hesitations(line: Line, rules: SpeechRules) -> Iterator[Edit]:
+    """With each go the marks that set it off, and the next word inherits its capital."""
+    words, written = [*line.words, ""], line.written
+    spans = {start: end for start, end, _ in line.find(rules.hesitations)}
+    done = 0
+    for start in spans:
+        if start < done or (written[start].isupper() and _has_case(line, start)):  # the ER
+            continue
+        opens = start == 0 or words[start - 1] in SENTENCE_ENDS
+        end = start
+        while end in spans:
+            end = spans[end]
+            while words[end] in _PAUSES or (opens and words[end] in SENTENCE_ENDS):
+                end += 1
+        set_off = words[end - 1] in _PAUSES or words[end] in SENTENCE_ENDS
+        if set_off and start > done and words[start - 1] in _PAUSES:
+            start -= 1
+        if opens and written[start].istitle() and words[end] and written[end].islower():
+            done = end + 1
+            yield Edit(start, done, [written[end].capitalize()])
+        else:
+            done = end
+            yield Edit(start, done)
+
+
+def drop_repeats(line: Line, rules: SpeechRules, meant: Container[str]) -> Iterator[Edit]:
+    """Keeps the first of words said twice, unless they are a name or `meant` to be repeated."""
+    done = 0
+    for start, end, match in line.find(rules.repeats):
+        is_name = line.written[end].istitle() and len(line.words[end].partition("'")[0]) > 1
+        if end >= done and match[0] not in meant and not is_name:
+            done = 2 * end - start
+            yield Edit(end, done)
+
+
+def drop_repeated_marks(line: Line) -> Iterator[Edit]:
+    """Keeps the first of a run, though a full stop before a comma belongs to an abbreviation."""
+    words, written = line.words, line.written
+    for position in range(1, len(words)):
+        previous, mark = words[position - 1 : position + 1]
+        if previous in MARKS and mark in MARKS and previous + mark not in (".,", ".?", ".!", ".;"):
+            yield Edit(position, position + 1)
+        elif written[position] == "..":
+            yield Edit(position, position + 1, ["."])
+
+
+def respell(line: Line, rules: SpeechRules) -> None:
+    """Each variant in turn, since one digit that is put right can vouch for the next."""
+    for pattern, word in rules.variants:
+        line.apply("variants", [Edit(start, end, [word]) for start, end, _ in line.find(pattern)])
+
+
+def _has_case(line: Line, position: int) -> bool:
+    return not "".join(line.written[max(position - 3, 0) : position + 4]).isupper()

@@ -1,0 +1,117 @@
+"""Spoken English."""
+
+from motet_shared.speech.en_numbers import NUMERALS, read_numbers, say_number
+from motet_shared.speech.rules import Sounds, SpeechRules, words_pattern
+
+_NUMBER = rf"(?:{'|'.join(sorted(NUMERALS))}|\S*\d\S*)"
+_AGAIN = r"(?= \1(?!\S))"
+_REAL_REPEATS = (
+    "had|that|very|really|so|no|yes|yeah|bye|ha|oh|well|now|there|please|many|much|far|long|too"
+    "|more|again|never|ever|blah|knock|night|hear|come|go|wait|stop|help|hello|hey|okay|ok|sorry"
+    "|double|triple|[b-hj-z]"
+)
+# A clause can end with these, and the next begin with them: "thank you you are kind".
+_DOUBTFUL_REPEATS = "you|it|is|was|her|do|did|have|in|on|to|for|at|up|this|one|can|will|here|like"
+_AUXILIARY = (
+    "(?:could|would|should|can|will|shall|may|do|does|did|is|are|was|were|has|have)(?:n't)?"
+    "|can't|won't"
+)
+_DIGIT = "(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)"
+_DIGITS_FOLLOW = r"(?:numbers?|code|extension|dial|pin)(?: is)?"
+
+
+def _among_digits(word: str) -> str:
+    """A word inside a string of digits, which is long or has been announced as one."""
+    inside = rf"(?:{word})(?= {_DIGIT}\b)"
+    return (
+        rf"(?<!\b(?:from|between) (?:{_DIGIT} ){{1,20}})"
+        rf"(?:(?<=\b{_DIGITS_FOLLOW} (?:{_DIGIT} ){{1,20}}){inside}"
+        rf"|(?<=\b(?:{_DIGIT} ){{4}}){inside}"
+        rf"|(?<=\b(?:{_DIGIT} ){{2}})(?:{word})(?=(?: {_DIGIT}\b){{2}})"
+        rf"|(?<=\b{_DIGIT} )(?:{word})(?=(?: {_DIGIT}\b){{4}}))"
+    )
+
+
+# "one oh one to one oh five" is a range, and "five five and five six" a pair.
+_NO_PAIR = rf"(?!(?<=(?<!{_DIGIT} )\b({_DIGIT} )(?:{_DIGIT} ){{1,3}})\w+ \1)"
+_NO_COUNT = rf"(?!\w+ {_DIGIT} (?:yen|yuan|dollars?|euros?|pounds?|cents?|people|nights?|days?)\b)"
+
+RULES = SpeechRules(
+    hesitations=words_pattern(
+        r"u+h+(?! (?:huh|oh)\b)|u+h*m+|a+h+|e+r+m*|h+m+(?<!mm hm+)"
+        rf"|(?<!{_NUMBER} )m{{2,}}(?! hm)"
+    ),
+    fillers=(("oh",), ("o",), ("eh",), ("hum",), ("om",), ("em",)),
+    repeats=words_pattern(
+        rf"(?!(?:{_NUMBER}|{_REAL_REPEATS}|{_DOUBTFUL_REPEATS}) )([\p{{L}}']++){_AGAIN}"
+        rf"|(?<=^(?:(?:{_AUXILIARY}) )?)(you|it|is|do|can|this|in|to)(?= \2(?!\S))"
+        rf"|((?:i|we|you|can|could|do|in|to|of) (?!{_NUMBER} )[\p{{L}}']++)(?= \3(?!\S))"
+    ),
+    doubtful_repeats=words_pattern(rf"(?!one )({_DOUBTFUL_REPEATS}|that){_AGAIN}"),
+    variants=(
+        (words_pattern("(?:o|oh|all) (?:k|kay)|okey"), "OK"),
+        (words_pattern(rf"(?<=\b{_NUMBER} )a m"), "am"),
+        (words_pattern(rf"(?<=\b{_NUMBER} )p m"), "pm"),
+        (words_pattern(rf"(?=too? ){_NO_PAIR}{_NO_COUNT}{_among_digits('too?')}"), "two"),
+        (words_pattern(rf"(?=fore? ){_NO_COUNT}{_among_digits('fore?')}"), "four"),
+        (words_pattern(rf"(?=right |ate ){_among_digits('right|ate')}"), "eight"),
+        (words_pattern(rf"(?=of ){_among_digits('of')}"), "oh"),
+        (
+            words_pattern(
+                rf"(?=won |and {_DIGIT} {_DIGIT}\b){_NO_PAIR}{_NO_COUNT}{_among_digits('and|won')}"
+            ),
+            "one",
+        ),
+    ),
+    questions=words_pattern(
+        rf"(?!should you|may you|were i)(?:{_AUXILIARY}) (?:you|i|we|he|she|they|there)"
+        r"|(?:is|was|does|did|will|would|can|could) (?:it|that|this)"
+        rf"|(?:what|where|when|why|who|how|what time) (?:{_AUXILIARY}) (?:you|i|we|he|she|they|the)"
+        r"|how (?:much|many|about)"
+    ),
+    numerals=NUMERALS,
+    negations=frozenset(
+        ["no", "not", "never", "nor", "cannot", "can't", "don't", "doesn't", "didn't", "won't", "isn't", "aren't", "wasn't", "weren't", "hasn't", "haven't", "hadn't", "couldn't", "wouldn't", "shouldn't", "mustn't"]
+    ),
+    sounds=Sounds(
+        respellings=(
+            (r"[^a-z\n]", ""),
+            (r"^[kgp](?=n)|^w(?=r)|(?<=w)h|(?<=m)b$|(?<=[iu])gh", ""),
+            ("ph", "f"),
+            ("t?ch", "C"),
+            ("sh|[tcs]i(?=on|ou|a[ln])", "S"),
+            ("th", "T"),
+            ("c(?=[eiy])", "s"),
+            ("qu", "kw"),
+            ("ck|[cq]", "k"),
+            ("x", "ks"),
+            ("dg|g(?=e[sd]?$)", "j"),
+            ("ng", "N"),
+            (r"(?<=[aeiouy][^aeiou\n])e(?=[sd]?$)|(?<=[aeiouy][^aeiou\n]{2})e(?=d?$)", ""),
+            (r"e[ea]|ie|ey$|(?<=[^aeiou\n])y", "i"),
+            ("oo|ew|ue", "u"),
+            ("o[awu]|a[uw]", "o"),
+            ("a[iy]", "a"),
+            (r"(.)\1+", r"\1"),
+        ),
+        alike={
+            "aeiou": 0.45,
+            "bpvf": 0.6,
+            "bv": 0.4,
+            "dtT": 0.5,
+            "fT": 0.6,
+            "gk": 0.5,
+            "sz": 0.2,
+            "szSCjT": 0.7,
+            "SCj": 0.5,
+            "mnN": 0.5,
+            "lrw": 0.7,
+            "vw": 0.6,
+            "iy": 0.4,
+            "uw": 0.5,
+        },
+        faint={"aeiou": 0.55, "hwyr": 0.6, "tdln": 0.75},
+    ),
+    read_numbers=read_numbers,
+    say_number=say_number,
+)

@@ -1,0 +1,37 @@
+"""Spoken Chinese."""
+
+from motet_shared.speech.rules import SpeechRules
+from motet_shared.speech.zh_numbers import NUMERALS, read_numbers, say_number
+from motet_shared.text.patterns import LazyPattern
+
+_BLURRED_INITIALS = ("zh z", "ch c", "sh s", "n l", "r l", "f h", "b p", "d t", "g k", "j q")
+
+RULES = SpeechRules(
+    # 嗯 alone is an answer, and 啊 after a word is a particle.
+    hesitations=LazyPattern(
+        r"呃(?!逆)|唔(?=[，…])|(?!^嗯+\W*$)嗯(?!哼)|^额(?=[，我你您他她这那请])"
+    ),
+    fillers=(("啊",), ("额",), ("哦",), ("那", "个")),
+    # Most doubled words are meant: 谢谢, 看看, 研究研究, 我告诉你你很好.
+    repeats=LazyPattern(
+        r"^([我你您他她这那请])(?=\1)|(我们|你们|他们|那个|这个|因为|但是|然后)(?=\2)"
+    ),
+    doubtful_repeats=LazyPattern(rf"(?![{''.join(sorted(NUMERALS))}])(\p{{Han}})(?=\1)"),
+    variants=((LazyPattern("欧[克可]|噢凯"), "OK"),),
+    questions=LazyPattern(
+        r".*吗$|(?!.*(?:知道|告诉|问|记得|明白|不|没)).*(?:多少钱|几点了?|在哪[里儿]?|什么名字|怎么样)$"
+    ),
+    numerals=NUMERALS,
+    negations=frozenset("不没别"),
+    blurred_pinyin=(
+        *(
+            (f"^{heard}(?!h)", said)
+            for pair in _BLURRED_INITIALS
+            for heard, said in (pair.split(), pair.split()[::-1])
+        ),
+        ("n$", "ng"),
+        ("ng$", "n"),
+    ),
+    read_numbers=read_numbers,
+    say_number=say_number,
+)
