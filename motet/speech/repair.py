@@ -43,7 +43,7 @@ def tune_repair(
         if (line := cleaner.fluent_line(example.heard.hypotheses[0].text)).words
         and not line.is_typed
     ]
-    # Each half is repaired with the mistakes of the other, or they would seem more use than they are.
+    # Each half is repaired by the mistakes of the other, or these would be trusted too far.
     trials = []
     for judged, other in ((pairs[::2], pairs[1::2]), (pairs[1::2], pairs[::2])):
         repairer = Repairer(

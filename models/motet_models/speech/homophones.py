@@ -1,4 +1,4 @@
-"""The channel for Chinese: characters with the same Pinyin or nearly, and those that were missed."""
+"""The channel for Chinese: characters with the same Pinyin or nearly, and missed ones."""
 
 import math
 import re
@@ -15,6 +15,15 @@ from motet_shared.speech.rules import SpeechRules
 _FEWEST_SIGHTINGS = 3
 _MOST_MIDDLES = 3
 
+_PRICES: Prices = {
+    Kind.REPLACE_SUSPECT: (3.0, 2.0, 0.5),
+    Kind.REPLACE_SOUND: (6.0, 2.0, 0.5),
+    Kind.INSERT: (7.5, 0.0, 0.0),
+    Kind.DROP_FILLER: (3.0, 2.0, 0.0),
+    Kind.DROP_REPEAT: (3.0, 3.0, 0.0),
+    Kind.CONFUSION: (1.0, 1.0, 0.0),
+}
+
 
 class Characters(Struct, frozen=True):
     syllables: dict[str, str]
@@ -26,14 +35,7 @@ class Characters(Struct, frozen=True):
 class Homophones:
     """An arc's amounts are how blurred its sound is, and how odd the character."""
 
-    prices: Prices = {
-        Kind.REPLACE_SUSPECT: (3.0, 2.0, 0.5),
-        Kind.REPLACE_SOUND: (6.0, 2.0, 0.5),
-        Kind.INSERT: (7.5, 0.0, 0.0),
-        Kind.DROP_FILLER: (3.0, 2.0, 0.0),
-        Kind.DROP_REPEAT: (3.0, 3.0, 0.0),
-        Kind.CONFUSION: (1.0, 1.0, 0.0),
-    }
+    prices = _PRICES
 
     def __init__(
         self, vocabulary: Sequence[str], characters: Characters, rules: SpeechRules

@@ -16,20 +16,22 @@ from motet_shared.speech.rules import Sounds, SpeechRules
 
 _SPELLED = re.compile(rf"[a-z][a-z'\-]{{0,{LONGEST_WORD}}}")
 
+_PRICES: Prices = {
+    Kind.KEEP_UNKNOWN: (0.0, 0.5, 0.0),
+    Kind.REPLACE_SUSPECT: (1.0, 3.0, 1.5),
+    Kind.REPLACE_SOUND: (4.0, 3.0, 1.5),
+    Kind.SPLIT: (1.0, 3.0, 1.5),
+    Kind.JOIN: (2.0, 3.0, 1.5),
+    Kind.DROP_FILLER: (8.0, 1.0, 0.0),
+    Kind.DROP_REPEAT: (3.0, 0.0, 0.0),
+    Kind.CONFUSION: (2.0, 1.0, 0.0),
+}
+
 
 class Misspellings:
     """An arc's amounts are its distances in sound and spelling."""
 
-    prices: Prices = {
-        Kind.KEEP_UNKNOWN: (0.0, 0.5, 0.0),
-        Kind.REPLACE_SUSPECT: (1.0, 3.0, 1.5),
-        Kind.REPLACE_SOUND: (4.0, 3.0, 1.5),
-        Kind.SPLIT: (1.0, 3.0, 1.5),
-        Kind.JOIN: (2.0, 3.0, 1.5),
-        Kind.DROP_FILLER: (8.0, 1.0, 0.0),
-        Kind.DROP_REPEAT: (3.0, 0.0, 0.0),
-        Kind.CONFUSION: (2.0, 1.0, 0.0),
-    }
+    prices = _PRICES
 
     def __init__(
         self, vocabulary: Sequence[str], real: Vocabulary, sounds: Sounds, rules: SpeechRules

@@ -24,9 +24,18 @@ ORDER = 4
 _MOST_FEATURES = 1 << 19
 _JOINED = 0.1
 """The share of lines that run on into the next, so that any corpus shows sentence boundaries."""
+_RUN = 20
+"""Lines in a row that go to the same half, since the turns of a dialogue echo each other."""
 _MARK_THRESHOLD = 0.4
 """Under a half, since a missed boundary harms a translation more than a stray comma does."""
 _FREE = frozen(np.zeros((1, 3), np.float32))
+
+
+class Effort(NamedTuple):
+    classes: int
+    passes: int
+    halves: int
+    """Whether the taggers learn from one half of the text, or from both."""
 
 
 class Punctuator(NamedTuple):
@@ -85,7 +94,7 @@ def _events(vocabulary: Vocabulary) -> Ints:
 
 
 def train_punctuator(
-    lines: Sequence[Sequence[str]], marks: Sequence[int], classes: int, passes: int
+    lines: Sequence[Sequence[str]], marks: Sequence[int], effort: Effort
 ) -> Punctuator:
     """From the words of each line, and the mark after each word of them all."""
     vocabulary = Vocabulary([*EVENTS, *Vocabulary.counted(lines).words])
@@ -98,26 +107,35 @@ def train_punctuator(
     text, labels = frozen(Ragged(words, offsets[kept])), np.array(marks, np.int32)
     events, size = _events(vocabulary), len(vocabulary)
 
-    # The taggers must see the language model as it is on new text: each half is judged by the other.
-    odds = np.zeros((len(words), len(EVENTS)), np.float32)
-    labelled = Ragged(labels, text.offsets)
-    odd = np.arange(text.row_count) // 20 % 2 == 1
-    halves = [np.flatnonzero(odd), np.flatnonzero(~odd)]
-    for judged, judge in (halves, halves[::-1]):
-        if len(judge):
-            model = _event_model(text.take(judge), labelled.take(judge).values, events, size)
-            places = Ragged(np.arange(len(words), dtype=np.int32), text.offsets).take(judged).values
-            odds[places] = mark_odds(model, text.take(judged), events)
+    model, word_classes = (
+        _event_model(text, labels, events, size),
+        induce_classes(text, size, effort.classes),
+    )
 
-    word_classes = induce_classes(text, size, classes)
-    gaps = Gaps.of(text, word_classes, odds)
-    rows, every, ends = min(_MOST_FEATURES, 4 * len(words)), np.arange(len(words)), labels > NO_MARK
+    # The taggers must see the language model as it is on new text, so each half judges the other.
+    labelled, odd = Ragged(labels, text.offsets), np.arange(text.row_count) // _RUN % 2 == 1
+    halves = [np.flatnonzero(~odd), np.flatnonzero(odd)]
+    odds = []
+    for judged, judge in (halves, halves[::-1])[: effort.halves]:
+        judging = model
+        if len(judge):
+            judging = _event_model(text.take(judge), labelled.take(judge).values, events, size)
+        odds.append(mark_odds(judging, text.take(judged), events))
+    used = np.concatenate(halves[: effort.halves])
+    text, labels, passes = text.take(used), labelled.take(used).values, effort.passes
+
+    gaps = Gaps.of(text, word_classes, np.concatenate(odds))
+    rows, every, ends = (
+        min(_MOST_FEATURES, 4 * len(labels)),
+        np.arange(len(labels)),
+        labels > NO_MARK,
+    )
     nearby = gaps.features(POSITION_TEMPLATES, gaps.likely, every, rows)
     clauses = gaps.features(MARK_TEMPLATES, ends, every[ends], rows // 2)
     clause_offsets = offsets_of(ends)[text.offsets]
     return Punctuator(
         vocabulary,
-        _event_model(text, labels, events, size),
+        model,
         word_classes,
         joint=train_crf(nearby, labels, text.offsets, (rows, 1 + len(EVENTS)), passes),
         position=train_crf(nearby, ends.astype(np.int32), text.offsets, (rows, 2), passes),

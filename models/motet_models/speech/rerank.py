@@ -25,7 +25,7 @@ def hypothesis_features(
     names: Sequence[str],
     language_model: LatticeSearch | None,
 ) -> NBest:
-    """The list in its own order. All scores add up to `recognizer`, and `names` also stand alone."""
+    """In their own order. All scores add up to `recognizer`, and `names` also stand alone."""
     given = sorted({name for each in scores for name in each})
     margins = {name: _margins([each.get(name) for each in scores]) for name in given}
     nothing, ranks = np.zeros(len(scores)), np.log1p(np.arange(len(scores)))

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
-from os.path import commonprefix
 
 import numpy as np
+from rapidfuzz.distance import Prefix
 
 from motet_models.arrays.compiled import kernel
 from motet_models.arrays.ragged import Ragged, offsets_of
@@ -31,7 +31,7 @@ class SoundIndex:
         self._packed = frozen(
             Ragged(_letters("".join(self._keys)), offsets_of([*map(len, self._keys)]))
         )
-        shared = [len(commonprefix(pair)) for pair in pairwise(["", *self._keys])]
+        shared = [Prefix.similarity(*pair) for pair in pairwise(["", *self._keys])]
         self._shared = frozen(np.array(shared, np.int32))
         self._skips = frozen(_next_branches(shared))
 

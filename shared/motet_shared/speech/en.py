@@ -1,7 +1,7 @@
 """Spoken English."""
 
 from motet_shared.speech.en_numbers import NUMERALS, read_numbers, say_number
-from motet_shared.speech.rules import Sounds, SpeechRules, words_pattern
+from motet_shared.speech.rules import Sounds, SpeechRules, word_list, words_pattern
 
 _NUMBER = rf"(?:{'|'.join(sorted(NUMERALS))}|\S*\d\S*)"
 _AGAIN = r"(?= \1(?!\S))"
@@ -71,7 +71,10 @@ RULES = SpeechRules(
     ),
     numerals=NUMERALS,
     negations=frozenset(
-        ["no", "not", "never", "nor", "cannot", "can't", "don't", "doesn't", "didn't", "won't", "isn't", "aren't", "wasn't", "weren't", "hasn't", "haven't", "hadn't", "couldn't", "wouldn't", "shouldn't", "mustn't"]
+        word_list(
+            "no not never nor cannot can't don't doesn't didn't won't isn't aren't wasn't weren't "
+            "hasn't haven't hadn't couldn't wouldn't shouldn't mustn't"
+        )
     ),
     sounds=Sounds(
         respellings=(

@@ -16,7 +16,8 @@ MARKS = SENTENCE_ENDS | CLAUSE_ENDS
 # A link, a time or a contraction is one word, and so is each character of an unspaced script.
 _JOINT = r"(?:[[!-~’]--[\p{Alnum},\"()]]{1,3}|(?<=\d),(?=\d))"
 _WORD = LazyPattern(
-    rf"(\s*+)([A-Za-z]++(?= |$)|[一-鿿]|{LETTER}++(?:{_JOINT}{LETTER}++)*+|(?={UNSPACED})\X|\.\.++|\S)"
+    rf"(\s*+)([A-Za-z]++(?= |$)|[一-鿿]|{LETTER}++(?:{_JOINT}{LETTER}++)*+"
+    rf"|(?={UNSPACED})\X|\.\.++|\S)"
 )
 _UNSPACED = LazyPattern(UNSPACED)
 

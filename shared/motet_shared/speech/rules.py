@@ -63,3 +63,7 @@ class SpeechRules:
 def words_pattern(pattern: str) -> LazyPattern:
     """For a language with spaces: matches whole words only."""
     return LazyPattern(rf"(?<!\S)(?:{pattern})(?!\S)")
+
+
+def word_list(words: str) -> list[str]:
+    return words.split()

@@ -18,6 +18,7 @@ from motet_models.speech.punctuation import (
     NO_MARK,
     PERIOD,
     QUESTION,
+    Effort,
     train_punctuator,
 )
 from motet_services.normalizer.speech import parts
@@ -33,6 +34,8 @@ MOST_WORDS = 3_000_000
 """More would cost time and memory, and teach little."""
 _PUNCTUATED = 0.2
 """A corpus in which fewer lines end with a mark is taken for a transcript."""
+_QUICK = Effort(classes=24, passes=2, halves=1)
+_THOROUGH = Effort(classes=64, passes=3, halves=2)
 _LABELS = (
     dict.fromkeys(CLAUSE_ENDS, COMMA)
     | dict.fromkeys(SENTENCE_ENDS, PERIOD)
@@ -92,10 +95,10 @@ def train_speech(draft: Draft, texts: Sequence[str], preset: str) -> None:
         draft.save(parts.SETTINGS, Settings("implicit", ("hesitations", "repeats", "numbers")))
         return
     shaped = cache(shape)
-    classes, passes = (40, 2) if preset == "quick" else (80, 3)
+    effort = _QUICK if preset == "quick" else _THOROUGH
     words = [[*map(shaped, each.words)] for each in ended]
     labels = [*chain.from_iterable(each.labels for each in ended)]
-    draft.save(parts.PUNCTUATOR, train_punctuator(words, labels, classes, passes))
+    draft.save(parts.PUNCTUATOR, train_punctuator(words, labels, effort))
     draft.save(parts.SETTINGS, Settings())
 
 
