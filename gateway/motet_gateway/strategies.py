@@ -4,19 +4,15 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from motet_shared.combining import DEFAULT_ALIGNER, NETWORK_PREFIX, network_step
 from motet_shared.errors import InputError, UnavailableError
 from motet_shared.languages import resolve_language
-from motet_shared.strategy import Decoding, ModelCard, Step, Strategy
+from motet_shared.strategy import Decoding, ModelCard, Strategy
 from motet_shared.syntax import how_to_get_parser, parsed_languages
 
 DEFAULT_STRATEGY = "best"
 
 # Hypotheses that differ only in their tokens can read the same once they are finished.
 _HYPOTHESES_PER_ALTERNATIVE = 4
-
-_NETWORK = NETWORK_PREFIX + DEFAULT_ALIGNER
-_NETWORK_NBEST = 10
 
 
 def find_card(cards: Sequence[ModelCard], source: str, target: str) -> ModelCard:
@@ -31,8 +27,11 @@ def find_card(cards: Sequence[ModelCard], source: str, target: str) -> ModelCard
 
 
 def find_strategy(card: ModelCard, name: str) -> Strategy:
-    if strategy := card.strategies.get(name) or _untuned(card).get(name):
-        return strategy
+    """A strategy of the model. Each system's name is one, even before tuning has listed it."""
+    if name in card.strategies:
+        return card.strategies[name]
+    if name in card.systems:
+        return Strategy((Decoding(name),))
     if parsed := parsed_languages(name, card.pair):
         remedy = ", ".join(map(how_to_get_parser, parsed))
         raise InputError(
@@ -43,18 +42,7 @@ def find_strategy(card: ModelCard, name: str) -> Strategy:
 
 
 def strategy_names(card: ModelCard) -> list[str]:
-    return sorted({*card.strategies, *_untuned(card)})
-
-
-def _untuned(card: ModelCard) -> dict[str, Strategy]:
-    """What any model can do: run each system alone, and put several in a confusion network."""
-    strategies = {system: Strategy((Decoding(system),)) for system in card.systems}
-    members = max((each.decodings for each in card.strategies.values()), key=len, default=())
-    if len(members) > 1 and not any(map(network_step, card.strategies.values())):
-        step = Step("combiner", _NETWORK, tuple(each.system for each in members), _NETWORK)
-        decodings = tuple(replace(each, nbest=_NETWORK_NBEST) for each in members)
-        strategies[_NETWORK] = Strategy(decodings, (step,))
-    return strategies
+    return sorted({*card.strategies, *card.systems})
 
 
 def sized_for(strategy: Strategy, alternatives: int) -> Strategy:

@@ -1,6 +1,5 @@
-from motet_gateway.strategies import answer_names, find_strategy, sized_for, strategy_names
-from motet_shared.combining import network_step
-from motet_shared.strategy import Decoding, ModelCard, Step, Strategy
+from motet_gateway.strategies import answer_names, sized_for
+from motet_shared.strategy import Decoding, Step, Strategy
 
 STRATEGY = Strategy(
     (Decoding("a", 50), Decoding("b", 50)),
@@ -21,15 +20,3 @@ def test_alternatives_size_only_the_answer():
     assert (sized.decodings, sized.steps[:2]) == (STRATEGY.decodings, STRATEGY.steps[:2])
     assert sized.steps[2].keep > 20
     assert sized_for(Strategy((Decoding("a"),)), alternatives=2).decodings[0].nbest > 2
-
-
-def test_a_model_of_several_systems_always_offers_one_network():
-    def networks(**strategies):
-        card = ModelCard("zh-en", "1", ("a", "b"), strategies)
-        steps = (network_step(find_strategy(card, name)) for name in strategy_names(card))
-        return [(step.output, step.inputs) for step in steps if step]
-
-    tuned = Strategy(STRATEGY.decodings, (Step("combiner", "cn-ter", ("b", "a"), "tuned"),))
-    assert networks(best=STRATEGY) == [("cn-wra", ("a", "b"))]
-    assert networks(best=STRATEGY, tuned=tuned) == [("tuned", ("b", "a"))]
-    assert networks(best=Strategy((Decoding("a"),))) == []

@@ -53,6 +53,9 @@ function offerChoices(wantedTarget) {
   const network = names.findLast((name) => name.startsWith("cn-"));
   const suggestion = { hidden: !network, value: network, textContent: `Try ${network}` };
   Object.assign(byId("use-network"), suggestion);
+  byId("why-no-network").textContent = network
+    ? "This strategy builds none."
+    : "This model has no cn- strategy, which builds one. Train it with the default preset.";
   allowSwap();
 }
 
