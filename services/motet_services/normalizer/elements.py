@@ -109,6 +109,7 @@ def _share(room: range, links: Sequence[int], siblings: Sequence[Element]) -> li
         before = [range(gap.start, place.start)] if element.opening else []
         after = [range(place.stop, gap.stop)] if element.closing else []
         free[free.index(gap) : free.index(gap) + 1] = before + after
+        free = [*filter(None, free)] or free[:1]
         places[index] = place
     return [places[index] for index in range(len(siblings))]
 
