@@ -80,6 +80,7 @@ services:
       decoder-btg-bound: { condition: service_healthy }
       decoder-btg-lar: { condition: service_healthy }
       decoder-btg-unibrack: { condition: service_healthy }
+      decoder-hiero: { condition: service_healthy }
       cache: { condition: service_healthy }
       store: { condition: service_healthy }
 
@@ -115,7 +116,6 @@ services:
   decoder-hiero:
     <<: *service
     command: [service, decoder, --systems, hiero]
-    profiles: [hiero, full]
 
   decoder-tuple:
     <<: *service

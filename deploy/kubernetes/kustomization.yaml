@@ -17,7 +17,7 @@ resources:
   - services/decoder-btg-bound
   - services/decoder-btg-lar
   - services/decoder-btg-unibrack
-  # - services/decoder-hiero
+  - services/decoder-hiero
   # - services/decoder-tuple
   # - services/decoder-treelet
   # - services/decoder-dep-btg
