@@ -12,7 +12,8 @@ def command(
         list[str],
         Option(
             metavar="FILE",
-            help="A TSV of pairs, or aligned files joined by commas. Repeat it for more corpora.",
+            help="Pairs as TSV, CSV, JSON Lines, TMX, XLIFF or PO, or aligned files joined by "
+            "commas. Repeat it for more corpora.",
         ),
     ],
     out: Annotated[Path, Option(metavar="DIR", help="The model is written to DIR/PAIR.")],
@@ -22,10 +23,15 @@ def command(
     ] = None,
     columns: Annotated[
         str | None,
-        Option(help="The languages of a TSV's columns, such as en,zh, if not the pair's order."),
+        Option(help="The languages of a table's columns, such as en,zh, if not the pair's order."),
     ] = None,
+    encoding: Annotated[str, Option(help="That of every text file, such as gb18030.")] = "utf-8",
     preset: Annotated[
-        str, Option(envvar="MOTET_PRESET", help="quick, default or full.")
+        str,
+        Option(
+            envvar="MOTET_PRESET",
+            help="quick, default, full, or a paper's system such as i2r-2010.",
+        ),
     ] = "default",
     decoders: Annotated[
         str | None,
@@ -85,18 +91,22 @@ def command(
         *([str(gold_links)] if gold_links else ()),
     ]
     extras = Extras(
-        [line for file in target_text or () for line in read_lines(file)],
-        [entry for spec in dictionary or () for entry in read_corpus(spec, pair, columns)],
-        parse_gold_links(read_lines(gold_links), str(gold_links)) if gold_links else (),
+        [line for file in target_text or () for line in read_lines(file, encoding)],
+        [
+            entry
+            for spec in dictionary or ()
+            for entry in read_corpus(spec, pair, columns, encoding)
+        ],
+        parse_gold_links(read_lines(gold_links, encoding), str(gold_links)) if gold_links else (),
         stated_licences(outside, licence or ()),
     )
-    first, *others = (read_corpus(spec, pair, columns) for spec in corpus)
+    first, *others = (read_corpus(spec, pair, columns, encoding) for spec in corpus)
     model = train(
         first,
         pair,
         out,
         further_corpora=others,
-        dev=None if dev is None else read_corpus(dev, pair, columns),
+        dev=None if dev is None else read_corpus(dev, pair, columns, encoding),
         preset=preset,
         options=options,
         trees={code: Path(file) for code, _, file in (each.partition("=") for each in trees or ())},

@@ -51,6 +51,8 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     rescorer_models: bool = True
     """Without them, rescoring has only IBM 1 and what the lists themselves show."""
     neural_passes: Annotated[int, Meta(ge=0)] = 3
+    strategies: tuple[str, ...] = ()
+    """The combinations to tune, of which the first is `best`. None means all, and a choice."""
     optimizer: Optimizer = "mert"
     reference_length: Literal["closest", "shortest"] = "closest"
     fold_dev: bool = False
@@ -60,6 +62,12 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     def limits(self) -> dict[str, int]:
         limits = {"distortion_limit": self.distortion_limit, "jump_limit": self.jump_limit}
         return {name: limit for name, limit in limits.items() if limit is not None}
+
+
+def _paper(decoders: tuple[str, ...], strategy: str, **methods: Any) -> Recipe:
+    """A published system, without the dictionary and the neural models that none of them had."""
+    plain = Recipe("default", decoders, held_out=1500, dictionary=False, neural_passes=0)
+    return replace(plain, strategies=(strategy,), **methods)
 
 
 _BTG = ("btg-bound", "btg-lar", "btg-unibrack")
@@ -83,6 +91,41 @@ PRESETS = {
         held_out=2500,
         aligners=("agreement", "ibm4"),
         neural_passes=5,
+    ),
+    "i2r-2010": _paper(
+        ("phrase", *_BTG),
+        "cn-giza",
+        aligners=("ibm4",),
+        heuristics=("grow-diag-final-and", "grow-diag-final", "intersection", "union"),
+        split_hyphens=True,
+    ),
+    "i2r-2008": _paper(
+        ("phrase", "phrase@characters", "hiero", "btg-bound", "btg-lar"), "vote", aligners=("ibm4",)
+    ),
+    "casia-2009": _paper(
+        tuple(
+            name + view for name in ("phrase", "hiero", "btg-bound") for view in ("", "@bandore")
+        ),
+        "cn-rescore",
+        aligners=("ibm4", "agreement"),
+        two_step=True,
+        segmentations=("segmenter", "characters"),
+        names=True,
+    ),
+    "msra-2010": _paper(
+        ("phrase", "btg-bound", "hiero", "dep-hiero", "dep-btg", "ghkm", "treelet"),
+        "cn-inchmm",
+        aligners=("ibm4", "itg", "discriminative"),
+    ),
+    "talp-2006": _paper(
+        ("phrase@smr", "tuple"),
+        "select",
+        aligners=("ibm4",),
+        heuristics=("union",),
+        phrase_length=0,
+        lm_order=4,
+        distortion_limit=5,
+        jump_limit=3,
     ),
 }
 

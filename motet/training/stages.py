@@ -16,7 +16,7 @@ from motet.training.material import Extras, Material
 from motet.training.progress import Progress
 from motet.training.recipe import LARGE_CORPUS_CHARACTERS, LARGE_CORPUS_OPTIONS, Recipe, recipe_for
 from motet.training.selection import MIN_DEV_PAIRS, Cleaner, hold_out
-from motet.training.systems import choose_systems
+from motet.training.systems import check_strategies, choose_systems
 from motet.training.workshop import Stages, Workshop
 from motet.tuning import tune_model
 from motet_models.bundle import Bundle, Origin
@@ -50,6 +50,7 @@ def train(
     recipe = _recipe(preset, options, [examples, *further_corpora], extras, progress)
     is_named = "decoders" in options and "all" not in recipe.decoders
     systems = choose_systems(recipe.decoders, pair, trees, None if is_named else progress.note)
+    check_strategies(recipe, systems)
 
     cleaner, dev_cleaner = Cleaner("corpus"), Cleaner("dev set", MIN_DEV_PAIRS)
     corpora = cleaner.corpora([examples, *further_corpora])

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from motet.corpus import read_lines
 from motet.training.bitext import vocabularies
+from motet.training.recipe import Recipe
+from motet.tuning.plans import plan_strategies
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.bundle import Bundle
 from motet_models.search.systems import DECODERS, view_of
@@ -17,6 +19,7 @@ from motet_services.normalizer.service import Normalizer
 from motet_shared.documents import PrepareOptions
 from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair
+from motet_shared.strategy import Decoding
 from motet_shared.syntax import SOURCE_TREE_DECODERS, how_to_get_parser, parsed_languages
 from motet_shared.text import target_tokens
 
@@ -66,6 +69,13 @@ def _check_name(name: str, source: str) -> None:
         raise InputError(f"the view {view} is for a source in {' or '.join(suited)}, not {source}")
     if decoder in SOURCE_TREE_DECODERS:
         raise InputError(f"{decoder} reads the source's tree, which a view lacks: drop @{view}")
+
+
+def check_strategies(recipe: Recipe, systems: Sequence[str]) -> None:
+    """Tuning would notice too, but only after all else."""
+    plans = plan_strategies([*map(Decoding, systems)], recipe.effort)
+    if strays := [name for name in recipe.strategies if name not in plans]:
+        raise InputError(f"there is no strategy {strays[0]!r}: choose from {', '.join(plans)}")
 
 
 def treebanks(

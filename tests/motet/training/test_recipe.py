@@ -1,6 +1,9 @@
+from pathlib import Path
+
 import pytest
 
-from motet.training.recipe import read_options, recipe_for
+from motet.training.recipe import PRESETS, read_options, recipe_for
+from motet.training.systems import check_strategies, choose_systems
 from motet_shared.errors import InputError
 
 
@@ -25,3 +28,11 @@ def test_settings_override_the_file_which_overrides_the_preset(tmp_path):
 def test_a_wrong_setting_is_refused_with_the_remedy(setting, cause):
     with pytest.raises(InputError, match=cause):
         recipe_for("default", read_options(None, [setting]))
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_preset_names_real_systems_and_strategies(preset):
+    recipe = recipe_for(preset, {})
+    systems = choose_systems(recipe.decoders, "zh-en", {"zh": Path(), "en": Path()}, None)
+    check_strategies(recipe, systems)
+    assert set(systems) == set(recipe.decoders)

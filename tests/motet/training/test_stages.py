@@ -87,6 +87,7 @@ def test_fifty_pairs_train_the_default_recipe_and_the_manifest_lists_resources(t
         (examples(20), {"dev": examples(1)}, "the dev set .* needs at least 2"),
         (examples(20), {"preset": "huge"}, "no preset 'huge'"),
         (examples(20), {"options": {"decoders": "neural"}}, "no decoder 'neural'"),
+        (examples(20), {"options": {"strategies": "guess"}}, "no strategy 'guess'"),
         ([Example("好", ("yes " * 200,))], {"dev": examples(5)}, "1 longer than"),
         (examples(1), {"dev": examples(5)}, "too small"),
     ],
