@@ -21,6 +21,14 @@ def command(
         str | None,
         Option(metavar="FILE", help="Pairs to tune on. Without it, some are held out."),
     ] = None,
+    speech_dev: Annotated[
+        str | None,
+        Option(
+            metavar="FILE",
+            help="A recogniser's output, the true text, then any translations: a TSV, or aligned "
+            "files joined by commas.",
+        ),
+    ] = None,
     columns: Annotated[
         str | None,
         Option(help="The languages of a table's columns, such as en,zh, if not the pair's order."),
@@ -74,6 +82,7 @@ def command(
 ) -> None:
     """Train and tune a model on parallel text."""
     from motet.corpus import read_corpus, read_lines
+    from motet.speech.dev import read_speech_dev
     from motet.training import Extras, train
     from motet.training.gold import parse_gold_links
     from motet.training.material import stated_licences
@@ -98,6 +107,7 @@ def command(
             for entry in read_corpus(spec, pair, columns, encoding)
         ],
         parse_gold_links(read_lines(gold_links, encoding), str(gold_links)) if gold_links else (),
+        read_speech_dev(speech_dev) if speech_dev else None,
         stated_licences(outside, licence or ()),
     )
     first, *others = (read_corpus(spec, pair, columns, encoding) for spec in corpus)

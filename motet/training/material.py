@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from motet.corpus import Example
+from motet.speech.dev import SpokenExample
 from motet.training.gold import GoldPair
 from motet_models.bundle import FORMAT
 from motet_shared.errors import InputError
@@ -21,6 +22,7 @@ class Extras:
     """Sentences in the target language, for a further language model."""
     dictionary: Sequence[Example] = ()
     gold_links: Sequence[GoldPair] = ()
+    speech_dev: Sequence[SpokenExample] | None = None
     licences: Mapping[str, str] = field(default_factory=dict)
     """Each outside resource by name, with its licence, for the manifest."""
 

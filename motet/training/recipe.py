@@ -87,7 +87,7 @@ PRESETS = {
     "full": replace(
         _DEFAULT,
         effort="full",
-        decoders=tuple(DECODERS),
+        decoders=(*DECODERS, "phrase@pinyin", "phrase@char-pinyin", "phrase@unpunctuated"),
         held_out=2500,
         aligners=("agreement", "ibm4"),
         neural_passes=5,

@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from motet.corpus import Example
+from motet.speech.tuning import tune_speech
 from motet.training.course import SCRATCH, Course
 from motet.training.folding import record_folding
 from motet.training.material import Extras, Material
@@ -21,6 +22,7 @@ from motet.training.workshop import Stages, Workshop
 from motet.tuning import tune_model
 from motet_models.bundle import Bundle, Origin
 from motet_models.dictionary import cedict
+from motet_services.normalizer.speech.training import train_speech
 from motet_shared.languages import parse_pair
 
 
@@ -64,6 +66,7 @@ def train(
         course = Course(work.draft, material, recipe, systems, seed, cleaner, progress)
         work.run(course.stages())
         work.run({"Tuning": partial(_tune, course)})
+        work.run({"Learning to clean speech": partial(_learn_speech, course)})
         if recipe.fold_dev:
             work.run(_folding_stages(course))
         built_in = cedict.RESOURCE if recipe.dictionary and pair in cedict.PAIRS else {}
@@ -106,6 +109,15 @@ def _tune(course: Course) -> None:
         report,
         shortest=recipe.reference_length == "shortest",
         optimizer=recipe.optimizer,
+    )
+
+
+def _learn_speech(course: Course) -> None:
+    draft, material = course.draft, course.material
+    texts = [example.source for example in chain(*material.corpora)]
+    train_speech(draft, texts, course.recipe.effort)
+    tune_speech(
+        draft, material.dev, material.extras.speech_dev, course.seed, course.progress.detail
     )
 
 

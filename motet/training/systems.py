@@ -32,14 +32,22 @@ def choose_systems(
 ) -> tuple[str, ...]:
     """The systems, cheapest first. `all` stands for every decoder.
 
-    Those that lack a parser are reported to `on_left_out` or, without it, refused.
+    Those that lack a parser or a fitting source go to `on_left_out` or, without it, are refused.
     """
     if strays := tree_files.keys() - set(parse_pair(pair)):
         raise InputError(f"there are trees for {min(strays)}, which is not a language of {pair}")
     named = [name for name in dict.fromkeys(names) if name != "all"]
     for name in named:
-        _check_name(name, pair.partition("-")[0])
+        _check_name(name)
     systems = list(dict.fromkeys([*named, *(DECODERS if "all" in names else ())]))
+    for name in filter(view_of, named):
+        source, suited = parse_pair(pair)[0], view_class(view_of(name)).languages
+        if suited and source not in suited:
+            cause = f"{name} is for a source in {' or '.join(suited)}, not {source}"
+            if on_left_out is None:
+                raise InputError(f"{cause}: drop @{view_of(name)}")
+            on_left_out(f"left out one system: {cause}")
+            systems.remove(name)
     for language in pair.split("-"):
         needing = [name for name in systems if language in parsed_languages(name, pair)]
         if not needing or language in tree_files or has_parser(language):
@@ -55,7 +63,7 @@ def choose_systems(
     return tuple(sorted(systems, key=lambda name: (view_of(name), order.index(name.split("@")[0]))))
 
 
-def _check_name(name: str, source: str) -> None:
+def _check_name(name: str) -> None:
     decoder, at, view = name.partition("@")
     if decoder not in DECODERS:
         raise InputError(
@@ -65,8 +73,6 @@ def _check_name(name: str, source: str) -> None:
         return
     if view not in VIEWS:
         raise InputError(f"there is no view {view!r}: choose from {', '.join(VIEWS)}")
-    if source not in (suited := view_class(view).languages or (source,)):
-        raise InputError(f"the view {view} is for a source in {' or '.join(suited)}, not {source}")
     if decoder in SOURCE_TREE_DECODERS:
         raise InputError(f"{decoder} reads the source's tree, which a view lacks: drop @{view}")
 

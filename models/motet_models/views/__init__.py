@@ -11,6 +11,11 @@ VIEWS = {
     "hyphens": "hyphens:Hyphens",
     "smr": "reordered:Reordered",
     "bandore": "reordered:ReorderedByType",
+    "pinyin": "pinyin:Pinyin",
+    "pinyin-tones": "pinyin:TonalPinyin",
+    "char-pinyin": "pinyin:CharacterPinyin",
+    "char-pinyin-tones": "pinyin:TonalCharacterPinyin",
+    "unpunctuated": "unpunctuated:Unpunctuated",
 }
 
 
