@@ -79,6 +79,7 @@ _DEFAULT = Recipe(
     stems=4,
     split_hyphens=True,
     names=True,
+    class_lm=True,
 )
 
 PRESETS = {
@@ -90,6 +91,7 @@ PRESETS = {
         decoders=(*DECODERS, "phrase@pinyin", "phrase@char-pinyin", "phrase@unpunctuated"),
         held_out=2500,
         aligners=("agreement", "ibm4"),
+        operation_model=True,
         neural_passes=5,
     ),
     "i2r-2010": _paper(
