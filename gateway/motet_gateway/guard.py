@@ -1,5 +1,6 @@
 """Who may call: clients by their API key, and the operator by the admin key."""
 
+from contextlib import suppress
 from hmac import compare_digest
 
 from starlette.requests import Request
@@ -57,12 +58,11 @@ class Guard:
     async def _find(self, secret: str) -> Key | None:
         if not secret.startswith(PREFIX):
             return None
-        key = self._known.get(digest(secret))
-        if key or not (self.required or self._limits.store_is_up):
+        if key := self._known.get(digest(secret)):
             return key
-        try:
-            return await self._keys.find(secret)  # it may be newer than the copy
-        except UnavailableError:
-            if self.required:
-                raise
-            return None
+        if self._limits.store_is_up:  # or each unknown key would wait for a hung store
+            with suppress(UnavailableError):
+                return await self._keys.find(secret)  # it may be newer than the copy
+        if self.required:
+            raise UnavailableError("the store is down, so the key cannot be checked: try again")
+        return None
