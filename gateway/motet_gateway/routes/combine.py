@@ -1,6 +1,8 @@
 """POST /combine: one translation out of anybody's."""
 
+import asyncio
 from collections.abc import Sequence
+from contextvars import Context
 from typing import Annotated
 
 from fastapi import APIRouter, Request, Response
@@ -57,23 +59,52 @@ class CombineReply(Struct, rename="camel", omit_defaults=True):
     warning: str | None = None
 
 
+class _WarmUp:
+    """Has one worker compile an aligner's kernels, while the requests that need them wait here.
+
+    Waiting on the workers instead would hold them all, and translation would stall.
+    """
+
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+        self._turn = asyncio.Lock()
+        self._tasks: dict[FormAligner, asyncio.Task[None]] = {}
+
+    async def wait(self, model: ModelId, aligner: FormAligner) -> None:
+        if aligner not in self._tasks:
+            # It outlives the request that starts it, and has none of that one's deadline.
+            self._tasks[aligner] = asyncio.create_task(self._run(model, aligner), context=Context())
+        await asyncio.shield(self._tasks[aligner])
+
+    async def _run(self, model: ModelId, aligner: FormAligner) -> None:
+        async with self._turn:
+            try:
+                options = TextOptions("en", aligner)
+                await self._transport.call(COMBINE_TEXTS, model, options, [["a b", "a c"]])
+            except Exception:
+                del self._tasks[aligner]  # the next request tries again
+                raise
+
+
 def combine_routes(door: Door, transport: Transport) -> APIRouter:
     router = APIRouter(tags=["combination"])
+    warm_up = _WarmUp(transport)
 
     @router.post("/combine", **documented(CombineReply, CombineRequest, _EXAMPLES))
     async def combine(request: Request) -> Response:
         """Combines the translations of several systems, word by word."""
         asked, _caller = await door.enter(request, CombineRequest)
-        return json_reply(await _combine(transport, asked))
+        return json_reply(await _combine(transport, warm_up, asked))
 
     return router
 
 
-async def _combine(transport: Transport, asked: CombineRequest) -> CombineReply:
+async def _combine(transport: Transport, warm_up: _WarmUp, asked: CombineRequest) -> CombineReply:
     systems = [[one] if isinstance(one, str) else one for one in asked.hypotheses]
     options = text_options(asked.target, len(systems), asked.aligner, asked.weights, bool(asked.lm))
     check_lengths([f"hypotheses[{place}]" for place in range(len(systems))], systems)
     model = ModelId.of(_host(await transport.cards(), options, asked.lm))
+    await warm_up.wait(model, options.aligner)
     items = [list(outputs) for outputs in zip(*systems, strict=True)]
     texts = await transport.call(COMBINE_TEXTS, model, options, items)
     is_single = all(isinstance(one, str) for one in asked.hypotheses)
