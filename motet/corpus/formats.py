@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from motet.corpus.example import Rows, table_of
-from motet.corpus.lines import DECOMPRESSORS, read_lines
+from motet.corpus.lines import DECOMPRESSORS, UTF_8, read_lines
 from motet.corpus.memories import read_po, read_tmx, read_xliff
 from motet_shared.errors import InputError
 
@@ -17,7 +17,7 @@ _QUOTED = re.compile('"[^"]*"')
 _SAMPLE_LINES = 1000
 
 
-def read_tsv(path: Path, encoding: str) -> Rows:
+def read_tsv(path: Path, encoding: str = UTF_8) -> Rows:
     """Cells between tabs. A quotation mark is text, unless a spreadsheet put it there."""
     lines = read_lines(path, encoding)
     return _spreadsheet_rows(lines) or [line.split("\t") for line in lines]
@@ -80,7 +80,7 @@ def read_json_lines(path: Path, encoding: str) -> Rows:
     return table_of(records)
 
 
-def read_aligned(paths: Sequence[Path], encoding: str) -> Rows:
+def read_aligned(paths: Sequence[Path], encoding: str = UTF_8) -> Rows:
     """A column from each file."""
     columns = [read_lines(path, encoding) for path in paths]
     filled = max(_filled_length(lines) for lines in columns)
