@@ -65,16 +65,16 @@ def tune_speech(
     translated = _spread([each for each in speech_dev or () if each.references])
     with Translator(draft) as translator:
         if translated:
-            judge = _Judge(translator, draft.card.pair, translated)
+            judge = SpeechJudge(translator, draft.card.pair, translated)
             tuner.choose_steps(judge)
             tuner.choose_translation_weight(judge)
             tuner.choose_strategy(judge, [*draft.card.strategies])
         elif implicit_system(draft.card):
-            tuner.choose_strategy(_Judge(translator, draft.card.pair, tuner.read_aloud(dev)), [])
+            tuner.choose_strategy(SpeechJudge(translator, draft.card.pair, tuner.read_aloud(dev)), [])
     draft.save(parts.SETTINGS, tuner.listener.settings)
 
 
-class _Judge:
+class SpeechJudge:
     """The BLEU of some cleaned texts. It translates each distinct one once."""
 
     def __init__(
@@ -132,7 +132,7 @@ class _Tuner:
         prices, confusions = tune_repair(self.listener.cleaner, examples)
         self._change(prices=dict(prices), confusions=confusions)
 
-    def choose_steps(self, judge: _Judge) -> None:
+    def choose_steps(self, judge: SpeechJudge) -> None:
         skip = set(self.listener.settings.skip)
         best = judge.bleu(self._clean(judge.heard, SpeechOptions()))
         for step in get_args(CleaningStep):
@@ -144,7 +144,7 @@ class _Tuner:
                 skip, best = skip ^ {step}, bleu
         self._change(skip=tuple(sorted(skip)))
 
-    def choose_translation_weight(self, judge: _Judge) -> None:
+    def choose_translation_weight(self, judge: SpeechJudge) -> None:
         if not any(each.hypotheses[1:] for each in judge.heard):
             return
         shortlists = self.listener.normalize(SpeechOptions(rerank="end-to-end"), judge.heard)
@@ -158,7 +158,7 @@ class _Tuner:
 
         self._change(translation_weight=max(_TRANSLATION_WEIGHTS, key=bleu))
 
-    def choose_strategy(self, judge: _Judge, names: Sequence[str]) -> None:
+    def choose_strategy(self, judge: SpeechJudge, names: Sequence[str]) -> None:
         """Between `best`, those that listen to Pinyin, and leaving the marks to the decoder."""
         card, texts = self._draft.card, self._clean(judge.heard, SpeechOptions())
         scores = {DEFAULT_STRATEGY: judge.bleu(texts, DEFAULT_STRATEGY) + MARGIN}

@@ -1,0 +1,128 @@
+"""What each step of cleaning recogniser output adds, and what it costs.
+
+python -m benchmarks.speech MODELS PAIR TEST [--speech-dev FILE] [--corpus FILE] [--strategy NAME]
+
+TEST has the columns of `--speech-dev`. With that or `--corpus`, a copy of the model is tuned or
+trained for speech first.
+"""
+
+import argparse
+import shutil
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from time import process_time
+from typing import get_args
+
+from rapidfuzz.distance import Levenshtein
+
+from motet.corpus import read_corpus
+from motet.speech.dev import SpokenExample, read_speech_dev, read_spoken
+from motet.speech.repair import spoken_words
+from motet.speech.tuning import TAGGERS, SpeechJudge, tune_speech
+from motet.translator import Translator
+from motet_gateway.speech import implicit_system, speech_strategy
+from motet_models.bundle import Bundle, Draft
+from motet_services.normalizer.speech.listener import Listener
+from motet_services.normalizer.speech.training import Labelled, train_speech
+from motet_shared.languages import parse_pair
+from motet_shared.speech.contracts import CleaningStep, SpeechOptions, Utterance
+from motet_shared.speech.line import Line
+
+STEPS: tuple[CleaningStep, ...] = get_args(CleaningStep)
+
+
+class Table:
+    def __init__(
+        self, translator: Translator, bundle: Bundle, test: Sequence[SpokenExample], strategy: str
+    ) -> None:
+        self._translator, self._card, self._strategy = translator, bundle.card, strategy
+        self._judge = SpeechJudge(translator, bundle.card.pair, test)
+        self._listener = Listener(bundle)
+        self._heard = [example.heard for example in test]
+        self._said = [example.said for example in test]
+
+    def show(self) -> None:
+        print("| Input | BLEU | Word errors |\n| --- | --- | --- |")
+        raw = self._row("Recogniser output", [each.hypotheses[0].text for each in self._heard])
+        skipped = self._listener.settings.skip
+        for count, step in enumerate(STEPS, 1):
+            if step not in skipped:
+                options = SpeechOptions(rerank="none", skip=(*STEPS[count:], *skipped))
+                self._row(f"+ {step}", self._clean(self._heard, options))
+        if any(each.hypotheses[1:] for each in self._heard):
+            self._row("+ reranking", self._clean(self._heard, SpeechOptions()))
+            self._row("or end to end", self._clean(self._heard, SpeechOptions(rerank="end-to-end")))
+        for method in TAGGERS if self._listener.cleaner.punctuator else ():
+            self._row(f"with {method}", self._clean(self._heard, SpeechOptions(punctuation=method)))
+        if implicit := implicit_system(self._card):
+            bare = self._clean(self._heard, SpeechOptions(punctuation="implicit"))
+            self._row("with implicit", bare, implicit)
+        cleaned = self._clean(self._heard, SpeechOptions())
+        served = self._row("As served", cleaned, speech_strategy(self._card, SpeechOptions()))
+        true = self._row("True text", self._said, "best")
+        self._row("True text, as speech", self._clean_texts(self._said), "best")
+        self._show_stripped()
+        print(f"\nShare of the gap closed: {(served - raw) / ((true - raw) or 1):.0%}")
+
+    def time(self) -> None:
+        """Once the kernels are loaded, but with no word looked up before."""
+        self._listener.normalize(SpeechOptions(), [Utterance.of("helo two thirty 两点半")])
+        start = process_time()
+        self._listener.normalize(SpeechOptions(), self._heard)
+        print(f"{(process_time() - start) / len(self._heard) * 1000:.2f} ms of CPU a sentence\n")
+
+    def _show_stripped(self) -> None:
+        language = self._listener.cleaner.language
+        lines = (Labelled.of(Line(text, language)) for text in self._said)
+        stripped = [(" " * language.spaced).join(line.words) for line in lines]
+        self._row("True text without marks or case", stripped, "best")
+        self._row("The same, as speech", self._clean_texts(stripped), "best")
+
+    def _row(self, name: str, texts: Sequence[str], strategy: str = "best") -> float:
+        bleu, cleaner = self._judge.bleu(texts, self._strategy or strategy), self._listener.cleaner
+        truths = [spoken_words(cleaner, text) for text in self._said]
+        guesses = (spoken_words(cleaner, text) for text in texts)
+        rate = sum(map(Levenshtein.distance, guesses, truths)) / sum(map(len, truths))
+        print(f"| {name} | {bleu:.2f} | {rate:.1%} |", flush=True)
+        return bleu
+
+    def _clean(self, heard: Sequence[Utterance], options: SpeechOptions) -> list[str]:
+        cleaned = self._translator.normalize(heard, *parse_pair(self._card.pair), options)
+        return [each.text for each in cleaned]
+
+    def _clean_texts(self, texts: Sequence[str]) -> list[str]:
+        return self._clean([*map(Utterance.of, texts)], SpeechOptions())
+
+
+def revised(asked: argparse.Namespace, copies: Path) -> Bundle:
+    shutil.copytree(asked.models / asked.pair, copies / asked.pair)
+    with Draft.revise(copies, asked.pair) as draft:
+        if asked.corpus:
+            corpus = read_corpus(asked.corpus, asked.pair, asked.columns)
+            train_speech(draft, [example.source for example in corpus], "default")
+        if asked.speech_dev:
+            tune_speech(draft, [], read_speech_dev(asked.speech_dev), 0, print)
+        return draft.publish()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("models", type=Path)
+    parser.add_argument("pair")
+    parser.add_argument("test")
+    for option in ("--speech-dev", "--corpus", "--columns", "--strategy"):
+        parser.add_argument(option)
+    asked = parser.parse_args()
+    with tempfile.TemporaryDirectory() as copies:
+        changes = asked.corpus or asked.speech_dev
+        bundle = revised(asked, Path(copies)) if changes else Bundle.open(asked.models / asked.pair)
+        test = [example for example in read_spoken(asked.test) if example.references]
+        with Translator(bundle) as translator:
+            table = Table(translator, bundle, test, asked.strategy)
+            table.time()
+            table.show()
+
+
+if __name__ == "__main__":
+    main()

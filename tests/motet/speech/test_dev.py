@@ -1,0 +1,34 @@
+import math
+
+import pytest
+
+from motet.speech.dev import read_speech_dev, read_spoken
+from motet.speech.lattices import best_paths
+from motet_shared.errors import InputError
+
+LATTICE = "((('a', -1, 1), ('a', -1, 2), ('b', -0.5, 2)), (('*EPS*', 0, 1),), (('c', 0, 1),))"
+
+
+def test_paths_with_the_same_words_add_up():
+    first, second = best_paths(LATTICE, 5)
+    assert (first.text, second.text) == ("a c", "b c")
+    assert first.scores["lattice"] == pytest.approx(math.log(2) - 1)
+
+
+def test_text_lattices_and_lists_are_read(tmp_path):
+    path = tmp_path / "dev.tsv"
+    rows = ["a c\tA c.\tX\tY", f"{LATTICE}\tA c.", '[{"text": "a c"}, {"text": "b"}]\tA c.']
+    path.write_text("\ufeff" + "\r\n".join(rows), "utf-8")
+    examples = read_spoken(str(path))
+    assert [len(each.heard.hypotheses) for each in examples] == [1, 2, 2]
+    assert {each.heard.hypotheses[0].text for each in examples} == {"a c"}
+    assert examples[0][1:] == ("A c.", ("X", "Y"))
+    with pytest.raises(InputError, match="at least 20"):
+        read_speech_dev(str(path))
+
+
+@pytest.mark.parametrize("heard", ["((('a', 0, 2),),)", "((('a', 1e999, 1),),)", "((a", "[{}]"])
+def test_a_bad_line_is_named(tmp_path, heard):
+    (tmp_path / "dev.tsv").write_text(f"a\ta\n{heard}\ta\n")
+    with pytest.raises(InputError, match="line 2"):
+        read_spoken(str(tmp_path / "dev.tsv"))

@@ -1,0 +1,108 @@
+"""The `normalize` stage, on small models."""
+
+import math
+
+import pytest
+
+from motet_models import parts
+from motet_models.arrays.vocabulary import Vocabulary
+from motet_models.bundle import Draft
+from motet_services.normalizer.speech.listener import Listener
+from motet_services.normalizer.speech.training import train_speech
+from motet_shared.errors import InputError
+from motet_shared.speech.contracts import Change, Recognized, SpeechOptions, Utterance
+from tests.corpus import dialogue_pairs
+
+
+@pytest.fixture(scope="module")
+def listeners(tmp_path_factory):
+    """Trained ones by language, and those with rules alone."""
+    found = {}
+    for pair, texts in zip(("zh-en", "en-zh"), zip(*dialogue_pairs(2000), strict=True), strict=True):
+        for name in (pair[:2], f"{pair[:2]} rules"):
+            with Draft.begin(tmp_path_factory.mktemp("speech"), pair) as draft:
+                draft.save(parts.SOURCE_WORDS, Vocabulary(["toffee"]))
+                if name == pair[:2]:
+                    train_speech(draft, texts, "quick")
+                found[name] = Listener(draft.publish())
+    return found
+
+
+def clean(listener, *hypotheses, **options):
+    heard = [Recognized(each) if isinstance(each, str) else Recognized(*each) for each in hypotheses]
+    return listener.normalize(SpeechOptions(**options), [Utterance(tuple(heard))])[0].texts[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "heard", "typed"),
+    [
+        ("en rules", "uh could you you help me", "Could you help me?"),
+        ("en rules", "the the train had had a delay", "The train had had a delay."),
+        ("en rules", "oh kay call five five to one two", "OK call 55212."),
+        ("en rules", "open from two to five", "Open from two to five."),
+        ("en rules", "rooms one oh one to one oh five", "Rooms 101 to 105."),
+        ("en rules", "a table for two for four nights", "A table for two for four nights."),
+        ("en rules", "Um, the train is, uh, late!!", "The train is late!"),
+        ("en rules", "[BLANK_AUDIO] uh um", ""),
+        ("zh rules", "嗯我我想说谢谢", "我想说谢谢。"),
+        ("zh rules", "嗯", "嗯。"),
+        ("en", "WHERE IS THE HOSPITLE", "Where is the hospital?"),
+        ("en", "i like toffee", "I like toffee."),
+        ("en", "tom works at the air port\n\nthank you", "Tom works at the airport.\n\nThank you."),
+        ("en", "my number is two two five", "My number is 225."),
+        ("en", "we need three rooms", "We need 3 rooms."),
+        ("zh", "呃你喜欢咖非吗", "你喜欢咖啡吗？"),
+        ("zh", "啤酒是三十五元", "啤酒是35元。"),
+    ],
+)
+def test_cleaning(listeners, name, heard, typed):
+    assert clean(listeners[name], heard).text == typed
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No, I have twenty books. Mr. Hospitle has two.",
+        "The ER is 5 mm from Bora Bora, i.e., near.",
+        "See https://example.com/um?a=1, or call 555-0100.",
+        "",
+    ],
+)
+def test_what_is_punctuated_stays(listeners, text):
+    assert clean(listeners["en"], text).text == text
+
+
+@pytest.mark.parametrize("method", ["two-stage", "one-stage", "hidden-event"])
+def test_each_method_finds_sentences(listeners, method):
+    cleaned = clean(listeners["en"], "where is the bank we like tea", punctuation=method)
+    assert cleaned.text == "Where is the bank? We like tea."
+
+
+def test_each_change_is_listed_and_can_be_skipped(listeners):
+    assert clean(listeners["en"], "um we like like cofee").changes == (
+        Change("hesitations", "um", ""),
+        Change("repair", "like", ""),
+        Change("repair", "cofee", "coffee"),
+        Change("punctuation", "coffee", "coffee."),
+    )
+    assert clean(listeners["en"], "um cofee", skip=("repair",), punctuation="implicit").text == "cofee"
+
+
+def test_a_long_run_of_words_loses_none(listeners):
+    text = clean(listeners["en"], "where is the bank we like green tea " * 625).text
+    assert text.count("bank?") == text.count("tea") == 625
+
+
+@pytest.mark.parametrize("score", [-1.1, None, math.nan, math.inf, -math.inf])
+def test_reranking_prefers_the_likely_text_whatever_the_scores(listeners, score):
+    heard = ("where his thus station", {"am": -1.0}), ("where is the station", {"am": score})
+    cleaned = clean(listeners["en"], *heard, skip=("repair",))
+    assert cleaned.text == "Where is the station?"
+    assert cleaned.changes[0].step == "rerank"
+
+
+def test_reranking_trusts_a_sure_recogniser(listeners):
+    heard = ("we like rice", {"am": 1e308, "lm": 1e308}), ("we like tea", {"am": -1e308}), ("", {})
+    assert clean(listeners["en"], *heard).text == "We like rice."
+    with pytest.raises(InputError, match="hypotheses"):
+        clean(listeners["en"])
