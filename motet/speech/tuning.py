@@ -70,7 +70,9 @@ def tune_speech(
             tuner.choose_translation_weight(judge)
             tuner.choose_strategy(judge, [*draft.card.strategies])
         elif implicit_system(draft.card):
-            tuner.choose_strategy(SpeechJudge(translator, draft.card.pair, tuner.read_aloud(dev)), [])
+            tuner.choose_strategy(
+                SpeechJudge(translator, draft.card.pair, tuner.read_aloud(dev)), []
+            )
     draft.save(parts.SETTINGS, tuner.listener.settings)
 
 

@@ -18,7 +18,9 @@ from tests.corpus import dialogue_pairs
 def listeners(tmp_path_factory):
     """Trained ones by language, and those with rules alone."""
     found = {}
-    for pair, texts in zip(("zh-en", "en-zh"), zip(*dialogue_pairs(2000), strict=True), strict=True):
+    for pair, texts in zip(
+        ("zh-en", "en-zh"), zip(*dialogue_pairs(2000), strict=True), strict=True
+    ):
         for name in (pair[:2], f"{pair[:2]} rules"):
             with Draft.begin(tmp_path_factory.mktemp("speech"), pair) as draft:
                 draft.save(parts.SOURCE_WORDS, Vocabulary(["toffee"]))
@@ -29,7 +31,9 @@ def listeners(tmp_path_factory):
 
 
 def clean(listener, *hypotheses, **options):
-    heard = [Recognized(each) if isinstance(each, str) else Recognized(*each) for each in hypotheses]
+    heard = [
+        Recognized(each) if isinstance(each, str) else Recognized(*each) for each in hypotheses
+    ]
     return listener.normalize(SpeechOptions(**options), [Utterance(tuple(heard))])[0].texts[0]
 
 
@@ -85,12 +89,14 @@ def test_each_change_is_listed_and_can_be_skipped(listeners):
         Change("repair", "cofee", "coffee"),
         Change("punctuation", "coffee", "coffee."),
     )
-    assert clean(listeners["en"], "um cofee", skip=("repair",), punctuation="implicit").text == "cofee"
+    assert (
+        clean(listeners["en"], "um cofee", skip=("repair",), punctuation="implicit").text == "cofee"
+    )
 
 
 def test_a_long_run_of_words_loses_none(listeners):
-    text = clean(listeners["en"], "where is the bank we like green tea " * 625).text
-    assert text.count("bank?") == text.count("tea") == 625
+    text = clean(listeners["en"], "where is the bank we like tea " * 715).text
+    assert text.count("bank?") == text.count("tea") == 715
 
 
 @pytest.mark.parametrize("score", [-1.1, None, math.nan, math.inf, -math.inf])

@@ -35,14 +35,12 @@ _EXAMPLES = {
 
 
 class NormalizeRequest(Struct, frozen=True, kw_only=True):
-    """What to clean: either `q` or `recognized`."""
+    """What to clean: either `q` or `recognized`. `target` chooses among a language's models."""
 
     q: Texts | None = None
     recognized: Annotated[tuple[Recognized, ...], Meta(max_length=MAX_HYPOTHESES)] | None = None
     source: Code
-    target: Annotated[
-        str | None, Meta(max_length=35, description="Chooses among the models for `source`.")
-    ] = None
+    target: Code | None = None
     speech: bool | SpeechOptions | None = True
     explain: bool | None = False
     api_key: ApiKey = None

@@ -26,7 +26,7 @@ _VALUES = (
     | {"thirtieth": 30, "a": 1}
 )
 _CURRENCIES = {"dollar": "$", "dollars": "$", "euro": "€", "euros": "€", "pounds": "£"}
-_ANNOUNCERS = ("number", "room", "flight", "extension", "gate", "code")
+_ANNOUNCERS = ("number", "room", "rooms", "flight", "extension", "gate", "code")
 
 NUMERALS = frozenset([*_SMALL, *_TENS, *_SCALES])
 
@@ -45,7 +45,7 @@ _KINDS = (
 
 _TO_99 = "(?:yu?|t|u)"
 # The "and" of "between two hundred and three hundred" joins nothing.
-_TO_999 = f"(?:(?:{_TO_99}|A)h(?:a{_TO_99}(?![uhk])|{_TO_99}(?![uh]))?|{_TO_99}|A(?=[km]))"
+_TO_999 = f"(?:(?:{_TO_99}|A)h(?:a{_TO_99}(?![uh])|{_TO_99}(?![uh]))?|{_TO_99}|A(?=[km]))"
 _LAST = f"(?:a{_TO_99}(?![uhkm])|{_TO_999}(?![uhkm]))?"
 _WHOLE = f"(?:(?:{_TO_999}m){{1,2}}(?:{_TO_999}k)?{_LAST}|{_TO_999}k{_LAST}|{_TO_999})"
 _GROUP = re.compile(f"{_WHOLE}|[23][uzo]|[zoL-]")
@@ -61,8 +61,13 @@ _NUMBER = re.compile(
 
 def read_numbers(words: Sequence[str]) -> Iterator[Reading]:
     kinds = "".join([_KINDS.get(word, " ") for word in words])
+    announced, end = False, 0
     for match in _NUMBER.finditer(kinds):
+        continues = announced and words[end : match.start()] in (["to"], ["and"], ["or"])
         start, end = match.span()
+        announced = continues or any(
+            word in _ANNOUNCERS for word in words[max(start - 2, 0) : start]
+        )
         said = words[start:end]
         if match["ordinal"]:
             if said[-1] != "second" or len(said) == 1:  # a thirty second break
@@ -77,7 +82,6 @@ def read_numbers(words: Sequence[str]) -> Iterator[Reading]:
         elif match["decimal"]:
             yield Reading(start, end, [_decimal(said)], certain=said[:2] != ["one", "point"])
         else:
-            announced = any(word in _ANNOUNCERS for word in words[max(start - 2, 0) : start])
             yield from _read_groups(said, start, announced)
 
 

@@ -23,8 +23,12 @@ def test_marginals_are_those_of_all_labellings():
     features = generator.integers(9, size=(4, 2), dtype=np.int32)
     expected = np.zeros((4, 3))
     for labels in product(range(3), repeat=4):
-        score = sum(crf.weights[row, label].sum() for row, label in zip(features, labels, strict=True))
-        expected[range(4), labels] += np.exp(score + sum(crf.transitions[move] for move in pairwise(labels)))
+        score = sum(
+            crf.weights[row, label].sum() for row, label in zip(features, labels, strict=True)
+        )
+        expected[range(4), labels] += np.exp(
+            score + sum(crf.transitions[move] for move in pairwise(labels))
+        )
     assert crf.marginals(features) == pytest.approx(expected / expected[0].sum(), abs=1e-5)
 
 
@@ -43,7 +47,12 @@ def test_the_best_path_is_the_best_of_all(seed):
     search = LatticeSearch(vocabulary, build_model(estimate_ngrams(text, len(vocabulary), 2)))
     lattice = [
         [
-            Arc(span, tuple(generator.choices("abc", k=generator.randrange(3))), 0, (generator.random(), 0))
+            Arc(
+                span,
+                tuple(generator.choices("abc", k=generator.randrange(3))),
+                0,
+                (generator.random(), 0),
+            )
             for span in (1, 1, min(2, 4 - position))
         ]
         for position in range(4)
@@ -80,7 +89,9 @@ def test_the_index_finds_every_word_within_the_budget():
         )
 
     generator = random.Random(0)
-    words = sorted({"".join(generator.choices("abcd", k=generator.randint(1, 6))) for _ in range(200)})
+    words = sorted(
+        {"".join(generator.choices("abcd", k=generator.randint(1, 6))) for _ in range(200)}
+    )
     index = SoundIndex(words, Sounds((), {"ab": 0.5}, {"c": 0.25}))
     for heard in words[::9]:
         near = {word: distance(heard, word) for word in words if distance(heard, word) <= 1.5}

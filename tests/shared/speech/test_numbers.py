@@ -8,7 +8,9 @@ from motet_shared.speech.line import Line
 
 
 def likeliest(code, text):
-    return [each.forms[0] for each in speech_rules(code).read_numbers(Line(text, language(code)).words)]
+    return [
+        each.forms[0] for each in speech_rules(code).read_numbers(Line(text, language(code)).words)
+    ]
 
 
 @pytest.mark.parametrize(
