@@ -13,6 +13,7 @@ from motet_gateway.routes.combine import combine_routes
 from motet_gateway.routes.deepl import deepl_routes
 from motet_gateway.routes.glossaries import glossary_routes
 from motet_gateway.routes.libre import libre_routes
+from motet_gateway.routes.normalize import normalize_routes
 from motet_gateway.routes.page import page_routes
 from motet_gateway.state import State, StateSettings
 from motet_shared.serving.web import new_app
@@ -44,6 +45,7 @@ def gateway_app(
     app.include_router(libre_routes(door, dispatcher, glossaries))
     app.include_router(deepl_routes(door, dispatcher, glossaries))
     app.include_router(glossary_routes(door, glossaries))
+    app.include_router(normalize_routes(door, transport))
     app.include_router(combine_routes(door, transport))
     app.include_router(page_routes())
     state.add_routes(app)
