@@ -48,7 +48,7 @@ def measure(draft: Draft, train_file: str, dev_file: str) -> None:
     pairs = [(example.source, example.references[0]) for example in train]
     sources = [example.source for example in dev]
     references = [example.references[0] for example in dev]
-    prepare_corpus(draft, pairs[:1000])  # compiles
+    prepare_corpus(draft, pairs[::50])  # compiles
     with timed(f"prepare {len(pairs):,} training pairs"):
         prepare_corpus(draft, pairs)
 

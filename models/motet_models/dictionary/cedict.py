@@ -51,8 +51,9 @@ def clean_senses(senses: str, is_name: bool) -> list[str]:
     glosses = []
     for sense in _ASIDE.sub("", senses).replace(";", "/").split("/"):
         gloss = _FILLER.sub("", sense.partition(",")[0].strip())
-        if is_name and gloss.count(" ") >= MAX_GLOSS_WORDS and (name := _NAME.match(gloss)):
-            gloss = name[0]  # the rest says where the place is, or who the person was
+        is_explained = gloss.count(" ") >= MAX_GLOSS_WORDS or " or " in gloss
+        if is_name and is_explained and (name := _NAME.match(gloss)):
+            gloss = name[0]  # the rest is another spelling, or says where or who it is
         is_usable = gloss.count(" ") < MAX_GLOSS_WORDS and _PLAIN.fullmatch(gloss)
         if is_usable and not _NOTE.search(sense) and (is_name or not _SPECIES.fullmatch(gloss)):
             glosses.append(gloss)

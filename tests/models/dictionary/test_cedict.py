@@ -24,6 +24,7 @@ def test_notes_are_cleaned_away(senses, is_name, expected):
 def test_entries_hold_no_notes():
     found = dict(entries("zh-en"))
     assert found["茶"] == "tea"
+    assert found["哥本哈根"] == "Copenhagen"
     assert len(found) > 80_000
     assert all(gloss.isascii() and not set(gloss) & set("([|:") for gloss in found.values())
     assert not [*entries("es-en")]

@@ -19,7 +19,7 @@ def text_of(tokens, piece):
         ("en", 'An open " quote|\nends with its line.| Yes.'),
         ("zh", "下雨了！|你有伞吗？|我没有。"),
         ("zh", "他说：“好。走吧。”|“为什么？”她问。"),
-        ("ar", "كيف حالك؟| أنا بخير."),
+        ("ar", "كيف حالك؟| نحن بخير."),
     ],
 )
 def test_sentences(code, marked):
