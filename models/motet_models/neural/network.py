@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from motet_models.arrays.bits import extend_hash, pack
-from motet_models.arrays.compiled import inline, kernel
+from motet_models.arrays.compiled import inline, kernel, routine
 from motet_models.arrays.table import clear, new_table, set_default
 from motet_models.arrays.types import Doubles, Floats, Ints, Longs
 
-_REMEMBERED = 4096
-"""Events at a time, so that what is kept for them stays in the processor's cache."""
+# Few enough to stay in the processor's cache.
+_SCORES_KEPT = 4096
+_PROJECTIONS_KEPT = 512
 
 
 class Network(NamedTuple):
@@ -38,44 +39,40 @@ class Events(NamedTuple):
 def score_events(network: Network, events: Events) -> Doubles:
     """Each sentence's log-probability. Neighbours share most events, and each is scored once."""
     slots, _, width = network.layer.shape
-    room = min(len(events.words), _REMEMBERED)
+    room = min(len(events.words), _SCORES_KEPT)
     known, scores, scored = new_table(room), np.empty(room), 0
-    places, projections, projected = (
-        new_table(room + slots),
-        np.empty((room + slots, width), np.float32),
-        0,
-    )
-    units = np.empty(width, np.float32)
+    places, projected = new_table(_PROJECTIONS_KEPT), 0
+    projections = np.empty((_PROJECTIONS_KEPT, width), np.float32)
+    rows, units = np.empty(slots, np.int64), np.empty(width, np.float32)
     totals = np.zeros(len(events.offsets) - 1)
     for sentence in range(len(totals)):
         for event in range(events.offsets[sentence], events.offsets[sentence + 1]):
-            if max(scored, projected) >= room:
+            if scored == room:
                 clear(known)
+                scored = 0
+            if projected + slots > _PROJECTIONS_KEPT:
                 clear(places)
-                scored = projected = 0
-            context, word = events.contexts[event], events.words[event]
-            number = set_default(known, _digest(context, word), scored)
+                projected = 0
+            number = set_default(known, _digest(events, event), scored)
             if number == scored:
-                _zero(units)
                 for slot in range(slots):
-                    place = set_default(places, pack(slot, context[slot]), projected)
-                    if place == projected:
-                        embedding = network.embeddings[context[slot]]
-                        _project(embedding, network.layer[slot], projections[place])
+                    symbol = events.contexts[event, slot]
+                    rows[slot] = set_default(places, pack(slot, symbol), projected)
+                    if rows[slot] == projected:
+                        _project(network, slot, symbol, projections, projected)
                         projected += 1
-                    for unit in range(width):
-                        units[unit] += projections[place, unit]
-                scores[number] = _output(units, network.outputs[word])
+                _add_rows(projections, rows, units)
+                scores[number] = _output(network, events.words[event], units)
                 scored += 1
             totals[sentence] += scores[number]
     return totals
 
 
 @inline
-def _digest(context: Ints, word: int) -> int:
-    digest = word + 0  # widens it to 64 bits
-    for symbol in context:
-        digest = digest * 0x1_0000_01B3 + symbol
+def _digest(events: Events, event: int) -> int:
+    digest = events.words[event] + 0  # widens it to 64 bits
+    for slot in range(events.contexts.shape[1]):
+        digest = digest * 0x1_0000_01B3 + events.contexts[event, slot]
     return extend_hash(0, digest)
 
 
@@ -85,21 +82,43 @@ def _zero(units: Floats) -> None:
         units[unit] = 0
 
 
-@inline
-def _project(embedding: Floats, matrix: Floats, units: Floats) -> None:
-    """Four rows at a time, which spares most loads and stores of the units."""
+@routine
+def _project(network: Network, slot: int, symbol: int, projections: Floats, place: int) -> None:
+    """What a symbol in a slot adds to the units. Four rows at a time spare most stores."""
+    embedding, matrix, units = network.embeddings[symbol], network.layer[slot], projections[place]
     _zero(units)
     for row in range(0, len(embedding), 4):
         a, b, c, d = embedding[row], embedding[row + 1], embedding[row + 2], embedding[row + 3]
+        first, second, third, fourth = (
+            matrix[row],
+            matrix[row + 1],
+            matrix[row + 2],
+            matrix[row + 3],
+        )
         for unit in range(len(units)):
-            units[unit] += (a * matrix[row, unit] + b * matrix[row + 1, unit]) + (
-                c * matrix[row + 2, unit] + d * matrix[row + 3, unit]
+            units[unit] += (a * first[unit] + b * second[unit]) + (
+                c * third[unit] + d * fourth[unit]
             )
 
 
-@inline
-def _output(units: Floats, weights: Floats) -> float:
+@routine
+def _add_rows(projections: Floats, rows: Longs, units: Floats) -> None:
+    _zero(units)
+    for slot in range(0, len(rows) - 3, 4):
+        first, second = projections[rows[slot]], projections[rows[slot + 1]]
+        third, fourth = projections[rows[slot + 2]], projections[rows[slot + 3]]
+        for unit in range(len(units)):
+            units[unit] += (first[unit] + second[unit]) + (third[unit] + fourth[unit])
+    for slot in range(len(rows) // 4 * 4, len(rows)):
+        first = projections[rows[slot]]
+        for unit in range(len(units)):
+            units[unit] += first[unit]
+
+
+@routine
+def _output(network: Network, word: int, units: Floats) -> float:
     """Overwrites the units. It sums by halves, since a running sum cannot use vector lanes."""
+    weights = network.outputs[word]
     for unit in range(len(units)):
         units[unit] = max(units[unit], np.float32(0)) * weights[unit]
     size = len(units)

@@ -75,6 +75,5 @@ FEATURES = (
     _trained("question", QuestionModel, question_logprobs),
     _trained("word-lm", LanguageModel, language_logprobs),
     _trained("word-class-lm", LanguageModel, language_logprobs),
-    _trained("mirrored-lm", LanguageModel, language_logprobs, "mirrored"),
     *(_trained(f"joint-{reading}", JointModel, joint_logprobs, reading) for reading in READINGS),
 )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motet_models.arrays.compiled import kernel
+from motet_models.arrays.compiled import inline, kernel
 from motet_models.arrays.types import Doubles, Ints, frozen
 from motet_models.arrays.vocabulary import BEGIN, END, RESERVED, UNKNOWN
 from motet_models.neural.network import Events, Network, score_events
@@ -14,8 +14,8 @@ from motet_models.rescore.linked import Linked, span_of
 from motet_shared.nbest import UNLINKED
 
 HISTORY = 3
-REACH = 3
-"""Of the window, to either side."""
+WINDOW = 7
+_JUMP_SLOT = HISTORY + WINDOW
 _LONGEST_JUMP = 5
 _JUMPS = 2 * _LONGEST_JUMP + 1
 
@@ -54,30 +54,39 @@ def _number_words(text: Ints, size: int, first: int) -> Ints:
 
 @kernel
 def _events(text: Linked, symbols: Symbols) -> Events:
-    """One for each word and each end. An unlinked word is affiliated as the word after it is."""
+    """One for each word and each end. A context is the history, the window, and the jump to it.
+
+    An unlinked word is affiliated as the word after it is, and the end with the given one's end.
+    """
     count = len(text.links) + len(text.owners)
-    contexts = np.empty((count, HISTORY + 2 * REACH + 2), np.int32)
+    contexts = np.empty((count, HISTORY + WINDOW + 1), np.int32)
     words, offsets = np.empty(count, np.int32), np.zeros(len(text.owners) + 1, np.int64)
     for row, owner in enumerate(text.owners):
         (first, last), (start, end) = span_of(text.given, owner), span_of(text.words, row)
-        offsets[row + 1] = end + row + 1
-        centre = last
+        offsets[row + 1], centre = end + row + 1, last
         for place in range(end, start - 1, -1):
-            event, following = place + row, centre
-            words[event] = text.words.values[place] if place < end else END
-            if place < end and text.links[place] != UNLINKED:
-                centre = first + text.links[place]
-            for slot in range(HISTORY):
-                earlier = place - 1 - slot
-                word = text.words.values[earlier] if earlier >= start else BEGIN
-                contexts[event, slot] = symbols.words[word]
-            for slot in range(2 * REACH + 1):
-                near = centre - REACH + slot
-                word = BEGIN if near < first else END if near >= last else text.given.values[near]
-                contexts[event, HISTORY + slot] = symbols.given[word]
+            event = place + row
             if place < end:
-                contexts[event + 1, -1] = (
-                    max(-_LONGEST_JUMP, min(following - centre, _LONGEST_JUMP)) + _LONGEST_JUMP
-                )
-        contexts[start + row, -1] = min(centre - first + 1, _LONGEST_JUMP) + _LONGEST_JUMP
+                following = centre
+                if text.links[place] != UNLINKED:
+                    centre = first + text.links[place]
+                contexts[event + 1, _JUMP_SLOT] = _jump_symbol(following - centre)
+            words[event] = _word_at(text.words.values, start, end, place)
+            for slot in range(HISTORY):
+                word = _word_at(text.words.values, start, end, place - 1 - slot)
+                contexts[event, slot] = symbols.words[word]
+            for slot in range(WINDOW):
+                word = _word_at(text.given.values, first, last, centre - WINDOW // 2 + slot)
+                contexts[event, HISTORY + slot] = symbols.given[word]
+        contexts[start + row, _JUMP_SLOT] = _jump_symbol(centre - (first - 1))
     return Events(contexts, words, offsets)
+
+
+@inline
+def _word_at(words: Ints, start: int, end: int, place: int) -> int:
+    return BEGIN if place < start else END if place >= end else words[place]
+
+
+@inline
+def _jump_symbol(distance: int) -> int:
+    return max(-_LONGEST_JUMP, min(distance, _LONGEST_JUMP)) + _LONGEST_JUMP

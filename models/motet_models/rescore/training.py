@@ -25,7 +25,6 @@ from motet_models.rules.tokens import describe_tokens
 CLASSES = 100
 WORD_ORDER = 6
 CLASS_ORDER = 8
-MIRRORED_ORDER = 5
 
 Trainers = dict[str, Callable[[], object]]
 """What makes each part."""
@@ -79,7 +78,6 @@ def _counted(
             text, induce_classes(text, len(target), CLASSES), CLASS_ORDER
         ),
         "word-lm": lambda: train_language_model(text, words, WORD_ORDER),
-        "mirrored-lm": lambda: train_language_model(readings.mirrored.words, words, MIRRORED_ORDER),
         "associations": lambda: count_associations(readings.forward),
         "reordering-rules": lambda: extract_rules(readings.backward),
         "question": lambda: learn_questions(text, target),

@@ -9,7 +9,7 @@ from motet_models.neural.network import Events, Network, score_events
 from motet_models.neural.training import Rivals, gradients, train_network
 
 
-def random_network(random, symbols=30, slots=3, units=48, words=9):
+def random_network(random, symbols=30, slots=5, units=48, words=9):
     shapes = (symbols, 8), (slots, 8, units), (words, units + 1)
     return Network(*(random.normal(0, 0.3, shape).astype(np.float32) for shape in shapes))
 
@@ -24,7 +24,7 @@ def all_scores(network, contexts, mask=1.0):
 def test_scoring_equals_matrix_products(count, symbols):
     random = np.random.default_rng(count)
     network = frozen(random_network(random, symbols))
-    contexts = random.integers(symbols, size=(count, 3), dtype=np.int32)
+    contexts = random.integers(symbols, size=(count, 5), dtype=np.int32)
     words = random.integers(9, size=count, dtype=np.int32)
     offsets = np.array([0, count // 2, count])
     scores = all_scores(network, contexts)[range(count), words]
@@ -35,8 +35,8 @@ def test_scoring_equals_matrix_products(count, symbols):
 
 def test_gradients_equal_differences_of_the_loss():
     random = np.random.default_rng(0)
-    network, contexts, own = random_network(random), np.arange(12).reshape(4, 3), np.arange(2, 6)
-    mask = (random.random((4, 24)) > 0.2).astype(np.float32)
+    network, contexts, own = random_network(random), np.arange(20).reshape(4, 5), np.arange(2, 6)
+    mask = (random.random((4, 40)) > 0.2).astype(np.float32)
     found = gradients(network, contexts, own, Rivals(np.arange(9), np.zeros(9, np.float32)), mask)
     outputs = found.outputs[4:].copy()
     outputs[own] += found.outputs[:4]

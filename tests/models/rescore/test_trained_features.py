@@ -10,6 +10,7 @@ from motet_models import parts
 from motet_models.align.aligner import align
 from motet_models.align.ibm3 import MAX_SHIFT, Ibm3
 from motet_models.align.lexicon import NULL_WORD, translation_probability
+from motet_models.align.translations import lexicon_of
 from motet_models.arrays import parallel
 from motet_models.arrays.compiled import kernel
 from motet_models.arrays.ragged import Ragged
@@ -45,8 +46,8 @@ def train(draft):
     draft.save(parts.SOURCE_WORDS, source)
     draft.save(parts.TARGET_WORDS, target)
     alignment = align(source.encode(sources), target.encode(targets))
-    draft.save(parts.FORWARD_LEXICON, alignment.forward)
-    draft.save(parts.BACKWARD_LEXICON, alignment.backward)
+    draft.save(parts.FORWARD_LEXICON, lexicon_of(alignment.grid, alignment.ibm1[0]))
+    draft.save(parts.BACKWARD_LEXICON, lexicon_of(alignment.grid, alignment.ibm1[1]))
     train_rescorer(draft, alignment, 3, 0, lambda message: None)
 
 
