@@ -16,6 +16,8 @@ from motet_shared.stages import DECODE
 from motet_shared.strategy import Decoding
 
 STIFFNESS = 0.5
+BREVITY = 1.5
+"""With the plain penalty, a decoder's first choices come out about 2% too short."""
 
 
 class SystemTuner:
@@ -24,7 +26,7 @@ class SystemTuner:
     ) -> None:
         self.decoding = Decoding(system, effort.nbest)
         self._draft = draft
-        self._search = effort.search(STIFFNESS)
+        self._search = effort.search(STIFFNESS)._replace(brevity=BREVITY)
         self._random = random
         self._sample: Sample | None = None
         self._context: list[NBest] = []

@@ -35,6 +35,8 @@ class Search(NamedTuple):
     restarts: int
     """Of MERT or the simplex. With none, expected BLEU has the last word."""
     optimizer: Optimizer = "mert"
+    brevity: float = 1.0
+    """How much the brevity penalty counts in expected BLEU."""
 
 
 def optimize(sample: Sample, start: Floats, search: Search, random: np.random.Generator) -> Doubles:
@@ -65,7 +67,7 @@ def _ascend(sample: Sample, start: Doubles, search: Search, random: np.random.Ge
     and the mean of the summits is kept, since the highest of them owes its height to chance."""
     sentences = len(sample.sizes)
     stiffness = search.stiffness * (1 + FEW_SENTENCES / sentences)
-    smooth = maximize_expected_bleu(sample, start, stiffness)
+    smooth = maximize_expected_bleu(sample, start, stiffness, search.brevity)
     if not search.restarts:
         return smooth
     reach = REACH * float(np.linalg.norm(smooth))

@@ -6,7 +6,7 @@ import pytest
 from motet_models.arrays import parallel
 from motet_models.arrays.ragged import offsets_of
 from motet_models.arrays.types import frozen
-from motet_models.tune.bleu import corpus_bleu
+from motet_models.tune.bleu import LENGTH, REFERENCE_LENGTH, corpus_bleu
 from motet_models.tune.mert import line_search
 from motet_models.tune.optimize import Search, optimize
 from motet_models.tune.sample import Sample
@@ -70,6 +70,18 @@ def test_the_simplex_climbs_by_itself():
     found = crawl(sample, start, 1.0, np.random.default_rng(0))
     before, after = (bleu_under(sample, sample.weighted(weights)) for weights in (start, found))
     assert after > before + 10
+
+
+def test_a_heavier_brevity_penalty_lengthens_short_output():
+    sample = sample_of(300, seed=1)
+    statistics, features = sample.statistics.copy(), sample.features.copy()
+    statistics[:, REFERENCE_LENGTH], features[3] = 13, statistics[:, LENGTH]
+    sample = Sample(features, statistics, sample.bounds)
+    lengths = []
+    for brevity in (1.0, 1.5):
+        found = optimize(sample, START, Search(1.0, 0, brevity=brevity), np.random.default_rng(0))
+        lengths.append(statistics[sample.leaders(found), LENGTH].sum())
+    assert lengths[0] < lengths[1]
 
 
 def test_one_core_and_many_agree(monkeypatch):
