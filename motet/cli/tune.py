@@ -27,6 +27,7 @@ def command(
         str | None,
         Option(help="The languages of a TSV's columns, such as en,zh, if not the pair's order."),
     ] = None,
+    encoding: Annotated[str, Option(help="Of the dev set, such as gb18030.")] = "utf-8",
     reference_length: Annotated[
         Literal["closest", "shortest"],
         Option(help="Which of several references sets BLEU's brevity penalty."),
@@ -48,7 +49,9 @@ def command(
     from motet_shared.languages import parse_pair
 
     pair, progress = "-".join(parse_pair(pair)), ConsoleProgress()
-    [examples] = Cleaner("dev set", MIN_DEV_PAIRS).corpora([read_corpus(dev, pair, columns)])
+    [examples] = Cleaner("dev set", MIN_DEV_PAIRS).corpora(
+        [read_corpus(dev, pair, columns, encoding)]
+    )
     refuse_folded(Bundle.open(models / pair), examples)
     with progress.stage("Tuning"):
         model = retune(

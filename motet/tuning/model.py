@@ -17,6 +17,7 @@ from motet_models.arrays.types import Floats
 from motet_models.bundle import Draft
 from motet_models.tune.bleu import corpus_bleu
 from motet_models.tune.optimize import Optimizer
+from motet_shared.errors import InputError
 from motet_shared.strategy import Decoding, Strategy
 
 Report = Callable[[str], None]
@@ -32,12 +33,16 @@ def tune_model(
     *,
     shortest: bool = False,
     optimizer: Optimizer = "mert",
+    strategies: Sequence[str] = (),
 ) -> None:
     """Tunes the systems, given cheapest first, then the strategies, and describes the draft.
 
     BLEU's brevity penalty goes by the reference closest in length, or by the `shortest`.
+    If `strategies` are named, no other combination is tuned, and `best` is the first of them.
     """
     effort, random = EFFORTS[preset]._replace(optimizer=optimizer), np.random.default_rng(seed)
+    plans = plan_strategies([Decoding(system, effort.longest) for system in systems], preset)
+    plans = _only(strategies, plans) if strategies else plans
     draft.describe(systems, {})
     split = split_dev(draft, systems, dev, shortest, random)
     fitting, whole = split
@@ -48,7 +53,6 @@ def tune_model(
             progress(f"Tuning {system}, round {number}: BLEU {fitting.bleu(lists):.2f}")
             tuner.learn(fitting, lists, is_last=number == effort.rounds)
 
-    plans = plan_strategies([Decoding(system, effort.longest) for system in systems], preset)
     steps = StrategyTuner(draft, whole, fitting, effort, random)
     plans |= _choose(plans, systems, steps, split, progress)
 
@@ -58,12 +62,25 @@ def tune_model(
             lists = tuner.decode(whole) if number > 1 else steps.decoded(tuner.decoding)
             tuner.learn(whole, lists, is_last=number == effort.more_rounds)
     steps = StrategyTuner(draft, whole, whole, effort, random)
-    strategies = {}
+    tuned = {}
     for name, plan in (plans | stored_plans(draft)).items():
         progress(f"Tuning {name} on all of dev")
-        strategies[name] = steps.tune(plan).strategy
-    draft.describe(systems, strategies)
+        tuned[name] = steps.tune(plan).strategy
+    draft.describe(systems, tuned)
     calibrate(draft, dev)
+
+
+def _only(names: Sequence[str], plans: Mapping[str, Strategy]) -> dict[str, Strategy]:
+    """Each system, alone and rescored, the named plans, and the first of these as `best`."""
+    for name in names:
+        if name not in plans:
+            raise InputError(f"there is no strategy {name!r}: choose from {', '.join(plans)}")
+    kept = {
+        name: plan
+        for name, plan in plans.items()
+        if name in names or all(step.service == "rescorer" for step in plan.steps)
+    }
+    return kept | {"best": plans[names[0]]}
 
 
 def _choose(
@@ -73,16 +90,18 @@ def _choose(
     dev: DevSet,
     progress: Report,
 ) -> dict[str, Strategy]:
-    """The plans of `fast` and `best`."""
+    """The plan of `fast` and, unless it is among the plans already, that of `best`."""
 
     def measure(plan: Strategy) -> Floats:
         return dev.held_out(steps.tune(plan).answers)
 
     statistics = {}
-    for name, plan in plans.items():
-        statistics[name] = measure(plan)
+    for name in systems if "best" in plans else plans:
+        statistics[name] = measure(plans[name])
         progress(f"Trying {name}: held-out BLEU {corpus_bleu(statistics[name]):.2f}")
     fast = cheapest_of_best({system: statistics[system] for system in systems}, CLEARLY)
+    if "best" in plans:
+        return {"fast": plans[fast]}
     best = cheapest_of_best(statistics, PROBABLY)
     smallest = fewest_decoders(plans[best], measure)
     members = ", ".join(decoding.system for decoding in smallest.decodings)

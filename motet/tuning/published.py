@@ -45,6 +45,7 @@ def retune(
                 progress,
                 shortest=shortest,
                 optimizer=optimizer,
+                strategies=draft.origin.recipe.get("strategies", ()),
             )
         else:
             plans, random = read_plans(strategies, card), np.random.default_rng(seed)
@@ -52,7 +53,7 @@ def retune(
             split = split_dev(draft, systems, dev, shortest, random)
             effort = EFFORTS[preset]._replace(optimizer=optimizer)
             _add_strategies(draft, plans, split, effort, random, progress)
-            if DEFAULT_STRATEGY in plans or not draft.card.confidence:
+            if DEFAULT_STRATEGY in plans:
                 calibrate(draft, dev)
         return draft.publish()
 

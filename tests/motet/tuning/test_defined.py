@@ -83,7 +83,7 @@ def test_the_command_adds_a_strategy_and_a_full_tuning_keeps_it(copied, tmp_path
     after = Bundle.open(copied / "zh-en")
     assert before.card.version != after.card.version in tuning.stdout
     assert after.card.strategies == before.card.strategies | {"duet": after.card.strategies["duet"]}
-    assert after.card.confidence
+    assert after.card.confidence == before.card.confidence
     assert system_settings(after, "phrase") == system_settings(before, "phrase")
     with Translator(after) as translator:
         alone, duet = Evaluation("zh-en", DEV).run(translator, ["phrase", "duet"])

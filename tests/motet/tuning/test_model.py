@@ -66,3 +66,12 @@ def test_a_combination_is_sound_with_any_one_decoder(models):
             texts = translator.translate([example.source for example in TEST], "zh", "en", alone)
             score = Evaluation("zh-en", TEST).score(texts)["BLEU"]
             assert score > bleu(bundle, decoding.system) - 3
+
+
+def test_named_strategies_replace_the_choice(draft):
+    arguments = draft, draft.card.systems, DEV[:8], "quick", 0, lambda message: None
+    with pytest.raises(InputError, match="no strategy 'guess': choose from phrase"):
+        tune_model(*arguments, strategies=["guess"])
+    tune_model(*arguments, strategies=["phrase-rescored"])
+    assert draft.card.strategies["best"] == draft.card.strategies["phrase-rescored"]
+    assert "pool" not in draft.card.strategies
