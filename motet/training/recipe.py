@@ -52,7 +52,7 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     """Without them, rescoring has only IBM 1 and what the lists themselves show."""
     neural_passes: Annotated[int, Meta(ge=0)] = 3
     strategies: tuple[str, ...] = ()
-    """The combinations to tune, of which the first is `best`. None means all, and a choice."""
+    """The combinations to tune, of which the first is `best`. If empty, all of them."""
     optimizer: Optimizer = "mert"
     reference_length: Literal["closest", "shortest"] = "closest"
     fold_dev: bool = False

@@ -109,6 +109,7 @@ def _tune(course: Course) -> None:
         report,
         shortest=recipe.reference_length == "shortest",
         optimizer=recipe.optimizer,
+        strategies=recipe.strategies,
     )
 
 

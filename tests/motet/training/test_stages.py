@@ -71,11 +71,12 @@ def test_a_tiny_corpus_gives_a_working_model(tmp_path, count, dev):
 
 def test_fifty_pairs_train_the_default_recipe_and_the_manifest_lists_resources(tmp_path):
     extras = Extras(["I like tea."] * 3, licences=stated_licences(["a/x.txt"], ["x.txt=CC0"]))
-    options = {"decoders": "phrase", "class-lm": True, "operation-model": True}
+    options = {"decoders": "phrase", "operation-model": True, "strategies": "select"}
     model = train(examples(50), "zh-en", tmp_path, options=options, extras=extras)
     assert model.origin.resources.keys() == {"CC-CEDICT", "x.txt"}
     assert (model.origin.resources["x.txt"], model.origin.recipe["stems"]) == ("CC0", 4)
     assert {"further-lm", "class-lm", "agreement"} < system_settings(model, "phrase").weights.keys()
+    assert model.card.strategies["best"] == model.card.strategies["select"]
     with Translator(model) as translator:
         assert "panda" in translator.translate("我喜欢熊猫。", "zh", "en")
 
