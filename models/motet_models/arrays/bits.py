@@ -56,13 +56,19 @@ def bit_count(mask: int) -> int:
 
 
 @inline
+def wrapping(factor: int, other_factor: int, addend: int) -> int:
+    """A product plus a number, modulo 2**64. In signed arithmetic, overflow is undefined."""
+    return np.int64(np.uint64(factor) * np.uint64(other_factor) + np.uint64(addend))  # type: ignore[return-value]
+
+
+@inline
 def scramble(value: int) -> int:
     """A number whose high bits depend on all bits of `value`."""
-    return value * _GOLDEN_RATIO
+    return wrapping(value, _GOLDEN_RATIO, 0)
 
 
 @inline
 def extend_hash(digest: int, value: int) -> int:
     """The non-negative hash of a sequence, from that of its beginning. Start with 0."""
-    mixed = scramble(digest + value + 0x9E37_79B9)
+    mixed = wrapping(digest, _GOLDEN_RATIO, scramble(wrapping(value, 1, 0x9E37_79B9)))
     return (mixed ^ (mixed >> 32)) & _NON_NEGATIVE

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motet_models.arrays.bits import extend_hash
+from motet_models.arrays.bits import extend_hash, wrapping
 from motet_models.arrays.compiled import inline, routine
 from motet_models.arrays.heap import entry_index, heap_entry, pop, push
 from motet_models.arrays.types import Longs, Record, Records, record_type
@@ -129,15 +129,12 @@ def _spell(search: Search, records: Records, derivation: Record) -> None:
         word = search.table.symbols[symbol].word
         if word < 0:
             part = records[derivation.left if word == FIRST_SLOT else derivation.right]
-            length, digest = length + part.length, digest * part.shift + part.digest
-            shift *= part.shift
+            added, part_digest, part_shift = part.length + 0, part.digest, part.shift
         else:
-            word_digest = extend_hash(0, output_word(search, edge, symbol))
-            length, digest, shift = (
-                length + 1,
-                digest * _HASH_BASE + word_digest,
-                shift * _HASH_BASE,
-            )
+            added, part_digest = 1, extend_hash(0, output_word(search, edge, symbol))
+            part_shift = _HASH_BASE
+        length, digest = length + added, wrapping(digest, part_shift, part_digest)
+        shift = wrapping(shift, part_shift, 0)
     derivation.length, derivation.digest, derivation.shift = length, digest, shift
 
 

@@ -1,5 +1,6 @@
 import numpy as np
 
+from motet_models.arrays.bits import extend_hash
 from motet_models.arrays.compiled import kernel
 from motet_models.arrays.heap import entry_index, entry_score, heap_entry, pop, push
 from motet_models.arrays.ragged import Ragged
@@ -44,3 +45,12 @@ def test_rows_are_taken_in_any_order():
 
 def test_no_spelling_reaches_a_reserved_word():
     assert Vocabulary(["</s>", "tea"]).ids(["<s>", "</s>", "tea"]) == [UNKNOWN, UNKNOWN, 3]
+
+
+@kernel
+def hashes_after_a_flag(value):
+    return [extend_hash(extend_hash(flag + 0, value), value) for flag in (value < 0, value > 0)]
+
+
+def test_hashing_survives_an_overflow_that_the_compiler_can_foresee():
+    assert len(set(hashes_after_a_flag(np.int32(5)))) == 2

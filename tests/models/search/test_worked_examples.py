@@ -84,7 +84,6 @@ CATEGORIES = [
             for name in ("btg-lar", "treelet")
         ),
         ("btg-unibrack", BRACKETS, {row[0]: row[1] for row in BRACKETS}, {"bracketing": 5}),
-        ("hiero", POSSESSIVES, {"x DE y": "y of x", "A DE y": "y of a"}, {"glue": -5}),
         ("tuple", SENSES, {row[0]: row[1] for row in SENSES}, {"tuple-lm": 0.5}),
         *(
             (
@@ -114,6 +113,15 @@ def test_its_own_model_changes_the_answer(tmp_path, decoder, rows, answers, own_
 
     assert translations(own_model) == [*answers.values()]
     assert translations(dict.fromkeys(own_model, 0)) != [*answers.values()]
+
+
+def test_a_rule_with_gaps_reorders_words_that_phrases_cannot(tmp_path):
+    draft, lesson = lesson_in(tmp_path, POSSESSIVES)
+    answers = {}
+    for decoder in ("phrase", "hiero"):
+        train_system(draft, decoder, lesson, {"distortion_limit": 0})
+        answers[decoder] = Searcher(draft, decoder).search([sentence("x DE y")])[0].hypothesis(0)
+    assert answers == {"phrase": ["x", "of", "y"], "hiero": ["y", "of", "x"]}
 
 
 def test_machine_reordering_moves_words_into_the_order_of_the_target(tmp_path):

@@ -29,7 +29,7 @@ from motet_shared.sentence import Sentence, Tree
 
 SOURCE = Vocabulary(["A", "B", "C", "D", ",", "<num>"])
 TARGET = Vocabulary(["a", "b", "c", "d", "e", "<num>"])
-UNBOUNDED = {"pop_limit": 20_000, "beam_threshold": 1e9}
+UNBOUNDED = {"pop_limit": 40_000, "beam_threshold": 1e9}
 
 
 @dataclass

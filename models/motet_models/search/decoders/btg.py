@@ -36,7 +36,7 @@ _BRACKETING = "bracketing"
 class BoundaryBtg(ChartDesign):
     """`btg-bound`: the model sees the blocks' boundary words (Xiong et al. 2006)."""
 
-    initial = Settings(RULE_WEIGHTS | {"order": 0.1, "inversions": 0.0}, pop_limit=30)
+    initial = Settings(RULE_WEIGHTS | {"order": 0.1, "inversions": 0.0}, pop_limit=60)
     window = 15
     order_part: ClassVar[str] = "boundary-order"
 
@@ -83,7 +83,7 @@ class AnnotatedBtg(BoundaryBtg):
 class BracketingBtg(BoundaryBtg):
     """`btg-unibrack`: a second model says how likely each span is to stay in one piece."""
 
-    initial = Settings(BoundaryBtg.initial.weights | {_BRACKETING: 0.05}, pop_limit=30)
+    initial = Settings(BoundaryBtg.initial.weights | {_BRACKETING: 0.05}, pop_limit=60)
 
     def __init__(self, bundle: Bundle, settings: Settings) -> None:
         super().__init__(bundle, settings)

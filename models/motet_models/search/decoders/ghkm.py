@@ -16,7 +16,7 @@ _WEIGHTS = {
     "glue": -0.05,
     "mismatches": -0.05,
     "merges": 0.05,
-    "inversions": -0.1,
+    "inversions": 0.0,
     "labelling": 0.02,
 }
 

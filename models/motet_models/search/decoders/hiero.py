@@ -16,7 +16,7 @@ EXAMPLE_SPANS = WeakKeyDictionary[Lesson, Longs]()
 
 
 class Hiero(ChartDesign):
-    initial = Settings(RULE_WEIGHTS | {"glue": 0.0, "phrases": 0.0}, pop_limit=40)
+    initial = Settings(RULE_WEIGHTS | {"glue": 0.0, "phrases": 0.0}, pop_limit=60)
     grammar_part = "hierarchical"
     window = MAX_SPAN
 

@@ -13,7 +13,7 @@ from motet_models.syntax.trees import CROSSING, describe_spans
 class Treelet(BoundaryBtg):
     """A merge puts dependents before or after their head, so it never cuts across the tree."""
 
-    initial = Settings(BoundaryBtg.initial.weights | {"treelet": 0.02}, pop_limit=40)
+    initial = Settings(BoundaryBtg.initial.weights | {"treelet": 0.02}, pop_limit=60)
     grammar_part = "treelets"
     order_part = "treelet-order"
 
