@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import median
 
 import typer
 
@@ -27,7 +27,7 @@ from motet.cli.options import TIMEOUT
 CONNECTIONS = 64
 NO_CACHE = "--cache-seconds=0"
 
-app = typer.Typer(add_completion=False)
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 
 def sentences(test: Path) -> list[str]:
@@ -121,11 +121,11 @@ def overload(models: Path, test: Path, pair: str = "zh-en", seconds: float = 30)
         replies = load.result()
     timely = [each for each in replies if each.is_whole and each.seconds <= TIMEOUT]
     rate = sum(each.sent + each.seconds <= start + seconds for each in timely) / seconds
-    refused = quantiles((each.seconds for each in replies if each.status == 503), n=100)
     print(f"Capacity {full:.0f} a second, offered {len(replies) / seconds:.0f}")
     print(f"Whole and in time: {rate:.0f} a second, {rate / full:.0%} of capacity")
     print(f"Slowest answer: {max(each.seconds for each in replies if each.status == 200):.1f} s")
-    print(f"503 after {1000 * refused[49]:.1f} ms (median), {1000 * refused[98]:.0f} ms (99%)")
+    if refused := [each.seconds for each in replies if each.status == 503]:
+        print(f"{len(refused)} got 503, after a median of {1000 * median(refused):.0f} ms")
     print(f"Other replies: {sum(not each.is_whole and each.status != 503 for each in replies)}")
     print("MB, at even intervals:", *map(round, memory))
 

@@ -19,6 +19,7 @@ BYTES_PER_TIMEOUT = 2000
 """A request gets the timeout once, and once more for every so many bytes."""
 
 _OVERLOADED = "the server has more work than it can finish in time: try again shortly"
+_REFUSALS = metrics.REQUESTS.labels("refused", 503)
 _CLIENT_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 _ID, _TIMEOUT, _TRACE = (name.encode() for name in (ID_HEADER, TIMEOUT_HEADER, TRACE_HEADER))
 
@@ -53,7 +54,7 @@ class Front:
         elif scope["path"] in OPERATOR_PATHS:
             await self._app(scope, receive, send)
         elif self._admission.is_full:
-            metrics.reply_meters("refused", self._refusal.status_code)[0].inc()
+            _REFUSALS.inc()
             await self._refusal(scope, receive, send)
         else:
             await self._serve(_Exchange(self._policy, self._admission, scope, receive, send))
@@ -87,8 +88,8 @@ class _Exchange:
         self._send = send
         self._headers: dict[bytes, bytes] = dict(scope["headers"])
         self._size = len(scope["query_string"])
-        self._is_admitted = False
-        self._is_closed = False
+        self._admitted_at: float | None = None
+        self._is_refused = self._is_closed = False
 
         ids = self.listed(_ID)
         if not all(map(_CLIENT_ID.fullmatch, ids)):
@@ -111,9 +112,10 @@ class _Exchange:
             self._size += len(message.get("body", b""))
             if not message.get("more_body"):
                 self._start_clock()
-                self._is_admitted = self._admission.enter(self._size)
-                if not self._is_admitted:
+                if not await self._admission.enter(self._size, self._allowed):
+                    self._is_refused = True
                     raise UnavailableError(_OVERLOADED)
+                self._admitted_at = time.monotonic()
         return message
 
     async def send(self, message: Message) -> None:
@@ -129,9 +131,13 @@ class _Exchange:
         if self._is_closed:
             return
         self._is_closed = True
-        seconds = time.monotonic() - self._started
-        if self._is_admitted:
-            self._admission.leave(self._size, seconds / self._allowed)
+        if self._is_refused:
+            _REFUSALS.inc()
+            return
+        now = time.monotonic()
+        seconds = now - self._started
+        if self._admitted_at is not None:
+            self._admission.leave(self._size, (now - self._admitted_at) / self._allowed)
         count, latency = metrics.reply_meters(self.route, self.status)
         count.inc()
         latency.observe(seconds)

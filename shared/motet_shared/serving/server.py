@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import os
+import resource
 import signal
 import socket
 import sys
@@ -23,6 +24,12 @@ from motet_shared.serving.metrics import SHARED_FOLDER
 from motet_shared.serving.wire import KEEP_ALIVE_SECONDS
 
 DRAIN_SECONDS = 60
+
+# libuv accepts one connection from a socket in each turn of the loop. A busy loop turns seldom, so
+# with a single socket a burst would wait unseen in the kernel, neither answered nor turned away.
+_SOCKET_COPIES = 32
+
+_OPEN_FILES = 10_000
 
 
 def bind(host: str, port: int) -> socket.socket:
@@ -52,6 +59,7 @@ def run_server(
     up. With several workers, `make_app` must be picklable.
     """
     log_as_json(policy.service, policy.log_level)
+    _allow_connections()
     config = partial(
         uvicorn.Config,
         access_log=False,  # a query string can hold users' text
@@ -63,8 +71,9 @@ def run_server(
         timeout_lame_duck=linger,
         timeout_graceful_shutdown=DRAIN_SECONDS,
     )
+    listeners = [listener, *(listener.dup() for _ in range(_SOCKET_COPIES - 1))]
     if workers == 1:
-        uvicorn.Server(config(_lasting_app(make_app, policy))).run([listener])
+        uvicorn.Server(config(_lasting_app(make_app, policy))).run(listeners)
         return
     shared = config(
         partial(_worker_app, make_app, policy),
@@ -74,10 +83,18 @@ def run_server(
     )
     with tempfile.TemporaryDirectory(prefix="motet-metrics-") as folder:
         os.environ[SHARED_FOLDER] = folder
-        supervisor = Multiprocess(shared, [listener])
+        supervisor = Multiprocess(shared, listeners)
         supervisor.run()
     if any(process.exitcode == STARTUP_FAILURE for process in supervisor.processes):
         raise MotetError("a worker could not start")
+
+
+def _allow_connections() -> None:
+    """The usual limit of 1,024 open files would be reached before the queue is full."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < _OPEN_FILES:
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _lasting_app(make_app: Callable[[], ASGIApp], policy: Policy) -> ASGIApp:
