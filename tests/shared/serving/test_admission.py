@@ -23,7 +23,8 @@ async def test_a_burst_waits_for_places():
     await asyncio.gather(*(admission.enter(0, 60) for _ in range(64)))
     waiting = asyncio.create_task(admission.enter(0, 60))
     await asyncio.sleep(0.01)
-    assert not (waiting.done() or admission.is_full)
+    assert not waiting.done()
+    assert not admission.is_full
     admission.leave(0, 0.2)
     assert await waiting
 
