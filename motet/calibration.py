@@ -25,6 +25,8 @@ from motet_shared.text import target_tokens
 _EXAMPLES = 800
 """Plenty for some twenty weights."""
 _RIDGE = 0.3
+_PRIOR = {"unknown-share": -4.0}
+"""What holds unless dev says otherwise. A narrow dev set may have no unknown word."""
 
 
 def calibrate(draft: Draft, dev: Sequence[Example]) -> None:
@@ -80,11 +82,12 @@ def _fit(
 ) -> dict[str, float]:
     """Least squares on each text's confidence, the mean of its sentences' by their lengths."""
     values = np.array([list(row.values()) for row in rows])
+    prior = np.array([_PRIOR.get(name, 0.0) for name in rows[0]])
     totals = np.bincount(owners, lengths)
 
     def residuals(weights: Doubles) -> Doubles:
         predicted = np.bincount(owners, expit(values @ weights) * lengths) / totals
-        return np.concatenate((predicted - overlaps, _RIDGE * weights))
+        return np.concatenate((predicted - overlaps, _RIDGE * (weights - prior)))
 
-    fitted = least_squares(residuals, np.zeros(values.shape[1])).x
+    fitted = least_squares(residuals, prior).x
     return dict(zip(rows[0], fitted.round(5).tolist(), strict=True))

@@ -17,6 +17,7 @@ from motet_shared.sentence import Sentence
 from motet_shared.stages import FINISH, SHOW_NETWORK, Candidates, ModelId, Transport
 from motet_shared.strategy import ModelCard, Strategy
 from motet_shared.symbols import marker
+from motet_shared.text.spans import MASK
 
 _DIGITS = 4
 
@@ -107,7 +108,10 @@ def _sentence(
 ) -> SentenceExplanation:
     spans = {marker(span.position): span.text for span in sentence.spans}
     return SentenceExplanation(
-        source=list(setting.written),
+        source=[
+            spans.get(marker(at), word) if word == MASK else word
+            for at, word in enumerate(setting.written)
+        ],
         unknown=[setting.written[position] for position in setting.unknown],
         translation=_best(answer, spans),
         candidates={name: _best(nbest, spans) for name, nbest in lists.items()},
