@@ -14,7 +14,7 @@ def chromium():
 
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     require(program, "chromium is not installed")
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=30_000)
     with sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=program, args=["--no-proxy-server"])
 

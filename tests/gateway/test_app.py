@@ -1,21 +1,16 @@
 """The API of `motet serve`, on a real model."""
 
+import json
 import random
 import shlex
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.commands import running_motet
 from tests.corpus import dialogue_pairs
+from tests.requirements import require_module
 
 REQUEST = {"q": "谢谢。", "source": "zh", "target": "en"}
-
-
-@pytest.fixture(scope="module")
-def server(models):
-    with running_motet("serve", MOTET_MODELS=str(models)) as server:
-        yield server
 
 
 def translate(server, **fields):
@@ -45,6 +40,89 @@ def test_alternatives_are_distinct_and_leave_the_best_alone(server, strategy):
     assert reply["strategy"] == strategy
     assert len({reply["translatedText"], *reply["alternatives"]}) == 3
     assert reply["translatedText"] == translate(server, q=text, strategy=strategy)["translatedText"]
+
+
+@pytest.mark.parametrize("channel", ["data", "params", "files"])
+@pytest.mark.parametrize(
+    ("q", "expected"),
+    [(["谢谢。"], "Thank you."), (["你好。", "", "谢谢。"], ["Hello.", "", "Thank you."])],
+)
+def test_forms_and_query_strings(server, channel, q, expected):
+    fields = {"source": "zh", "target": "en", "alternatives": "1", "format": "", "novel": "1"}
+    pairs = [*fields.items(), *(("q", text) for text in q)]
+    sent = {
+        "data": fields | {"q": q},
+        "params": pairs,
+        "files": [(name, (None, value)) for name, value in pairs],
+    }
+    reply = server.client.post("/translate", **{channel: sent[channel]}).json()
+    assert reply["translatedText"] == expected
+    assert "alternatives" in reply
+
+
+def test_json_is_read_whatever_it_is_called(server):
+    body = "\n" + json.dumps(REQUEST)
+    headers = {"Content-Type": "application/x-www-form-urlencoded"}
+    reply = server.client.post("/translate", content=body.encode("utf-8-sig"), headers=headers)
+    assert reply.json()["translatedText"] == "Thank you."
+
+
+@pytest.mark.parametrize(
+    ("media", "body"),
+    [
+        ("application/x-www-form-urlencoded", b"q=%C4%E3&source=zh&target=en"),
+        ("application/x-www-form-urlencoded", b"q=a&source=zh&target=en&glossary={"),
+        ("application/x-www-form-urlencoded", b"q=&" * 5000),
+        ("multipart/form-data", b"no boundary"),
+        ("multipart/form-data; boundary=b", b"not a part"),
+    ],
+    ids=["gbk", "glossary", "many", "boundary", "part"],
+)
+def test_a_bad_form_is_400(server, media, body):
+    reply = server.client.post("/translate", content=body, headers={"Content-Type": media})
+    assert (reply.status_code, list(reply.json())) == (400, ["error"])
+
+
+def test_each_item_has_its_language_detected(server):
+    reply = translate(server, q=["早上好。", "good  Night", "42", "谢谢。"], source="AUTO")
+    assert reply["translatedText"] == ["Good morning.", "good  Night", "42", "Thank you."]
+    detected = [tuple(each.values()) for each in reply["detectedLanguage"]]
+    assert detected == [("zh", 100), ("en", 100), ("en", 0), ("zh", 100)]
+    assert len(set(reply["id"])) == 4
+
+
+def test_markup_has_no_say_in_detection(server):
+    page = '<p class="a very long list of plain words">谢谢。</p>'
+    reply = translate(server, q=page, source="auto", format="html")
+    assert reply["translatedText"] == page.replace("谢谢。", "Thank you.")
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "expected"),
+    [
+        ("zh", "zt", "我們,謝謝 OK"),
+        ("auto", "zh_Hant", "我們,謝謝 OK"),
+        ("zh-TW", "zh", "我们,谢谢 OK"),
+    ],
+)
+def test_within_a_language_only_the_script_changes(server, source, target, expected):
+    reply = translate(server, q="我们,謝謝 OK", source=source, target=target)
+    assert (reply["translatedText"], reply["model"]) == (expected, None)
+
+
+@pytest.mark.parametrize(
+    "heard", [{"q": "uh thank you", "speech": True}, {"recognized": [{"text": "uh thank you"}]}]
+)
+def test_speech_is_cleaned_first(server, heard):
+    reply = translate(server, **{"q": None} | heard, source="auto", target="zh", explain=True)
+    assert reply["translatedText"] == "谢谢。"
+    assert "hesitations" in [change["step"] for change in reply["explain"]["speech"]["changes"]]
+
+
+def test_unknown_words_are_dropped_only_on_request(server):
+    request = {"q": "I like zyzzyva.", "source": "en", "target": "zh"}
+    assert "zyzzyva" in translate(server, **request)["translatedText"]
+    assert "zyzzyva" not in translate(server, **request, drop_unknown=True)["translatedText"]
 
 
 def test_concurrent_requests_each_get_their_own_answer(server):
@@ -79,6 +157,17 @@ def test_any_text_is_translated(server, source, target):
         ({"target": "English!"}, "not a language code"),
         ({"strategy": "none-such"}, "choose from best"),
         ({"format": "pdf"}, "$.format"),
+        ({"q": None}, "either `q`"),
+        ({"recognized": [{"text": "你好"}]}, "either `q`"),
+        ({"q": None, "recognized": []}, "$.recognized"),
+        ({"speech": True, "format": "html"}, "cannot be HTML"),
+        ({"glossary": {"谢谢": " "}}, "blank"),
+        ({"glossary": ["谢谢"]}, "$.glossary"),
+        ({"glossary": "absent"}, "no glossary 'absent'"),
+        ({"q": "a" * 10_001, "explain": True}, "10,000 characters"),
+        ({"strategy": "btg-lar"}, "python -m spacy download zh_core_web_sm"),
+        ({"source": "auto", "target": "xx"}, "no model for zh-xx"),
+        ({"source": "xx", "target": "xx"}, "no model for xx-xx"),
         ({"q": [""] * 1001}, "1,000 items"),
         ({"q": ["a" * 50_001] * 2}, "100,000 characters"),
         ({"padding": "a" * 2**20}, "1 MiB"),
@@ -128,13 +217,31 @@ def test_plain_routes(server, path):
     assert server.client.get(path).status_code == 200
 
 
-def test_the_documented_examples_work(server):
-    route = server.client.get("/openapi.json").json()["paths"]["/translate"]["post"]
+def test_models(server):
+    listed = server.client.get("/models").json()
+    assert [(each["source"], each["target"]) for each in listed] == [("en", "zh"), ("zh", "en")]
+    assert {"best", "fast", *listed[0]["systems"]} <= set(listed[0]["strategies"])
+
+
+@pytest.mark.parametrize(
+    ("path", "method"),
+    [
+        ("/translate", "post"),
+        ("/detect", "post"),
+        ("/v2/translate", "post"),
+        ("/glossaries/{name}", "put"),
+    ],
+)
+def test_the_documented_examples_and_their_replies_fit_the_schema(server, path, method):
+    validate = require_module("jsonschema").validate
+    route = server.client.get("/openapi.json").json()["paths"][path][method]
     assert "422" not in route["responses"]
-    fields = route["responses"]["200"]["content"]["application/json"]["schema"]["properties"]
-    for example in route["requestBody"]["content"]["application/json"]["examples"].values():
-        if "q" in example["value"]:
-            assert translate(server, **example["value"]).keys() <= fields.keys()
+    request = route["requestBody"]["content"]["application/json"]
+    schema = route["responses"]["200"]["content"]["application/json"]["schema"]
+    for example in request["examples"].values():
+        validate(example["value"], request["schema"])
+        reply = server.client.request(method, path.format(name="example"), json=example["value"])
+        validate(reply.raise_for_status().json(), schema)
 
 
 def test_the_printed_request_works(server):

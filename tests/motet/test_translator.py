@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from motet import InputError, Translator
+from motet import InputError, Recognized, Translator, Utterance
 from motet_shared.nbest import NBest
 
 
@@ -43,3 +43,36 @@ def test_a_closed_translator_says_so(models):
     translator.close()
     with pytest.raises(InputError, match="closed"):
         translator.translate("谢谢。", "zh", "en")
+
+
+def test_it_takes_the_options_of_the_api(translator):
+    options = {"format": "html", "glossary": {"茶": "Oolong"}}
+    assert (
+        translator.translate("<p>我喜欢茶。</p>", "auto", "en", **options)
+        == "<p>I like Oolong.</p>"
+    )
+    [full] = translator.translations(
+        "你好，你叫什么名字？你有地图吗？", "auto", "en", alternatives=2, explain=True
+    )
+    assert len({full.text, *full.alternatives}) == 3
+    assert full.detected.language == "zh"
+    assert "map" in full.explanation.sentences[-1].translation.words
+
+
+def test_an_utterance_is_speech(translator):
+    heard = Utterance((Recognized("uh thank you"),))
+    assert translator.translate(heard, "en", "zh") == "谢谢。"
+    assert translator.normalize(heard, "en", "zh")[0].text == "Thank you."
+
+
+@pytest.mark.parametrize(
+    ("texts", "options", "cause"),
+    [
+        ([None], {}, "NoneType"),
+        (Utterance(()), {}, "no hypothesis"),
+        ("a", {"format": "pdf"}, "pdf"),
+    ],
+)
+def test_bad_arguments_are_named(translator, texts, options, cause):
+    with pytest.raises(InputError, match=cause):
+        translator.translate(texts, "zh", "en", **options)
