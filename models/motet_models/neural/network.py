@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motet_models.arrays.bits import extend_hash, pack
+from motet_models.arrays.bits import extend_hash, pack, wrapping
 from motet_models.arrays.compiled import inline, kernel, routine
 from motet_models.arrays.table import clear, new_table, set_default
 from motet_models.arrays.types import Doubles, Floats, Ints, Longs
@@ -16,6 +16,8 @@ from motet_models.arrays.types import Doubles, Floats, Ints, Longs
 # Few enough to stay in the processor's cache.
 _SCORES_KEPT = 4096
 _PROJECTIONS_KEPT = 512
+
+_PRIME = 0x1_0000_01B3
 
 
 class Network(NamedTuple):
@@ -72,7 +74,7 @@ def score_events(network: Network, events: Events) -> Doubles:
 def _digest(events: Events, event: int) -> int:
     digest = events.words[event] + 0  # widens it to 64 bits
     for slot in range(events.contexts.shape[1]):
-        digest = digest * 0x1_0000_01B3 + events.contexts[event, slot]
+        digest = wrapping(digest, _PRIME, events.contexts[event, slot])
     return extend_hash(0, digest)
 
 
