@@ -67,9 +67,15 @@ def main(models: Path, pair: str, test: str, columns: str, combination: str = "b
             quality, likeness = (
                 bleu.corpus_score(texts, each).score for each in (references, [baseline])
             )
-            print(
-                f"| `{system}` | {quality:.2f} | {speed:,.0f} | {megabytes} | {likeness:.0f} | {adds} |"
+            cells = (
+                f"`{system}`",
+                f"{quality:.2f}",
+                f"{speed:,.0f}",
+                megabytes,
+                round(likeness),
+                adds,
             )
+            print("", *cells, "", sep=" | ")
 
 
 def decode(model: Path, system: str, sentences: list[Sentence]) -> tuple[list[NBest], float, int]:
