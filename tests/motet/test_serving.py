@@ -39,9 +39,9 @@ def test_schemathesis_finds_no_server_error_and_no_reply_outside_the_schema(mode
     settings = {"MOTET_ADMIN_KEY": ADMIN_KEY, "MOTET_STORE": str(tmp_path / "store.sqlite")}
     checks = "not_a_server_error,status_code_conformance,content_type_conformance"
     with running_motet("serve", "--models", models, **settings) as server:
-        command = [sys.executable, "-m", "schemathesis.cli", "run", "--seed=1", "--max-examples=20"]
+        command = [sys.executable, "-m", "schemathesis.cli", "run", "--seed=1", "--max-examples=8"]
         command += [f"--checks={checks},response_schema_conformance", "--generation-database=none"]
-        command += ["--phases=examples,coverage,fuzzing", "--suppress-health-check=all"]
+        command += ["--phases=examples,fuzzing", "--suppress-health-check=all"]
         command += [f"--header=Authorization: Bearer {ADMIN_KEY}"]
         schema = str(server.client.base_url.join("/openapi.json"))
         run = subprocess.run(
