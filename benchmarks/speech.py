@@ -66,11 +66,13 @@ class Table:
         print(f"\nShare of the gap closed: {(served - raw) / ((true - raw) or 1):.0%}")
 
     def time(self) -> None:
-        """Once the kernels are loaded, but with no word looked up before."""
+        """Twice, since the readings of each word are cached."""
         self._listener.normalize(SpeechOptions(), [Utterance.of("helo two thirty 两点半")])
-        start = process_time()
-        self._listener.normalize(SpeechOptions(), self._heard)
-        print(f"{(process_time() - start) / len(self._heard) * 1000:.2f} ms of CPU a sentence\n")
+        for words in ("new", "known"):
+            start = process_time()
+            self._listener.normalize(SpeechOptions(), self._heard)
+            each = (process_time() - start) / len(self._heard) * 1000
+            print(f"{each:.2f} ms of CPU a sentence, with its words {words}")
 
     def _show_stripped(self) -> None:
         language = self._listener.cleaner.language
