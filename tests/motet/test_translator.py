@@ -52,11 +52,11 @@ def test_it_takes_the_options_of_the_api(translator):
         == "<p>I like Oolong.</p>"
     )
     [full] = translator.translations(
-        "你好，你叫什么名字？你有地图吗？", "auto", "en", alternatives=2, explain=True
+        "纽约的车站很安静。", "auto", "en", alternatives=2, explain=True
     )
     assert len({full.text, *full.alternatives}) == 3
     assert full.detected.language == "zh"
-    assert "map" in full.explanation.sentences[-1].translation.words
+    assert "station" in full.explanation.sentences[0].translation.words
 
 
 def test_an_utterance_is_speech(translator):
