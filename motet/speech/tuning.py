@@ -132,7 +132,8 @@ class _Tuner:
     def fit_repair(self, examples: Sequence[SpokenExample]) -> None:
         self._report("Tuning the repair of misheard words")
         prices, confusions = tune_repair(self.listener.cleaner, examples)
-        self._change(prices=dict(prices), confusions=confusions)
+        named = {kind.name: each for kind, each in prices.items()}
+        self._change(prices=named, confusions=confusions)
 
     def choose_steps(self, judge: SpeechJudge) -> None:
         skip = set(self.listener.settings.skip)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from motet_models import parts as shared_parts
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Bundle
-from motet_models.speech.channel import Channel
+from motet_models.speech.channel import Channel, Kind
 from motet_models.speech.homophones import Characters, Homophones
 from motet_models.speech.lattice import LatticeSearch
 from motet_models.speech.misspellings import Misspellings
@@ -52,9 +52,8 @@ class Cleaner:
         self._repairer = None
         if self.spoken and self.channel:
             self._repairer = Repairer(self.spoken, self.channel, self.rules, settings.confusions)
-        self._prices = price_table(
-            {**(self.channel.prices if self.channel else {}), **settings.prices}
-        )
+        tuned = {Kind[name]: prices for name, prices in settings.prices.items()}
+        self._prices = price_table(tuned or (self.channel.prices if self.channel else {}))
 
     def clean(self, text: str, punctuation: Punctuation, skip: Collection[CleaningStep]) -> Cleaned:
         """Line by line. The layout stays."""

@@ -2,7 +2,6 @@
 
 from msgspec import Struct, field
 
-from motet_models.speech.channel import Kind
 from motet_models.speech.repair import Confusion
 from motet_models.speech.rerank import UNTUNED_WEIGHTS
 from motet_shared.speech.contracts import CleaningStep, Punctuation
@@ -29,7 +28,8 @@ class Settings(Struct, frozen=True):
 
     punctuation: Punctuation = "two-stage"
     skip: tuple[CleaningStep, ...] = ()
-    prices: dict[Kind, tuple[float, float, float]] = {}
+    prices: dict[str, tuple[float, float, float]] = {}
+    """Of repairs, by the name of their kind."""
     confusions: tuple[Confusion, ...] = ()
     rerank_weights: dict[str, float] = field(default_factory=UNTUNED_WEIGHTS.copy)
     score_names: tuple[str, ...] = ()
