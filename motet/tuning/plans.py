@@ -12,6 +12,8 @@ from motet_models.search.systems import view_of
 from motet_services.rescorer.service import RERANK
 from motet_shared.strategy import Decoding, Step, Strategy
 
+_QUICK = ("mbr", "pool")
+"""`mbr` has nothing to tune, so it costs a first start next to nothing."""
 _PASSED_ON = 20
 """How much of its list a rescoring step hands to the next."""
 _RESCORED_NETWORK = "cn-inchmm"
@@ -28,7 +30,8 @@ def plan_strategies(decodings: Sequence[Decoding], preset: str) -> dict[str, Str
     members = tuple(each for each in decodings if "unpunctuated" not in view_of(each.system))
     members = members or tuple(decodings)
     combinations = _combinations(members)
-    return plans | ({"pool": combinations["pool"]} if preset == "quick" else combinations)
+    names = _QUICK if preset == "quick" else combinations
+    return plans | {name: combinations[name] for name in names}
 
 
 def _combinations(decodings: tuple[Decoding, ...]) -> dict[str, Strategy]:
