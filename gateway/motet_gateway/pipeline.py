@@ -108,6 +108,8 @@ class Run:
             await self.decode(strategy.decodings[0])  # gather costs two more turns of the loop
         else:
             await asyncio.gather(*map(self.decode, strategy.decodings))
+            asked = (each.system for each in strategy.decodings if each.system in self.lists)
+            self.lists = {name: self.lists[name] for name in asked} | self.lists  # not as they came
         for step in strategy.steps:
             await self.apply(step)
 

@@ -3,6 +3,7 @@
 import gzip
 import zlib
 from array import array
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,10 +30,10 @@ def read_rules(
     target_id: Numbering,
 ) -> RuleSet:
     words, lengths = (array("i"), array("i")), (array("i"), array("i"))
-    links, scores, rows = array("i"), array("f"), dict[tuple[str, str], int]()
+    links, scores, rows = array("i"), array("f"), defaultdict[tuple[str, str], list[int]](list)
     with _reading(phrase_table) as lines:
         for row, (source, target, probabilities, *rest) in enumerate(lines):
-            rows[source, target] = row
+            rows[source, target].append(row)
             for side, (phrase, number) in enumerate(((source, source_id), (target, target_id))):
                 tokens = _tokens(phrase)
                 words[side].extend(map(number, tokens))

@@ -43,8 +43,12 @@ def expand(lists: Mapping[str, NBest], order: int, count: int) -> NBest:
     is_marker = np.array([marked_position(word) is not None for word in pooled.words], np.bool_)
     lengths = int(hypotheses.lengths.min()), int(hypotheses.lengths.max())
     tokens, offsets, scores = _chain(ngrams, firsts, hypotheses.values, is_marker, lengths, count)
-    if not len(scores):  # the beam lost even the inputs
-        return pool({**lists, EXPANSION: pooled})
+    if not len(scores):  # the beam lost even the inputs, so they stand in
+        tokens, offsets, scores = (
+            np.arange(len(pooled.tokens), dtype=np.int32),
+            pooled.offsets,
+            pooled.scores,
+        )
     columns = pooled.tokens[tokens], pooled.links[tokens], offsets
     chains = NBest(pooled.words, *columns, (), np.empty((len(scores), 0), np.float32), scores)
     return pool({**lists, EXPANSION: chains})

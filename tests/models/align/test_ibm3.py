@@ -4,7 +4,7 @@ from math import prod
 import numpy as np
 import pytest
 
-from motet_models.align.aligner import align
+from motet_models.align.aligner import align, train_hmms
 from motet_models.align.fertility import climb, posteriors
 from motet_models.align.ibm3 import MAX_SHIFT, train_ibm3
 from motet_models.arrays.vocabulary import Vocabulary
@@ -58,7 +58,9 @@ def test_learns_fertility_and_order():
     targets = [[each for word in words for each in meanings[word]] for words in sources]
     source, target = Vocabulary.counted(sources), Vocabulary.counted(targets)
     alignment = align(source.encode(sources), target.encode(targets))
-    placement = train_ibm3(alignment.grid, alignment.hmms[0], len(source)).placement
+    # HMMs trained to agree link one to one, and would leave the second word to the null word.
+    hmm, _ = train_hmms(alignment.grid, alignment.ibm1, agree=False)
+    placement = train_ibm3(alignment.grid, hmm, len(source)).placement
     assert placement.fertilities[source.ids(["not", "a"])].argmax(axis=1).tolist() == [2, 1]
     assert placement.fertilities.sum(axis=1) == pytest.approx(1)
     assert placement.distortions.argmax() == MAX_SHIFT

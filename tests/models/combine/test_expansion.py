@@ -1,6 +1,7 @@
 import random
 from itertools import product
 
+import numpy as np
 import pytest
 
 from motet_models.combine.expansion import expand
@@ -36,3 +37,12 @@ def test_chains_are_all_strings_of_known_ngrams_with_each_marker_once(order):
             if ngrams(words) <= known and words.count("<0>") == 1
         }
         assert expanded(inputs, order, 500) == expected
+
+
+def test_the_features_are_the_same_when_the_beam_finds_no_chain():
+    """A beam of one goes round the loop in "a a a", and never ends at the right length."""
+    looping, plain = (
+        expand({"only": NBest.of([text.split()]).with_features(["lm"], np.ones((1, 1)))}, 2, 1)
+        for text in ("a a a a b c", "a b")
+    )
+    assert looping.names == plain.names

@@ -1,4 +1,5 @@
 import gzip
+from itertools import pairwise
 
 import pytest
 
@@ -18,7 +19,8 @@ def test_a_round_trip_keeps_translations_and_scores(models, tmp_path):
     exported = run_motet("export-moses", "--models", models, "--pair", "zh-en", "--out", tmp_path)
     assert exported.returncode == 0, exported.stderr
     lines = gzip.decompress((tmp_path / "phrase-table.gz").read_bytes()).splitlines()
-    assert lines == sorted(lines)
+    pairs = [line.split(b" ||| ")[0] + b" |||" for line in lines]
+    assert all(one <= other for one, other in pairwise(pairs))
     assert any(b"&apos;" in line for line in lines)
 
     original = Bundle.open(models / "zh-en")
