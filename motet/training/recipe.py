@@ -131,6 +131,8 @@ PRESETS = {
     ),
 }
 
+LONE_DECODER_OPTIONS = {"effort": "quick", "rescorer-models": False}
+"""With nothing to combine, these would triple the time for a few tenths of BLEU."""
 LARGE_CORPUS_CHARACTERS = 20_000_000
 LARGE_CORPUS_OPTIONS = {"segmentations": (), "stems": 0, "split-hyphens": False, "phrase-length": 5}
 """What `default` gives up on a large corpus, to stay within an ordinary machine's memory."""

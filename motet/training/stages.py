@@ -15,7 +15,13 @@ from motet.training.course import SCRATCH, Course
 from motet.training.folding import record_folding
 from motet.training.material import Extras, Material
 from motet.training.progress import Progress
-from motet.training.recipe import LARGE_CORPUS_CHARACTERS, LARGE_CORPUS_OPTIONS, Recipe, recipe_for
+from motet.training.recipe import (
+    LARGE_CORPUS_CHARACTERS,
+    LARGE_CORPUS_OPTIONS,
+    LONE_DECODER_OPTIONS,
+    Recipe,
+    recipe_for,
+)
 from motet.training.selection import MIN_DEV_PAIRS, Cleaner, hold_out
 from motet.training.systems import check_strategies, choose_systems
 from motet.training.workshop import Stages, Workshop
@@ -92,6 +98,11 @@ def _recipe(
             "the corpus is large: unless told otherwise, one alignment and shorter phrases"
         )
         options = {**LARGE_CORPUS_OPTIONS, **options}
+    decoders = recipe_for(preset, options).decoders
+    is_alone = len(decoders) == 1 and "all" not in decoders and "strategies" not in options
+    if preset == "default" and is_alone:
+        progress.note("one decoder: unless told otherwise, quick tuning and no rescoring models")
+        options = {**LONE_DECODER_OPTIONS, **options}
     recipe = recipe_for(preset, options)
     if extras.gold_links and "discriminative" not in recipe.aligners:
         return msgspec.structs.replace(recipe, aligners=(*recipe.aligners, "discriminative"))

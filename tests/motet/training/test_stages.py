@@ -81,6 +81,15 @@ def test_fifty_pairs_train_the_default_recipe_and_the_manifest_lists_resources(t
         assert "panda" in translator.translate("我喜欢熊猫。", "zh", "en")
 
 
+def test_a_lone_decoder_is_trained_without_the_rescoring_models(tmp_path):
+    recipe = train(examples(50), "zh-en", tmp_path, options={"decoders": "phrase"}).origin.recipe
+    assert (recipe["effort"], recipe["rescorer-models"], recipe["class-lm"]) == (
+        "quick",
+        False,
+        True,
+    )
+
+
 @pytest.mark.parametrize(
     ("corpus", "options", "cause"),
     [

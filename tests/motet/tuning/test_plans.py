@@ -19,8 +19,8 @@ COMBINATIONS = {"select", "mbr", "pool", "cascade", "expand", "vote", "vote-simp
 LINK = "https://a.example/Room?id=7"
 
 
-def test_quick_has_one_combination_and_default_has_all():
-    assert plan_strategies(DECODINGS, "quick").keys() & COMBINATIONS == {"pool"}
+def test_quick_has_the_cheap_combinations_and_default_has_all():
+    assert plan_strategies(DECODINGS, "quick").keys() & COMBINATIONS == {"mbr", "pool"}
     assert plan_strategies(DECODINGS, "default").keys() >= COMBINATIONS
 
 
