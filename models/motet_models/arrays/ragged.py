@@ -32,10 +32,6 @@ class Ragged(NamedTuple):
     def row(self, index: int) -> Ints:
         return self.values[self.offsets[index] : self.offsets[index + 1]]
 
-    def followed_by(self, other: "Ragged") -> "Ragged":
-        offsets = np.concatenate((self.offsets, other.offsets[1:] + self.offsets[-1]))
-        return frozen(Ragged(np.concatenate((self.values, other.values)), offsets))
-
     def take(self, rows: ArrayLike) -> "Ragged":
         """The given rows, in the given order."""
         chosen = np.asarray(rows, np.int64)

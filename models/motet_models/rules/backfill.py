@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from motet_models.align.corpus import stacked
 from motet_models.arrays.ragged import Ragged, offsets_of
 from motet_models.arrays.table import KEY, VALUE
 from motet_models.arrays.types import frozen
@@ -23,6 +24,7 @@ def with_missing_words(rules: RuleSet, phrases: Grammar) -> RuleSet:
     rows = np.flatnonzero(word_of_node[table.rules["node"]])
     lent = table.rules[rows]
 
+    words = Ragged(word_of_node[lent["node"]], offsets_of(np.ones(len(rows))))
     targets = target_sides(table)
     links = Ragged(table.links.astype(np.int32), targets.offsets).take(rows)
     columns = dict(zip(phrases.names, table.features[rows].T, strict=True))
@@ -38,10 +40,8 @@ def with_missing_words(rules: RuleSet, phrases: Grammar) -> RuleSet:
     reordering = np.hstack([table.orientations[lent[side]] for side in ("backward", "forward")])
     return frozen(
         RuleSet(
-            rules.sources.followed_by(
-                Ragged(word_of_node[lent["node"]], offsets_of(np.ones(len(rows))))
-            ),
-            rules.targets.followed_by(targets.take(rows)),
+            stacked([rules.sources, words]),
+            stacked([rules.targets, targets.take(rows)]),
             np.concatenate((rules.links, links.values)),
             names,
             np.vstack((np.pad(rules.features, ((0, 0), (0, len(added)))), features)),

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from motet_models.align.corpus import stacked
 from motet_models.arrays.bits import pack
 from motet_models.arrays.compiled import inline, kernel
 from motet_models.arrays.ragged import Ragged, offsets_of
@@ -138,8 +139,8 @@ def _with_built_in_rules(ruleset: RuleSet, merges: bool) -> RuleSet:
     built_in, own_sources, own_targets = len(_BUILT_IN), *map(list, zip(*_BUILT_IN, strict=True))
     if not merges:
         own_sources[STRAIGHT_RULE] = own_sources[INVERTED_RULE] = [END]  # which no sentence holds
-    sources = Ragged.of(own_sources).followed_by(ruleset.sources)
-    targets = Ragged.of(own_targets).followed_by(ruleset.targets)
+    sources = stacked([Ragged.of(own_sources), ruleset.sources])
+    targets = stacked([Ragged.of(own_targets), ruleset.targets])
     links = np.pad(ruleset.links, (targets.offsets[built_in], 0), constant_values=UNLINKED)
     links[0] = 0
 
