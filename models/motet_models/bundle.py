@@ -55,6 +55,8 @@ class Bundle:
         self.folder = folder
         self.card, self.origin = manifest.card, manifest.origin
         self._checksums = manifest.checksums
+        self._trusted: set[str] = set()
+        """The files that this process wrote, which need no check."""
         self._prefix = ""
         self._loaded: dict[str, Any] = {}
 
@@ -104,7 +106,7 @@ class Bundle:
         path = self.folder / file
         if not path.is_file():
             raise _damaged(self.folder.parent, f"{path} is missing")
-        if _checksum(path) != self._checksums.get(file):
+        if file not in self._trusted and _checksum(path) != self._checksums.get(file):
             raise _damaged(self.folder.parent, f"{path} does not match its checksum")
         return path
 
@@ -193,6 +195,7 @@ class Draft(Bundle):
         yield path
         _sync(path)
         self._checksums[file] = _checksum(path)
+        self._trusted.add(file)
 
 
 def open_models(models: Path) -> list[Bundle]:

@@ -11,10 +11,10 @@ from motet.training.recipe import Recipe
 from motet.training.recutting import recuttings
 from motet.training.selection import MAX_TOKENS
 from motet_models.align.aligner import Alignment, align
-from motet_models.align.corpus import AlignedCorpus, stacked
+from motet_models.align.corpus import AlignedCorpus
 from motet_models.align.methods import Aligners, Gold
 from motet_models.align.projection import project
-from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.ragged import Ragged, stacked
 from motet_models.bundle import Bundle, Draft
 from motet_models.rules.phrases import Provenance, extract_phrases
 from motet_models.rules.ruleset import RuleSet

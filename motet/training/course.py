@@ -1,7 +1,7 @@
 """The stages that learn a model's parts from the corpus. Tuning comes after them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
@@ -23,15 +23,17 @@ from motet.training.systems import treebanks
 from motet.training.workshop import Stages
 from motet_models import parts
 from motet_models.align.aligner import Alignment, align
-from motet_models.align.corpus import AlignedCorpus, stacked
+from motet_models.align.corpus import AlignedCorpus
 from motet_models.align.translations import lexicon_of
-from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.parallel import side_by_side
+from motet_models.arrays.ragged import Ragged, stacked
 from motet_models.arrays.vocabulary import RESERVED, UNKNOWN
 from motet_models.bundle import Draft
 from motet_models.combine.selection import train_short_models
 from motet_models.dictionary.fallback import add_outside_words, save_coverage, with_fallback
 from motet_models.lm.estimate import estimate_ngrams
 from motet_models.lm.model import build_model
+from motet_models.rescore.neighbours import NEIGHBOURS, build_memory
 from motet_models.rescore.training import train_rescorer
 from motet_models.search.design import Lesson
 from motet_models.search.further import save_class_model, save_further_model, save_operation_model
@@ -69,7 +71,8 @@ class Course:
     _alignment: Alignment | None = field(default=None, init=False)
     """Too large to store, so the rescorer's stage takes it from here or makes it again."""
 
-    def stages(self) -> Stages:
+    def stages(self, *alongside: Callable[[], None]) -> Stages:
+        """What is `alongside` gets the cores that extracting phrases leaves idle."""
         stages = {
             "Tokenising": self._tokenise,
             "Estimating language models": self._train_language_models,
@@ -77,7 +80,7 @@ class Course:
         }
         if self.recipe.rescorer_models:
             stages["Training the rescorer's models"] = self._train_rescorer
-        stages["Extracting phrases"] = self._train_phrases
+        stages["Extracting phrases"] = partial(side_by_side, self._train_phrases, *alongside)
         for system in self.systems:
             if view := view_of(system):
                 stages.setdefault(f"Aligning the view {view}", partial(self._train_view, system))
@@ -103,10 +106,18 @@ class Course:
                 break
 
     def _train_language_models(self) -> None:
-        _, words = vocabularies(self.draft)
-        text = self._bitext.target.take(np.arange(self._bitext.sentences))
-        ngrams = estimate_ngrams(text, len(words), self.recipe.lm_order)
+        sides, rows = self._bitext[:2], np.arange(self._bitext.sentences)
+        source, text = (side.take(rows) for side in sides)
+        side_by_side(
+            partial(self._train_main_model, text), partial(self._train_others, source, text)
+        )
+
+    def _train_main_model(self, text: Ragged) -> None:
+        ngrams = estimate_ngrams(text, len(vocabularies(self.draft)[1]), self.recipe.lm_order)
         self.draft.save(parts.LANGUAGE_MODEL, build_model(ngrams))
+
+    def _train_others(self, source: Ragged, text: Ragged) -> None:
+        self.draft.save(NEIGHBOURS, build_memory(source, text))
         if self.recipe.effort != "quick":
             train_short_models(self.draft, text)
         if self.recipe.class_lm:

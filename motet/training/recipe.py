@@ -50,7 +50,7 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     jump_limit: Annotated[int, Meta(ge=0)] | None = None
     rescorer_models: bool = True
     """Without them, rescoring has only IBM 1 and what the lists themselves show."""
-    neural_passes: Annotated[int, Meta(ge=0)] = 3
+    neural_passes: Annotated[int, Meta(ge=0)] = 5
     strategies: tuple[str, ...] = ()
     """The combinations to tune, of which the first is `best`. If empty, all of them."""
     optimizer: Optimizer = "mert"
@@ -92,7 +92,7 @@ PRESETS = {
         held_out=2500,
         aligners=("agreement", "ibm4"),
         operation_model=True,
-        neural_passes=5,
+        neural_passes=8,
     ),
     "i2r-2010": _paper(
         ("phrase", *_BTG),
@@ -134,7 +134,13 @@ PRESETS = {
 LONE_DECODER_OPTIONS = {"effort": "quick", "rescorer-models": False}
 """With nothing to combine, these would triple the time for a few tenths of BLEU."""
 LARGE_CORPUS_CHARACTERS = 20_000_000
-LARGE_CORPUS_OPTIONS = {"segmentations": (), "stems": 0, "split-hyphens": False, "phrase-length": 5}
+LARGE_CORPUS_OPTIONS = {
+    "segmentations": (),
+    "stems": 0,
+    "split-hyphens": False,
+    "phrase-length": 5,
+    "class-lm": False,
+}
 """What `default` gives up on a large corpus, to stay within an ordinary machine's memory."""
 
 

@@ -8,7 +8,7 @@ from motet.training.recipe import Recipe, SegmentationName
 from motet_models.align.projection import Recut, recut
 from motet_models.bundle import Bundle
 from motet_models.views.characters import Characters
-from motet_models.views.given import Given, cut_runs
+from motet_models.views.given import Given, segmenter_words
 from motet_models.views.hyphens import Hyphens
 from motet_shared.languages import language, parse_pair
 from motet_shared.languages.default import Language
@@ -48,15 +48,10 @@ def _recut(
         case "given":
             return recut(sentences, Given(model).cut, str)
         case "segmenter":
-            return recut(sentences, partial(cut_runs, cut=partial(_segment, side)), str)
+            return recut(sentences, partial(segmenter_words, side), str)
         case None:
             return recut(sentences, list, str)
 
 
 def _stem(word: str, letters: int) -> str:
     return word[:letters] if letters and word.isalpha() else word
-
-
-def _segment(side: Language, run: str) -> list[str]:
-    words = [word for _, word in side.source_tokens(run)]
-    return words if sum(map(len, words)) == len(run) else [run]

@@ -70,9 +70,9 @@ def train(
 
     with Workshop.open(out, pair, material.fingerprint(recipe, systems, seed), progress) as work:
         course = Course(work.draft, material, recipe, systems, seed, cleaner, progress)
-        work.run(course.stages())
+        work.run(course.stages(partial(_learn_speech, course)))
         work.run({"Tuning": partial(_tune, course)})
-        work.run({"Learning to clean speech": partial(_learn_speech, course)})
+        work.run({"Tuning the cleaning of speech": partial(_tune_speech, course)})
         if recipe.fold_dev:
             work.run(_folding_stages(course))
         built_in = cedict.RESOURCE if recipe.dictionary and pair in cedict.PAIRS else {}
@@ -125,9 +125,12 @@ def _tune(course: Course) -> None:
 
 
 def _learn_speech(course: Course) -> None:
+    texts = [example.source for example in chain(*course.material.corpora)]
+    train_speech(course.draft, texts, course.recipe.effort)
+
+
+def _tune_speech(course: Course) -> None:
     draft, material = course.draft, course.material
-    texts = [example.source for example in chain(*material.corpora)]
-    train_speech(draft, texts, course.recipe.effort)
     tune_speech(
         draft, material.dev, material.extras.speech_dev, course.seed, course.progress.detail
     )

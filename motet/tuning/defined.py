@@ -10,7 +10,6 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from motet.tuning.effort import EFFORTS
 from motet_models.bundle import Bundle, Draft
 from motet_models.combine.methods import METHODS
 from motet_services.rescorer.service import RERANK
@@ -34,7 +33,7 @@ class _Table(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
 
 class _System(_Table, frozen=True):
     name: str
-    nbest: _Size = EFFORTS["default"].longest
+    nbest: _Size = 300
     pop_limit: Annotated[int, Meta(ge=1, le=MAX_POP_LIMIT)] | None = None
     beam_threshold: Annotated[float, Meta(gt=0, le=1000)] | None = None
 

@@ -12,6 +12,7 @@ from motet.corpus import Example
 from motet.translator import Translator
 from motet_models.arrays.types import Floats
 from motet_models.bundle import Bundle
+from motet_models.rescore.batch import Batch
 from motet_models.tune.judge import Judge
 from motet_models.tune.spelling import Speller
 from motet_shared.errors import InputError
@@ -20,6 +21,8 @@ from motet_shared.nbest import NBest
 from motet_shared.stages import PARSE, NoOptions
 from motet_shared.strategy import Decoding
 from motet_shared.text.spacing import detokenise
+
+_SHARPNESS = 2.0
 
 
 class DevSet(NamedTuple):
@@ -30,6 +33,12 @@ class DevSet(NamedTuple):
     def held_out(self, answers: Sequence[NBest]) -> Floats:
         """BLEU's statistics for each held-out example, from the answers for `whole`."""
         return self.whole.first_statistics(answers)[len(self.fitting) :]
+
+    def held_out_expected(self, answers: Sequence[NBest]) -> Floats:
+        """Those of every hypothesis, weighed by its posterior. They vary far less by chance."""
+        batch = Batch([one.with_scores(_SHARPNESS * one.scores) for one in answers])
+        weighed = self.whole.statistics(answers, answers) * batch.posteriors[:, None]
+        return weighed[batch.bounds[len(self.fitting.sentences)] :].astype(np.float32)
 
 
 def split_dev(

@@ -13,18 +13,18 @@ class Effort(NamedTuple):
     nbest: int
     """The lists that a decoder is tuned on."""
     longest: int
-    """The lists that strategies work on."""
+    """The lists that strategies work on. Longer ones cost more, and gain next to nothing."""
     restarts: int
     step_rounds: int
     """For a step that searches, such as a confusion network."""
     optimizer: Optimizer = "mert"
 
-    def search(self, stiffness: float) -> Search:
-        return Search(stiffness, self.restarts, self.optimizer)
+    def search(self, stiffness: float, brevity: float) -> Search:
+        return Search(stiffness, self.restarts, self.optimizer, brevity)
 
 
 EFFORTS = {
-    "quick": Effort(rounds=3, more_rounds=1, nbest=100, longest=100, restarts=2, step_rounds=1),
-    "default": Effort(rounds=4, more_rounds=2, nbest=100, longest=300, restarts=4, step_rounds=2),
-    "full": Effort(rounds=6, more_rounds=3, nbest=200, longest=500, restarts=8, step_rounds=3),
+    "quick": Effort(rounds=3, more_rounds=1, nbest=100, longest=30, restarts=2, step_rounds=1),
+    "default": Effort(rounds=4, more_rounds=2, nbest=100, longest=30, restarts=4, step_rounds=2),
+    "full": Effort(rounds=6, more_rounds=3, nbest=200, longest=100, restarts=8, step_rounds=3),
 }

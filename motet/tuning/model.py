@@ -6,14 +6,13 @@ import numpy as np
 
 from motet.calibration import calibrate
 from motet.corpus import Example
-from motet.tuning.choice import CLEARLY, PROBABLY, cheapest_of_best, fewest_decoders
+from motet.tuning.choice import cheapest_of_best, fewest_decoders
 from motet.tuning.defined import stored_plans
 from motet.tuning.dev import DevSet, split_dev
 from motet.tuning.effort import EFFORTS
-from motet.tuning.plans import plan_strategies
+from motet.tuning.plans import contenders, fast_plan, plan_strategies
 from motet.tuning.strategies import StrategyTuner
 from motet.tuning.systems import SystemTuner
-from motet_models.arrays.types import Floats
 from motet_models.bundle import Draft
 from motet_models.tune.bleu import corpus_bleu
 from motet_models.tune.optimize import Optimizer
@@ -48,13 +47,15 @@ def tune_model(
     fitting, whole = split
     tuners = {system: SystemTuner(draft, system, effort, *random.spawn(1)) for system in systems}
     for system, tuner in tuners.items():
+        tuner.fit_length(fitting)
         for number in range(1, effort.rounds + 1):
             lists = tuner.decode(fitting)
             progress(f"Tuning {system}, round {number}: BLEU {fitting.bleu(lists):.2f}")
             tuner.learn(fitting, lists, is_last=number == effort.rounds)
 
     steps = StrategyTuner(draft, whole, fitting, effort, random)
-    plans |= _choose(plans, systems, steps, split, progress)
+    best = plans.get("best") or _choose(contenders(plans, preset), steps, split, progress)
+    plans |= {"fast": fast_plan(systems), "best": best}
 
     for system, tuner in tuners.items():
         progress(f"Tuning {system} on all of dev")
@@ -84,26 +85,16 @@ def _only(names: Sequence[str], plans: Mapping[str, Strategy]) -> dict[str, Stra
 
 
 def _choose(
-    plans: Mapping[str, Strategy],
-    systems: Sequence[str],
-    steps: StrategyTuner,
-    dev: DevSet,
-    progress: Report,
-) -> dict[str, Strategy]:
-    """The plan of `fast` and, unless it is among the plans already, that of `best`."""
-
-    def measure(plan: Strategy) -> Floats:
-        return dev.held_out(steps.tune(plan).answers)
-
+    plans: Mapping[str, Strategy], steps: StrategyTuner, dev: DevSet, progress: Report
+) -> Strategy:
     statistics = {}
-    for name in systems if "best" in plans else plans:
-        statistics[name] = measure(plans[name])
+    for name, plan in plans.items():
+        statistics[name] = dev.held_out(steps.tune(plan).answers)
         progress(f"Trying {name}: held-out BLEU {corpus_bleu(statistics[name]):.2f}")
-    fast = cheapest_of_best({system: statistics[system] for system in systems}, CLEARLY)
-    if "best" in plans:
-        return {"fast": plans[fast]}
-    best = cheapest_of_best(statistics, PROBABLY)
-    smallest = fewest_decoders(plans[best], measure)
+    best = cheapest_of_best(statistics)
+    smallest = fewest_decoders(
+        plans[best], lambda plan: dev.held_out_expected(steps.tune(plan).answers)
+    )
     members = ", ".join(decoding.system for decoding in smallest.decodings)
-    progress(f"fast is {fast}, and best is {best}, with {members}")
-    return {"fast": plans[fast], "best": smallest}
+    progress(f"best is {best}, with {members}")
+    return smallest

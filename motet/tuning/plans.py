@@ -3,7 +3,7 @@
 Strategies that repeat a step share it: it is tuned once.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -14,6 +14,8 @@ from motet_shared.strategy import Decoding, Step, Strategy
 
 _QUICK = ("mbr", "pool")
 """`mbr` has nothing to tune, so it costs a first start next to nothing."""
+_CONTENDERS = ("pool", "cascade")
+_FAST_POP_LIMIT = 50
 _PASSED_ON = 20
 """How much of its list a rescoring step hands to the next."""
 _RESCORED_NETWORK = "cn-inchmm"
@@ -32,6 +34,20 @@ def plan_strategies(decodings: Sequence[Decoding], preset: str) -> dict[str, Str
     combinations = _combinations(members)
     names = _QUICK if preset == "quick" else combinations
     return plans | {name: combinations[name] for name in names}
+
+
+def fast_plan(systems: Sequence[str]) -> Strategy:
+    """The cheapest system, with a narrow beam."""
+    return Strategy((Decoding(systems[0], pop_limit=_FAST_POP_LIMIT),))
+
+
+def contenders(plans: Mapping[str, Strategy], preset: str) -> dict[str, Strategy]:
+    """Those that may be `best`. Among many that are alike, the winner would be the luckiest."""
+    return {
+        name: plan
+        for name, plan in plans.items()
+        if preset == "full" or name in _CONTENDERS or not plan.steps
+    }
 
 
 def _combinations(decodings: tuple[Decoding, ...]) -> dict[str, Strategy]:

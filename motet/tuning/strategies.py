@@ -21,6 +21,7 @@ from motet_shared.strategy import Decoding, Step, Strategy
 
 STIFFNESS = 3.0
 """Above a decoder's, since a step has more features and starts from a list that is tuned."""
+BREVITY = 1.2
 
 
 class Tuned(NamedTuple):
@@ -76,9 +77,11 @@ class StrategyTuner:
     def decoded(self, decoding: Decoding) -> list[NBest]:
         """A short list is the head of the long one, so that each system decodes once."""
         if decoding not in self._decoded:
-            if decoding.nbest < self._effort.longest:
-                longest = self.decoded(replace(decoding, nbest=self._effort.longest))
-                lists = [one.take(range(min(len(one), decoding.nbest))) for one in longest]
+            size = max(self._effort.longest, self._effort.nbest)
+            if decoding.nbest < size:
+                lists = [
+                    one.head(decoding.nbest) for one in self.decoded(replace(decoding, nbest=size))
+                ]
             else:
                 with Translator(self._draft) as translator:
                     pair, sentences = self._draft.card.pair, self._whole.sentences
@@ -95,7 +98,7 @@ class StrategyTuner:
         if step.weights:
             return step, self._run(step, items)
 
-        unlimited, search = replace(step, keep=None), self._effort.search(STIFFNESS)
+        unlimited, search = replace(step, keep=None), self._effort.search(STIFFNESS, BREVITY)
         start = untuned_weights(step) if method else FIRST_WEIGHTS
         if method and method.simplex:
             search = search._replace(optimizer="simplex")

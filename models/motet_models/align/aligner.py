@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motet_models.align.cells import Batch, sizes
-from motet_models.align.corpus import AlignedCorpus, stacked
+from motet_models.align.corpus import AlignedCorpus
 from motet_models.align.direction import (
     JUMP_KINDS,
     Counts,
@@ -21,7 +21,7 @@ from motet_models.align.grid import Grid, batches, build_grid
 from motet_models.align.symmetrise import DEFAULT_HEURISTIC, HEURISTICS, Heuristic, symmetrise
 from motet_models.align.translations import estimate_translations
 from motet_models.arrays.parallel import core_count, map_on_cores
-from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.ragged import Ragged, stacked
 from motet_models.arrays.types import Flags, Floats, frozen
 from motet_models.arrays.vocabulary import RESERVED
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from motet_models.align.hmm import forward_backward
 from motet_models.arrays.compiled import inline, kernel, routine
-from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.ragged import Ragged, row_of
 from motet_models.arrays.types import Doubles, Floats, Ints
 from motet_models.arrays.vocabulary import BEGIN
 
@@ -59,8 +59,8 @@ def expect(model: Direction, cells: Ragged, first: int, last: int, use_jumps: bo
     jumps = np.zeros((_jump_row(model, first, last) if use_jumps else 0, JUMP_KINDS), np.float32)
     likelihood = 0.0
     for sentence in range(first, last):
-        given, emitted = words_of(model.given, sentence), words_of(model.emitted, sentence)
-        pairs = words_of(cells, sentence)
+        given, emitted = row_of(model.given, sentence), row_of(model.emitted, sentence)
+        pairs = row_of(cells, sentence)
         step_stride, position_stride = strides(model, len(given), len(emitted))
         emissions, nulls = np.empty((len(emitted), len(given))), np.empty(len(emitted))
         for step, word in enumerate(emitted):
@@ -92,8 +92,8 @@ def add_counts(
 ) -> None:
     """What the links leave unexplained of an emitted word counts for the null word."""
     for sentence in range(first, last):
-        given, emitted = words_of(model.given, sentence), words_of(model.emitted, sentence)
-        pairs = words_of(cells, sentence)
+        given, emitted = row_of(model.given, sentence), row_of(model.emitted, sentence)
+        pairs = row_of(cells, sentence)
         step_stride, position_stride = strides(model, len(given), len(emitted))
         matrix = expected.links[cells.offsets[sentence] - cells.offsets[first] :]
         for step, word in enumerate(emitted):
@@ -173,8 +173,3 @@ def _jump_row(model: Direction, first: int, sentence: int) -> int:
 def strides(model: Direction, given: int, emitted: int) -> tuple[int, int]:
     """How far apart a sentence's cells are for the next emitted word, and the next given word."""
     return (1, emitted) if model.given_is_source else (given, 1)
-
-
-@kernel
-def words_of(rows: Ragged, row: int) -> Ints:
-    return rows.values[rows.offsets[row] : rows.offsets[row + 1]]

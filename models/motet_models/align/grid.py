@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motet_models.arrays.compiled import kernel
-from motet_models.arrays.ragged import Ragged, offsets_of
+from motet_models.arrays.ragged import Ragged, offsets_of, row_of
 from motet_models.arrays.types import Ints, Longs, frozen
 
 _BATCH_CELLS = 200_000
@@ -54,7 +54,7 @@ def _number_pairs(
     count = 0
     for token in by_word:
         word, sentence = source.values[token], sentences[token]
-        partners = target.values[target.offsets[sentence] : target.offsets[sentence + 1]]
+        partners = row_of(target, sentence)
         row = offsets[sentence] + (token - source.offsets[sentence]) * len(partners)
         for column, partner in enumerate(partners):
             if latest_pair[partner] < 0 or sources[latest_pair[partner]] != word:

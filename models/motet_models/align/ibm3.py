@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motet_models.align.direction import Direction, expect, strides, words_of
+from motet_models.align.direction import Direction, expect, strides
 from motet_models.align.fertility import Neighbourhood, climb, posteriors
 from motet_models.align.grid import Grid, batches
 from motet_models.align.lexicon import Lexicon
 from motet_models.align.translations import estimate_translations, lexicon_of
 from motet_models.arrays.compiled import inline, kernel
-from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.ragged import Ragged, row_of
 from motet_models.arrays.types import Doubles, Floats, Longs, frozen
 
 ROUNDS = 3
@@ -142,8 +142,8 @@ def _choose_positions(
     """Each word's likeliest position under the posteriors `links`."""
     for sentence in range(first, last):
         given, emitted = (
-            len(words_of(model.given, sentence)),
-            len(words_of(model.emitted, sentence)),
+            len(row_of(model.given, sentence)),
+            len(row_of(model.emitted, sentence)),
         )
         step_stride, position_stride = strides(model, given, emitted)
         matrix = links[cells.offsets[sentence] - cells.offsets[first] :]
@@ -175,8 +175,8 @@ def sentence_scores(
     model: Direction, placement: Placement, cells: Ragged, sentence: int
 ) -> tuple[Doubles, Doubles]:
     """The links and growths to climb on."""
-    given, emitted = words_of(model.given, sentence), words_of(model.emitted, sentence)
-    pairs, null, steps = words_of(cells, sentence), len(given), len(emitted)
+    given, emitted = row_of(model.given, sentence), row_of(model.emitted, sentence)
+    pairs, null, steps = row_of(cells, sentence), len(given), len(emitted)
     step_stride, position_stride = strides(model, null, steps)
     links, growths = np.empty((steps, null + 1)), np.empty((null + 1, steps + 1))
     for step, word in enumerate(emitted):
@@ -196,8 +196,8 @@ def sentence_scores(
 def count_neighbourhood(
     model: Direction, cells: Ragged, sentence: int, near: Neighbourhood, counts: FertileCounts
 ) -> None:
-    given, emitted = words_of(model.given, sentence), words_of(model.emitted, sentence)
-    pairs, null, steps = words_of(cells, sentence), len(given), len(emitted)
+    given, emitted = row_of(model.given, sentence), row_of(model.emitted, sentence)
+    pairs, null, steps = row_of(cells, sentence), len(given), len(emitted)
     step_stride, position_stride = strides(model, null, steps)
     links, changes = posteriors(near)
     for step, word in enumerate(emitted):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motet_models.align.direction import Direction, words_of
+from motet_models.align.direction import Direction
 from motet_models.align.fertility import (
     Neighbourhood,
     neighbourhood_of,
@@ -27,7 +27,7 @@ from motet_models.align.ibm3 import (
     sentence_scores,
 )
 from motet_models.arrays.compiled import inline, kernel, routine
-from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.ragged import Ragged, row_of
 from motet_models.arrays.types import Doubles, Ints, Longs, frozen
 from motet_models.arrays.vocabulary import BEGIN, RESERVED
 from motet_models.classes import induce_classes
@@ -87,7 +87,7 @@ def _count_jumps(given: Ragged, emitted: Ragged, positions: Longs) -> Doubles:
     counts = np.zeros((WITHIN_CEPT + 1, WITHIN_CEPT, 2 * MAX_JUMP + 1))
     cells = counts.ravel()
     for row in range(len(given.offsets) - 1):
-        sentence = new_sentence(words_of(given, row), words_of(emitted, row))
+        sentence = new_sentence(row_of(given, row), row_of(emitted, row))
         for jump in range(_find_jumps(sentence, positions[emitted.offsets[row] :])):
             cells[sentence.jumps[jump]] += 1
     return counts
@@ -109,7 +109,7 @@ def _count(
         for position in range(len(growths) - 1):
             for fertility in range(growths.shape[1]):
                 growths[position, fertility] /= fertility + 1  # a cept's words come in one order
-        sentence = new_sentence(words_of(given, row), words_of(emitted, row))
+        sentence = new_sentence(row_of(given, row), row_of(emitted, row))
         start = positions[emitted.offsets[row] : emitted.offsets[row + 1]]
         count_neighbourhood(
             model, cells, row, climb_with_jumps(links, growths, jumps, sentence, start), counts

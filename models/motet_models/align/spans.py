@@ -4,6 +4,7 @@ import numpy as np
 
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.arrays.compiled import inline, kernel, routine
+from motet_models.arrays.ragged import row_of
 from motet_models.arrays.types import Ints, Records, frozen, record_type
 
 BLOCK = record_type(
@@ -35,7 +36,7 @@ def _enumerate(corpus: AlignedCorpus, max_source: int, max_target: int, blocks: 
         # For each word, the lowest and the highest position that it is linked to.
         sources = np.empty((source.offsets[sentence + 1] - source.offsets[sentence], 2), np.int32)
         targets = np.empty((target.offsets[sentence + 1] - target.offsets[sentence], 2), np.int32)
-        own_links = links.values[links.offsets[sentence] : links.offsets[sentence + 1]]
+        own_links = row_of(links, sentence)
         _find_reach(own_links, 0, sources)
         _find_reach(own_links, 1, targets)
 

@@ -4,6 +4,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
 from motet_models.arrays.compiled import inline
+from motet_models.arrays.types import Ints
 
 _GOLDEN_RATIO = -0x61C8864680B583EB  # 2**64 / phi, as a signed number
 _NON_NEGATIVE = 0x7FFF_FFFF_FFFF_FFFF
@@ -72,3 +73,11 @@ def extend_hash(digest: int, value: int) -> int:
     """The non-negative hash of a sequence, from that of its beginning. Start with 0."""
     mixed = wrapping(digest, _GOLDEN_RATIO, scramble(wrapping(value, 1, 0x9E37_79B9)))
     return (mixed ^ (mixed >> 32)) & _NON_NEGATIVE
+
+
+@inline
+def digest_of(values: Ints) -> int:
+    digest = 0
+    for value in values:
+        digest = extend_hash(digest, value)
+    return digest

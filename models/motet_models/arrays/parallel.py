@@ -1,12 +1,19 @@
-"""Running kernels on every core. They release the GIL, so threads are enough."""
+"""Work on every core: threads for kernels, which release the GIL, and processes for Python."""
 
 import os
-from collections.abc import Callable, Iterable
+import signal
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+
+_MOST_PROCESSES = 8
+_CHUNKS_FOR_A_PROCESS = 4
+"""Starting one takes a second or more, which less work would not repay."""
+_IDLE_SECONDS = 10
+"""After which a process ends, so that none outlives a parent that was killed."""
 
 
 def core_count() -> int:
@@ -17,3 +24,29 @@ def map_on_cores(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Res
     """Results in the order of the jobs. Cut jobs by the data, so that any machine agrees."""
     with ThreadPoolExecutor(core_count()) as pool:
         return list(pool.map(work, jobs))
+
+
+def side_by_side(*tasks: Callable[[], object]) -> None:
+    map_on_cores(lambda task: task(), tasks)
+
+
+def map_in_processes(
+    work: Callable[[Sequence[Job]], Iterable[Result]], jobs: Sequence[Job], chunk: int
+) -> Iterator[Result]:
+    """Results in the order of the jobs, of which `work` takes a chunk at a time.
+
+    Unlike the standard library's, loky's processes neither fork threads nor run a user's script.
+    """
+    chunks = [jobs[start : start + chunk] for start in range(0, len(jobs), chunk)]
+    count = min(core_count(), _MOST_PROCESSES, len(chunks) // _CHUNKS_FOR_A_PROCESS)
+    if count < 2:
+        yield from (result for some in chunks for result in work(some))
+        return
+    from loky import ProcessPoolExecutor
+
+    leaves_interrupts = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
+    pool = ProcessPoolExecutor(count, timeout=_IDLE_SECONDS, **leaves_interrupts)
+    try:
+        yield from (result for results in pool.map(work, chunks) for result in results)
+    finally:
+        pool.shutdown(kill_workers=True)

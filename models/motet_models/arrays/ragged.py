@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from motet_models.arrays.compiled import inline, kernel
 from motet_models.arrays.types import Ints, Longs, frozen
 
 
@@ -43,3 +44,21 @@ class Ragged(NamedTuple):
 
 def offsets_of(lengths: ArrayLike) -> Longs:
     return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+def stacked(parts: Sequence[Ragged]) -> Ragged:
+    """The rows of one part after those of another."""
+    offsets = offsets_of(np.concatenate([part.lengths for part in parts]))
+    return frozen(Ragged(np.concatenate([part.values for part in parts]), offsets))
+
+
+@inline
+def span_of(rows: Ragged, row: int) -> tuple[int, int]:
+    return rows.offsets[row], rows.offsets[row + 1]
+
+
+@kernel
+def row_of(rows: Ragged, row: int) -> Ints:
+    """`Ragged.row` for kernels. A routine may not return an array, and takes `span_of`."""
+    start, end = span_of(rows, row)
+    return rows.values[start:end]

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motet_models.align.corpus import stacked
-from motet_models.arrays.ragged import Ragged, offsets_of
+from motet_models.arrays.ragged import Ragged, offsets_of, stacked
 from motet_models.arrays.types import Flags, Ints, frozen
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Bundle, Draft

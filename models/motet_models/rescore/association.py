@@ -8,9 +8,9 @@ from scipy.special import gammaln
 
 from motet_models.align.lexicon import Lexicon, build_lexicon, translation_probability
 from motet_models.arrays.compiled import kernel
-from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.ragged import Ragged, span_of
 from motet_models.arrays.types import Doubles, frozen
-from motet_models.rescore.linked import Linked, span_of
+from motet_models.rescore.linked import Linked
 from motet_shared.nbest import UNLINKED
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from motet_models.align.ibm3 import Ibm3
+from motet_models.arrays.ragged import offsets_of
 from motet_models.arrays.types import Doubles
 from motet_models.parts import BACKWARD_LEXICON, FORWARD_LEXICON
 from motet_models.rescore.association import Associations, association_scores
@@ -16,14 +17,19 @@ from motet_models.rescore.ibm3 import ibm3_logprobs
 from motet_models.rescore.joint import JointModel, joint_logprobs
 from motet_models.rescore.language import LanguageModel, language_logprobs
 from motet_models.rescore.linked import READINGS, Linked, Reading
+from motet_models.rescore.neighbours import NEIGHBOURS, neighbour_scores
 from motet_models.rescore.posteriors import length_posteriors, ngram_frequency, ngram_posteriors
 from motet_models.rescore.questions import QuestionModel, question_logprobs
 from motet_models.rescore.reordering import ReorderingRules, reordering_logprobs
 from motet_models.rescore.risk import EXPECTED_BLEU, expected_bleu
+from motet_models.rescore.segmented import SEGMENTED_FEATURES, SegmentedModels, segmented_scores
+from motet_shared.nbest import UNLINKED
 
 MARGIN = "margin"
 ASSOCIATIONS = ("hypergeometric", "mutual-information")
-FIRST_WEIGHTS = {MARGIN: 0.5, EXPECTED_BLEU: 5.0} | {f"joint-{each}": 0.2 for each in READINGS}
+FIRST_WEIGHTS = {MARGIN: 0.5, EXPECTED_BLEU: 5.0, NEIGHBOURS: 0.3} | {
+    f"joint-{each}": 0.2 for each in READINGS
+}
 """Where tuning starts. A tiny dev set changes them little."""
 
 Model = TypeVar("Model")
@@ -42,6 +48,13 @@ def length_ratio(batch: BilingualBatch) -> Doubles:
     source_lengths = np.array([max(len(sentence.tokens), 1) for sentence in batch.sentences])
     ratios: Doubles = batch.lengths / source_lengths[batch.owners]
     return ratios
+
+
+def dropped_words(batch: BilingualBatch) -> Doubles:
+    """How many source tokens no word is linked to."""
+    source = batch.readings.backward
+    dropped = offsets_of(source.links == UNLINKED)[source.words.offsets]
+    return np.diff(dropped).astype(np.float64)
 
 
 def _trained(
@@ -68,11 +81,14 @@ FEATURES = (
     Feature(("ibm1-forward",), ibm1_forward, (FORWARD_LEXICON,)),
     Feature(("ibm1-backward",), ibm1_backward, (BACKWARD_LEXICON,)),
     Feature(("length-ratio",), length_ratio),
+    Feature(("dropped-words",), dropped_words),
+    Feature((NEIGHBOURS,), neighbour_scores, (NEIGHBOURS,)),
     _trained("ibm3-forward", Ibm3, ibm3_logprobs),
     _trained("ibm3-backward", Ibm3, ibm3_logprobs, "backward"),
     _trained("associations", Associations, association_scores, names=ASSOCIATIONS),
     _trained("reordering-rules", ReorderingRules, reordering_logprobs, "backward"),
     _trained("question", QuestionModel, question_logprobs),
+    _trained("segmented", SegmentedModels, segmented_scores, names=SEGMENTED_FEATURES),
     _trained("word-lm", LanguageModel, language_logprobs),
     _trained("word-class-lm", LanguageModel, language_logprobs),
     *(_trained(f"joint-{reading}", JointModel, joint_logprobs, reading) for reading in READINGS),

@@ -11,8 +11,9 @@ import numpy as np
 from motet_models.align.ibm3 import Ibm3, growth, null_growth, shift_kind
 from motet_models.align.lexicon import NULL_WORD, translation_probability
 from motet_models.arrays.compiled import inline, kernel
+from motet_models.arrays.ragged import span_of
 from motet_models.arrays.types import Doubles, Ints, Longs
-from motet_models.rescore.linked import Linked, span_of
+from motet_models.rescore.linked import Linked
 from motet_models.rescore.products import multiply
 from motet_shared.nbest import UNLINKED
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from motet_models.arrays.compiled import inline, kernel
+from motet_models.arrays.ragged import span_of
 from motet_models.arrays.types import Doubles, Ints, frozen
 from motet_models.arrays.vocabulary import BEGIN, END, RESERVED, UNKNOWN
 from motet_models.neural.network import Events, Network, score_events
 from motet_models.neural.training import train_network
-from motet_models.rescore.linked import Linked, span_of
+from motet_models.rescore.linked import Linked
 from motet_shared.nbest import UNLINKED
 
 HISTORY = 3

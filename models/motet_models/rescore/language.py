@@ -23,7 +23,11 @@ def train_language_model(sentences: Ragged, symbols: Ints, order: int) -> Langua
 
 
 def language_logprobs(model: LanguageModel, text: Linked) -> Doubles:
-    return score_sentences(model.ngrams, _spelled(text.words, model.symbols)).astype(np.float64)
+    return sentence_logprobs(model, text.words)
+
+
+def sentence_logprobs(model: LanguageModel, sentences: Ragged) -> Doubles:
+    return score_sentences(model.ngrams, _spelled(sentences, model.symbols)).astype(np.float64)
 
 
 def _spelled(sentences: Ragged, symbols: Ints) -> Ragged:

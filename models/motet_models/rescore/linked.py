@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
-from motet_models.arrays.compiled import inline, kernel
-from motet_models.arrays.ragged import Ragged, offsets_of
+from motet_models.arrays.compiled import kernel
+from motet_models.arrays.ragged import Ragged, offsets_of, span_of
 from motet_models.arrays.types import Ints, Longs, frozen
 from motet_shared.nbest import UNLINKED
 
@@ -57,11 +57,6 @@ class Readings:
     @cached_property
     def backward(self) -> Linked:
         return self.forward.inverted()
-
-
-@inline
-def span_of(rows: Ragged, row: int) -> tuple[int, int]:
-    return rows.offsets[row], rows.offsets[row + 1]
 
 
 @kernel

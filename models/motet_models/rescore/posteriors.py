@@ -13,13 +13,13 @@ FLOOR = 1e-3
 def ngram_posteriors(batch: Batch) -> Doubles:
     """For each order, the mean log-probability that a translation holds each of its n-grams."""
     logs = frozen(np.log(batch.ngrams.posteriors + FLOOR))
-    totals = _sum_by_order(logs, batch.ngrams.ending_at, batch.hypotheses.offsets)
+    totals = sum_by_order(logs, batch.ngrams.ending_at, batch.hypotheses.offsets)
     return totals / np.maximum(batch.lengths, 1)[:, None]
 
 
 def ngram_frequency(batch: Batch) -> Doubles:
     """The share of the list that holds each of its n-grams, summed and divided by its length."""
-    holders = _sum_by_order(batch.ngrams.holders, batch.ngrams.ending_at, batch.hypotheses.offsets)
+    holders = sum_by_order(batch.ngrams.holders, batch.ngrams.ending_at, batch.hypotheses.offsets)
     sizes = np.diff(batch.bounds)[batch.owners]
     frequencies: Doubles = holders.sum(axis=1) / (sizes * np.maximum(batch.lengths, 1))
     return frequencies
@@ -33,7 +33,7 @@ def length_posteriors(batch: Batch) -> Doubles:
 
 
 @kernel
-def _sum_by_order(values: Doubles, ending_at: Ints, offsets: Longs) -> Doubles:
+def sum_by_order(values: Doubles, ending_at: Ints, offsets: Longs) -> Doubles:
     totals = np.zeros((len(offsets) - 1, ORDERS))
     for row in range(len(totals)):
         for place in range(offsets[row], offsets[row + 1]):

@@ -11,9 +11,10 @@ import numpy as np
 from motet_models.align.lexicon import Lexicon, build_lexicon
 from motet_models.arrays.bits import extend_hash, float_of, pack
 from motet_models.arrays.compiled import inline, kernel
+from motet_models.arrays.ragged import span_of
 from motet_models.arrays.table import MISSING, lookup
 from motet_models.arrays.types import Doubles, Ints, frozen
-from motet_models.rescore.linked import Linked, span_of
+from motet_models.rescore.linked import Linked
 from motet_shared.nbest import UNLINKED
 
 _NEAR = 2

@@ -20,7 +20,10 @@ from motet_models.rescore.language import train_language_model
 from motet_models.rescore.linked import READINGS, Linked, Readings
 from motet_models.rescore.questions import learn_questions
 from motet_models.rescore.reordering import extract_rules
+from motet_models.rescore.segmented import train_segmented_models
 from motet_models.rules.tokens import describe_tokens
+from motet_models.views.given import segmenter_words
+from motet_shared.languages import language
 
 CLASSES = 100
 WORD_ORDER = 6
@@ -41,6 +44,9 @@ def train_rescorer(
     readings = Readings(frozen(Linked(corpus.source, owners, corpus.target, links)))
     # The longest come first, so that the cores finish together.
     trainers = _neural(readings, len(source), len(target), passes, seed) if passes else {}
+    if draft.card.pair.endswith("-zh"):
+        cut = partial(segmenter_words, language("zh"))
+        trainers["segmented"] = partial(train_segmented_models, corpus.target, target, cut)
     trainers |= _counted(readings, alignment, source, target)
 
     def train(name: str) -> object:

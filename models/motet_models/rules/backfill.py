@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from motet_models.align.corpus import stacked
-from motet_models.arrays.ragged import Ragged, offsets_of
+from motet_models.arrays.ragged import Ragged, offsets_of, stacked
 from motet_models.arrays.table import KEY, VALUE
 from motet_models.arrays.types import frozen
 from motet_models.arrays.vocabulary import RESERVED

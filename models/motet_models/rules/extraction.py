@@ -74,7 +74,10 @@ class Extraction:
         self.used, occurrences, lengths = _occurrences(corpus, tokens, blocks, frozen(sites))
         """Which of the given sites were counted."""
         if self.used.sum() > budget:
-            self.used &= _within_budget(occurrences.source_keys, lengths, budget)
+            self.used &= _within_budget(occurrences.source_keys, lengths[:, 0], budget)
+        if self.used.sum() > budget:  # only now, since this distorts the remaining probabilities
+            keys = 3 * occurrences.source_keys[self.used] + occurrences.target_keys[self.used]
+            self.used[self.used] = _within_budget(keys, lengths[self.used, 0], budget)
         self.sites, self.lengths = sites[self.used], lengths[self.used]
         occurrences = Occurrences._make(column[self.used] for column in occurrences)
         self.tally = count_rules(occurrences)
@@ -119,14 +122,14 @@ class Extraction:
         )
 
 
-def _within_budget(source_keys: Longs, lengths: Ints, budget: int) -> Flags:
-    """Drops the source sides found in one place only, longest first, until the rest fit."""
-    starts_run = np.append(True, source_keys[1:] != source_keys[:-1])
-    sides = numbered(source_keys[starts_run])
+def _within_budget(keys: Longs, lengths: Ints, budget: int) -> Flags:
+    """Drops the keys found in one place only, longest first, until the rest fit."""
+    starts_run = np.append(True, keys[1:] != keys[:-1])
+    sides = numbered(keys[starts_run])
     is_rare = (np.bincount(sides) == 1)[sides][np.cumsum(starts_run, dtype=np.int32) - 1]
-    sizes = (~is_rare).sum() + np.cumsum(np.bincount(lengths[is_rare, 0]))
+    sizes = (~is_rare).sum() + np.cumsum(np.bincount(lengths[is_rare]))
     longest = max(1, int(np.searchsorted(sizes, budget, "right")) - 1)
-    return np.asarray(~is_rare | (lengths[:, 0] <= longest))
+    return np.asarray(~is_rare | (lengths <= longest))
 
 
 @kernel

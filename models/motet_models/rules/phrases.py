@@ -34,7 +34,7 @@ def extract_phrases(
     provenance: Provenance | None = None,
     budget: int = SITE_BUDGET,
 ) -> RuleSet:
-    """Past `budget` occurrences, the longest source phrases that occur only once are dropped."""
+    """Past `budget` occurrences, the longest phrases that occur only once are dropped."""
     tokens = describe_tokens(corpus, source_words, target_words)
     blocks = consistent_blocks(corpus, max_words, max_words)
     observed = orientations(corpus.source.lengths, corpus.target.lengths, blocks)

@@ -25,8 +25,16 @@ class Ranking(NamedTuple):
     offsets: Ints
 
 
+class Prospects(NamedTuple):
+    """What each rule is likely to gain in a sentence. It guides search, and prunes no rule."""
+
+    context: Floats
+    """From the words before it."""
+    reordering: Floats
+
+
 def rank_rules(
-    table: RuleTable, weights: Floats, guesses: Floats, outlooks: Floats, limit: int
+    table: RuleTable, weights: Floats, guesses: Floats, prospects: Prospects, limit: int
 ) -> Ranking:
     """Keeps the `limit` rules with the best estimate for each source side."""
     options = np.empty(len(table.rules), OPTION)
@@ -34,10 +42,12 @@ def rank_rules(
     # Unlike a matrix product, einsum gives the same bits on any number of cores.
     options["score"] = np.einsum("rf,f->r", table.features, weights)
     options["estimate"] = options["score"] + guesses
-    options["outlook"] = outlooks
+    options["outlook"] = prospects.context + prospects.reordering
     counts = np.bincount(table.rules["node"])
     offsets = offsets_of(np.minimum(counts, limit))
     ranked = _best_of_each_node(table.rules, options, offsets_of(counts), offsets)
+    ranked["estimate"] += prospects.context[ranked["rule"]]
+    ranked["outlook"] = prospects.reordering[ranked["rule"]]
     return frozen(Ranking(ranked, offsets.astype(np.int32)))
 
 

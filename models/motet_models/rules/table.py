@@ -5,10 +5,9 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from motet_models.align.corpus import stacked
 from motet_models.arrays.bits import pack
 from motet_models.arrays.compiled import inline, kernel
-from motet_models.arrays.ragged import Ragged, offsets_of
+from motet_models.arrays.ragged import Ragged, offsets_of, row_of, stacked
 from motet_models.arrays.table import KEY, MISSING, VALUE, Table, lookup, new_table, set_default
 from motet_models.arrays.types import Flags, Floats, Ints, Records, frozen, record_type
 from motet_models.arrays.vocabulary import BEGIN, END, UNKNOWN, Vocabulary
@@ -173,7 +172,7 @@ def _build_trie(rows: Ragged) -> tuple[Table, Ints]:
     nodes = np.empty(len(rows.offsets) - 1, np.int32)
     for row in range(len(nodes)):
         node = ROOT
-        for symbol in rows.values[rows.offsets[row] : rows.offsets[row + 1]]:
+        for symbol in row_of(rows, row):
             if 2 * node_count > len(trie):
                 trie = _resized(trie, 2 * node_count)
             node = set_default(trie, pack(node, symbol), node_count)

@@ -18,6 +18,7 @@ from motet_models.bundle import Bundle, Draft
 from motet_models.lm.model import NgramModel
 from motet_models.parts import LANGUAGE_MODEL, PHRASES, SOURCE_WORDS, TARGET_WORDS
 from motet_models.rules.backfill import with_missing_words
+from motet_models.rules.ranking import Prospects
 from motet_models.rules.ruleset import RuleSet
 from motet_models.rules.table import Grammar, RuleTable, build_grammar
 from motet_models.search.cubes import Beam
@@ -145,9 +146,8 @@ class Design(ABC):
         draft.save(cls.grammar_part, grammar)
         return grammar.table
 
-    def outlooks(self, weights: Floats) -> Floats:
-        """What the early scorers are likely to add to each rule."""
-        return np.zeros(len(self.table.rules), np.float32)
+    def prospects(self, weights: Floats) -> Prospects:
+        return Prospects(*np.zeros((2, len(self.table.rules)), np.float32))
 
     @abstractmethod
     def plan(self, task: Task) -> tuple[Driver, Scorers]:

@@ -9,11 +9,16 @@ from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Flags, Floats, Longs, frozen
 from motet_models.bundle import Bundle
 from motet_models.lm.operations import OperationModel
+from motet_models.rules.ranking import Prospects
 from motet_models.search.chart import Cells, Chart
 from motet_models.search.design import Design, Driver, Settings, Task
 from motet_models.search.further import OPERATION_MODEL
 from motet_models.search.scorers.distortion import Distortion, LexicalisedReordering
-from motet_models.search.scorers.language import BottomUpLanguageModel, LeftToRightLanguageModel
+from motet_models.search.scorers.language import (
+    BottomUpLanguageModel,
+    LeftToRightLanguageModel,
+    rest_costs,
+)
 from motet_models.search.scorers.operations import Operations
 from motet_models.search.scoring import Both, Scorer, Scorers
 from motet_models.search.stacks import Spans, Stacks
@@ -31,8 +36,9 @@ class StackDesign(Design):
         if OPERATION_MODEL in bundle:
             self.add_late(Operations.of(bundle.load(OPERATION_MODEL, OperationModel), self.layout))
 
-    def outlooks(self, weights: Floats) -> Floats:
-        return self.reordering.outlooks(self.table, weights)
+    def prospects(self, weights: Floats) -> Prospects:
+        context = weights[self.lm_feature] * rest_costs(self.table, self.lm)
+        return Prospects(context, self.reordering.outlooks(self.table, weights))
 
     def plan(self, task: Task) -> tuple[Driver, Scorers]:
         settings, spans = self.settings, Spans.sized(task.longest, self.table)

@@ -103,7 +103,7 @@ def save_system(draft: Draft, name: str, settings: Settings) -> None:
         design.table,
         weights[: design.table.features.shape[1]],
         guesses,
-        design.outlooks(weights),
+        design.prospects(weights),
         settings.table_limit,
     )
     draft.save(f"systems/{name}/settings", settings)

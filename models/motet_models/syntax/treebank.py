@@ -1,16 +1,18 @@
 """The trees of one side of a training corpus: those that the user gave, and else the parser's."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from itertools import groupby, islice, repeat
+from collections.abc import Mapping, Sequence
+from functools import cached_property, partial
+from itertools import repeat
 
 import regex
 
+from motet_models.arrays.parallel import map_in_processes
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.syntax.conllu import Parsed, fitted_tree
 from motet_models.syntax.parser import has_parser, parse
 from motet_models.syntax.trees import Trees, pack_trees
+from motet_models.views.given import segmenter_words
 from motet_shared.languages import language
 from motet_shared.sentence import Tree
 
@@ -32,24 +34,19 @@ class Treebank:
             dict[tuple[str, ...], Tree | None](self._given),
         )
         if has_parser(self._language):
-            unparsed = iter([tokens for tokens in dict.fromkeys(sentences) if tokens not in known])
-            while some := [*islice(unparsed, _SENTENCES_PER_CALL)]:
-                known.update(zip(some, self._parse(some), strict=True))
+            unparsed = [tokens for tokens in dict.fromkeys(sentences) if tokens not in known]
+            work = partial(_parse_characters if self._is_in_characters else parse, self._language)
+            trees = map_in_processes(work, unparsed, _SENTENCES_PER_CALL)
+            known.update(zip(unparsed, trees, strict=True))
         return pack_trees([known.get(tokens) for tokens in sentences], map(len, sentences))
-
-    def _parse(self, sentences: Sequence[tuple[str, ...]]) -> Sequence[Tree | None]:
-        if not self._is_in_characters:
-            return parse(self._language, sentences)
-        words = [tuple(self._joined_into_words(tokens)) for tokens in sentences]
-        parsed = map(Parsed, repeat(""), words, parse(self._language, words))
-        return [*map(fitted_tree, parsed, sentences)]
 
     @cached_property
     def _is_in_characters(self) -> bool:
         """As a Chinese target is. The parser needs words."""
         return {len(word) for word in self._words.words if _HAN.match(word)} == {1}
 
-    def _joined_into_words(self, tokens: Sequence[str]) -> Iterator[str]:
-        segment = language(self._language).source_tokens
-        for is_han, run in groupby(tokens, lambda token: bool(_HAN.match(token))):
-            yield from (word for _, word in segment("".join(run))) if is_han else run
+
+def _parse_characters(code: str, sentences: Sequence[Sequence[str]]) -> list[Tree | None]:
+    words = [tuple(segmenter_words(language(code), tokens)) for tokens in sentences]
+    parsed = map(Parsed, repeat(""), words, parse(code, words))
+    return [*map(fitted_tree, parsed, sentences)]

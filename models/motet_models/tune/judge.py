@@ -30,6 +30,7 @@ class Judge:
         speller: Speller,
         shortest: bool = False,
     ) -> None:
+        self._given = examples, references
         self.sentences = [sentence for example in examples for sentence in example]
         self._sizes = np.array([len(example) for example in examples], np.int64)
         self._spans = list(pairwise(offsets_of(self._sizes).tolist()))
@@ -41,6 +42,11 @@ class Judge:
     def __len__(self) -> int:
         """How many examples there are."""
         return len(self._spans)
+
+    def head(self, count: int) -> "Judge":
+        """The judge of the first examples."""
+        examples, references = self._given
+        return Judge(examples[:count], references[:count], self._speller, self._shortest)
 
     def bleu(self, lists: Sequence[NBest]) -> float:
         """Of the first hypothesis of each list."""

@@ -13,6 +13,7 @@ import regex
 from motet_models.bundle import Bundle, Draft
 from motet_models.views.view import Segmentation
 from motet_shared.errors import InputError
+from motet_shared.languages import Language
 
 _WORDS = "given-words"
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
@@ -66,3 +67,13 @@ def cut_runs(tokens: Sequence[str], cut: Callable[[str], Iterable[str]]) -> list
     return [
         piece for is_unspaced, run in runs for piece in (cut("".join(run)) if is_unspaced else run)
     ]
+
+
+def segmenter_words(language: Language, tokens: Sequence[str]) -> list[str]:
+    """The same text as the language's own segmenter cuts it."""
+
+    def cut(run: str) -> list[str]:
+        words = [word for _, word in language.source_tokens(run)]
+        return words if sum(map(len, words)) == len(run) else [run]
+
+    return cut_runs(tokens, cut)

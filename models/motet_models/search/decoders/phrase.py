@@ -7,5 +7,7 @@ from motet_models.search.scorers.distortion import REORDERING_FEATURES
 
 class Phrase(StackDesign):
     initial = Settings(
-        RULE_WEIGHTS | dict.fromkeys(REORDERING_FEATURES, 0.06) | {"distortion": 0.03}
+        RULE_WEIGHTS | dict.fromkeys(REORDERING_FEATURES, 0.06) | {"distortion": 0.03},
+        distortion_limit=10,
+        ibm_window=10,
     )

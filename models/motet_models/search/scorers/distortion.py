@@ -1,5 +1,6 @@
 """How a phrase lies in the source relative to the one translated before it."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -61,7 +62,7 @@ class LexicalisedReordering(NamedTuple):
     def outlooks(self, table: RuleTable, weights: Floats) -> Floats:
         """What each rule can hope to score here."""
         backward, forward = (
-            (table.orientations * weights[first : first + _FORWARD]).max(axis=1)
+            reduce(np.maximum, map(np.multiply, table.orientations.T, weights[first:]))
             for first in (self.feature, self.feature + _FORWARD)
         )
         return np.asarray(backward[table.rules["backward"]] + forward[table.rules["forward"]])

@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from motet_models.arrays.compiled import inline
 from motet_models.arrays.prefetch import prefetch
 from motet_models.arrays.types import Floats, Ints
-from motet_models.arrays.vocabulary import END
+from motet_models.arrays.vocabulary import END, RESERVED
 from motet_models.lm.model import (
     EMPTY_CONTEXT,
     SENTENCE_START,
@@ -73,6 +75,19 @@ class LeftToRightLanguageModel(NamedTuple):
         state[self.column] = context
         prefetch(self.lm.states, context)
         return charge(search, self.feature, total)
+
+
+def rest_costs(table: RuleTable, lm: NgramModel) -> Floats:
+    """What each rule's first word tends to gain from context (Heafield et al. 2012).
+
+    A back-off model's unigrams are for contexts that failed. Its frequency is a better guess.
+    """
+    words = table.symbols["word"].clip(0)
+    counts = np.bincount(words) + 1.0
+    gains = np.log(counts / counts.sum()) - lm.states["logprob"][1 : len(counts) + 1]
+    gains[: len(RESERVED)] = 0
+    costs: Floats = gains.astype(np.float32)[words.take(table.rules["first_symbol"], mode="clip")]
+    return costs
 
 
 class _Fragment(NamedTuple):

@@ -1,0 +1,114 @@
+"""N-best lists in Moses's format. Formatting them in Python would take longer than search does."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motet_models.arrays.compiled import inline, kernel, routine
+from motet_models.arrays.ragged import Ragged, offsets_of, span_of
+from motet_models.arrays.types import Floats, Ints, Longs
+from motet_models.tune.bleu import pack_spellings
+from motet_shared.nbest import UNLINKED, NBest
+
+_DECIMALS = 4
+_NUMBER_ROOM = 24
+_SEPARATOR, _FIRST_LABEL = 0, 1
+_SPACE, _MINUS, _POINT, _ZERO, _NEWLINE = map(ord, " -.0\n")
+
+
+class _Lists(NamedTuple):
+    pieces: Ragged
+    """The letters of the separator, of each feature's label, and then of the words."""
+    hypotheses: Ragged
+    """Of pieces."""
+    links: NDArray[np.int16]
+    features: Floats
+    scores: Floats
+    lines: Longs
+    """The number of each hypothesis's sentence."""
+
+
+def entries(
+    first_line: int, lists: Sequence[NBest], spell: Callable[[str], str], alignments: bool
+) -> str:
+    """Of consecutive lines, whose lists have the same features."""
+    fixed = [" |||", *(f" {name}= " for name in lists[0].names)]
+    pieces = pack_spellings([*fixed, *map(spell, chain.from_iterable(one.words for one in lists))])
+    starts = len(fixed) + offsets_of([len(one.words) for one in lists])[:-1].astype(np.int32)
+    tokens = np.concatenate([one.tokens for one in lists])
+    tokens += starts.repeat([len(one.tokens) for one in lists])
+    lengths = np.concatenate([one.offsets[1:] - one.offsets[:-1] for one in lists])
+    packed = _Lists(
+        pieces,
+        Ragged(tokens, offsets_of(lengths)),
+        np.concatenate([one.links for one in lists]),
+        np.concatenate([one.features for one in lists]),
+        np.concatenate([one.scores for one in lists]),
+        np.arange(first_line, first_line + len(lists)).repeat([*map(len, lists)]),
+    )
+    row_room = sum(map(len, fixed)) + _NUMBER_ROOM * (len(fixed) + 2)
+    room = len(lengths) * row_room + (pieces.lengths[tokens] + _NUMBER_ROOM).sum()
+    letters = np.empty(room, np.int32)
+    return str(letters[: _write(packed, alignments, letters)].data, "utf-32-le")
+
+
+@kernel
+def _write(lists: _Lists, alignments: bool, out: Ints) -> int:
+    """Like the routines below, it returns where the text ends."""
+    at = 0
+    for row in range(len(lists.scores)):
+        start, end = span_of(lists.hypotheses, row)
+        at = _piece(lists, _SEPARATOR, out, _number(lists.lines[row], out, at))
+        for token in lists.hypotheses.values[start:end]:
+            at = _piece(lists, token, out, _letter(_SPACE, out, at))
+        at = _piece(lists, _SEPARATOR, out, _letter(_SPACE, out, at) if start == end else at)
+        for feature in range(lists.features.shape[1]):
+            at = _piece(lists, _FIRST_LABEL + feature, out, at)
+            at = _number(lists.features[row, feature], out, at)
+        at = _letter(_SPACE, out, _piece(lists, _SEPARATOR, out, at))
+        at = _number(lists.scores[row], out, at)
+        if alignments:
+            at = _piece(lists, _SEPARATOR, out, at)
+            for place in range(start, end):
+                if lists.links[place] != UNLINKED:
+                    at = _number(lists.links[place], out, _letter(_SPACE, out, at))
+                    at = _number(place - start, out, _letter(_MINUS, out, at))
+        at = _letter(_NEWLINE, out, at)
+    return at
+
+
+@inline
+def _letter(letter: int, out: Ints, at: int) -> int:
+    out[at] = letter
+    return at + 1
+
+
+@inline
+def _piece(lists: _Lists, piece: int, out: Ints, at: int) -> int:
+    start, end = span_of(lists.pieces, piece)
+    for index in range(start, end):
+        at = _letter(lists.pieces.values[index], out, at)
+    return at
+
+
+@routine
+def _number(value: float, out: Ints, at: int) -> int:
+    """Without trailing zeros."""
+    digits, decimals = round(min(abs(float(value)), 1e14) * 10**_DECIMALS), _DECIMALS
+    if value < 0 and digits:
+        at = _letter(_MINUS, out, at)
+    while decimals and digits % 10 == 0:
+        digits, decimals = digits // 10, decimals - 1
+    count, rest = 0, digits
+    while rest or count <= decimals:
+        count, rest = count + 1, rest // 10
+    end = at + count + (decimals > 0)
+    for place in range(end - 1, at - 1, -1):
+        if decimals and place == end - 1 - decimals:
+            out[place] = _POINT
+        else:
+            out[place], digits = _ZERO + digits % 10, digits // 10
+    return end

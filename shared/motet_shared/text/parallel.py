@@ -1,0 +1,63 @@
+"""Sentence pairs as tokens. Spans that both sides have are placeholders, as in a request."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+
+from motet_shared.languages import language, parse_pair
+from motet_shared.languages.default import Language, Token
+from motet_shared.numerals.finder import QuantityFinder
+from motet_shared.symbols import placeholder
+from motet_shared.text.protected import span_finders
+from motet_shared.text.spans import MASK, Found, find_spans, mask_spans
+
+
+def tokenise_pairs(
+    pair: str, texts: Sequence[tuple[str, str]]
+) -> list[tuple[list[str], list[str]]]:
+    """Tokens keep their case."""
+    source, target = map(language, parse_pair(pair))
+    twins, tokenised = _Twins(source, target), []
+    for source_text, target_text in texts:
+        source_spans, target_spans = twins(source_text, target_text)
+        tokenised.append(
+            (
+                _words(source.source_tokens, source_text, source_spans),
+                _words(target.target_tokens, target_text, target_spans),
+            )
+        )
+    return tokenised
+
+
+class _Twins:
+    """Finds the spans that both sides have equally often. Any other is ordinary text."""
+
+    def __init__(self, source: Language, target: Language) -> None:
+        self._in_source = span_finders(source, target)
+        self._in_target = span_finders(source, target, in_target=True)
+        self._in_words = QuantityFinder(target.numerals, target.numerals, loose=True)
+
+    def __call__(self, source_text: str, target_text: str) -> tuple[list[Found], list[Found]]:
+        source_spans = find_spans(source_text, self._in_source)
+        if not source_spans:
+            return [], []
+        target_spans = find_spans(target_text, self._in_target)
+        wanted, found = (Counter(map(_meaning, spans)) for spans in (source_spans, target_spans))
+        if any(span.value and not found[span.value] for span in source_spans):
+            worded = find_spans(target_text, [lambda _: target_spans, self._in_words])
+            target_spans = [one for one in worded if one in target_spans or not found[one.value]]
+            found = Counter(map(_meaning, target_spans))
+        source_spans = [one for one in source_spans if found[key := _meaning(one)] == wanted[key]]
+        kinds = {_meaning(span): span.kind for span in source_spans}
+        return [one._replace(kind=kinds[_meaning(one)]) for one in source_spans], [
+            one._replace(kind=kinds[key]) for one in target_spans if (key := _meaning(one)) in kinds
+        ]
+
+
+def _meaning(span: Found) -> Hashable:
+    return span.value or span.text.lower()
+
+
+def _words(tokenise: Callable[[str], list[Token]], text: str, spans: Sequence[Found]) -> list[str]:
+    kinds = (span.kind for span in spans)
+    tokens = tokenise(mask_spans(text, spans))
+    return [placeholder(next(kinds)) if token == MASK else token for _, token in tokens]
