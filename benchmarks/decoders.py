@@ -18,7 +18,7 @@ from motet_models.bundle import Bundle
 from motet_services.decoder.service import Decoder
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
-from motet_shared.strategy import Decoding, Strategy
+from motet_shared.strategy import Decoding
 
 _BATCH = 32
 
@@ -35,16 +35,14 @@ def main(models: Path, pair: str, test: str, columns: str, combination: str = "b
             for system in bundle.card.systems
         }
 
-        def score(strategy: Strategy) -> float:
-            return trial.bleu(trial.texts(trial.run(strategy).lists))
-
-        whole, baseline = score(plan), trial.texts(runs["phrase"].result()[0])
+        whole, baseline = trial.score(plan), trial.texts(runs["phrase"].result()[0])
         print(f"{combination}: BLEU {whole:.2f}")
         print("| System | BLEU | Words a second | MB | BLEU against `phrase` | Adds |")
         for system, run in runs.items():
             lists, speed, megabytes = run.result()
             texts, others = trial.texts(lists), plan.without(system)
-            adds = f"{whole - score(others):+.2f}" if others != plan and others.decodings else ""
+            is_member = others != plan and others.decodings
+            adds = f"{whole - trial.score(others):+.2f}" if is_member else ""
             figures = f"{trial.bleu(texts):.2f} | {speed:,.0f} | {megabytes}"
             print(
                 f"| `{system}` | {figures} | {trial.bleu(texts, baseline):.0f} | {adds} |",

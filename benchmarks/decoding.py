@@ -5,10 +5,13 @@ python -m benchmarks.decoding MOSES2 MOSES_INI TOKENISED_TEXT...
 
 import tempfile
 import time
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 import typer
 
@@ -20,8 +23,19 @@ from motet_shared.strategy import Decoding
 
 RUNS = 2
 WIDE_POP_LIMIT = 1000
-POP_LIMITS = [round(20 * 1.1**step) for step in range(50)]
+PEER_POP_LIMITS = (30, 100, 400)
+POP_LIMITS = [round(10 * 1.05**step) for step in range(90)]
 TOLERANCE = 0.002
+
+
+class Point(NamedTuple):
+    pop_limit: int
+    score: float
+    speed: float
+
+
+Curves = dict[str, list[Point]]
+"""By decoder."""
 
 
 def main(moses2: Path, moses_ini: Path, texts: list[Path]) -> None:
@@ -29,16 +43,31 @@ def main(moses2: Path, moses_ini: Path, texts: list[Path]) -> None:
         peer = Moses2(moses2, moses_ini, Path(scratch))
         bundle = import_moses(moses_ini, "zh-en", Path(scratch))
         for text in texts:
-            lines = text.read_text("utf-8").splitlines()
-            print(f"\n{text.name}")
-            report_agreement(peer, bundle, lines)
-            print("Pop limit, list size, score and words a second: moses2's, then Motet's")
-            for pop_limit in (100, 400):
-                report_speed(peer, bundle, lines, pop_limit)
-            one, two = (
-                fastest(partial(decode, bundle, lines, 100, 1, threads)) for threads in (1, 2)
-            )
-            print(f"Two threads against one: {one / two:.2f}×")
+            report(peer, bundle, text)
+            report_agreement(peer, bundle, text.read_text("utf-8").splitlines())
+
+
+def report(peer: Moses2, bundle: Bundle, text: Path) -> Curves:
+    lines, curves = text.read_text("utf-8").splitlines(), defaultdict(list)
+    print(f"\n{text.name}: pop limit, list size, score and words a second: moses2's, then Motet's")
+    for pop_limit in PEER_POP_LIMITS:
+        theirs, ours = report_speed(peer, bundle, lines, pop_limit)
+        curves["moses2"].append(theirs)
+        curves["Motet"].append(ours)
+    one, two = (fastest(partial(decode, bundle, lines, 100, 1, threads)) for threads in (1, 2))
+    print(f"Two threads against one: {one / two:.2f}×", flush=True)
+    return curves
+
+
+def report_alone(bundle: Bundle, lines: list[str]) -> Curves:
+    print("\n| Pop limit | Mean score | Words a second |")
+    points = []
+    for pop_limit in PEER_POP_LIMITS:
+        score = mean_score(best_of(bundle, lines, pop_limit))
+        speed = word_count(lines) / fastest(partial(decode, bundle, lines, pop_limit, 1))
+        print(f"| {pop_limit} | {score:.3f} | {speed:,.0f} |")
+        points.append(Point(pop_limit, score, speed))
+    return {"Motet": points}
 
 
 def report_agreement(peer: Moses2, bundle: Bundle, lines: list[str]) -> None:
@@ -63,32 +92,42 @@ def report_agreement(peer: Moses2, bundle: Bundle, lines: list[str]) -> None:
     print(f"At pop limit {50 * WIDE_POP_LIMIT}, {remaining} of them still do")
 
 
-def report_speed(peer: Moses2, bundle: Bundle, lines: list[str], pop_limit: int) -> None:
-    words, goal = (
-        sum(len(line.split()) for line in lines),
-        mean_score(peer.decode(lines, pop_limit)),
-    )
-    for own_limit in POP_LIMITS:
-        if (score := mean_score(best_of(bundle, lines, own_limit))) >= goal:
-            break
+def report_speed(
+    peer: Moses2, bundle: Bundle, lines: list[str], pop_limit: int
+) -> tuple[Point, Point]:
+    """Motet takes the lowest pop limit that reaches the peer's score. The points are 1-best."""
+
+    @cache
+    def score_at(own_limit: int) -> float:
+        return mean_score(best_of(bundle, lines, own_limit))
+
+    words, goal = word_count(lines), mean_score(peer.decode(lines, pop_limit))
+    own_limit = POP_LIMITS[bisect_left(POP_LIMITS, goal, hi=len(POP_LIMITS) - 1, key=score_at)]
+    points = []
     for nbest in (1, 100):
         theirs = fastest(partial(peer.decode, lines, pop_limit, nbest)) - peer.loading_seconds()
         ours = fastest(partial(decode, bundle, lines, own_limit, nbest))
         print(
-            f"| {pop_limit} | {nbest} | {goal:.3f} | {words / theirs:,.0f} "
-            f"| {own_limit} | {score:.3f} | {words / ours:,.0f} | {theirs / ours:.1f}× |"
+            f"| {pop_limit} | {nbest} | {goal:.3f} | {words / theirs:,.0f} | {own_limit} "
+            f"| {score_at(own_limit):.3f} | {words / ours:,.0f} | {theirs / ours:.1f}× |"
         )
+        mine = Point(own_limit, score_at(own_limit), words / ours)
+        points.append((Point(pop_limit, goal, words / theirs), mine))
+    return points[0]
 
 
-def decode(bundle: Bundle, lines: list[str], pop_limit: int, nbest: int, threads: int = 1) -> str:
+def word_count(lines: list[str]) -> int:
+    return sum(len(line.split()) for line in lines)
+
+
+def decode(bundle: Bundle, lines: list[str], pop_limit: int, nbest: int, threads: int = 1) -> bytes:
     """As `motet decode` does it, from text to text."""
-    return "".join(decode_lines(bundle, Decoding("phrase", nbest, pop_limit), [lines], threads))
+    return b"".join(decode_lines(bundle, Decoding("phrase", nbest, pop_limit), [lines], threads))
 
 
 def best_of(bundle: Bundle, lines: list[str], pop_limit: int) -> list[tuple[float, str]]:
-    entries = (
-        entry.split(" ||| ") for entry in decode(bundle, lines, pop_limit, 1, 2).splitlines()
-    )
+    output = decode(bundle, lines, pop_limit, 1, 2).decode()
+    entries = (entry.split(" ||| ") for entry in output.splitlines())
     return [(float(score), words) for _, words, _, score in entries]
 
 

@@ -2,10 +2,17 @@
 
 import gzip
 import re
+import socket
 import subprocess
 import time
+import xmlrpc.client
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
+
+from benchmarks.fleet.servers import is_listening
 from motet.moses.config import read_config
 
 
@@ -42,10 +49,36 @@ class Moses2:
         fields = (line.partition(" ") for line in output.splitlines())
         return [(float(score), words.strip()) for score, _, words in fields]
 
+    @contextmanager
+    def serving(self, pop_limit: int, threads: int) -> Iterator[int]:
+        """Its server, by port. That listens on every interface, so check `is_confined` first."""
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        limits = f"--server-port {port} --server-maxconn 100 --server-keepalive-maxconn 1000000"
+        command = [*self.options(pop_limit, threads), "--server", *limits.split()]
+        with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
+            try:
+                while not is_listening(server):
+                    if server.poll() is not None:
+                        raise RuntimeError("moses2's server did not start")
+                    time.sleep(0.1)
+                yield port
+            finally:
+                server.kill()
+
     def loading_seconds(self) -> float:
         started = time.perf_counter()
         self.decode([], 1)
         return time.perf_counter() - started
+
+
+def is_confined() -> bool:
+    """Whether loopback is the only interface that is up, as under `unshare --net`."""
+    return [name for name, state in psutil.net_if_stats().items() if state.isup] == ["lo"]
+
+
+def call(line: str) -> str:
+    return xmlrpc.client.dumps(({"text": line},), "translate")
 
 
 def _join_tables(phrases: Path, reordering: Path, joined: Path) -> None:

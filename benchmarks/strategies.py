@@ -3,6 +3,7 @@
 python -m benchmarks.strategies MODELS zh-en test.tsv zh,en
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import typer
@@ -10,32 +11,30 @@ from sacrebleu.metrics import CHRF
 
 from benchmarks.trial import Trial
 from motet import Translator
-from motet.corpus import read_corpus
+from motet.corpus import Example, read_corpus
 from motet_models.bundle import Bundle
 
 
 def main(models: Path, pair: str, test: str, columns: str) -> None:
-    bundle = Bundle.open(models / pair)
+    report(Bundle.open(models / pair), read_corpus(test, pair, columns))
+
+
+def report(bundle: Bundle, test: Sequence[Example]) -> dict[str, float]:
+    """Prints a table, and returns each strategy's BLEU."""
+    scores = {}
     with Translator(bundle) as translator:
-        trial = Trial(translator, pair, read_corpus(test, pair, columns))
+        trial = Trial(translator, bundle.card.pair, test)
+        chrf = CHRF(references=[trial.references])
         print("| Strategy | BLEU | Case-sensitive | chrF | CPU ms a line |")
         for name, strategy in bundle.card.strategies.items():
             lists, seconds = trial.run(strategy)
             texts = trial.texts(lists)
-            chrf = CHRF().corpus_score(texts, [trial.references]).score
-            figures = (
-                trial.bleu(texts),
-                trial.bleu(texts, cased=True),
-                chrf,
-                1000 * seconds / len(texts),
-            )
-            print(
-                f"| `{name}`",
-                *(f"{figure:.2f}" for figure in figures),
-                sep=" | ",
-                end=" |\n",
-                flush=True,
-            )
+            scores[name] = trial.bleu(texts)
+            others = trial.bleu(texts, cased=True), chrf.corpus_score(texts, None).score
+            figures = (f"{figure:.2f}" for figure in (scores[name], *others))
+            cost = f"{1000 * seconds / len(texts):.1f}"
+            print(f"| `{name}`", *figures, cost, sep=" | ", end=" |\n", flush=True)
+    return scores
 
 
 if __name__ == "__main__":

@@ -9,11 +9,11 @@ from sacrebleu.metrics import BLEU
 
 from motet import Translator
 from motet.corpus import Example
+from motet.tuning.strategies import origins_of
 from motet_shared.documents import FinishOptions, Translated
 from motet_shared.languages import language, parse_pair
 from motet_shared.nbest import NBest
-from motet_shared.serving.wire import encode
-from motet_shared.stages import DECODE, FINISH, PARSE, STEP_STAGES, Candidates, NoOptions, Stage
+from motet_shared.stages import DECODE, FINISH, PARSE, STEP_STAGES, NoOptions, Stage, candidates
 from motet_shared.strategy import Strategy
 
 
@@ -34,20 +34,17 @@ class Trial:
 
     def run(self, strategy: Strategy) -> Made:
         """The answers, and the CPU time of the decoders and steps behind them."""
-        origins: dict[str, Hashable] = {}
-        for decoding in strategy.decodings:
-            origins[decoding.system] = decoding
-            self._make(decoding, DECODE, decoding, self.sentences)
+        origins, lists = origins_of(strategy), {}
+        for each in strategy.decodings:
+            lists[each.system] = self._make(origins[each.system], DECODE, each, self.sentences)
         for step in strategy.steps:
-            origin = origins[step.output] = encode(step), *(origins[name] for name in step.inputs)
-            inputs = {name: self._made[origins[name]].lists for name in step.inputs}
-            items = [
-                Candidates(sentence, {name: lists[index] for name, lists in inputs.items()})
-                for index, sentence in enumerate(self.sentences)
-            ]
-            self._make(origin, STEP_STAGES[step.service], step, items)
+            items, stage = candidates(self.sentences, lists, step.inputs), STEP_STAGES[step.service]
+            lists[step.output] = self._make(origins[step.output], stage, step, items)
         made = [self._made[origin] for origin in origins.values()]
         return Made(made[-1].lists, sum(each.seconds for each in made))
+
+    def score(self, strategy: Strategy) -> float:
+        return self.bleu(self.texts(self.run(strategy).lists))
 
     def texts(self, lists: Sequence[NBest]) -> list[str]:
         remaining = iter(lists)
@@ -65,9 +62,10 @@ class Trial:
 
     def _make(
         self, origin: Hashable, stage: Stage[Any, Any, NBest], options: object, items: Sequence[Any]
-    ) -> None:
+    ) -> list[NBest]:
         if origin not in self._made:
             self._translator.call(stage, self._pair, options, items[:1])  # loading is not timed
             started = time.process_time()
             lists = self._translator.call(stage, self._pair, options, items)
             self._made[origin] = Made(lists, time.process_time() - started)
+        return self._made[origin].lists

@@ -14,6 +14,7 @@ import typer
 
 from benchmarks.fleet.load import closed_loop, open_loop, requests, whole_per_second
 from benchmarks.fleet.servers import (
+    NO_CACHE,
     Server,
     cpu_seconds,
     is_listening,
@@ -21,11 +22,9 @@ from benchmarks.fleet.servers import (
     running,
     throttled,
 )
+from benchmarks.serving import CONNECTIONS
 from motet import Translator
 from motet.cli.options import TIMEOUT
-
-CONNECTIONS = 64
-NO_CACHE = "--cache-seconds=0"
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 

@@ -6,13 +6,15 @@ import json
 import math
 import re
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 import uvloop
 
-_LENGTH = re.compile(rb"content-length: (\d+)")
+_LENGTH = re.compile(rb"content-length: (\d+)", re.IGNORECASE)
+_IS_WHOLE = re.compile(rb'"degraded":\[\]|<name>text</name>')
+"""In Motet's reply, or in moses2's."""
 _MOST_CONNECTIONS = 4000
 _PATIENCE_SECONDS = 60
 
@@ -29,12 +31,15 @@ class Reply(NamedTuple):
 def requests(texts: Sequence[str], pair: str, strategy: str) -> Iterator[bytes]:
     source, target = pair.split("-")
     fields = {"source": source, "target": target, "strategy": strategy}
-    bodies = [json.dumps({"q": text} | fields, ensure_ascii=False).encode() for text in texts]
-    head = (
-        b"POST /translate HTTP/1.1\r\nHost: localhost\r\n"
-        b"Content-Type: application/json\r\nContent-Length: %d\r\n\r\n"
+    bodies = (json.dumps({"q": text} | fields, ensure_ascii=False) for text in texts)
+    return posted("/translate", "application/json", bodies)
+
+
+def posted(path: str, media: str, bodies: Iterable[str]) -> Iterator[bytes]:
+    head = f"POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: {media}\r\nContent-Length: "
+    return itertools.cycle(
+        [f"{head}{len(body.encode())}\r\n\r\n{body}".encode() for body in bodies]
     )
-    return itertools.cycle([head % len(body) + body for body in bodies])
 
 
 class _Client:
@@ -57,7 +62,9 @@ class _Client:
             body = await reader.readexactly(int(_LENGTH.findall(head)[0]))
             status = int(head[9:12])
             self._idle.append(connection)
-        self.replies.append(Reply(sent, time.monotonic() - sent, status, b'"degraded":[]' in body))
+        self.replies.append(
+            Reply(sent, time.monotonic() - sent, status, bool(_IS_WHOLE.search(body)))
+        )
 
     def close(self) -> None:
         for _, writer in self._idle:

@@ -13,6 +13,8 @@ from pathlib import Path
 
 import psutil
 
+NO_CACHE = "--cache-seconds=0"
+
 _LISTED = re.compile(r"(\S+) +(?:port (\d+))? +process (\d+)")
 
 

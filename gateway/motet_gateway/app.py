@@ -3,12 +3,14 @@
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI
+from starlette.routing import Route
 
 from motet_gateway.dispatcher import Dispatcher
 from motet_gateway.door import Door
 from motet_gateway.glossaries import Glossaries
-from motet_gateway.pipeline import Cache, Pipeline
+from motet_gateway.merging import MergingPipeline
+from motet_gateway.pipeline import Cache
 from motet_gateway.routes.combine import combine_routes
 from motet_gateway.routes.deepl import deepl_routes
 from motet_gateway.routes.glossaries import glossary_routes
@@ -41,8 +43,10 @@ def gateway_app(
         summary="Translation of spoken dialogue. The API is a superset of LibreTranslate's.",
     )
     door, glossaries = Door(state.guard.admit), Glossaries(state.store)
-    dispatcher = Dispatcher(Pipeline(transport, cache), state.experiments)
-    app.include_router(libre_routes(door, dispatcher, glossaries))
+    dispatcher = Dispatcher(MergingPipeline(transport, cache), state.experiments)
+    libre = libre_routes(door, dispatcher, glossaries)
+    app.include_router(libre)
+    _put_first(app, libre, "/translate")
     app.include_router(deepl_routes(door, dispatcher, glossaries))
     app.include_router(glossary_routes(door, glossaries))
     app.include_router(normalize_routes(door, transport))
@@ -50,3 +54,9 @@ def gateway_app(
     app.include_router(page_routes())
     state.add_routes(app)
     return app
+
+
+def _put_first(app: FastAPI, router: APIRouter, path: str) -> None:
+    """As a plain route too, which spares the busiest one FastAPI's routing and dependencies."""
+    [route] = (each for each in router.routes if isinstance(each, Route) and each.path == path)
+    app.router.routes.insert(0, Route(path, route.endpoint, methods=route.methods))

@@ -1,13 +1,12 @@
 """How a request comes in: its parameters, in whichever form they were sent, and its key."""
 
 from codecs import BOM_UTF8
-from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Iterable
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
 import msgspec
 from fastapi import Request, Response
-from fastapi.routing import APIRoute
 from starlette.formparsers import MultiPartException, MultiPartParser
 
 from motet_shared.errors import InputError
@@ -36,13 +35,6 @@ class Door:
         key = _key(request, fields)
         await self._admit(key)
         return _convert(fields, kind, typed), key
-
-
-class DirectRoute(APIRoute):
-    """For a handler that takes only the request. It skips FastAPI's search for dependencies."""
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        return self.endpoint
 
 
 async def read_parameters(request: Request, kind: type[Parameters]) -> Parameters:

@@ -20,7 +20,6 @@ from motet_shared.stages import (
     PARSE,
     PREPARE,
     STEP_STAGES,
-    Candidates,
     Item,
     ModelId,
     NoOptions,
@@ -29,6 +28,7 @@ from motet_shared.stages import (
     ServiceError,
     Stage,
     Transport,
+    candidates,
     provider,
 )
 from motet_shared.strategy import Decoding, ModelCard, Step, Strategy
@@ -39,8 +39,8 @@ _WINDOW = 512
 # A stage that an answer can do without leaves time to finish that answer.
 _SHARE_OF_TIME = 0.75
 
-_PLAIN_PREPARE = PrepareOptions()
-_PLAIN_FINISH = FinishOptions()
+PLAIN_PREPARE = PrepareOptions()
+PLAIN_FINISH = FinishOptions()
 
 
 class Cache(Protocol):
@@ -123,10 +123,7 @@ class Run:
         inputs = [name for name in step.inputs if name in self.lists]
         if not inputs:
             return
-        items = [
-            Candidates(sentence, {name: self.lists[name][index] for name in inputs})
-            for index, sentence in enumerate(self._sentences)
-        ]
+        items = candidates(self._sentences, self.lists, inputs)
         lists = await self._try(STEP_STAGES[step.service], step, items, step.output)
         if lists is not None:
             self.lists[step.output] = lists
@@ -185,8 +182,8 @@ class Pipeline:
         card: ModelCard,
         strategy: Strategy,
         texts: Sequence[str],
-        finish: FinishOptions = _PLAIN_FINISH,
-        prepare: PrepareOptions = _PLAIN_PREPARE,
+        finish: FinishOptions = PLAIN_FINISH,
+        prepare: PrepareOptions = PLAIN_PREPARE,
         trace: Trace | None = None,
     ) -> Translations:
         """With a trace to fill in, every list is made anew, and none comes from the cache."""
@@ -215,7 +212,7 @@ class Pipeline:
             trace.add_time(FINISH.name, started)
             trace.documents, trace.answers = documents, answers
         for name in degraded:
-            metrics.DEGRADED.labels(name).inc()
+            metrics.DEGRADED.labels(name).inc(len(texts))
         return Translations(finished, sorted(degraded))
 
     async def _answer(

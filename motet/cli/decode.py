@@ -41,5 +41,5 @@ def command(
     decoding = Decoding(decoder, nbest, pop_limit, beam_threshold)
     batches = line_batches(sys.stdin.fileno())
     for entries in decode_lines(bundle, decoding, batches, threads or core_count(), alignments):
-        sys.stdout.buffer.write(entries.encode())
+        sys.stdout.buffer.write(entries)
         sys.stdout.buffer.flush()

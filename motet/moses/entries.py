@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from motet_models.arrays.compiled import inline, kernel, routine
 from motet_models.arrays.ragged import Ragged, offsets_of, span_of
-from motet_models.arrays.types import Floats, Ints, Longs
-from motet_models.tune.bleu import pack_spellings
+from motet_models.arrays.types import Floats, Longs
 from motet_shared.nbest import UNLINKED, NBest
+
+Bytes = NDArray[np.uint8]
 
 _DECIMALS = 4
 _NUMBER_ROOM = 24
@@ -20,8 +21,9 @@ _SPACE, _MINUS, _POINT, _ZERO, _NEWLINE = map(ord, " -.0\n")
 
 
 class _Lists(NamedTuple):
-    pieces: Ragged
-    """The letters of the separator, of each feature's label, and then of the words."""
+    letters: Bytes
+    pieces: Longs
+    """Where in `letters` lie the separator, each feature's label, and then the words."""
     hypotheses: Ragged
     """Of pieces."""
     links: NDArray[np.int16]
@@ -32,17 +34,19 @@ class _Lists(NamedTuple):
 
 
 def entries(
-    first_line: int, lists: Sequence[NBest], spell: Callable[[str], str], alignments: bool
-) -> str:
+    first_line: int, lists: Sequence[NBest], spell: Callable[[str], bytes], alignments: bool
+) -> bytes:
     """Of consecutive lines, whose lists have the same features."""
-    fixed = [" |||", *(f" {name}= " for name in lists[0].names)]
-    pieces = pack_spellings([*fixed, *map(spell, chain.from_iterable(one.words for one in lists))])
+    fixed = [b" |||", *(f" {name}= ".encode() for name in lists[0].names)]
+    pieces = [*fixed, *map(spell, chain.from_iterable(one.words for one in lists))]
+    sizes = np.fromiter(map(len, pieces), np.int64)
     starts = len(fixed) + offsets_of([len(one.words) for one in lists])[:-1].astype(np.int32)
     tokens = np.concatenate([one.tokens for one in lists])
     tokens += starts.repeat([len(one.tokens) for one in lists])
     lengths = np.concatenate([one.offsets[1:] - one.offsets[:-1] for one in lists])
     packed = _Lists(
-        pieces,
+        np.frombuffer(b"".join(pieces), np.uint8),
+        offsets_of(sizes),
         Ragged(tokens, offsets_of(lengths)),
         np.concatenate([one.links for one in lists]),
         np.concatenate([one.features for one in lists]),
@@ -50,13 +54,12 @@ def entries(
         np.arange(first_line, first_line + len(lists)).repeat([*map(len, lists)]),
     )
     row_room = sum(map(len, fixed)) + _NUMBER_ROOM * (len(fixed) + 2)
-    room = len(lengths) * row_room + (pieces.lengths[tokens] + _NUMBER_ROOM).sum()
-    letters = np.empty(room, np.int32)
-    return str(letters[: _write(packed, alignments, letters)].data, "utf-32-le")
+    out = np.empty(len(lengths) * row_room + (sizes[tokens] + _NUMBER_ROOM).sum(), np.uint8)
+    return out[: _write(packed, alignments, out)].tobytes()
 
 
 @kernel
-def _write(lists: _Lists, alignments: bool, out: Ints) -> int:
+def _write(lists: _Lists, alignments: bool, out: Bytes) -> int:
     """Like the routines below, it returns where the text ends."""
     at = 0
     for row in range(len(lists.scores)):
@@ -81,21 +84,20 @@ def _write(lists: _Lists, alignments: bool, out: Ints) -> int:
 
 
 @inline
-def _letter(letter: int, out: Ints, at: int) -> int:
+def _letter(letter: int, out: Bytes, at: int) -> int:
     out[at] = letter
     return at + 1
 
 
 @inline
-def _piece(lists: _Lists, piece: int, out: Ints, at: int) -> int:
-    start, end = span_of(lists.pieces, piece)
-    for index in range(start, end):
-        at = _letter(lists.pieces.values[index], out, at)
+def _piece(lists: _Lists, piece: int, out: Bytes, at: int) -> int:
+    for index in range(lists.pieces[piece], lists.pieces[piece + 1]):
+        at = _letter(lists.letters[index], out, at)
     return at
 
 
 @routine
-def _number(value: float, out: Ints, at: int) -> int:
+def _number(value: float, out: Bytes, at: int) -> int:
     """Without trailing zeros."""
     digits, decimals = round(min(abs(float(value)), 1e14) * 10**_DECIMALS), _DECIMALS
     if value < 0 and digits:

@@ -21,13 +21,16 @@ def decode_lines(
     batches: Iterable[list[str]],
     threads: int,
     alignments: bool = False,
-) -> Iterator[str]:
-    """The entries for a few lines at a time, in order."""
+) -> Iterator[bytes]:
+    """The entries for a few lines at a time, in order and in UTF-8."""
     decoder, is_escaped, done = Decoder(bundle), ESCAPED_PART in bundle, 0
-    spell = lru_cache(_KEPT_SPELLINGS)(escape if is_escaped else escape_separators)
     decoder.decode(decoding, [])  # a bad system or limit is reported before any input is read
 
-    def decode(first_line: int, lines: list[str]) -> str:
+    @lru_cache(_KEPT_SPELLINGS)
+    def spell(word: str) -> bytes:
+        return (escape(word) if is_escaped else escape_separators(word)).encode()
+
+    def decode(first_line: int, lines: list[str]) -> bytes:
         texts = map(unescape, lines) if is_escaped else lines
         lists = decoder.decode(decoding, [Sentence(tuple(text.split())) for text in texts])
         return entries(first_line, lists, spell, alignments)

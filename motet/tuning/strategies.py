@@ -16,7 +16,7 @@ from motet_models.rescore.features import FIRST_WEIGHTS
 from motet_models.tune.judge import Judge
 from motet_shared.nbest import NBest, Weights
 from motet_shared.serving.wire import encode
-from motet_shared.stages import DECODE, STEP_STAGES, Candidates
+from motet_shared.stages import DECODE, STEP_STAGES, Candidates, candidates
 from motet_shared.strategy import Decoding, Step, Strategy
 
 STIFFNESS = 3.0
@@ -32,6 +32,14 @@ class Tuned(NamedTuple):
     @property
     def answers(self) -> list[NBest]:
         return list(self.lists.values())[-1]
+
+
+def origins_of(plan: Strategy) -> dict[str, Hashable]:
+    """All that each list depends on. Lists with one origin are the same in every strategy."""
+    origins: dict[str, Hashable] = {each.system: each for each in plan.decodings}
+    for step in plan.steps:
+        origins[step.output] = encode(step), *map(origins.get, step.inputs)
+    return origins
 
 
 class StrategyTuner:
@@ -59,16 +67,10 @@ class StrategyTuner:
 
     def tune(self, plan: Strategy) -> Tuned:
         lists = {each.system: self.decoded(each) for each in plan.decodings}
-        # All that a list depends on.
-        origins: dict[str, Hashable] = {each.system: each for each in plan.decodings}
-        steps = []
+        origins, steps = origins_of(plan), []
         for step in plan.steps:
-            origin = origins[step.output] = encode(step), *map(origins.get, step.inputs)
-            if origin not in self._done:
-                items = [
-                    Candidates(sentence, {name: lists[name][index] for name in step.inputs})
-                    for index, sentence in enumerate(self._whole.sentences)
-                ]
+            if (origin := origins[step.output]) not in self._done:
+                items = candidates(self._whole.sentences, lists, step.inputs)
                 self._done[origin] = self._tune_step(step, items)
             tuned, lists[step.output] = self._done[origin]
             steps.append(tuned)

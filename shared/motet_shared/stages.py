@@ -5,7 +5,7 @@ stage's name: `(options, items) -> results`, one result for each item. Calls wit
 options can therefore be merged or split freely.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
@@ -44,6 +44,16 @@ class Candidates(Struct, frozen=True):
 
     sentence: Sentence
     lists: dict[str, NBest]
+
+
+def candidates(
+    sentences: Sequence[Sentence], lists: Mapping[str, Sequence[NBest]], inputs: Sequence[str]
+) -> list[Candidates]:
+    """`lists` has, under each name, a list for each sentence."""
+    return [
+        Candidates(sentence, {name: lists[name][index] for name in inputs})
+        for index, sentence in enumerate(sentences)
+    ]
 
 
 class NoOptions(Struct, frozen=True):

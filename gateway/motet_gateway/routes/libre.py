@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 
 from motet_gateway.directions import Directions, spellings
 from motet_gateway.dispatcher import Dispatcher
-from motet_gateway.door import DirectRoute, Door, json_reply
+from motet_gateway.door import Door, json_reply
 from motet_gateway.glossaries import Glossaries
 from motet_gateway.openapi import documented
 from motet_gateway.order import AUTO, Delivery, DetectedLanguage, Order
@@ -54,7 +54,7 @@ _EXAMPLES = {
 
 
 def libre_routes(door: Door, dispatcher: Dispatcher, glossaries: Glossaries) -> APIRouter:
-    router = APIRouter(tags=["translation"], route_class=DirectRoute)
+    router = APIRouter(tags=["translation"])
 
     @router.post("/translate", **documented(TranslateReply, TranslateRequest, _EXAMPLES))
     async def translate(request: Request) -> Response:

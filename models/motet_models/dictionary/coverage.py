@@ -1,10 +1,11 @@
 """Which source words a model can translate."""
 
+from itertools import compress
 from typing import Self
 
 import numpy as np
 
-from motet_models.arrays.vocabulary import Vocabulary
+from motet_models.arrays.vocabulary import RESERVED, Vocabulary
 from motet_models.bundle import Bundle
 from motet_models.parts import SOURCE_WORDS
 
@@ -14,9 +15,11 @@ WAS_SEEN = "source-was-seen"  # and whether the corpus has it
 
 class KnownWords:
     def __init__(self, bundle: Bundle) -> None:
-        self._words = bundle.load(SOURCE_WORDS, Vocabulary)
-        self._has_rule: list[bool] = bundle.load(HAS_RULE, np.ndarray).tolist()
-        self._was_seen: list[bool] = bundle.load(WAS_SEEN, np.ndarray).tolist()
+        words = bundle.load(SOURCE_WORDS, Vocabulary).words
+        self._with_rule, self._seen = (
+            frozenset(compress(words, bundle.load(part, np.ndarray).tolist())) - {*RESERVED}
+            for part in (HAS_RULE, WAS_SEEN)
+        )
 
     @classmethod
     def load(cls, bundle: Bundle) -> Self | None:
@@ -24,7 +27,7 @@ class KnownWords:
         return cls(bundle) if HAS_RULE in bundle else None
 
     def has_rule(self, word: str) -> bool:
-        return self._has_rule[self._words.ids((word,))[0]]
+        return word in self._with_rule
 
     def was_seen(self, word: str) -> bool:
-        return self._was_seen[self._words.ids((word,))[0]]
+        return word in self._seen

@@ -61,7 +61,7 @@ def nearest(memory: Memory, source: Ragged) -> tuple[Ints, Floats]:
     numbers = memory.terms.searchsorted(keys).clip(max=len(memory.terms) - 1)
     is_known = memory.terms[numbers] == keys
     rarities = np.where(is_known, memory.rarities[numbers], math.log(len(memory.sizes) + 1))
-    sizes = np.bincount(sentences, rarities, source.row_count)
+    sizes = np.bincount(sentences, rarities, source.row_count).astype(np.float64)
     sentences, numbers = sentences[is_known], numbers[is_known].astype(np.int32)
     offsets = offsets_of(np.bincount(sentences, minlength=source.row_count))
     return _nearest(memory, Ragged(numbers[sentences.argsort(kind="stable")], offsets), sizes)

@@ -26,11 +26,11 @@ class UnknownWords:
 
     def resolve(self, word: Word, drop: bool) -> list[Word]:
         token = word.written.lower()
-        if word.span or not any(map(str.isalpha, token)):
+        has_rule, is_unknown = self.known.has_rule(token), not self.known.was_seen(token)
+        if (has_rule and not is_unknown) or word.span or not any(map(str.isalpha, token)):
             return [word]
-        is_unknown = not self.known.was_seen(token)
-        if self.known.has_rule(token):
-            return [word._replace(is_unknown=True) if is_unknown else word]
+        if has_rule:
+            return [word._replace(is_unknown=True)]
         if drop:
             return []
         if name := self._as_name(token):

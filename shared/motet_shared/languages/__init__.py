@@ -1,7 +1,7 @@
 """Language codes, and what Motet knows of each language."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from motet_shared.errors import InputError
 from motet_shared.languages.ar import Arabic
@@ -25,12 +25,14 @@ _LANGUAGES: dict[str, type[Language]] = {
 _ALIASES = {"ara": "ar", "eng": "en", "spa": "es", "ita": "it", "jpn": "ja"}
 _ALIASES |= dict.fromkeys(("chi", "cmn", "zho", "zt"), "zh")
 
+_KEPT_CODES = 32
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{2,8}){0,3}")
 # In a pair, a subtag follows an underscore, or cannot be taken for a language: zh-Hans, zh-CN.
 _PAIRED_TAG = r"[A-Za-z]{2,3}(?:_\w+|-(?:[A-Za-z]{4}|[A-Z]{2}|\d{3}))*"
 _PAIR = re.compile(f"({_PAIRED_TAG})-({_PAIRED_TAG})")
 
 
+@lru_cache(_KEPT_CODES)
 def resolve_language(code: str) -> str:
     """The language of a code in any spelling: `zh` for `zh-CN`, `zh_Hans` or `ZH`."""
     tag = _TAG.fullmatch(code.strip().lower())
@@ -39,6 +41,7 @@ def resolve_language(code: str) -> str:
     return _ALIASES.get(tag[1], tag[1])
 
 
+@lru_cache(_KEPT_CODES)
 def resolve_script(code: str) -> str:
     """`Hant` for `zh-Hant`, `zh-TW` or `zt`, `Hans` for other Chinese, and else empty."""
     return language(code).script_named(re.split("[-_]", code.strip().lower()))

@@ -82,6 +82,7 @@ class Batcher:
         self._under_way: Counter[Hashable] = Counter()
         self._waiting = 0
         self._busy = 0
+        self._is_opening = False
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def submit(
@@ -116,13 +117,15 @@ class Batcher:
             timer.cancel()
 
     def _open_slot(self) -> None:
-        if self._busy < self.slots and self._next_lane():
-            self._busy += 1
+        """One at a time, since each opens the next if it leaves work behind."""
+        if self._busy < self.slots and not self._is_opening and self._next_lane():
+            self._busy, self._is_opening = self._busy + 1, True
             task = asyncio.create_task(self._work())
             self._tasks.add(task)  # the event loop holds tasks only weakly
             task.add_done_callback(self._tasks.discard)
 
     async def _work(self) -> None:
+        self._is_opening = False
         try:
             while key := self._next_lane():
                 if batch := self._take(key):

@@ -21,6 +21,7 @@ from motet_shared.errors import InputError, MotetError
 from motet_shared.serving.front import Front, Policy
 from motet_shared.serving.logs import log_as_json
 from motet_shared.serving.metrics import SHARED_FOLDER
+from motet_shared.serving.protocol import CorkedProtocol
 from motet_shared.serving.wire import KEEP_ALIVE_SECONDS
 
 DRAIN_SECONDS = 60
@@ -66,6 +67,7 @@ def run_server(
         log_config=None,
         proxy_headers=False,
         server_header=False,
+        http=CorkedProtocol,
         ws="none",
         timeout_keep_alive=KEEP_ALIVE_SECONDS,
         timeout_lame_duck=linger,
