@@ -18,6 +18,7 @@ from motet.training.bitext import Bitext, encode_material, encode_side, vocabula
 from motet.training.material import Material
 from motet.training.progress import Progress
 from motet.training.recipe import Recipe
+from motet.training.recutting import is_aligned_by_characters
 from motet.training.selection import Cleaner
 from motet.training.systems import treebanks
 from motet.training.workshop import Stages
@@ -132,8 +133,10 @@ class Course:
         alignment = train_alignment(self.draft, bitext, recipe, report)
         for part, model in zip(_LEXICONS, alignment.ibm1, strict=True):
             self.draft.save(part, lexicon_of(alignment.grid, model))
-        links = stacked([*run_aligners(bitext, alignment, recipe, report), *recut])
-        self.draft.save(_ALIGNED, Aligned(bitext, links))
+        own = run_aligners(bitext, alignment, recipe, report)
+        # Most models learn from the first alone, and one made in characters is much the best.
+        links = [*recut, *own] if is_aligned_by_characters(self.draft, recipe) else [*own, *recut]
+        self.draft.save(_ALIGNED, Aligned(bitext, stacked(links)))
         if recipe.rescorer_models and self._rescorer_step == 1:
             self._alignment = alignment
 

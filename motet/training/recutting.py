@@ -23,12 +23,18 @@ def recuttings(model: Bundle, bitext: Bitext, recipe: Recipe) -> Iterator[tuple[
     if not others and (recipe.stems or recipe.split_hyphens):
         others = [own]
     source_words, target_words = vocabularies(model)
-    for name in others:
+    for name in sorted(others, key=lambda name: name != "characters"):
         segmentation = None if name == own else name
         yield (
             _recut(model, source, source_words.decode(bitext.source), segmentation, recipe),
             _recut(model, target, target_words.decode(bitext.target), segmentation, recipe),
         )
+
+
+def is_aligned_by_characters(model: Bundle, recipe: Recipe) -> bool:
+    """Whether the source is read as words, and the first of the recuttings has its characters."""
+    source, _ = parse_pair(model.card.pair)
+    return source in Characters.languages and "characters" in recipe.segmentations
 
 
 def _recut(

@@ -4,7 +4,9 @@ The source is translated into itself in the target's order, over word classes, b
 decoder without distortion. Each tuple is a run of classes and a permutation of it.
 """
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from msgspec.structs import replace
@@ -25,6 +27,7 @@ from motet_shared.sentence import Sentence
 
 _SYSTEM = "tuple"
 _CLASS_ORDER = 4
+_LEAST_SIGHTINGS = 4
 _SETTINGS = replace(
     Tuple.initial,
     weights={TUPLE_FEATURE: 0.1, "lm": 0.05, "phrase-forward": 0.1, "unknown": 1.0},
@@ -35,7 +38,7 @@ _SETTINGS = replace(
 
 def train_reorderer(scope: Draft, corpus: AlignedCorpus, class_count: int) -> None:
     """The corpus's source is in classes, numbered after the reserved words."""
-    text, order = corpus.source, target_order(corpus)
+    text, order = corpus.source, common_moves(corpus.source.values, target_order(corpus))
     origins = text.offsets[:-1].repeat(text.lengths)
     reordered = frozen(Ragged(text.values[order], text.offsets))
     pairs = np.stack([order - origins, np.arange(len(order)) - origins], axis=1)
@@ -57,6 +60,21 @@ class Reorderer:
         """For each sentence of classes, its positions in their new order."""
         spelled = [Sentence(tuple(map(str, classes))) for classes in sentences]
         return [nbest.alignment(0) for nbest in self._searcher.search(spelled)]
+
+
+def common_moves(classes: Ints, order: Ints) -> Ints:
+    """The order, with each rare permutation undone.
+
+    A model that learnt those would reorder its training text far better than any other, and the
+    decoder that is trained on that text would rely on it.
+    """
+    places = np.arange(len(order), dtype=np.int32)
+    ends = np.flatnonzero(np.maximum.accumulate(order) == places) + 1
+    moves = np.column_stack((classes, order - places))
+    blocks = [moves[start:end].tobytes() for start, end in pairwise([0, *ends.tolist()])]
+    counts = Counter(blocks)
+    is_common = np.array([counts[block] >= _LEAST_SIGHTINGS for block in blocks], np.bool_)
+    return np.where(is_common.repeat(np.diff(ends, prepend=0)), order, places)
 
 
 def target_order(corpus: AlignedCorpus) -> Ints:

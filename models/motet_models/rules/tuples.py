@@ -19,7 +19,7 @@ from motet_models.rules.scoring import Tally, reordering_features
 from motet_models.rules.table import FIRST_EXTRACTED_RULE
 from motet_models.rules.tokens import describe_tokens
 
-_MOST_JOINED = 4
+_MOST_JOINED = MAX_PHRASE_WORDS
 _UNCUT = -1
 """Stands for words that no short block covers."""
 

@@ -16,7 +16,7 @@ from motet_models.parts import SOURCE_WORDS, TARGET_WORDS
 from motet_models.reorder.permutations import Reorderer, train_reorderer
 from motet_models.views.view import View, Viewed
 
-_CLASS_COUNT = 100
+_CLASS_COUNT = 50
 _CLASSES, _KINDS, _TYPES = "reordering-classes", "reordering-kinds", "sentence-types"
 
 

@@ -1,6 +1,7 @@
 """`tuple`: an n-gram model over minimal bilingual units, with reordering (Mariño et al. 2006)."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.arrays.ragged import Ragged, offsets_of
@@ -17,10 +18,11 @@ from motet_models.search.families import StackDesign
 from motet_models.search.scorers.tuples import TUPLE_FEATURE, TupleLanguageModel, TupleModel
 
 _ORDER = 4
+_WEIGHTS = {TUPLE_FEATURE: 0.03, "lm": 0.09, "tuples": 0.08}
 
 
 class Tuple(StackDesign):
-    initial = Settings(Phrase.initial.weights | {TUPLE_FEATURE: 0.03, "lm": 0.09, "tuples": 0.08})
+    initial = replace(Phrase.initial, weights=Phrase.initial.weights | _WEIGHTS)
     grammar_part = "tuples"
 
     def __init__(self, bundle: Bundle, settings: Settings) -> None:
