@@ -5,12 +5,15 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from motet_models.arrays.types import Floats
+from motet_models.rescore.omissions import CONTENT_KEPT
 from motet_models.tune.optimize import Search, optimize
 from motet_models.tune.sample import Sample
 from motet_shared.nbest import NBest, Weights, weight_vector
 
 CONSTRAINTS = {"unknown": 1.0}
 """Features so large that they rule a hypothesis out. They are obeyed, not weighed."""
+FLOORS = {CONTENT_KEPT: 0.5}
+"""BLEU hardly minds a missing noun, and a reader does."""
 
 
 def fit_weights(
@@ -24,7 +27,8 @@ def fit_weights(
     for name in fixed:
         sample = sample.best_in(names.index(name))
     found = optimize(sample, weight_vector(start, names), search, random)
-    return dict(zip(names, found.tolist(), strict=True)) | fixed
+    weights = dict(zip(names, found.tolist(), strict=True)) | fixed
+    return {name: max(weight, FLOORS.get(name, weight)) for name, weight in weights.items()}
 
 
 def fit_in_rounds(

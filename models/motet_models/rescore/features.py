@@ -6,7 +6,6 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from motet_models.align.ibm3 import Ibm3
-from motet_models.arrays.ragged import offsets_of
 from motet_models.arrays.types import Doubles
 from motet_models.parts import BACKWARD_LEXICON, FORWARD_LEXICON
 from motet_models.rescore.association import Associations, association_scores
@@ -18,12 +17,12 @@ from motet_models.rescore.joint import JointModel, joint_logprobs
 from motet_models.rescore.language import LanguageModel, language_logprobs
 from motet_models.rescore.linked import READINGS, Linked, Reading
 from motet_models.rescore.neighbours import NEIGHBOURS, neighbour_scores
+from motet_models.rescore.omissions import CONTENT_KEPT, content_kept
 from motet_models.rescore.posteriors import length_posteriors, ngram_frequency, ngram_posteriors
 from motet_models.rescore.questions import QuestionModel, question_logprobs
 from motet_models.rescore.reordering import ReorderingRules, reordering_logprobs
 from motet_models.rescore.risk import EXPECTED_BLEU, expected_bleu
 from motet_models.rescore.segmented import SEGMENTED_FEATURES, SegmentedModels, segmented_scores
-from motet_shared.nbest import UNLINKED
 
 MARGIN = "margin"
 ASSOCIATIONS = ("hypergeometric", "mutual-information")
@@ -50,13 +49,6 @@ def length_ratio(batch: BilingualBatch) -> Doubles:
     return ratios
 
 
-def dropped_words(batch: BilingualBatch) -> Doubles:
-    """How many source tokens no word is linked to."""
-    source = batch.readings.backward
-    dropped = offsets_of(source.links == UNLINKED)[source.words.offsets]
-    return np.diff(dropped).astype(np.float64)
-
-
 def _trained(
     part: str,
     kind: type[Model],
@@ -81,7 +73,7 @@ FEATURES = (
     Feature(("ibm1-forward",), ibm1_forward, (FORWARD_LEXICON,)),
     Feature(("ibm1-backward",), ibm1_backward, (BACKWARD_LEXICON,)),
     Feature(("length-ratio",), length_ratio),
-    Feature(("dropped-words",), dropped_words),
+    Feature((CONTENT_KEPT,), content_kept, (FORWARD_LEXICON,)),
     Feature((NEIGHBOURS,), neighbour_scores, (NEIGHBOURS,)),
     _trained("ibm3-forward", Ibm3, ibm3_logprobs),
     _trained("ibm3-backward", Ibm3, ibm3_logprobs, "backward"),
