@@ -8,6 +8,8 @@ from platformdirs import user_data_path
 from motet_models.bundle import MANIFEST
 
 PAIRS = ("zh-en", "en-zh")
+_OPTIONS = {"segmentations": "characters", "class-lm": True}
+"""The two of `default` that gain most for their time."""
 
 
 def starter_models(folder: Path | None = None) -> Path:
@@ -39,7 +41,9 @@ def _train(folder: Path, pairs: list[str]) -> None:
     for pair, examples in zip(PAIRS, (forward, backward), strict=True):
         if pair in pairs:
             _say(f"\n{pair}")
-            train(examples, pair, folder, preset="quick", progress=ConsoleProgress())
+            train(
+                examples, pair, folder, preset="quick", options=_OPTIONS, progress=ConsoleProgress()
+            )
 
 
 def _say(message: str) -> None:

@@ -43,11 +43,7 @@ def fast_plan(systems: Sequence[str]) -> Strategy:
 
 def contenders(plans: Mapping[str, Strategy], preset: str) -> dict[str, Strategy]:
     """Those that may be `best`. Among many that are alike, the winner would be the luckiest."""
-    return {
-        name: plan
-        for name, plan in plans.items()
-        if preset == "full" or name in _CONTENDERS or not plan.steps
-    }
+    return {name: plan for name, plan in plans.items() if preset == "full" or name in _CONTENDERS}
 
 
 def _combinations(decodings: tuple[Decoding, ...]) -> dict[str, Strategy]:
