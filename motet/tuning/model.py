@@ -47,7 +47,7 @@ def tune_model(
     fitting, whole = split
     tuners = {system: SystemTuner(draft, system, effort, *random.spawn(1)) for system in systems}
     for system, tuner in tuners.items():
-        tuner.fit_length(fitting)
+        tuner.probe(fitting)
         for number in range(1, effort.rounds + 1):
             lists = tuner.decode(fitting)
             progress(f"Tuning {system}, round {number}: BLEU {fitting.bleu(lists):.2f}")

@@ -1,6 +1,7 @@
 """Tunes a decoder: decode, add the lists to those of earlier rounds, optimise, and again."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,19 +10,29 @@ from motet.tuning.effort import Effort
 from motet.tuning.length import fit_word_weight
 from motet.tuning.weights import fit_weights
 from motet_models.bundle import Draft
+from motet_models.search.scorers.distortion import REORDERING_FEATURES
 from motet_models.search.scorers.language import LM_FEATURE
 from motet_models.search.systems import set_weights, system_settings
-from motet_models.tune.bleu import LENGTH, REFERENCE_LENGTH
+from motet_models.tune.bleu import LENGTH, REFERENCE_LENGTH, corpus_bleu
 from motet_models.tune.judge import Judge
 from motet_models.tune.sample import Sample
-from motet_shared.nbest import NBest
+from motet_shared.nbest import NBest, Weights
 from motet_shared.stages import DECODE
 from motet_shared.strategy import Decoding
 
 STIFFNESS = 0.5
 BREVITY = 1.5
 """With the plain penalty, a decoder's first choices come out about 2% too short."""
+_PENALTIES = ("distortion", *REORDERING_FEATURES)
+"""Lists hold few unlikely orders, so they cannot show what a reward for those would do."""
 _PROBED_EXAMPLES = 300
+_ASTRAY = 0.94
+"""Weights that keep less of the best BLEU so far have fallen for hypotheses that no list showed."""
+
+
+class _Probed(NamedTuple):
+    bleu: float
+    weights: dict[str, float]
 
 
 class SystemTuner:
@@ -34,34 +45,49 @@ class SystemTuner:
         self._random = random
         self._sample: Sample | None = None
         self._context: list[NBest] = []
+        self._probes: list[_Probed] = []
 
     def decode(self, judge: Judge) -> list[NBest]:
         """The judge's sentences, under the weights so far."""
         return self._decode(self.decoding, judge)
 
-    def fit_length(self, judge: Judge) -> None:
-        """Changes the word bonus, if the output is far from the references' length."""
-        system, probe = self.decoding.system, judge.head(_PROBED_EXAMPLES)
-        weights = system_settings(self._draft, system).weights
+    def probe(self, judge: Judge) -> None:
+        """Tries the weights on the first few examples, and mends the word bonus if need be."""
+        few, system = judge.head(_PROBED_EXAMPLES), self.decoding.system
 
-        def lengths(weight: float) -> tuple[float, float]:
-            if weight != system_settings(self._draft, system).weights["words"]:
-                set_weights(self._draft, system, {"words": weight})
-            totals = probe.first_statistics(self._decode(Decoding(system), probe)).sum(axis=0)
-            return totals[LENGTH], totals[REFERENCE_LENGTH]
+        def lengths(bonus: float) -> tuple[float, float]:
+            if bonus != self._weights["words"]:
+                set_weights(self._draft, system, {"words": bonus})
+            statistics = few.first_statistics(self._decode(Decoding(system), few))
+            self._probes.append(_Probed(corpus_bleu(statistics), self._weights))
+            return statistics[:, LENGTH].sum(), statistics[:, REFERENCE_LENGTH].sum()
 
-        fit_word_weight(lengths, weights["words"], abs(weights[LM_FEATURE]) / 2)
+        fit_word_weight(lengths, self._weights["words"], abs(self._weights[LM_FEATURE]) / 2)
 
     def learn(self, judge: Judge, lists: Sequence[NBest], is_last: bool) -> None:
         """Gives the draft better weights. A later judge may add sentences after the earlier's."""
         self._context += lists[len(self._context) :]
         fresh = Sample.of(lists, judge.statistics(lists, self._context))
         self._sample = self._sample.merged(fresh) if self._sample else fresh
-        start = system_settings(self._draft, self.decoding.system).weights
         search = self._search if is_last else self._search._replace(restarts=0)
-        found = fit_weights(self._sample, lists[0].names, start, search, self._random)
+        found = fit_weights(self._sample, lists[0].names, self._sound(), search, self._random)
+        found |= {name: max(found[name], 0.0) for name in _PENALTIES if name in found}
         set_weights(self._draft, self.decoding.system, found)
-        self.fit_length(judge)
+        self.probe(judge)
+        if is_last and (sound := self._sound()) != self._weights:
+            set_weights(self._draft, self.decoding.system, sound)
+            self.probe(judge)
+
+    @property
+    def _weights(self) -> dict[str, float]:
+        return system_settings(self._draft, self.decoding.system).weights
+
+    def _sound(self) -> Weights:
+        """The current weights or, if those went astray, the best so far."""
+        best = max(self._probes, key=lambda each: each.bleu, default=None)
+        if best and self._probes[-1].bleu < _ASTRAY * best.bleu:
+            return dict.fromkeys(self._weights, 0.0) | best.weights
+        return self._weights
 
     def _decode(self, decoding: Decoding, judge: Judge) -> list[NBest]:
         with Translator(self._draft) as translator:
