@@ -13,6 +13,9 @@ from motet.training.gold import GoldPair
 from motet_models.bundle import FORMAT
 from motet_shared.errors import InputError
 
+_STAGES_REVISION = 2
+"""Goes up when a stage's work changes, so that no run resumes from another release's."""
+
 
 @dataclass(frozen=True)
 class Extras:
@@ -36,7 +39,9 @@ class Material:
 
     def fingerprint(self, *settings: object) -> str:
         """Equal for runs that would give the same model."""
-        content = msgspec.msgpack.encode((FORMAT, self, settings), enc_hook=_content)
+        content = msgspec.msgpack.encode(
+            (FORMAT, _STAGES_REVISION, self, settings), enc_hook=_content
+        )
         return hashlib.sha256(content).hexdigest()
 
 

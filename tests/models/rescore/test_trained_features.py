@@ -18,6 +18,7 @@ from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Draft
 from motet_models.rescore.features import FEATURES
 from motet_models.rescore.linked import Linked
+from motet_models.rescore.neighbours import NEIGHBOURS, build_memory
 from motet_models.rescore.training import train_rescorer
 from motet_services.rescorer.service import Rescorer
 from motet_shared.nbest import NBest
@@ -48,6 +49,7 @@ def train(draft):
     alignment = align(source.encode(sources), target.encode(targets))
     draft.save(parts.FORWARD_LEXICON, lexicon_of(alignment.grid, alignment.ibm1[0]))
     draft.save(parts.BACKWARD_LEXICON, lexicon_of(alignment.grid, alignment.ibm1[1]))
+    draft.save(NEIGHBOURS, build_memory(*alignment.corpus[:2]))
     train_rescorer(draft, alignment, 3, 0, lambda message: None)
 
 
@@ -91,7 +93,8 @@ def test_each_feature_prefers_the_right_translation(draft, wrong, names):
 def test_every_feature_is_finite_for_any_list(draft, source):
     odd = ("", []), ("?", [-1]), ("unheard of", [300, -7]), ("cat " * 400, [0] * 400)
     found = features(draft, *odd, source=source)
-    assert list(found) == [name for feature in FEATURES for name in feature.names]
+    for_any_target = [feature for feature in FEATURES if feature.parts != ("segmented",)]
+    assert list(found) == [name for feature in for_any_target for name in feature.names]
     assert np.isfinite(list(found.values())).all()
 
 

@@ -136,3 +136,12 @@ def test_the_budget_drops_the_longest_phrases_that_occur_once():
     sources = {source for source, _ in extract(rows, budget=17)[1]}
     assert {ids("a b c"), ids("d e"), ids("e")} <= sources
     assert ids("a d e") not in sources
+
+
+def test_a_tighter_budget_also_drops_rare_translations_of_common_phrases():
+    diagonal = {(0, 0), (1, 1)}
+    rows = [(ids("a b"), ids(text), diagonal) for text in ("a b", "a b", "a c")]
+    assert (ids("a b"), ids("a c")) in extract(rows, budget=9)[1]
+    pairs = extract(rows, budget=8)[1]
+    assert (ids("a b"), ids("a c")) not in pairs
+    assert {(ids("a b"), ids("a b")), (ids("b"), ids("c"))} <= set(pairs)

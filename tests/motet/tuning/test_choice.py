@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from motet.tuning.choice import CLEARLY, PROBABLY, cheapest_of_best, fewest_decoders
+from motet.tuning.choice import cheapest_of_best, fewest_decoders
 from motet_shared.strategy import Decoding, Step, Strategy
 
 TOTALS = np.array([10, 9, 8, 7])
@@ -13,18 +13,18 @@ def rows(precision, count=1000, seed=0):
     return np.column_stack((np.full((count, 2), 10), matches, [TOTALS] * count)).astype(np.float32)
 
 
-@pytest.mark.parametrize(("confidence", "chosen"), [(CLEARLY, "cheap"), (PROBABLY, "dear")])
-def test_a_small_lead_is_probable_but_not_clear(confidence, chosen):
+@pytest.mark.parametrize(("better", "chosen"), [(1, "cheap"), (40, "dear")])
+def test_a_dearer_strategy_needs_a_probable_lead(better, chosen):
     statistics = {"bad": rows(0.2), "cheap": rows(0.3), "dear": rows(0.3, seed=1)}
     statistics["dear"][:, 2:6] = np.roll(statistics["cheap"][:, 2:6], 1, axis=0)
-    statistics["dear"][:40, 2:6] += 1
-    assert cheapest_of_best(statistics, confidence) == chosen
+    statistics["dear"][:better, 2:6] += 1
+    assert cheapest_of_best(statistics) == chosen
 
 
 @pytest.mark.parametrize(("count", "chosen"), [(0, "cheap"), (1000, "dear")])
 def test_without_held_out_examples_the_cheapest_stands(count, chosen):
     statistics = {"cheap": rows(0.3)[:count], "dear": rows(0.4)[:count]}
-    assert cheapest_of_best(statistics, CLEARLY) == chosen
+    assert cheapest_of_best(statistics) == chosen
 
 
 def test_decoders_that_add_nothing_are_left_out_with_their_steps():

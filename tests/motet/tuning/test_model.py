@@ -75,3 +75,16 @@ def test_named_strategies_replace_the_choice(draft):
     tune_model(*arguments, strategies=["phrase-rescored"])
     assert draft.card.strategies["best"] == draft.card.strategies["phrase-rescored"]
     assert "pool" not in draft.card.strategies
+
+
+def test_a_round_that_goes_astray_is_not_kept(draft, monkeypatch):
+    good, found = bleu(draft, "phrase"), system_settings(draft, "phrase").weights
+    ruinous = found | {"lm": -found["lm"], "phrase-forward": -1.0}
+    monkeypatch.setattr("motet.tuning.systems.fit_weights", lambda *_: dict(ruinous))
+    tune_model(draft, ["phrase"], DEV, "quick", 0, lambda message: None)
+    assert bleu(draft, "phrase") == pytest.approx(good, abs=1)
+
+
+def test_best_minds_missing_words_whatever_bleu_says(models):
+    last = Bundle.open(models / "zh-en").card.strategies["best"].steps[-1]
+    assert last.weights["content-kept"] >= 0.5
