@@ -3,7 +3,8 @@
     python -m benchmarks.recipes zh-en train.tsv dev.tsv --pairs 20000 aligners=ibm4 "stems=4 ..."
 
 Each argument is one variant: options between spaces, which change the `quick` preset and any
---set. Variants keep the baseline's tuned weights, unless they bring features that need their own.
+--set. Variants keep the baseline's tuned weights, unless they bring features that need their own,
+or name an optimizer.
 """
 
 import argparse
@@ -38,7 +39,10 @@ def measure(
 ) -> tuple[float, float, Weights]:
     """BLEU, CPU seconds before tuning, and the weights."""
     recipe = recipe_for("quick", read_options(None, options))
-    system = recipe.decoders[0]
+    system, retunes = recipe.decoders[0], any(each.startswith("optimizer") for each in options)
+    effort, start = EFFORTS["quick"]._replace(optimizer=recipe.optimizer), {} if retunes else start
+    if recipe.fold_dev:
+        material = replace(material, corpora=[[*material.corpora[0], *material.dev]])
     with tempfile.TemporaryDirectory() as folder, Draft.begin(Path(folder), pair) as draft:
         began = time.process_time()
         course = Course(draft, material, recipe, [system], 0, Cleaner("corpus"), Progress())
@@ -54,13 +58,13 @@ def measure(
         )
         set_weights(draft, system, start)
         scorer, tuner = (
-            SystemTuner(draft, system, EFFORTS["quick"]._replace(nbest=size), generator)
-            for size in (1, 100)
+            SystemTuner(draft, system, effort._replace(nbest=size), generator) for size in (1, 100)
         )
         lists = scorer.decode(held_out)
         if not start.keys() >= set(lists[0].names):
-            for _ in range(FURTHER_ROUNDS if start else FIRST_ROUNDS):
-                tuner.learn(dev, tuner.decode(dev), is_last=False)
+            tuner.probe(dev)
+            for left in reversed(range(FURTHER_ROUNDS if start else FIRST_ROUNDS)):
+                tuner.learn(dev, tuner.decode(dev), is_last=retunes and not left)
             lists = scorer.decode(held_out)
         return held_out.bleu(lists), seconds, system_settings(draft, system).weights
 
@@ -76,11 +80,15 @@ def main() -> None:
     parser.add_argument(
         "--target-text", type=Path, help="Adds a variant with a further model of it."
     )
+    parser.add_argument(
+        "--second-domain", type=int, help="Adds a variant with another corpus from this line on."
+    )
     given = parser.parse_intermixed_args()
 
     corpus, dev = (
         read_corpus(file, given.pair, given.columns) for file in (given.corpus, given.dev)
     )
+    second = set(corpus[given.second_domain - 1 :] if given.second_domain else ())
     [corpus], test = hold_out(Cleaner("corpus").corpora([corpus]), HELD_OUT, seed=0)
     corpus, dev = (
         random.Random(0).sample(examples, min(most, len(examples)))
@@ -95,6 +103,9 @@ def main() -> None:
     if given.target_text:
         extras = Extras(list(read_lines(given.target_text)))
         variants.append(("--target-text", replace(material, extras=extras), []))
+    if second:
+        domains = [[each for each in corpus if (each in second) == side] for side in (False, True)]
+        variants.append(("--second-domain", replace(material, corpora=domains), []))
     for name, own, options in variants:
         bleu, seconds, _ = measure(given.pair, own, test, given.set + options, weights)
         print(f"{bleu:6.2f} {bleu - baseline:+6.2f} {seconds:5.1f} s  {name}", flush=True)

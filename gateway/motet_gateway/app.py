@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
-from fastapi import APIRouter, FastAPI
+from fastapi import APIRouter, FastAPI, Request, Response
 from starlette.routing import Route
 
 from motet_gateway.dispatcher import Dispatcher
@@ -59,4 +59,10 @@ def gateway_app(
 def _put_first(app: FastAPI, router: APIRouter, path: str) -> None:
     """As a plain route too, which spares the busiest one FastAPI's routing and dependencies."""
     [route] = (each for each in router.routes if isinstance(each, Route) and each.path == path)
-    app.router.routes.insert(0, Route(path, route.endpoint, methods=route.methods))
+
+    async def answer(request: Request) -> Response:
+        request.scope["route"] = route  # as FastAPI would, for the metrics and the log
+        reply: Response = await route.endpoint(request)
+        return reply
+
+    app.router.routes.insert(0, Route(path, answer, methods=route.methods))

@@ -11,6 +11,7 @@ from motet_gateway.pipeline import (
     Translations,
 )
 from motet_shared.documents import FinishOptions, PrepareOptions
+from motet_shared.serving import metrics
 from motet_shared.serving.batching import Batcher
 from motet_shared.stages import Transport
 from motet_shared.strategy import ModelCard, Strategy
@@ -45,6 +46,8 @@ class MergingPipeline(Pipeline):
 
         async def together(texts: list[str]) -> list[Translations]:
             finished, degraded = await alone(card, strategy, texts, finish, prepare)
+            for service in degraded:
+                metrics.DEGRADED.labels(service).inc(len(texts) - 1)  # the pipeline counted one
             return [Translations([each], degraded) for each in finished]
 
         # A strategy has no hash. Its id is safe for as long as the call holds it.

@@ -212,7 +212,7 @@ class Pipeline:
             trace.add_time(FINISH.name, started)
             trace.documents, trace.answers = documents, answers
         for name in degraded:
-            metrics.DEGRADED.labels(name).inc(len(texts))
+            metrics.DEGRADED.labels(name).inc()
         return Translations(finished, sorted(degraded))
 
     async def _answer(
