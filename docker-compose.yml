@@ -81,6 +81,7 @@ services:
       decoder-btg-lar: { condition: service_healthy }
       decoder-btg-unibrack: { condition: service_healthy }
       decoder-hiero: { condition: service_healthy }
+      decoder-ghkm: { condition: service_healthy }
       cache: { condition: service_healthy }
       store: { condition: service_healthy }
 
@@ -140,7 +141,6 @@ services:
   decoder-ghkm:
     <<: *service
     command: [service, decoder, --systems, ghkm]
-    profiles: [ghkm, full]
 
   decoder-phrase-pinyin:
     <<: *service

@@ -18,11 +18,11 @@ resources:
   - services/decoder-btg-lar
   - services/decoder-btg-unibrack
   - services/decoder-hiero
+  - services/decoder-ghkm
   # - services/decoder-tuple
   # - services/decoder-treelet
   # - services/decoder-dep-btg
   # - services/decoder-dep-hiero
-  # - services/decoder-ghkm
   # - services/decoder-phrase-pinyin
 
 images:

@@ -104,14 +104,23 @@ class Run:
         self.degraded: set[str] = set()
 
     async def follow(self, strategy: Strategy) -> None:
-        if len(strategy.decodings) == 1:
-            await self.decode(strategy.decodings[0])  # gather costs two more turns of the loop
-        else:
-            await asyncio.gather(*map(self.decode, strategy.decodings))
-            asked = (each.system for each in strategy.decodings if each.system in self.lists)
-            self.lists = {name: self.lists[name] for name in asked} | self.lists  # not as they came
-        for step in strategy.steps:
+        """Each step starts as soon as its inputs are made."""
+        if len(strategy.decodings) == 1:  # tasks would cost more turns of the loop
+            await self.decode(strategy.decodings[0])
+            for step in strategy.steps:
+                await self.apply(step)
+            return
+
+        async def apply_when_ready(step: Step) -> None:
+            for name in filter(making.__contains__, step.inputs):
+                await making[name]
             await self.apply(step)
+
+        making = {one.system: asyncio.create_task(self.decode(one)) for one in strategy.decodings}
+        making |= {one.output: asyncio.create_task(apply_when_ready(one)) for one in strategy.steps}
+        await asyncio.gather(*making.values())
+        for name in filter(self.lists.__contains__, making):  # as planned, not as they came
+            self.lists[name] = self.lists.pop(name)
 
     async def decode(self, decoding: Decoding) -> None:
         sentences = await self._with_trees() if decoding.needs_tree else self._sentences

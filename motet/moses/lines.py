@@ -11,7 +11,9 @@ from motet_services.decoder.service import Decoder
 from motet_shared.sentence import Sentence
 from motet_shared.strategy import Decoding
 
-_SENTENCES_PER_CALL = 32
+_SENTENCES_PER_CALL = 4, 128
+_CALLS_FOR_A_THREAD = 16
+"""Each call has its cost, but with few of them the threads would not finish together."""
 _KEPT_SPELLINGS = 1 << 16
 
 
@@ -37,7 +39,8 @@ def decode_lines(
 
     with ThreadPoolExecutor(threads) as pool:
         for lines in batches:
-            starts = range(0, len(lines), _SENTENCES_PER_CALL)
-            calls = (lines[at : at + _SENTENCES_PER_CALL] for at in starts)
+            size = sorted((*_SENTENCES_PER_CALL, len(lines) // (_CALLS_FOR_A_THREAD * threads)))[1]
+            starts = range(0, len(lines), size)
+            calls = (lines[at : at + size] for at in starts)
             yield from pool.map(decode, (done + at for at in starts), calls)
             done += len(lines)

@@ -30,12 +30,19 @@ class Aligned(NamedTuple):
     bitext: Bitext
     links: Ragged
     """Those of every row under the first alignment, then under the second, and so on."""
+    own: int = 0
+    """Which of them is the first that was made in the model's own tokens."""
 
     @property
     def first(self) -> AlignedCorpus:
         """The sentence pairs under one alignment, for the models that cannot use more."""
-        sides = self.bitext.source, self.bitext.target, self.links
-        return AlignedCorpus(*(side.take(np.arange(self.bitext.sentences)) for side in sides))
+        return self.under(0)
+
+    def under(self, alignment: int) -> AlignedCorpus:
+        source, target, _, count, _ = self.bitext
+        rows = np.arange(count)
+        links = self.links.take(alignment * source.row_count + rows)
+        return AlignedCorpus(source.take(rows), target.take(rows), links)
 
 
 def train_alignment(model: Bundle, bitext: Bitext, recipe: Recipe, report: Report) -> Alignment:
@@ -67,7 +74,7 @@ def align_recut(model: Bundle, bitext: Bitext, recipe: Recipe, report: Report) -
 
 
 def learn_phrases(draft: Draft, aligned: Aligned, recipe: Recipe) -> RuleSet:
-    bitext, links = aligned
+    bitext, links, _ = aligned
     rows = np.arange(links.row_count, dtype=np.int32) % bitext.source.row_count
     corpus = AlignedCorpus(bitext.source.take(rows), bitext.target.take(rows), links)
     domains = bitext.domains[rows] if recipe.domain_features else np.zeros_like(rows)

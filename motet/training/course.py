@@ -135,8 +135,9 @@ class Course:
             self.draft.save(part, lexicon_of(alignment.grid, model))
         own = run_aligners(bitext, alignment, recipe, report)
         # Most models learn from the first alone, and one made in characters is much the best.
-        links = [*recut, *own] if is_aligned_by_characters(self.draft, recipe) else [*own, *recut]
-        self.draft.save(_ALIGNED, Aligned(bitext, stacked(links)))
+        leading = len(recut) * is_aligned_by_characters(self.draft, recipe)
+        links = stacked([*recut[:leading], *own, *recut[leading:]])
+        self.draft.save(_ALIGNED, Aligned(bitext, links, leading))
         if recipe.rescorer_models and self._rescorer_step == 1:
             self._alignment = alignment
 
@@ -184,7 +185,8 @@ class Course:
         tuned = system_settings(self.draft, system) if has_system(self.draft, system) else None
         lesson = self._lesson
         if view := view_of(system):
-            lesson = replace(lesson, corpus=self.draft.load(f"{_ALIGNED}@{view}", Aligned).first)
+            viewed = self.draft.load(f"{_ALIGNED}@{view}", Aligned).first
+            lesson = replace(lesson, corpus=viewed, word_aligned=None)
         train_system(self.draft, system, lesson, self.recipe.limits)
         if tuned:
             set_weights(self.draft, system, tuned.weights)
@@ -200,5 +202,6 @@ class Course:
 
     @cached_property
     def _lesson(self) -> Lesson:
-        corpus = self.draft.load(_ALIGNED, Aligned).first
-        return Lesson(corpus, *treebanks(self.draft, corpus, self.material.trees))
+        aligned = self.draft.load(_ALIGNED, Aligned)
+        trees = treebanks(self.draft, aligned.first, self.material.trees)
+        return Lesson(aligned.first, *trees, aligned.under(aligned.own))

@@ -73,7 +73,7 @@ def _paper(decoders: tuple[str, ...], strategy: str, **methods: Any) -> Recipe:
 _BTG = ("btg-bound", "btg-lar", "btg-unibrack")
 _DEFAULT = Recipe(
     "default",
-    ("phrase", *_BTG, "hiero"),
+    ("phrase", *_BTG, "hiero", "ghkm"),
     held_out=1500,
     segmentations=("segmenter", "characters"),
     stems=4,

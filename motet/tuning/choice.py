@@ -12,6 +12,8 @@ from motet_shared.strategy import Strategy
 
 _CONFIDENCE = 0.2
 """That it takes to prefer a dearer strategy. It is low, since `best` is for quality."""
+_PARSER_WORTH = 0.1
+"""The BLEU that a decoder must add if it reads trees, since parsing takes as long as all else."""
 
 
 def cheapest_of_best(statistics: Mapping[str, Floats]) -> str:
@@ -21,12 +23,13 @@ def cheapest_of_best(statistics: Mapping[str, Floats]) -> str:
 
 
 def fewest_decoders(plan: Strategy, measure: Callable[[Strategy], Floats]) -> Strategy:
-    """Leaves out, dearest first, each decoder without which the strategy does no worse."""
+    """Leaves out, dearest first, each decoder that does not earn its place."""
     bleu = corpus_bleu(measure(plan))
-    for decoding in reversed(plan.decodings):
+    for decoding in reversed(sorted(plan.decodings, key=lambda each: each.needs_tree)):
         if len(plan.decodings) > 1:
             smaller = plan.without(decoding.system)
-            if (found := corpus_bleu(measure(smaller))) >= bleu:
+            found = corpus_bleu(measure(smaller))
+            if found >= bleu - _PARSER_WORTH * decoding.needs_tree:
                 plan, bleu = smaller, found
     return plan
 

@@ -15,7 +15,7 @@ from motet_shared.strategy import Decoding, Step, Strategy
 _QUICK = ("mbr", "pool")
 """`mbr` has nothing to tune, so it costs a first start next to nothing."""
 _CONTENDERS = ("pool", "cascade")
-_FAST_POP_LIMIT = 50
+_FAST_POP_LIMIT = 30
 _PASSED_ON = 20
 """How much of its list a rescoring step hands to the next."""
 _RESCORED_NETWORK = "cn-inchmm"

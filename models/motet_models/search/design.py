@@ -86,6 +86,8 @@ class Lesson:
     corpus: AlignedCorpus
     source_treebank: Treebank
     target_treebank: Treebank
+    word_aligned: AlignedCorpus | None = None
+    """The same pairs, for a model that does better without an alignment made in characters."""
 
     @property
     def text(self) -> Ragged:

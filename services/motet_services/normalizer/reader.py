@@ -1,5 +1,6 @@
 """From a text to the sentences that decoders take."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -25,6 +26,7 @@ CLAUSE_TOKENS = 80
 """A longer sentence is translated in pieces, since a chart's time grows faster than its length."""
 
 _BULLET = LazyPattern(r"(?:[-–*+•·]|#{1,6}|>{1,6}|\d{1,3}[.)])(?<=(?:^|[\r\n])[ \t]*\S{1,6})(?= )")
+_BULLET_CUE = re.compile("[-–*+•·#>.)] ")
 _LIST_ITEM = "item"
 _glossary = lru_cache(maxsize=16)(Glossary)
 
@@ -118,7 +120,7 @@ def _trailing_space(text: str) -> str:
 
 
 def _bullets(text: str) -> Iterator[Found]:
-    for match in _BULLET.compiled.finditer(text):
+    for match in _BULLET.compiled.finditer(text) if _BULLET_CUE.search(text) else ():
         yield Found(match.start(), match.end(), _LIST_ITEM, match[0])
 
 

@@ -1,8 +1,8 @@
 """What every request passes first: its id, admission and deadline, and then its record."""
 
 import logging
+import random
 import re
-import secrets
 import time
 from dataclasses import dataclass
 
@@ -93,7 +93,7 @@ class _Exchange:
 
         ids = self.listed(_ID)
         if not all(map(_CLIENT_ID.fullmatch, ids)):
-            ids = [secrets.token_hex(8)]
+            ids = [random.randbytes(8).hex()]
         self.context = Context(tuple(ids))
         self._start_clock()
 

@@ -32,6 +32,9 @@ _SOCKET_COPIES = 32
 
 _OPEN_FILES = 10_000
 
+# Python would look for cycles after 700, which is several times within each batch of requests.
+_YOUNG_OBJECTS = 20_000
+
 
 def bind(host: str, port: int) -> socket.socket:
     """Claims an address. Connections are refused until a server runs on it."""
@@ -102,6 +105,7 @@ def _allow_connections() -> None:
 def _lasting_app(make_app: Callable[[], ASGIApp], policy: Policy) -> ASGIApp:
     app = Front(make_app(), policy)
     gc.freeze()  # what is loaded by now stays, and scanning it again would stall requests
+    gc.set_threshold(_YOUNG_OBJECTS)
     return app
 
 

@@ -35,8 +35,8 @@ class Ghkm(ChartDesign):
 
     @classmethod
     def train(cls, draft: Draft, lesson: Lesson) -> None:
-        trees = lesson.target_treebank.trees
-        rules, labels, merges = extract_ghkm(lesson.corpus, trees, vocabularies(draft))
+        corpus, trees = lesson.word_aligned or lesson.corpus, lesson.target_treebank.trees
+        rules, labels, merges = extract_ghkm(corpus, trees, vocabularies(draft))
         draft.save("ghkm-labels", for_every_rule(cls.save_rules(draft, rules), labels))
         draft.save("ghkm-merges", merges)
 
