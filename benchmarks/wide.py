@@ -5,6 +5,7 @@
 The sizes are one word, the first line of the file's first column, and the largest request.
 """
 
+import re
 import subprocess
 import sys
 import tempfile
@@ -26,7 +27,10 @@ _STEPS = get_args(CleaningStep)
 Work = Callable[[str], object]
 
 
-def main(models: Path, text: Path, pair: str = "zh-en", largest: int = MAX_CHARACTERS) -> None:
+def main(
+    models: Path, text: Path, pair: str = "zh-en", largest: int = MAX_CHARACTERS, only: str = ""
+) -> None:
+    """`only` is a pattern for the interface and the case, such as "HTTP.*best"."""
     lines = [line.partition("\t")[0] for line in text.read_text("utf-8").splitlines()]
     whole = "\n".join(lines * (1 + largest // sum(map(len, lines))))
     word = lines[0].split()[0] if " " in lines[0][:12] else lines[0][:2]
@@ -44,6 +48,8 @@ def main(models: Path, text: Path, pair: str = "zh-en", largest: int = MAX_CHARA
         }
         for interface, cases in interfaces.items():
             for name, work in cases:
+                if not re.search(only, f"{interface} {name}"):
+                    continue
                 runs = 1 if interface == "Command" else 3
                 small = [min(_time(work, each) for _ in range(runs)) for each in (word, lines[0])]
                 figures = (f"{each:,.1f}" for each in (*small, _time(work, whole[:largest])))

@@ -25,7 +25,7 @@ def cheapest_of_best(statistics: Mapping[str, Floats]) -> str:
 def fewest_decoders(plan: Strategy, measure: Callable[[Strategy], Floats]) -> Strategy:
     """Leaves out, dearest first, each decoder that does not earn its place."""
     bleu = corpus_bleu(measure(plan))
-    for decoding in reversed(sorted(plan.decodings, key=lambda each: each.needs_tree)):
+    for decoding in sorted(plan.decodings, key=lambda each: each.needs_tree)[::-1]:
         if len(plan.decodings) > 1:
             smaller = plan.without(decoding.system)
             found = corpus_bleu(measure(smaller))
