@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from motet_models.arrays.compiled import inline, kernel, routine
 from motet_models.arrays.ragged import Ragged, offsets_of, span_of
 from motet_models.arrays.types import Floats, Longs
+from motet_models.rescore.batch import Batch
 from motet_shared.nbest import UNLINKED, NBest
 
 Bytes = NDArray[np.uint8]
@@ -41,20 +42,19 @@ def entries(
     pieces = [*fixed, *map(spell, chain.from_iterable(one.words for one in lists))]
     sizes = np.fromiter(map(len, pieces), np.int64)
     starts = len(fixed) + offsets_of([len(one.words) for one in lists])[:-1].astype(np.int32)
-    tokens = np.concatenate([one.tokens for one in lists])
-    tokens += starts.repeat([len(one.tokens) for one in lists])
-    lengths = np.concatenate([one.offsets[1:] - one.offsets[:-1] for one in lists])
+    batch = Batch(lists)
+    tokens = batch.hypotheses.values + starts[batch.owners].repeat(batch.lengths)
     packed = _Lists(
         np.frombuffer(b"".join(pieces), np.uint8),
         offsets_of(sizes),
-        Ragged(tokens, offsets_of(lengths)),
+        Ragged(tokens, batch.hypotheses.offsets),
         np.concatenate([one.links for one in lists]),
         np.concatenate([one.features for one in lists]),
         np.concatenate([one.scores for one in lists]),
-        np.arange(first_line, first_line + len(lists)).repeat([*map(len, lists)]),
+        first_line + batch.owners,
     )
     row_room = sum(map(len, fixed)) + _NUMBER_ROOM * (len(fixed) + 2)
-    out = np.empty(len(lengths) * row_room + (sizes[tokens] + _NUMBER_ROOM).sum(), np.uint8)
+    out = np.empty(len(batch.owners) * row_room + (sizes[tokens] + _NUMBER_ROOM).sum(), np.uint8)
     return out[: _write(packed, alignments, out)].tobytes()
 
 

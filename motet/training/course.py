@@ -203,5 +203,6 @@ class Course:
     @cached_property
     def _lesson(self) -> Lesson:
         aligned = self.draft.load(_ALIGNED, Aligned)
-        trees = treebanks(self.draft, aligned.first, self.material.trees)
-        return Lesson(aligned.first, *trees, aligned.under(aligned.own))
+        corpus = aligned.first
+        trees = treebanks(self.draft, corpus, self.material.trees)
+        return Lesson(corpus, *trees, aligned.under(aligned.own) if aligned.own else None)
