@@ -13,9 +13,9 @@ import numpy as np
 from msgspec.structs import replace
 from scipy.stats import spearmanr
 
-from motet.calibration import fit_confidence, reference_overlap
 from motet.corpus import Example, read_corpus
 from motet.translator import Translator
+from motet.tuning.calibration import fit_confidence, reference_overlap
 from motet_models.bundle import Bundle
 from motet_shared.languages import parse_pair
 

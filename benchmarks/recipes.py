@@ -17,16 +17,16 @@ from pathlib import Path
 import numpy as np
 
 from motet.corpus import Example, read_corpus, read_lines
-from motet.training.course import Course
-from motet.training.material import Extras, Material
+from motet.training.inputs import Extras, TrainingInputs
 from motet.training.progress import Progress
 from motet.training.recipe import read_options, recipe_for
 from motet.training.selection import Cleaner, hold_out
+from motet.training.stages import TrainingPipeline
+from motet.tuning.budget import BUDGETS
 from motet.tuning.dev import split_dev
-from motet.tuning.effort import EFFORTS
-from motet.tuning.systems import SystemTuner
+from motet.tuning.system_tuner import SystemTuner
 from motet_models.bundle import Draft
-from motet_models.search.systems import set_weights, system_settings
+from motet_models.systems.statistical import set_weights, system_settings
 from motet_shared.nbest import Weights
 
 HELD_OUT = 3000
@@ -35,18 +35,20 @@ FIRST_ROUNDS, FURTHER_ROUNDS = 4, 2
 
 
 def measure(
-    pair: str, material: Material, test: list[Example], options: list[str], start: Weights
+    pair: str, inputs: TrainingInputs, test: list[Example], options: list[str], start: Weights
 ) -> tuple[float, float, Weights]:
     """BLEU, CPU seconds before tuning, and the weights."""
     recipe = recipe_for("quick", read_options(None, options))
     system, retunes = recipe.decoders[0], any(each.startswith("optimizer") for each in options)
-    effort, start = EFFORTS["quick"]._replace(optimizer=recipe.optimizer), {} if retunes else start
+    effort, start = BUDGETS["quick"]._replace(optimizer=recipe.optimizer), {} if retunes else start
     if recipe.fold_dev:
-        material = replace(material, corpora=[[*material.corpora[0], *material.dev]])
+        inputs = replace(inputs, corpora=[[*inputs.corpora[0], *inputs.dev]])
     with tempfile.TemporaryDirectory() as folder, Draft.begin(Path(folder), pair) as draft:
         began = time.process_time()
-        course = Course(draft, material, recipe, [system], 0, Cleaner("corpus"), Progress())
-        for stage in course.stages().values():
+        pipeline = TrainingPipeline(
+            draft, inputs, recipe, [system], 0, Cleaner("corpus"), Progress()
+        )
+        for stage in pipeline.stages().values():
             stage()
         seconds = time.process_time() - began
 
@@ -54,7 +56,7 @@ def measure(
         generator = np.random.default_rng(0)
         dev, held_out = (
             split_dev(draft, [system], examples, False, generator).whole
-            for examples in (material.dev, test)
+            for examples in (inputs.dev, test)
         )
         set_weights(draft, system, start)
         scorer, tuner = (
@@ -94,18 +96,18 @@ def main() -> None:
         random.Random(0).sample(examples, min(most, len(examples)))
         for examples, most in ((corpus, given.pairs), (dev, TUNING_PAIRS))
     )
-    material = Material([corpus], dev, {}, Extras())
+    inputs = TrainingInputs([corpus], dev, {}, Extras())
     print(f"{len(corpus):,} pairs to train on, {len(test):,} to score on")
 
-    baseline, seconds, weights = measure(given.pair, material, test, given.set, {})
+    baseline, seconds, weights = measure(given.pair, inputs, test, given.set, {})
     print(f"{baseline:6.2f}        {seconds:5.1f} s  baseline", flush=True)
-    variants = [(name, material, name.split()) for name in given.variants]
+    variants = [(name, inputs, name.split()) for name in given.variants]
     if given.target_text:
         extras = Extras(list(read_lines(given.target_text)))
-        variants.append(("--target-text", replace(material, extras=extras), []))
+        variants.append(("--target-text", replace(inputs, extras=extras), []))
     if second:
         domains = [[each for each in corpus if (each in second) == side] for side in (False, True)]
-        variants.append(("--second-domain", replace(material, corpora=domains), []))
+        variants.append(("--second-domain", replace(inputs, corpora=domains), []))
     for name, own, options in variants:
         bleu, seconds, _ = measure(given.pair, own, test, given.set + options, weights)
         print(f"{bleu:6.2f} {bleu - baseline:+6.2f} {seconds:5.1f} s  {name}", flush=True)

@@ -19,11 +19,11 @@ from rapidfuzz.distance import Levenshtein
 from motet.corpus import read_corpus
 from motet.speech.dev import SpokenExample, read_speech_dev, read_spoken
 from motet.speech.repair import spoken_words
-from motet.speech.tuning import TAGGERS, SpeechJudge, tune_speech
+from motet.speech.tuning import TAGGERS, SpeechDevScorer, tune_speech
 from motet.translator import Translator
-from motet_gateway.speech import implicit_system, speech_strategy
+from motet_gateway.translation.speech import implicit_system, speech_strategy
 from motet_models.bundle import Bundle, Draft
-from motet_services.normalizer.speech.listener import Listener
+from motet_services.normalizer.speech.normalizer import SpeechNormalizer
 from motet_services.normalizer.speech.training import Labelled, train_speech
 from motet_shared.languages import parse_pair
 from motet_shared.speech.contracts import CleaningStep, SpeechOptions, Utterance
@@ -37,8 +37,8 @@ class Table:
         self, translator: Translator, bundle: Bundle, test: Sequence[SpokenExample], strategy: str
     ) -> None:
         self._translator, self._card, self._strategy = translator, bundle.card, strategy
-        self._judge = SpeechJudge(translator, bundle.card.pair, test)
-        self._listener = Listener(bundle)
+        self._judge = SpeechDevScorer(translator, bundle.card.pair, test)
+        self._listener = SpeechNormalizer(bundle)
         self._heard = [example.heard for example in test]
         self._said = [example.said for example in test]
 

@@ -9,7 +9,7 @@ from sacrebleu.metrics import BLEU
 
 from motet import Translator
 from motet.corpus import Example
-from motet.tuning.strategies import origins_of
+from motet.tuning.strategy_tuner import origins_of
 from motet_shared.documents import FinishOptions, Translated
 from motet_shared.languages import language, parse_pair
 from motet_shared.nbest import NBest

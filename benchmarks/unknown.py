@@ -28,7 +28,7 @@ def main(models: str, test_file: str, strategy: str = "best") -> None:
     print(
         f"lines with Chinese under {strategy}: {left} of {len(outputs)} ({left / len(outputs):.2%})"
     )
-    settings = [setting for document in documents for setting in document.settings]
+    settings = [setting for document in documents for setting in document.layouts]
     print(
         f"tokens that are, or are part of, unknown words: {sum(len(s.unknown) for s in settings)}"
     )

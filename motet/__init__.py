@@ -7,7 +7,7 @@ from motet_shared.errors import InputError, ModelError, MotetError
 
 if TYPE_CHECKING:
     from motet.translator import Translator
-    from motet_gateway.order import Translation
+    from motet_gateway.translation.options import Translation
     from motet_shared.speech.contracts import Recognized, SpeechOptions, Utterance
 
 __all__ = [
@@ -25,7 +25,7 @@ __all__ = [
 _MODULES = {
     "Recognized": "motet_shared.speech.contracts",
     "SpeechOptions": "motet_shared.speech.contracts",
-    "Translation": "motet_gateway.order",
+    "Translation": "motet_gateway.translation.options",
     "Translator": "motet.translator",
     "Utterance": "motet_shared.speech.contracts",
 }

@@ -18,9 +18,9 @@ from motet_models.bundle import Bundle
 from motet_models.combine.texts import LanguageModel, TextCombiner, combine_texts
 from motet_models.lm.arpa import read_arpa
 from motet_models.lm.model import build_model
-from motet_models.tune.judge import Judge
-from motet_models.tune.optimize import Search
-from motet_models.tune.spelling import BREAK, Speller
+from motet_models.optimize.optimizers import OptimizerConfig
+from motet_models.optimize.scorer import DevSetScorer
+from motet_models.optimize.spelling import BREAK, MetricTokenizer
 from motet_shared.combining import (
     WEIGHTS_FORMAT,
     CombinationWeights,
@@ -37,7 +37,7 @@ from motet_shared.sentence import Sentence
 
 _ROUNDS = 4
 _NBEST = 50
-_SEARCH = Search(stiffness=1.0, restarts=0)
+_SEARCH = OptimizerConfig(l2=1.0, restarts=0)
 _BLEU_PER_SHARE = 2.25
 """A system this many points below the best counts 1 / e as much, on a large tuning set."""
 _FEW_LINES = 100
@@ -104,7 +104,7 @@ def tune(
     if not usable:
         raise InputError("the tuning references are empty: give at least one translated line")
     items = [items[index] for index in usable]
-    judge = Judge(
+    judge = DevSetScorer(
         [[Sentence(())]] * len(items),
         [[*filter(None, references[index])] for index in usable],
         _PieceSpeller(BLEU(tokenize=language(options.target).bleu_tokenizer).tokenizer),
@@ -125,7 +125,7 @@ def tune(
     return CombinationWeights(WEIGHTS_FORMAT, *described, weights, uses_lm=bool(lm))
 
 
-def _shares(judge: Judge, items: Sequence[Outputs]) -> tuple[float, ...]:
+def _shares(judge: DevSetScorer, items: Sequence[Outputs]) -> tuple[float, ...]:
     """By each system's own BLEU. The fewer the lines, the more alike."""
     systems = zip(*items, strict=True)
     scores = np.array([judge.bleu([NBest.of([split_pieces(x)]) for x in one]) for one in systems])
@@ -133,7 +133,7 @@ def _shares(judge: Judge, items: Sequence[Outputs]) -> tuple[float, ...]:
     return tuple(np.exp((scores - scores.max()) / scale).clip(_LEAST_SHARE).round(4).tolist())
 
 
-class _PieceSpeller(Speller):
+class _PieceSpeller(MetricTokenizer):
     """Pieces carry their own case and spacing, so the metric can take them as they are."""
 
     def __init__(self, tokenize: Callable[[str], str]) -> None:

@@ -10,7 +10,7 @@ import msgspec
 from motet.corpus import Example
 from motet.metrics import standard_metrics
 from motet.translator import Translator
-from motet_gateway.strategies import find_strategy
+from motet_gateway.translation.strategies import find_strategy
 from motet_shared.bootstrap import CONFIDENCE, RESAMPLES, Difference, bootstrap_difference
 from motet_shared.errors import InputError
 from motet_shared.languages import language, parse_pair

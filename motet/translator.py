@@ -8,11 +8,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, Self, TypedDict, Unpack, overload
 
-from motet_gateway.dispatcher import Dispatcher, Input
-from motet_gateway.order import Order, Translation
-from motet_gateway.pipeline import Pipeline, Run
-from motet_gateway.speech import clean_speech
-from motet_gateway.strategies import find_card
+from motet_gateway.translation.options import Translation, TranslationOptions
+from motet_gateway.translation.pipeline import Pipeline, Run
+from motet_gateway.translation.service import Input, TranslationService
+from motet_gateway.translation.speech import clean_speech
+from motet_gateway.translation.strategies import find_card
 from motet_models.bundle import Bundle, open_models
 from motet_services.local import LocalTransport
 from motet_shared.documents import Document, PrepareOptions
@@ -53,7 +53,7 @@ class Translator:
             models = open_models(Path(models))
         self._bundles = [models] if isinstance(models, Bundle) else list(models)
         self._transport = LocalTransport(self._bundles, threads)
-        self._dispatcher = Dispatcher(Pipeline(self._transport))
+        self._service = TranslationService(Pipeline(self._transport))
         # A loop of its own, so that it also works where one is already running, as in a notebook.
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=_run_loop, args=(self._loop,), daemon=True).start()
@@ -129,10 +129,10 @@ class Translator:
         _check_unicode([*glossary, *glossary.values()])
         speech = speech or any(isinstance(each, Utterance) for each in inputs)
         html = format == "html"
-        order = Order(
+        order = TranslationOptions(
             source, target, strategy, html, glossary, speech, alternatives, explain, drop_unknown
         )
-        return self._wait(self._dispatcher.translate(inputs, order)).translations
+        return self._wait(self._service.translate(inputs, order)).translations
 
     def normalize(
         self,

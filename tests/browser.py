@@ -24,7 +24,7 @@ def page(chromium):
     """Fails the test on a script error, or on a request to anywhere but this machine."""
     faults = []
 
-    def guard(route):
+    def authenticator(route):
         if route.request.url.startswith("http://127.0.0.1:"):
             route.continue_()
         else:
@@ -32,7 +32,7 @@ def page(chromium):
             route.abort()
 
     with chromium.new_context(locale="en-US") as context:
-        context.route("**/*", guard)
+        context.route("**/*", authenticator)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))

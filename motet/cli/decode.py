@@ -30,8 +30,8 @@ def command(
     threads: Threads = None,
 ) -> None:
     """Run one decoder: tokenised lines in, Moses's n-best format out."""
+    from motet.documents.streaming import line_batches
     from motet.moses.lines import decode_lines
-    from motet.streaming import line_batches
     from motet_models.arrays.parallel import core_count
     from motet_models.bundle import Bundle
     from motet_shared.languages import parse_pair

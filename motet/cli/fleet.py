@@ -64,7 +64,7 @@ def command(
 
     Only the gateway listens on --host. The others take free ports on 127.0.0.1.
     """
-    from motet.fleet import run_fleet
+    from motet.server.fleet import run_fleet
 
     settings = {
         "THREADS": threads,

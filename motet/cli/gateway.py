@@ -51,11 +51,11 @@ def command(
     linger: Linger = 0,
 ) -> None:
     """Run the gateway alone, in front of running services."""
-    from motet.apps import Backing, gateway
-    from motet_shared.serving.front import Policy
+    from motet.server.apps import GatewaySettings, gateway
+    from motet_shared.serving.middleware import Policy
     from motet_shared.serving.server import bind, run_server
 
-    backing = Backing(cache_url, cache_seconds, store, require_keys, keep_corrections)
+    backing = GatewaySettings(cache_url, cache_seconds, store, require_keys, keep_corrections)
     make_app = partial(gateway, comma_separated(services), backing)
     policy = Policy("gateway", timeout, max_requests, log_level)
     with bind(host, port) as listener:

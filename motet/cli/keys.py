@@ -25,7 +25,7 @@ def create(
     A server asks for keys only if it runs with --require-keys.
     """
     from motet.admin import with_store
-    from motet_gateway.keys import Keys
+    from motet_gateway.store.keys import Keys
 
     print(with_store(store, lambda opened: Keys(opened).create(name, per_minute)))
     if not store:
@@ -36,7 +36,7 @@ def create(
 def list_keys(store: StoreAddress = None) -> None:
     """List the keys by name."""
     from motet.admin import table, when, with_store
-    from motet_gateway.keys import Keys
+    from motet_gateway.store.keys import Keys
 
     keys = with_store(store, lambda opened: Keys(opened).by_digest()).values()
     rows = [[key.name, when(key.created), str(key.per_minute or "no limit")] for key in keys]
@@ -47,7 +47,7 @@ def list_keys(store: StoreAddress = None) -> None:
 def revoke(name: Name, store: StoreAddress = None) -> None:
     """Revoke a key. Every gateway refuses it within about a second."""
     from motet.admin import with_store
-    from motet_gateway.keys import Keys
+    from motet_gateway.store.keys import Keys
 
     with_store(store, lambda opened: Keys(opened).revoke(name))
     print(f"Revoked {name}.")

@@ -45,12 +45,12 @@ def command(
 
     Without --models, it serves the starter model, which it first trains if need be.
     """
-    from motet.apps import Backing, all_in_one
-    from motet.greeting import greet_when_ready, reachable
+    from motet.server.apps import GatewaySettings, all_in_one
+    from motet.server.banner import greet_when_ready, reachable
     from motet.starter import starter_models
     from motet_models.arrays.parallel import core_count
     from motet_models.bundle import open_models
-    from motet_shared.serving.front import Policy
+    from motet_shared.serving.middleware import Policy
     from motet_shared.serving.server import bind, run_server
 
     with bind(host, port) as listener:  # first, so that a taken port is not found after training
@@ -58,6 +58,6 @@ def command(
         pairs = [bundle.card.pair for bundle in open_models(models)]
         threads = threads or max(core_count() // workers, 1)
         greet_when_ready(*reachable(listener), pairs)
-        backing = Backing(cache_url, cache_seconds, store, require_keys, keep_corrections)
+        backing = GatewaySettings(cache_url, cache_seconds, store, require_keys, keep_corrections)
         policy = Policy("gateway", timeout, max_requests, log_level)
         run_server(partial(all_in_one, models, threads, backing), listener, policy, workers, linger)

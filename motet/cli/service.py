@@ -35,7 +35,7 @@ def command(
     """Run one service alone, for a gateway to call."""
     from motet.starter import starter_models
     from motet_services.app import service_app
-    from motet_shared.serving.front import Policy
+    from motet_shared.serving.middleware import Policy
     from motet_shared.serving.server import bind, run_server
 
     with bind(host, port) as listener:

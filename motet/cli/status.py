@@ -18,7 +18,7 @@ def command(
     import httpx
     import msgspec
 
-    from motet_gateway.status import Status
+    from motet_gateway.api.routes.status import Status
 
     try:
         reply = httpx.get(

@@ -85,7 +85,7 @@ def command(
     from motet.speech.dev import read_speech_dev
     from motet.training import Extras, train
     from motet.training.gold import parse_gold_links
-    from motet.training.material import stated_licences
+    from motet.training.inputs import stated_licences
     from motet.training.progress import ConsoleProgress
     from motet.training.recipe import read_options
 

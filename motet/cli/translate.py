@@ -44,9 +44,9 @@ def command(
     threads: Threads = None,
 ) -> None:
     """Translate standard input, a line in and a line out, or a text, HTML or subtitle file."""
-    from motet.files import format_of, read_text, replacing, translate_content
+    from motet.documents.files import format_of, read_text, replacing, translate_content
+    from motet.documents.streaming import line_batches
     from motet.starter import starter_models
-    from motet.streaming import line_batches
     from motet.translator import TextOptions, Translator
 
     file = None if file == Path("-") else file

@@ -16,9 +16,9 @@ from motet_models.lm.arpa import write_arpa
 from motet_models.lm.model import NgramModel
 from motet_models.parts import LANGUAGE_MODEL, PHRASES, SOURCE_WORDS, TARGET_WORDS
 from motet_models.rules.table import FIRST_EXTRACTED_RULE, Grammar, RuleTable, source_sides
-from motet_models.search.design import Settings
 from motet_models.search.scorers.distortion import REORDERING_FEATURES
-from motet_models.search.systems import has_system, system_settings
+from motet_models.search.spec import DecoderSettings
+from motet_models.systems.statistical import has_system, system_settings
 from motet_shared.errors import InputError
 from motet_shared.nbest import UNLINKED
 
@@ -97,7 +97,7 @@ def _points(links: list[int]) -> str:
     return " ".join(f"{source}-{at}" for at, source in enumerate(links) if source != UNLINKED)
 
 
-def _configuration(settings: Settings, scores: Sequence[str], lm_order: int) -> str:
+def _configuration(settings: DecoderSettings, scores: Sequence[str], lm_order: int) -> str:
     def weights(*names: str) -> str:
         return " ".join(f"{settings.weights.get(name, 0.0):.7g}" for name in names)
 

@@ -15,10 +15,10 @@ from motet_models.lm.arpa import read_arpa
 from motet_models.lm.model import Ngrams, build_model
 from motet_models.parts import LANGUAGE_MODEL, SOURCE_WORDS, TARGET_WORDS
 from motet_models.rules.scoring import FEATURE_NAMES
-from motet_models.search.design import Settings
 from motet_models.search.scorers.distortion import REORDERING_FEATURES
+from motet_models.search.spec import DecoderSettings
 from motet_models.search.stacks import MAX_DISTORTION_LIMIT
-from motet_models.search.systems import save_phrases, save_system
+from motet_models.systems.statistical import save_phrases, save_system
 from motet_shared.errors import InputError
 from motet_shared.sentence import MAX_SENTENCE_TOKENS
 from motet_shared.strategy import Decoding, Strategy
@@ -101,7 +101,7 @@ def _score_names(table: Feature) -> tuple[str, ...]:
 
 def _settings(
     config: MosesConfig, features: dict[str, Feature], scores: tuple[str, ...]
-) -> Settings:
+) -> DecoderSettings:
     weights = {"unknown": 1.0}
     named = {_TABLE: scores, _REORDERING: REORDERING_FEATURES}
     for kind, feature in features.items():
@@ -121,7 +121,7 @@ def _settings(
     if not 0 <= distortion_limit <= MAX_DISTORTION_LIMIT:
         raise ValueError(f"set its [distortion-limit] to a number from 0 to {MAX_DISTORTION_LIMIT}")
     table_limit = int(features[_TABLE].arguments.get("table-limit", 20))
-    return Settings(
+    return DecoderSettings(
         weights,
         table_limit=table_limit if table_limit > 0 else np.iinfo(np.int32).max,
         distortion_limit=distortion_limit,

@@ -14,18 +14,18 @@ from motet.speech.dev import SpokenExample
 from motet.speech.repair import spoken_words, tune_repair
 from motet.translator import Translator
 from motet.tuning.weights import fit_weights
-from motet_gateway.speech import JUDGING_STRATEGY, implicit_system, translation_scores
-from motet_gateway.strategies import DEFAULT_STRATEGY
+from motet_gateway.translation.speech import JUDGING_STRATEGY, implicit_system, translation_scores
+from motet_gateway.translation.strategies import DEFAULT_STRATEGY
 from motet_models.bundle import Draft
+from motet_models.optimize.bleu import bleu_statistics, whole_texts
+from motet_models.optimize.optimizers import OptimizerConfig
+from motet_models.optimize.sample import Sample
 from motet_models.speech.punctuation import Punctuator
-from motet_models.tune.bleu import bleu_statistics, whole_texts
-from motet_models.tune.optimize import Search
-from motet_models.tune.sample import Sample
 from motet_services.local import LocalTransport
 from motet_services.normalizer.speech import parts
-from motet_services.normalizer.speech.listener import Listener
+from motet_services.normalizer.speech.inverse_normalizer import shape
+from motet_services.normalizer.speech.normalizer import SpeechNormalizer
 from motet_services.normalizer.speech.training import Labelled
-from motet_services.normalizer.speech.typist import shape
 from motet_shared.languages import language, parse_pair
 from motet_shared.speech.contracts import (
     SPEECH_STRATEGY,
@@ -44,7 +44,7 @@ MARGIN = 0.3
 _MOST_TRANSLATED = 1000
 _MOST_SCORE_NAMES = 10
 _TRANSLATION_WEIGHTS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
-_SEARCH = Search(stiffness=0.01, restarts=2)
+_SEARCH = OptimizerConfig(l2=0.01, restarts=2)
 
 
 def tune_speech(
@@ -65,18 +65,18 @@ def tune_speech(
     translated = _spread([each for each in speech_dev or () if each.references])
     with Translator(draft) as translator:
         if translated:
-            judge = SpeechJudge(translator, draft.card.pair, translated)
+            judge = SpeechDevScorer(translator, draft.card.pair, translated)
             tuner.choose_steps(judge)
             tuner.choose_translation_weight(judge)
             tuner.choose_strategy(judge, [*draft.card.strategies])
         elif implicit_system(draft.card):
             tuner.choose_strategy(
-                SpeechJudge(translator, draft.card.pair, tuner.read_aloud(dev)), []
+                SpeechDevScorer(translator, draft.card.pair, tuner.read_aloud(dev)), []
             )
     draft.save(parts.SETTINGS, tuner.listener.settings)
 
 
-class SpeechJudge:
+class SpeechDevScorer:
     """The BLEU of some cleaned texts. It translates each distinct one once."""
 
     def __init__(
@@ -103,7 +103,7 @@ class _Tuner:
     def __init__(self, draft: Draft, report: Callable[[str], None]) -> None:
         self._draft = draft
         self._report = report
-        self.listener = Listener(draft)
+        self.listener = SpeechNormalizer(draft)
 
     def choose_tagger(self, texts: Sequence[str]) -> None:
         cleaner = self.listener.cleaner
@@ -135,7 +135,7 @@ class _Tuner:
         named = {kind.name: each for kind, each in prices.items()}
         self._change(prices=named, confusions=confusions)
 
-    def choose_steps(self, judge: SpeechJudge) -> None:
+    def choose_steps(self, judge: SpeechDevScorer) -> None:
         skip = set(self.listener.settings.skip)
         best = judge.bleu(self._clean(judge.heard, SpeechOptions()))
         for step in get_args(CleaningStep):
@@ -147,7 +147,7 @@ class _Tuner:
                 skip, best = skip ^ {step}, bleu
         self._change(skip=tuple(sorted(skip)))
 
-    def choose_translation_weight(self, judge: SpeechJudge) -> None:
+    def choose_translation_weight(self, judge: SpeechDevScorer) -> None:
         if not any(each.hypotheses[1:] for each in judge.heard):
             return
         shortlists = self.listener.normalize(SpeechOptions(rerank="end-to-end"), judge.heard)
@@ -161,7 +161,7 @@ class _Tuner:
 
         self._change(translation_weight=max(_TRANSLATION_WEIGHTS, key=bleu))
 
-    def choose_strategy(self, judge: SpeechJudge, names: Sequence[str]) -> None:
+    def choose_strategy(self, judge: SpeechDevScorer, names: Sequence[str]) -> None:
         """Between `best`, those that listen to Pinyin, and leaving the marks to the decoder."""
         card, texts = self._draft.card, self._clean(judge.heard, SpeechOptions())
         scores = {DEFAULT_STRATEGY: judge.bleu(texts, DEFAULT_STRATEGY) + MARGIN}
@@ -192,7 +192,7 @@ class _Tuner:
         return [each.texts[0].text for each in self.listener.normalize(options, heard)]
 
     def _change(self, **fields: object) -> None:
-        self.listener = Listener(self._draft, replace(self.listener.settings, **fields))
+        self.listener = SpeechNormalizer(self._draft, replace(self.listener.settings, **fields))
 
 
 def mark_f1(punctuator: Punctuator, method: Punctuation, lines: Sequence[Labelled]) -> float:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motet.training.gold import retokenised
-from motet.training.material import Material
+from motet.training.inputs import TrainingInputs
 from motet.training.recipe import Recipe
 from motet.training.selection import MAX_TOKENS, Cleaner, Tokens
 from motet_models import parts
@@ -34,11 +34,11 @@ class Bitext(NamedTuple):
     gold_links: Ragged
 
 
-def encode_material(draft: Draft, material: Material, recipe: Recipe, cleaner: Cleaner) -> Bitext:
+def encode_inputs(draft: Draft, inputs: TrainingInputs, recipe: Recipe, cleaner: Cleaner) -> Bitext:
     """Also saves the vocabularies, and what the normalizer learns from the corpus."""
     corpora = [
         [(example.source, text) for example in corpus for text in example.references]
-        for corpus in material.corpora
+        for corpus in inputs.corpora
     ]
     sources, targets = prepare_corpus(draft, chain.from_iterable(corpora))
     kept = cleaner.tokenised(sources, targets)
@@ -47,11 +47,11 @@ def encode_material(draft: Draft, material: Material, recipe: Recipe, cleaner: C
 
     source, target = parse_pair(draft.card.pair)
     read, write = partial(_source_tokens, source), partial(target_tokens, target)
-    gold = [retokenised(pair, read, write) for pair in material.extras.gold_links]
+    gold = [retokenised(pair, read, write) for pair in inputs.extras.gold_links]
     gold = [pair for pair in gold if _fits(pair.source, pair.target)]
     entries: list[tuple[Tokens, Tokens]] = [
         (read(entry.source), write(text))
-        for entry in material.extras.dictionary
+        for entry in inputs.extras.dictionary
         for text in entry.references
     ]
     entries = [entry for entry in entries if _fits(*entry)]

@@ -1,146 +1,208 @@
-"""Training from start to end: choose the pairs, learn the parts, tune them, and publish."""
+"""The stages that learn a model's parts from the corpus. Tuning comes after them."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import partial
-from itertools import chain
-from pathlib import Path
-from typing import Any
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 
-import msgspec
+import numpy as np
 
-from motet.corpus import Example
-from motet.speech.tuning import tune_speech
-from motet.training.course import SCRATCH, Course
-from motet.training.folding import record_folding
-from motet.training.material import Extras, Material
-from motet.training.progress import Progress
-from motet.training.recipe import (
-    LARGE_CORPUS_CHARACTERS,
-    LARGE_CORPUS_OPTIONS,
-    LONE_DECODER_OPTIONS,
-    Recipe,
-    recipe_for,
+from motet.training.alignment import (
+    Aligned,
+    align_recut,
+    learn_phrases,
+    run_aligners,
+    train_alignment,
 )
-from motet.training.selection import MIN_DEV_PAIRS, Cleaner, hold_out
-from motet.training.systems import check_strategies, choose_systems
-from motet.training.workshop import Stages, Workshop
-from motet.tuning import tune_model
-from motet_models.bundle import Bundle, Origin
-from motet_models.dictionary import cedict
-from motet_services.normalizer.speech.training import train_speech
-from motet_shared.languages import parse_pair
+from motet.training.bitext import Bitext, encode_inputs, encode_side, vocabularies
+from motet.training.checkpoints import Stages
+from motet.training.choice import treebanks
+from motet.training.inputs import TrainingInputs
+from motet.training.progress import Progress
+from motet.training.recipe import Recipe
+from motet.training.recutting import is_aligned_by_characters
+from motet.training.selection import Cleaner
+from motet_models import parts
+from motet_models.align.aligner import Alignment, align
+from motet_models.align.corpus import AlignedCorpus
+from motet_models.align.translations import lexicon_of
+from motet_models.arrays.parallel import side_by_side
+from motet_models.arrays.ragged import Ragged, stacked
+from motet_models.arrays.vocabulary import RESERVED, UNKNOWN
+from motet_models.bundle import Draft
+from motet_models.combine.selection import train_short_models
+from motet_models.dictionary.fallback import add_outside_words, save_coverage, with_fallback
+from motet_models.lm.estimate import estimate_ngrams
+from motet_models.lm.model import build_model
+from motet_models.rescore.neighbours import NEIGHBOURS, build_memory
+from motet_models.rescore.training import train_rescorer
+from motet_models.search.further import save_class_model, save_further_model, save_operation_model
+from motet_models.search.spec import DecoderTrainingData
+from motet_models.systems.statistical import (
+    has_system,
+    save_phrases,
+    scope_of,
+    set_weights,
+    system_settings,
+    train_system,
+    view_of,
+)
+from motet_models.views import view_class
+from motet_models.views.characters import Characters
+from motet_models.views.given import save_given_words
+from motet_shared.languages import language, parse_pair
+from motet_shared.text import target_tokens
+
+SCRATCH = "scratch"
+"""The parts that only later stages read."""
+_BITEXT, _ALIGNED = f"{SCRATCH}/bitext", f"{SCRATCH}/aligned"
+_LEXICONS = parts.FORWARD_LEXICON, parts.BACKWARD_LEXICON
+_MOST_RESCORER_TOKENS = 1_500_000
 
 
-def train(
-    examples: Sequence[Example],
-    pair: str,
-    out: Path,
-    *,
-    further_corpora: Sequence[Sequence[Example]] = (),
-    dev: Sequence[Example] | None = None,
-    preset: str = "default",
-    options: Mapping[str, Any] | None = None,
-    trees: Mapping[str, Path] | None = None,
-    extras: Extras | None = None,
-    seed: int = 0,
-    progress: Progress | None = None,
-) -> Bundle:
-    """Trains a model and publishes it as `out/pair`. Until then, a model there stays as it is.
+@dataclass
+class TrainingPipeline:
+    draft: Draft
+    inputs: TrainingInputs
+    recipe: Recipe
+    systems: Sequence[str]
+    seed: int
+    cleaner: Cleaner
+    progress: Progress
+    _alignment: Alignment | None = field(default=None, init=False)
+    """Too large to store, so the rescorer's stage takes it from here or makes it again."""
 
-    `options` change the preset's recipe, and `trees` names a CoNLL-U file for a language.
-    Without `dev`, it tunes on examples that it holds out. The same input gives the same model,
-    and resumes a run that was cut short.
-    """
-    progress, options, trees = progress or Progress(), options or {}, trees or {}
-    pair = "-".join(parse_pair(pair))
-    extras = extras or Extras()
-    recipe = _recipe(preset, options, [examples, *further_corpora], extras, progress)
-    is_named = "decoders" in options and "all" not in recipe.decoders
-    systems = choose_systems(recipe.decoders, pair, trees, None if is_named else progress.note)
-    check_strategies(recipe, systems)
+    def stages(self, *alongside: Callable[[], None]) -> Stages:
+        """What is `alongside` gets the cores that extracting phrases leaves idle."""
+        stages = {
+            "Tokenising": self._tokenise,
+            "Estimating language models": self._train_language_models,
+            "Aligning words": self._align,
+        }
+        if self.recipe.rescorer_models:
+            stages["Training the rescorer's models"] = self._train_rescorer
+        stages["Extracting phrases"] = partial(side_by_side, self._train_phrases, *alongside)
+        for system in self.systems:
+            if view := view_of(system):
+                stages.setdefault(f"Aligning the view {view}", partial(self._train_view, system))
+            stages[f"Training {system}"] = partial(self._train_system, system)
+        return stages
 
-    cleaner, dev_cleaner = Cleaner("corpus"), Cleaner("dev set", MIN_DEV_PAIRS)
-    corpora = cleaner.corpora([examples, *further_corpora])
-    if dev is None:
-        corpora, dev = hold_out(corpora, recipe.held_out, seed)
-    [dev] = dev_cleaner.corpora([dev])
-    progress.note(f"tuning on {dev_cleaner.summary()}")
-    material = Material(corpora, dev, trees, extras)
+    def _tokenise(self) -> None:
+        self.draft.save(_BITEXT, encode_inputs(self.draft, self.inputs, self.recipe, self.cleaner))
+        sentences = self._bitext.source.take(np.arange(self._bitext.sentences))
+        add_outside_words(self.draft, sentences, self.recipe.dictionary)
+        self.progress.note(f"training on {self.cleaner.summary()}")
+        if "given" in (*self.recipe.segmentations, *map(view_of, self.systems)):
+            self._learn_given_words()
 
-    with Workshop.open(out, pair, material.fingerprint(recipe, systems, seed), progress) as work:
-        course = Course(work.draft, material, recipe, systems, seed, cleaner, progress)
-        work.run(course.stages(partial(_learn_speech, course)))
-        work.run({"Tuning": partial(_tune, course)})
-        work.run({"Tuning the cleaning of speech": partial(_tune_speech, course)})
-        if recipe.fold_dev:
-            work.run(_folding_stages(course))
-        built_in = cedict.RESOURCE if recipe.dictionary and pair in cedict.PAIRS else {}
-        resources = {**work.draft.origin.resources, **built_in, **material.extras.licences}
-        work.draft.origin = Origin(msgspec.to_builtins(recipe) | {"seed": seed}, resources)
-        work.draft.discard(SCRATCH)
-        return work.draft.publish()
+    def _learn_given_words(self) -> None:
+        examples = [example for corpus in self.inputs.corpora for example in corpus]
+        sides = [each.source for each in examples], [each.references[0] for each in examples]
+        for code, texts in zip(parse_pair(self.draft.card.pair), sides, strict=True):
+            if code in Characters.languages:
+                save_given_words(self.draft, [*map(language(code).unify, texts)])
+                break
 
-
-def _recipe(
-    preset: str,
-    options: Mapping[str, Any],
-    corpora: Sequence[Sequence[Example]],
-    extras: Extras,
-    progress: Progress,
-) -> Recipe:
-    """The user's options outrank what the input suggests."""
-    size = sum(
-        len(text) for source, references in chain(*corpora) for text in (source, *references)
-    )
-    if preset == "default" and size > LARGE_CORPUS_CHARACTERS:
-        progress.note(
-            "the corpus is large: unless told otherwise, one alignment and shorter phrases"
+    def _train_language_models(self) -> None:
+        sides, rows = self._bitext[:2], np.arange(self._bitext.sentences)
+        source, text = (side.take(rows) for side in sides)
+        side_by_side(
+            partial(self._train_main_model, text), partial(self._train_others, source, text)
         )
-        options = {**LARGE_CORPUS_OPTIONS, **options}
-    decoders = recipe_for(preset, options).decoders
-    is_alone = len(decoders) == 1 and "all" not in decoders and "strategies" not in options
-    if preset == "default" and is_alone:
-        progress.note("one decoder: unless told otherwise, quick tuning and no rescoring models")
-        options = {**LONE_DECODER_OPTIONS, **options}
-    recipe = recipe_for(preset, options)
-    if extras.gold_links and "discriminative" not in recipe.aligners:
-        return msgspec.structs.replace(recipe, aligners=(*recipe.aligners, "discriminative"))
-    return recipe
 
+    def _train_main_model(self, text: Ragged) -> None:
+        ngrams = estimate_ngrams(text, len(vocabularies(self.draft)[1]), self.recipe.lm_order)
+        self.draft.save(parts.LANGUAGE_MODEL, build_model(ngrams))
 
-def _tune(course: Course) -> None:
-    dev, recipe, report = course.material.dev, course.recipe, course.progress.detail
-    tune_model(
-        course.draft,
-        course.systems,
-        dev,
-        recipe.effort,
-        course.seed,
-        report,
-        shortest=recipe.reference_length == "shortest",
-        optimizer=recipe.optimizer,
-        strategies=recipe.strategies,
-    )
+    def _train_others(self, source: Ragged, text: Ragged) -> None:
+        self.draft.save(NEIGHBOURS, build_memory(source, text))
+        if self.recipe.effort != "quick":
+            train_short_models(self.draft, text)
+        if self.recipe.class_lm:
+            save_class_model(self.draft, text)
+        tokenise = partial(target_tokens, parse_pair(self.draft.card.pair)[1])
+        if further := [*filter(None, map(tokenise, self.inputs.extras.target_text))]:
+            save_further_model(self.draft, "further-lm", further, self.recipe.lm_order)
 
+    def _align(self) -> None:
+        bitext, recipe, report = self._bitext, self.recipe, self.progress.detail
+        recut = align_recut(self.draft, bitext, recipe, report)
+        alignment = train_alignment(self.draft, bitext, recipe, report)
+        for part, model in zip(_LEXICONS, alignment.ibm1, strict=True):
+            self.draft.save(part, lexicon_of(alignment.grid, model))
+        own = run_aligners(bitext, alignment, recipe, report)
+        # Most models learn from the first alone, and one made in characters is much the best.
+        leading = len(recut) * is_aligned_by_characters(self.draft, recipe)
+        links = stacked([*recut[:leading], *own, *recut[leading:]])
+        self.draft.save(_ALIGNED, Aligned(bitext, links, leading))
+        if recipe.rescorer_models and self._rescorer_step == 1:
+            self._alignment = alignment
 
-def _learn_speech(course: Course) -> None:
-    texts = [example.source for example in chain(*course.material.corpora)]
-    train_speech(course.draft, texts, course.recipe.effort)
+    def _train_rescorer(self) -> None:
+        recipe, report = self.recipe, self.progress.detail
+        rows = np.arange(0, self._bitext.sentences, self._rescorer_step)
+        corpus = AlignedCorpus(*(side.take(rows) for side in self._training_data.corpus))
+        if self._rescorer_step > 1:
+            alignment = align(corpus.source, corpus.target, report)
+        else:
+            alignment = self._alignment or train_alignment(self.draft, self._bitext, recipe, report)
+        self._alignment = None
+        alignment = alignment._replace(corpus=corpus)
+        train_rescorer(self.draft, alignment, recipe.neural_passes, self.seed, report)
 
+    def _train_phrases(self) -> None:
+        rules = learn_phrases(self.draft, self.draft.load(_ALIGNED, Aligned), self.recipe)
+        rules = with_fallback(self.draft, rules)
+        save_coverage(self.draft, rules)
+        save_phrases(self.draft, rules)
+        if self.recipe.operation_model:
+            save_operation_model(self.draft, self._training_data.corpus)
 
-def _tune_speech(course: Course) -> None:
-    draft, material = course.draft, course.material
-    tune_speech(
-        draft, material.dev, material.extras.speech_dev, course.seed, course.progress.detail
-    )
+    def _train_view(self, system: str) -> None:
+        """Rewrites the source side, then aligns it and extracts its phrases afresh."""
+        scope, view = scope_of(self.draft, system), view_class(view_of(system))
+        view.train(scope, self._training_data.corpus)
+        rewritten = view(scope).rewrite(vocabularies(self.draft)[0].decode(self._bitext.source))
+        # Alignment needs a word on each side.
+        sources = [[token for token, _ in viewed] or [RESERVED[UNKNOWN]] for viewed in rewritten]
+        source = encode_side(scope, parts.SOURCE_WORDS, sources)
+        bitext, report = (
+            self._bitext._replace(source=source, gold_links=Ragged.of([])),
+            self.progress.detail,
+        )
+        alignment = train_alignment(scope, bitext, self.recipe, report)
+        aligned = Aligned(bitext, stacked(run_aligners(bitext, alignment, self.recipe, report)))
+        self.draft.save(f"{_ALIGNED}@{view_of(system)}", aligned)
+        save_phrases(scope, learn_phrases(scope, aligned, self.recipe))
+        if self.recipe.operation_model:
+            save_operation_model(scope, aligned.first)
 
+    def _train_system(self, system: str) -> None:
+        """A system that is being trained again keeps its tuned weights."""
+        tuned = system_settings(self.draft, system) if has_system(self.draft, system) else None
+        data = self._training_data
+        if view := view_of(system):
+            viewed = self.draft.load(f"{_ALIGNED}@{view}", Aligned).first
+            data = replace(data, corpus=viewed, word_aligned=None)
+        train_system(self.draft, system, data, self.recipe.limits)
+        if tuned:
+            set_weights(self.draft, system, tuned.weights)
 
-def _folding_stages(course: Course) -> Stages:
-    """The course again, with dev as part of the first corpus."""
-    dev, (first, *others) = course.material.dev, course.material.corpora
-    material = replace(course.material, corpora=[[*first, *dev], *others])
-    again = replace(course, material=material, cleaner=Cleaner("corpus"))
-    return {"Folding dev in": partial(record_folding, course.draft, dev)} | {
-        f"{name}, with dev": stage for name, stage in again.stages().items()
-    }
+    @property
+    def _bitext(self) -> Bitext:
+        return self.draft.load(_BITEXT, Bitext)
+
+    @property
+    def _rescorer_step(self) -> int:
+        """Of a large corpus, the rescorer learns from one pair in so many."""
+        return math.ceil(len(self._bitext.target.values) / _MOST_RESCORER_TOKENS)
+
+    @cached_property
+    def _training_data(self) -> DecoderTrainingData:
+        aligned = self.draft.load(_ALIGNED, Aligned)
+        corpus = aligned.first
+        trees = treebanks(self.draft, corpus, self.inputs.trees)
+        return DecoderTrainingData(
+            corpus, *trees, aligned.under(aligned.own) if aligned.own else None
+        )

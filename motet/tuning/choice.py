@@ -6,7 +6,7 @@ from math import sqrt
 import numpy as np
 
 from motet_models.arrays.types import Doubles, Floats
-from motet_models.tune.bleu import corpus_bleu
+from motet_models.optimize.bleu import corpus_bleu
 from motet_shared.bootstrap import bootstrap_difference
 from motet_shared.strategy import Strategy
 

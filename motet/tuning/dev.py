@@ -12,9 +12,9 @@ from motet.corpus import Example
 from motet.translator import Translator
 from motet_models.arrays.types import Floats
 from motet_models.bundle import Bundle
+from motet_models.optimize.scorer import DevSetScorer
+from motet_models.optimize.spelling import MetricTokenizer
 from motet_models.rescore.batch import Batch
-from motet_models.tune.judge import Judge
-from motet_models.tune.spelling import Speller
 from motet_shared.errors import InputError
 from motet_shared.languages import language, parse_pair
 from motet_shared.nbest import NBest
@@ -26,8 +26,8 @@ _SHARPNESS = 2.0
 
 
 class DevSet(NamedTuple):
-    fitting: Judge
-    whole: Judge
+    fitting: DevSetScorer
+    whole: DevSetScorer
     """Its first examples are those of `fitting`. The others, if there are any, are held out."""
 
     def held_out(self, answers: Sequence[NBest]) -> Floats:
@@ -61,10 +61,12 @@ def split_dev(
     if not usable:
         raise InputError("the dev set has no sentence to tune on: give one that has some")
     target = language(parse_pair(pair)[1])
-    speller = Speller(partial(detokenise, target), BLEU(tokenize=target.bleu_tokenizer).tokenizer)
+    tokenizer = MetricTokenizer(
+        partial(detokenise, target), BLEU(tokenize=target.bleu_tokenizer).tokenizer
+    )
 
-    def judge(chosen: Sequence[int]) -> Judge:
+    def judge(chosen: Sequence[int]) -> DevSetScorer:
         references = [examples[index].references for index in chosen]
-        return Judge([grouped[index] for index in chosen], references, speller, shortest)
+        return DevSetScorer([grouped[index] for index in chosen], references, tokenizer, shortest)
 
     return DevSet(judge(usable[: (len(usable) + 1) // 2]), judge(usable))

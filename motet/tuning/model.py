@@ -4,18 +4,18 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from motet.calibration import calibrate
 from motet.corpus import Example
+from motet.tuning.budget import BUDGETS
+from motet.tuning.calibration import calibrate
 from motet.tuning.choice import cheapest_of_best, fewest_decoders
 from motet.tuning.defined import stored_plans
 from motet.tuning.dev import DevSet, split_dev
-from motet.tuning.effort import EFFORTS
 from motet.tuning.plans import contenders, fast_plan, plan_strategies
-from motet.tuning.strategies import StrategyTuner
-from motet.tuning.systems import SystemTuner
+from motet.tuning.strategy_tuner import StrategyTuner
+from motet.tuning.system_tuner import SystemTuner
 from motet_models.bundle import Draft
-from motet_models.tune.bleu import corpus_bleu
-from motet_models.tune.optimize import Optimizer
+from motet_models.optimize.bleu import corpus_bleu
+from motet_models.optimize.optimizers import Optimizer
 from motet_shared.errors import InputError
 from motet_shared.strategy import Decoding, Strategy
 
@@ -39,30 +39,30 @@ def tune_model(
     BLEU's brevity penalty goes by the reference closest in length, or by the `shortest`.
     If `strategies` are named, no other combination is tuned, and `best` is the first of them.
     """
-    effort, random = EFFORTS[preset]._replace(optimizer=optimizer), np.random.default_rng(seed)
-    plans = plan_strategies([Decoding(system, effort.longest) for system in systems], preset)
+    budget, random = BUDGETS[preset]._replace(optimizer=optimizer), np.random.default_rng(seed)
+    plans = plan_strategies([Decoding(system, budget.longest) for system in systems], preset)
     plans = _only(strategies, plans) if strategies else plans
     draft.describe(systems, {})
     split = split_dev(draft, systems, dev, shortest, random)
     fitting, whole = split
-    tuners = {system: SystemTuner(draft, system, effort, *random.spawn(1)) for system in systems}
+    tuners = {system: SystemTuner(draft, system, budget, *random.spawn(1)) for system in systems}
     for system, tuner in tuners.items():
         tuner.probe(fitting)
-        for number in range(1, effort.rounds + 1):
+        for number in range(1, budget.rounds + 1):
             lists = tuner.decode(fitting)
             progress(f"Tuning {system}, round {number}: BLEU {fitting.bleu(lists):.2f}")
-            tuner.learn(fitting, lists, is_last=number == effort.rounds)
+            tuner.learn(fitting, lists, is_last=number == budget.rounds)
 
-    steps = StrategyTuner(draft, whole, fitting, effort, random)
+    steps = StrategyTuner(draft, whole, fitting, budget, random)
     best = plans.get("best") or _choose(contenders(plans, preset), steps, split, progress)
     plans |= {"fast": fast_plan(systems), "best": best}
 
     for system, tuner in tuners.items():
         progress(f"Tuning {system} on all of dev")
-        for number in range(1, effort.more_rounds + 1):
+        for number in range(1, budget.more_rounds + 1):
             lists = tuner.decode(whole) if number > 1 else steps.decoded(tuner.decoding)
-            tuner.learn(whole, lists, is_last=number == effort.more_rounds)
-    steps = StrategyTuner(draft, whole, whole, effort, random)
+            tuner.learn(whole, lists, is_last=number == budget.more_rounds)
+    steps = StrategyTuner(draft, whole, whole, budget, random)
     tuned = {}
     for name, plan in (plans | stored_plans(draft)).items():
         progress(f"Tuning {name} on all of dev")

@@ -6,16 +6,16 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
-from motet.calibration import calibrate
 from motet.corpus import Example
+from motet.tuning.budget import BUDGETS, TuningBudget
+from motet.tuning.calibration import calibrate
 from motet.tuning.defined import read_plans, store_plans
 from motet.tuning.dev import DevSet, split_dev
-from motet.tuning.effort import EFFORTS, Effort
 from motet.tuning.model import Report, tune_model
-from motet.tuning.strategies import StrategyTuner, Tuned
-from motet_gateway.strategies import DEFAULT_STRATEGY
+from motet.tuning.strategy_tuner import StrategyTuner, Tuned
+from motet_gateway.translation.strategies import DEFAULT_STRATEGY
 from motet_models.bundle import Bundle, Draft
-from motet_models.tune.optimize import Optimizer
+from motet_models.optimize.optimizers import Optimizer
 from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair
 from motet_shared.strategy import Strategy
@@ -51,8 +51,8 @@ def retune(
             plans, random = read_plans(strategies, card), np.random.default_rng(seed)
             systems = [decoding.system for plan in plans.values() for decoding in plan.decodings]
             split = split_dev(draft, systems, dev, shortest, random)
-            effort = EFFORTS[preset]._replace(optimizer=optimizer)
-            _add_strategies(draft, plans, split, effort, random, progress)
+            budget = BUDGETS[preset]._replace(optimizer=optimizer)
+            _add_strategies(draft, plans, split, budget, random, progress)
             if DEFAULT_STRATEGY in plans:
                 calibrate(draft, dev)
         return draft.publish()
@@ -62,12 +62,12 @@ def _add_strategies(
     draft: Draft,
     plans: Mapping[str, Strategy],
     dev: DevSet,
-    effort: Effort,
+    budget: TuningBudget,
     random: np.random.Generator,
     progress: Report,
 ) -> None:
     strategies = dict(draft.card.strategies)
-    steps = StrategyTuner(draft, dev.whole, dev.whole, effort, random)
+    steps = StrategyTuner(draft, dev.whole, dev.whole, budget, random)
     for name, plan in plans.items():
         tuned = steps.tune(plan)
         _check_features(name, plan, tuned)

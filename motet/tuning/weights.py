@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from motet_models.arrays.types import Floats
+from motet_models.optimize.optimizers import OptimizerConfig, optimize
+from motet_models.optimize.sample import Sample
 from motet_models.rescore.omissions import CONTENT_KEPT
-from motet_models.tune.optimize import Search, optimize
-from motet_models.tune.sample import Sample
 from motet_shared.nbest import NBest, Weights, weight_vector
 
 CONSTRAINTS = {"unknown": 1.0}
@@ -20,7 +20,7 @@ def fit_weights(
     sample: Sample,
     names: Sequence[str],
     start: Weights,
-    search: Search,
+    search: OptimizerConfig,
     random: np.random.Generator,
 ) -> dict[str, float]:
     fixed = {name: weight for name, weight in CONSTRAINTS.items() if name in names}
@@ -35,7 +35,7 @@ def fit_in_rounds(
     propose: Callable[[Weights], list[NBest]],
     statistics: Callable[[list[NBest]], Floats],
     start: Weights,
-    search: Search,
+    search: OptimizerConfig,
     rounds: int,
     random: np.random.Generator,
 ) -> dict[str, float]:
@@ -48,6 +48,6 @@ def fit_in_rounds(
         lists = propose(weights)
         fresh = Sample.of(lists, statistics(lists))
         sample = sample.merged(fresh) if sample else fresh
-        effort = search._replace(restarts=0) if left else search
-        weights = fit_weights(sample, lists[0].names, weights, effort, random)
+        budget = search._replace(restarts=0) if left else search
+        weights = fit_weights(sample, lists[0].names, weights, budget, random)
     return weights

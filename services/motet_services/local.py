@@ -12,8 +12,8 @@ from motet_models.arrays.parallel import core_count
 from motet_models.bundle import Bundle
 from motet_shared.errors import UnavailableError
 from motet_shared.serving.batching import Batcher
-from motet_shared.serving.effort import effort
 from motet_shared.serving.wire import encode
+from motet_shared.serving.workload import workload
 from motet_shared.stages import (
     FINISH,
     NORMALIZE,
@@ -23,7 +23,7 @@ from motet_shared.stages import (
     Options,
     Result,
     Stage,
-    answerer,
+    provider_of,
 )
 from motet_shared.strategy import ModelCard
 
@@ -37,7 +37,7 @@ _SERVICE_CLASSES = {
 
 # These stages hold the GIL, so a thread only keeps long work from stalling the event loop.
 _LIGHT_STAGES = frozenset(stage.name for stage in (PREPARE, FINISH, NORMALIZE))
-_LIGHT_EFFORT = 32
+_LIGHT_WORKLOAD = 32
 
 
 class LocalTransport:
@@ -70,7 +70,7 @@ class LocalTransport:
         options: Options,
         items: Sequence[Item],
     ) -> list[Result]:
-        if stage.name in _LIGHT_STAGES and sum(map(effort, items)) <= _LIGHT_EFFORT:
+        if stage.name in _LIGHT_STAGES and sum(map(workload, items)) <= _LIGHT_WORKLOAD:
             return self.run(stage, model, options, items)
 
         async def send(batch: list[Item]) -> list[Result]:
@@ -79,7 +79,7 @@ class LocalTransport:
 
         key = (stage.name, model, encode(options))
         # Until a stage has run, it may have kernels to compile, which no deadline allows for.
-        service = answerer(stage, options) if stage.name in self._have_run else None
+        service = provider_of(stage, options) if stage.name in self._have_run else None
         return await self._batcher.submit(key, send, items, service)
 
     def run(

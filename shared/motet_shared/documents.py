@@ -34,7 +34,7 @@ class Element(NamedTuple):
     depth: int = 0
 
 
-class Setting(Struct, frozen=True):
+class SentenceLayout(Struct, frozen=True):
     """How a sentence stood in its text."""
 
     before: str
@@ -60,7 +60,7 @@ class Document(Struct, frozen=True):
     """
 
     sentences: tuple[Sentence, ...]
-    settings: tuple[Setting, ...] = ()
+    layouts: tuple[SentenceLayout, ...] = ()
     after: str = ""
 
 

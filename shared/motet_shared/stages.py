@@ -89,7 +89,7 @@ def provider(service: str, system: str | None = None) -> str:
     return f"{service}:{system}" if system else service
 
 
-def answerer(stage: Stage[Options, Any, Any], options: Options) -> str:
+def provider_of(stage: Stage[Options, Any, Any], options: Options) -> str:
     """The provider of a call."""
     return provider(stage.service, options.system if isinstance(options, Decoding) else None)
 

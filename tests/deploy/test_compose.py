@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from motet.greeting import is_ready
+from motet.server.banner import is_ready
 from tests.commands import MOTET
 from tests.fleets import eventually, translate
 from tests.requirements import require, require_program

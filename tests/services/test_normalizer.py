@@ -5,7 +5,7 @@ import pytest
 
 from motet_models.arrays.vocabulary import RESERVED
 from motet_models.bundle import Draft
-from motet_services.normalizer.reader import CLAUSE_TOKENS
+from motet_services.normalizer.preprocessor import CLAUSE_TOKENS
 from motet_services.normalizer.service import Normalizer
 from motet_services.normalizer.training import prepare_corpus
 from motet_shared.documents import Document

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from motet_models.bundle import Bundle
-from motet_models.search.systems import set_weights
+from motet_models.systems.statistical import set_weights
 from motet_services import rollout
 from motet_services.rollout import RollingTransport
 from motet_shared.stages import ModelId

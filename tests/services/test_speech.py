@@ -7,7 +7,7 @@ import pytest
 from motet_models import parts
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Draft
-from motet_services.normalizer.speech.listener import Listener
+from motet_services.normalizer.speech.normalizer import SpeechNormalizer
 from motet_services.normalizer.speech.training import train_speech
 from motet_shared.errors import InputError
 from motet_shared.speech.contracts import Change, Recognized, SpeechOptions, Utterance
@@ -26,7 +26,7 @@ def listeners(tmp_path_factory):
                 draft.save(parts.SOURCE_WORDS, Vocabulary(["toffee"]))
                 if name == pair[:2]:
                     train_speech(draft, texts, "quick")
-                found[name] = Listener(draft.publish())
+                found[name] = SpeechNormalizer(draft.publish())
     return found
 
 

@@ -10,9 +10,9 @@ from motet_gateway.experiments.records import Ballot, Sample, Tables
 from motet_gateway.experiments.registry import check_arms
 from motet_gateway.experiments.schema import Difference, Differences, Experiment, Vote
 from motet_gateway.experiments.trial import SAMPLES
-from motet_gateway.pipeline import Pipeline
 from motet_gateway.store import Put, Store
-from motet_gateway.strategies import find_strategy
+from motet_gateway.translation.pipeline import Pipeline
+from motet_gateway.translation.strategies import find_strategy
 from motet_shared.errors import InputError, UnavailableError
 
 

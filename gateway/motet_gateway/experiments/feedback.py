@@ -6,12 +6,12 @@ from itertools import count
 
 import msgspec
 
+from motet_gateway.errors import HttpError
 from motet_gateway.experiments.corrections import Correction, corrections_table
 from motet_gateway.experiments.records import UNASSIGNED, Item, Score, time_of
 from motet_gateway.experiments.schema import Assignment, Feedback, Receipt
 from motet_gateway.experiments.traffic import SETTLE_SECONDS, Experiments
 from motet_gateway.experiments.trial import Trial
-from motet_gateway.refusals import RefusalError
 from motet_gateway.store import Change, Delete, Put
 
 # How late another gateway's journal can be, with room for the rounding in ids and for its clock.
@@ -62,7 +62,7 @@ async def _find_item(experiments: Experiments, item_id: str) -> tuple[Trial | No
             await asyncio.sleep(_POLL_SECONDS)
         else:
             break
-    raise RefusalError(
+    raise HttpError(
         404,
         "the id is unknown or expired: only a translation in a running experiment takes feedback, "
         "unless the server keeps corrections",

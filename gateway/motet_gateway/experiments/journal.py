@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from motet_gateway.experiments.records import Shelf, Tally
+from motet_gateway.experiments.records import ExpiringTable, Tally
 from motet_gateway.store import Change, Drop, Put, Store
 
 _MAX_BYTES = 16 << 20
@@ -35,7 +35,7 @@ class Journal:
         self._entries.setdefault(table, {})[key] = value
         return True
 
-    def shelf_table(self, shelf: Shelf, now: float) -> str:
+    def shelf_table(self, shelf: ExpiringTable, now: float) -> str:
         """The shelf's current table, whose expiry the next flush sets."""
         table = shelf.table(now)
         if table not in self._expiries:

@@ -81,7 +81,7 @@ def time_of(item_id: str) -> int:
     return int(item_id[:8], 16) if _ID.fullmatch(item_id) else 0
 
 
-class Shelf(NamedTuple):
+class ExpiringTable(NamedTuple):
     """Users' text, in a table for each period, which expires `seconds` after its period ends."""
 
     name: str
@@ -105,7 +105,7 @@ class Shelf(NamedTuple):
         return int(time // self._width)
 
 
-UNASSIGNED = Shelf("items", 3600 * FEEDBACK_HOURS)
+UNASSIGNED = ExpiringTable("items", 3600 * FEEDBACK_HOURS)
 """Translations outside any experiment, if the operator keeps corrections."""
 
 
@@ -114,8 +114,8 @@ class Tables:
 
     def __init__(self, experiment: Experiment) -> None:
         prefix, seconds = experiment.salt, 3600 * experiment.plan.feedback_hours
-        self.items = Shelf(f"{prefix}/items", seconds)
-        self.samples = Shelf(f"{prefix}/samples", seconds)
+        self.items = ExpiringTable(f"{prefix}/items", seconds)
+        self.samples = ExpiringTable(f"{prefix}/samples", seconds)
         self.tallies = f"{prefix}/tallies"
         self.scores = f"{prefix}/scores"
         self.ballots = f"{prefix}/ballots"

@@ -8,10 +8,10 @@ from itertools import count
 import msgspec
 from msgspec.structs import replace
 
+from motet_gateway.errors import HttpError
 from motet_gateway.experiments.schema import Experiment, Plan
-from motet_gateway.refusals import RefusalError
 from motet_gateway.store import Store
-from motet_gateway.strategies import DEFAULT_STRATEGY
+from motet_gateway.translation.strategies import DEFAULT_STRATEGY
 from motet_shared.errors import InputError
 from motet_shared.strategy import ModelCard
 
@@ -43,7 +43,7 @@ class Registry:
                 widened = replace(other.plan, traffic=plan.traffic)
                 if other.name == name and widened == plan:
                     return replace(other, plan=widened)
-                raise RefusalError(409, _clash(name, other))
+                raise HttpError(409, _clash(name, other))
             if name in entries:
                 _make_way(entries, name)
             return fresh
@@ -65,7 +65,7 @@ class Registry:
     async def undo(self, name: str) -> Experiment:
         def undo(entries: Entries) -> Experiment:
             if not _find(entries, name).promoted:
-                raise RefusalError(409, f"no arm of {name} is promoted: there is nothing to undo")
+                raise HttpError(409, f"no arm of {name} is promoted: there is nothing to undo")
             return replace(entries[name], promoted=None)
 
         return await self._change(undo)
@@ -73,7 +73,7 @@ class Registry:
     async def forget(self, name: str) -> Experiment:
         def forget(entries: Entries) -> Experiment:
             if _find(entries, name).promoted:
-                raise RefusalError(409, f"an arm of {name} is promoted: undo that first")
+                raise HttpError(409, f"an arm of {name} is promoted: undo that first")
             return _stopped(entries.pop(name))
 
         return await self._change(forget, keep=False)
@@ -118,7 +118,7 @@ def _decode(value: bytes | None) -> Entries:
 
 def _find(entries: Entries, name: str) -> Experiment:
     if name not in entries:
-        raise RefusalError(404, "no experiment has that name: GET /experiments lists them")
+        raise HttpError(404, "no experiment has that name: GET /experiments lists them")
     return entries[name]
 
 

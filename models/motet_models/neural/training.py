@@ -30,7 +30,7 @@ _FLOOR = 1.0
 _DROPOUT = 0.2
 
 
-class Rivals(NamedTuple):
+class NegativeSamples(NamedTuple):
     """The words that a batch's own words are set against."""
 
     words: Ints
@@ -84,7 +84,7 @@ def train_network(
 
 
 def gradients(
-    network: Network, contexts: Ints, own: Ints, rivals: Rivals, mask: Floats
+    network: Network, contexts: Ints, own: Ints, rivals: NegativeSamples, mask: Floats
 ) -> Gradients:
     """The loss of an event is log Z - score + α (log Z)², for the Z that the rivals estimate."""
     _, size, width = network.layer.shape
@@ -122,10 +122,10 @@ class _Sampler:
         self._log_weights[self._rare] = np.log(chances.sum() / (_DRAWN * chances))
         self._random = random
 
-    def draw(self) -> Rivals:
+    def draw(self) -> NegativeSamples:
         evenly = (np.arange(_DRAWN) + self._random.random(_DRAWN)) / _DRAWN
         words = np.concatenate((self._common, self._rare[self._ends.searchsorted(evenly)]))
-        return Rivals(words, self._log_weights[words])
+        return NegativeSamples(words, self._log_weights[words])
 
 
 @kernel

@@ -25,7 +25,7 @@ class Ranking(NamedTuple):
     offsets: Ints
 
 
-class Prospects(NamedTuple):
+class RuleEstimates(NamedTuple):
     """What each rule is likely to gain in a sentence. It guides search, and prunes no rule."""
 
     context: Floats
@@ -34,7 +34,7 @@ class Prospects(NamedTuple):
 
 
 def rank_rules(
-    table: RuleTable, weights: Floats, guesses: Floats, prospects: Prospects, limit: int
+    table: RuleTable, weights: Floats, guesses: Floats, rule_estimates: RuleEstimates, limit: int
 ) -> Ranking:
     """Keeps the `limit` rules with the best estimate for each source side."""
     options = np.empty(len(table.rules), OPTION)
@@ -42,12 +42,12 @@ def rank_rules(
     # Unlike a matrix product, einsum gives the same bits on any number of cores.
     options["score"] = np.einsum("rf,f->r", table.features, weights)
     options["estimate"] = options["score"] + guesses
-    options["outlook"] = prospects.context + prospects.reordering
+    options["outlook"] = rule_estimates.context + rule_estimates.reordering
     counts = np.bincount(table.rules["node"])
     offsets = offsets_of(np.minimum(counts, limit))
     ranked = _best_of_each_node(table.rules, options, offsets_of(counts), offsets)
-    ranked["estimate"] += prospects.context[ranked["rule"]]
-    ranked["outlook"] = prospects.reordering[ranked["rule"]]
+    ranked["estimate"] += rule_estimates.context[ranked["rule"]]
+    ranked["outlook"] = rule_estimates.reordering[ranked["rule"]]
     return frozen(Ranking(ranked, offsets.astype(np.int32)))
 
 

@@ -17,13 +17,13 @@ from motet_models.rules.ranking import Ranking
 from motet_models.rules.table import RuleTable
 from motet_models.search.batch import Batch, encode_batch
 from motet_models.search.cubes import Beam
-from motet_models.search.design import Driver, Task
 from motet_models.search.forest import START, Forest
 from motet_models.search.kbest import Derivations, find_derivations
 from motet_models.search.replay import Columns, number_words, replay
 from motet_models.search.scorers.language import LM_FEATURE
 from motet_models.search.scoring import Scorers, Search
-from motet_models.search.systems import load_system, scope_of
+from motet_models.search.spec import DecoderInput, Driver
+from motet_models.systems.statistical import load_system, scope_of
 from motet_shared.errors import InputError
 from motet_shared.nbest import NBest, weight_vector
 from motet_shared.sentence import MAX_SENTENCE_TOKENS, Sentence
@@ -48,12 +48,12 @@ class Searcher:
     """One system of a model. Threads may share it."""
 
     def __init__(self, bundle: Bundle, system: str) -> None:
-        self._design, self._ranking = load_system(bundle, system)
+        self._spec, self._ranking = load_system(bundle, system)
         bundle = scope_of(bundle, system)
         self._source_words = bundle.load(SOURCE_WORDS, Vocabulary)
         self._target_words = bundle.load(TARGET_WORDS, Vocabulary)
-        self.settings = self._design.settings
-        self.names = tuple(self._design.layout.names)
+        self.settings = self._spec.settings
+        self.names = tuple(self._spec.layout.names)
         self._weights = frozen(weight_vector(self.settings.weights, self.names))
         self._nat = max(self.settings.weights.get(LM_FEATURE, 0.0), _LEAST_LM_WEIGHT)
         self._thread = threading.local()
@@ -71,10 +71,10 @@ class Searcher:
         # A fixed threshold would cap the score at any pop limit.
         threshold = beam_threshold or 2 + _THRESHOLD_GROWTH * math.log(pop_limit)
         batch, added_words = encode_batch(sentences, self._source_words, self._target_words)
-        driver, scorers = self._design.plan(Task(sentences, batch.sentences, longest))
+        driver, scorers = self._spec.plan(DecoderInput(sentences, batch.sentences, longest))
         forest, beam, derivations = self._workspace(driver, longest, nbest, pop_limit)
         workspace = Workspace(forest, beam._replace(threshold=threshold * self._nat), derivations)
-        model = (self._design.table, self._ranking, self._weights)
+        model = (self._spec.table, self._ranking, self._weights)
         return [
             NBest(self._spell(words, added_words), tokens, links, offsets, self.names, *numbers)
             for words, tokens, links, offsets, *numbers in _search_batch(
@@ -96,7 +96,7 @@ class Searcher:
         room, workspace = kept.get((nbest, pop_limit), (-1, None))
         if workspace is None or room < longest:
             room = min(2 * longest, MAX_SENTENCE_TOKENS)
-            start_state = self._design.layout.start_state
+            start_state = self._spec.layout.start_state
             item_count = driver.bin_count(room) * pop_limit + 1
             if item_count > _MAX_ITEMS:
                 raise InputError(f"a pop limit of {pop_limit} is too high for {longest} tokens")

@@ -44,14 +44,14 @@ class Arc(NamedTuple):
     """With `prices[kind] = (a, b, c)`, the arc costs `a + b * amounts[0] + c * amounts[1]`."""
 
 
-class Fan(NamedTuple):
+class OutgoingArcs(NamedTuple):
     """The arcs that leave one position. Packed once, it serves every line that has them."""
 
     arcs: tuple[Arc, ...]
     packed: bytes
 
-    def joined(self, other: "Fan") -> "Fan":
-        return Fan(self.arcs + other.arcs, self.packed + other.packed)
+    def joined(self, other: "OutgoingArcs") -> "OutgoingArcs":
+        return OutgoingArcs(self.arcs + other.arcs, self.packed + other.packed)
 
 
 class Taken(NamedTuple):
@@ -65,12 +65,12 @@ class LatticeSearch(NamedTuple):
     vocabulary: Vocabulary
     model: NgramModel
 
-    def fan(self, arcs: Iterable[Arc]) -> Fan:
+    def fan(self, arcs: Iterable[Arc]) -> OutgoingArcs:
         arcs = tuple(arcs)
-        return Fan(arcs, b"".join(map(self._pack, arcs)))
+        return OutgoingArcs(arcs, b"".join(map(self._pack, arcs)))
 
     def best_path(
-        self, fans: Sequence[Fan], prices: Floats, events: Ints = _NO_EVENTS
+        self, fans: Sequence[OutgoingArcs], prices: Floats, events: Ints = _NO_EVENTS
     ) -> list[Taken]:
         """Some path must lead from the first position to past the last."""
         arcs = np.frombuffer(b"".join([fan.packed for fan in fans]), _ARC)

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from motet_models.arrays.types import Floats, frozen
 from motet_models.speech.channel import Channel, Kind, Prices
-from motet_models.speech.lattice import Arc, Fan, LatticeSearch
+from motet_models.speech.lattice import Arc, LatticeSearch, OutgoingArcs
 from motet_shared.speech.line import Edit, Line
 from motet_shared.speech.rules import SpeechRules
 
@@ -45,7 +45,7 @@ class Repairer:
             (each.heard, Arc(len(each.heard), each.said, Kind.CONFUSION, (each.surprise, 0)))
             for each in confusions
         ]
-        self._phrases: dict[str, list[tuple[list[str], Fan]]] = {}
+        self._phrases: dict[str, list[tuple[list[str], OutgoingArcs]]] = {}
         for heard, arc in phrases:
             self._phrases.setdefault(heard[0], []).append(([*heard], search.fan([arc])))
         self._drop_repeat = [
@@ -54,7 +54,7 @@ class Repairer:
         self._readings = lru_cache(1 << 14)(lambda *key: search.fan(channel.readings(*key)))
         self._pairs = lru_cache(1 << 14)(lambda *pair: search.fan(channel.pair_readings(*pair)))
 
-    def lattice(self, line: Line) -> list[Fan]:
+    def lattice(self, line: Line) -> list[OutgoingArcs]:
         words, fixed = line.words, self._fixed(line)
         suspects = self.channel.suspects(words)
         fans = []
@@ -76,7 +76,7 @@ class Repairer:
             )
         return fans
 
-    def edits(self, lattice: Sequence[Fan], prices: Floats) -> list[Edit]:
+    def edits(self, lattice: Sequence[OutgoingArcs], prices: Floats) -> list[Edit]:
         path = self.search.best_path(lattice, prices)
         if not any(step.arc.words for step in path):  # 那个 or "oh" alone was meant
             return []

@@ -5,7 +5,7 @@ from itertools import count
 
 from motet_models.bundle import Bundle
 from motet_models.search.searcher import Searcher
-from motet_models.search.systems import has_system, scope_of, view_of
+from motet_models.systems.statistical import has_system, scope_of, view_of
 from motet_models.views import view_class
 from motet_models.views.view import View, restored, viewed_sentence
 from motet_shared.errors import InputError

@@ -7,16 +7,16 @@ from motet_models.casing import Truecaser
 from motet_models.dictionary.coverage import KnownWords
 from motet_models.names import Names
 from motet_models.syntax.parser import with_trees
-from motet_services.normalizer.reader import Reader
-from motet_services.normalizer.speech.listener import Listener
+from motet_services.normalizer.postprocessor import Postprocessor
+from motet_services.normalizer.preprocessor import Preprocessor
+from motet_services.normalizer.speech.normalizer import SpeechNormalizer
 from motet_services.normalizer.unknown import UnknownWords
-from motet_services.normalizer.writer import Writer
 from motet_shared.documents import (
     Document,
     Finished,
     FinishOptions,
     PrepareOptions,
-    Setting,
+    SentenceLayout,
     Translated,
 )
 from motet_shared.languages import language, parse_pair
@@ -30,20 +30,22 @@ from motet_shared.text.protected import span_finders
 class Normalizer:
     def __init__(self, bundle: Bundle) -> None:
         source, target = map(language, parse_pair(bundle.card.pair))
-        self._writer = Writer(source, target, Truecaser.load(bundle))
+        self._postprocessor = Postprocessor(source, target, Truecaser.load(bundle))
         known = KnownWords.load(bundle)
         unknown = UnknownWords(source, target, known, Names.load(bundle)) if known else None
-        self._reader = Reader(source, span_finders(source, target), Writer(source, target), unknown)
-        self._listener = Listener(bundle)
+        self._preprocessor = Preprocessor(
+            source, span_finders(source, target), Postprocessor(source, target), unknown
+        )
+        self._speech = SpeechNormalizer(bundle)
 
     def normalize(self, options: SpeechOptions, utterances: Sequence[Utterance]) -> list[Shortlist]:
-        return self._listener.normalize(options, utterances)
+        return self._speech.normalize(options, utterances)
 
     def prepare(self, options: PrepareOptions, texts: Sequence[str]) -> list[Document]:
-        return [self._reader.read(text, options) for text in texts]
+        return [self._preprocessor.read(text, options) for text in texts]
 
     def parse(self, options: NoOptions, sentences: Sequence[Sentence]) -> list[Sentence]:
-        return with_trees(self._reader.source.code, sentences)
+        return with_trees(self._preprocessor.source.code, sentences)
 
     def finish(self, options: FinishOptions, items: Sequence[Translated]) -> list[Finished]:
         return [self._finish(item, options) for item in items]
@@ -52,9 +54,9 @@ class Normalizer:
         """The nth text takes the nth wording of each sentence, or its best if it has too few."""
         document = item.document
         wordings = [
-            self._wordings(sentence, setting, nbest, options)
-            for sentence, setting, nbest in zip(
-                document.sentences, document.settings, item.lists, strict=True
+            self._wordings(sentence, layout, nbest, options)
+            for sentence, layout, nbest in zip(
+                document.sentences, document.layouts, item.lists, strict=True
             )
         ]
         texts = (
@@ -66,15 +68,15 @@ class Normalizer:
         return Finished(best, tuple(alternatives))
 
     def _wordings(
-        self, sentence: Sentence, setting: Setting, nbest: NBest, options: FinishOptions
+        self, sentence: Sentence, layout: SentenceLayout, nbest: NBest, options: FinishOptions
     ) -> list[str]:
         """The best distinct texts. Different tokens can come to the same one."""
         texts: dict[str, None] = {}
         for rank in range(len(nbest)):
-            text = self._writer.write(
-                sentence, setting, nbest.hypothesis(rank), nbest.alignment(rank), options.script
+            text = self._postprocessor.write(
+                sentence, layout, nbest.hypothesis(rank), nbest.alignment(rank), options.script
             )
-            texts[setting.before + text] = None
+            texts[layout.before + text] = None
             if len(texts) > options.alternatives:
                 break
         return list(texts)

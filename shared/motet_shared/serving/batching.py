@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from motet_shared.errors import UnavailableError
 from motet_shared.serving.context import CURRENT, merged
-from motet_shared.serving.effort import effort
 from motet_shared.serving.metrics import service_meters
+from motet_shared.serving.workload import workload
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -24,7 +24,7 @@ class _Call:
     def __init__(self, send: Send[Any, Any], items: Sequence[Any], service: str | None) -> None:
         self.send = send
         self.items = items
-        self.efforts = list(map(effort, items)) if service else [1] * len(items)
+        self.efforts = list(map(workload, items)) if service else [1] * len(items)
         self.meters = service_meters(service) if service else None
         self.context = CURRENT.get()
         self.taken = 0
@@ -61,7 +61,7 @@ class _Share(NamedTuple):
     call: _Call
     start: int
     items: Sequence[Any]
-    effort: int
+    workload: int
 
 
 class Batcher:
@@ -151,15 +151,15 @@ class Batcher:
         while lane and room > 0:
             call = lane.popleft()
             if call.outcome.done():  # cancelled, late, or failed in an earlier batch
-                self._waiting -= call.take(math.inf, 0).effort
+                self._waiting -= call.take(math.inf, 0).workload
                 continue
             share = call.take(room, at_least=0 if batch else 1)
             if not share.items:
                 lane.appendleft(call)
                 break
             batch.append(share)
-            self._waiting -= share.effort
-            room -= share.effort
+            self._waiting -= share.workload
+            room -= share.workload
             if call.taken < len(call.items):
                 lane.append(call)
         if lane:

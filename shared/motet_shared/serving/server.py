@@ -18,9 +18,9 @@ from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
 from motet_shared.errors import InputError, MotetError
-from motet_shared.serving.front import Front, Policy
 from motet_shared.serving.logs import log_as_json
 from motet_shared.serving.metrics import SHARED_FOLDER
+from motet_shared.serving.middleware import Policy, RequestMiddleware
 from motet_shared.serving.protocol import CorkedProtocol
 from motet_shared.serving.wire import KEEP_ALIVE_SECONDS
 
@@ -103,7 +103,7 @@ def _allow_connections() -> None:
 
 
 def _lasting_app(make_app: Callable[[], ASGIApp], policy: Policy) -> ASGIApp:
-    app = Front(make_app(), policy)
+    app = RequestMiddleware(make_app(), policy)
     gc.freeze()  # what is loaded by now stays, and scanning it again would stall requests
     gc.set_threshold(_YOUNG_OBJECTS)
     return app

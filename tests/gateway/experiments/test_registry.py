@@ -3,9 +3,9 @@ from contextlib import aclosing
 
 import pytest
 
+from motet_gateway.errors import HttpError
 from motet_gateway.experiments.registry import Registry, default_strategy
 from motet_gateway.experiments.schema import Arm, Plan
-from motet_gateway.refusals import RefusalError
 from motet_gateway.store import open_store
 from motet_shared.strategy import ModelCard
 
@@ -27,7 +27,7 @@ async def default(registry, pair="zh-en", systems=("phrase", "hiero")):
 async def test_of_rival_starts_one_wins(registry):
     starts = [registry.start(f"trial{number}", Plan(ARMS)) for number in range(5)]
     outcomes = await asyncio.gather(*starts, return_exceptions=True)
-    assert sum(isinstance(each, RefusalError) for each in outcomes) == 4
+    assert sum(isinstance(each, HttpError) for each in outcomes) == 4
     assert len(await registry.read()) == 1
 
 
@@ -35,7 +35,7 @@ async def test_experiments_clash_where_their_pairs_meet(registry):
     await registry.start("one", Plan(ARMS, "zh-en"))
     await registry.start("two", Plan(ARMS, "en-zh"))
     for pair in ("zh-en", None):
-        with pytest.raises(RefusalError, match="one is running on zh-en"):
+        with pytest.raises(HttpError, match="one is running on zh-en"):
             await registry.start("three", Plan(ARMS, pair))
 
 
@@ -43,7 +43,7 @@ async def test_only_the_share_of_a_running_experiment_can_change(registry):
     first = await registry.start("trial", Plan(ARMS, traffic=0.1))
     wider = await registry.start("trial", Plan(dict(reversed(ARMS.items())), traffic=0.5))
     assert (wider.salt, list(wider.plan.arms), wider.plan.traffic) == (first.salt, ["a", "b"], 0.5)
-    with pytest.raises(RefusalError, match="only its traffic share"):
+    with pytest.raises(HttpError, match="only its traffic share"):
         await registry.start("trial", Plan(ARMS | {"a": Arm("phrase", weight=2)}))
 
 
@@ -64,9 +64,9 @@ async def test_undo_brings_back_the_earlier_default(registry):
     await registry.promote("wide", "b")
     assert (await default(registry), await default(registry, "en-zh")) == ("hiero", "hiero")
     assert await default(registry, systems=("phrase",)) == "phrase"
-    with pytest.raises(RefusalError, match="undo that first"):
+    with pytest.raises(HttpError, match="undo that first"):
         await registry.forget("wide")
     await registry.undo("wide")
     assert await default(registry) == "phrase"
-    with pytest.raises(RefusalError, match="nothing to undo"):
+    with pytest.raises(HttpError, match="nothing to undo"):
         await registry.undo("wide")

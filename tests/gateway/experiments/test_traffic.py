@@ -5,14 +5,14 @@ from contextlib import aclosing
 
 import pytest
 
+from motet_gateway.errors import HttpError
 from motet_gateway.experiments.feedback import take_feedback
 from motet_gateway.experiments.records import Tables
 from motet_gateway.experiments.report import read_report
 from motet_gateway.experiments.schema import Arm, Feedback, Plan
 from motet_gateway.experiments.traffic import Experiments
-from motet_gateway.pipeline import Translations
-from motet_gateway.refusals import RefusalError
 from motet_gateway.store import open_store
+from motet_gateway.translation.pipeline import Translations
 from motet_shared.documents import Finished
 from motet_shared.errors import InputError, UnavailableError
 from motet_shared.strategy import ModelCard
@@ -130,7 +130,7 @@ async def test_text_expires(experiments):
     feedback = Feedback(served.ids[0], rating=1)
     assert (await take_feedback(experiments, feedback)).score == 1
     await asyncio.sleep(1.5)
-    with pytest.raises(RefusalError, match="expired"):
+    with pytest.raises(HttpError, match="expired"):
         await take_feedback(experiments, feedback)
     assert not await texts(experiments, experiment)
 

@@ -16,13 +16,13 @@ def test_weights_reach_the_optimum_that_scipy_finds():
     random = np.random.default_rng(0)
     features = random.integers(0, 10, (600, 3)) + np.array([0, 10, 20])
     present = random.random(features.shape) < 0.8
-    design = np.zeros((len(features), 31))
-    np.put_along_axis(design, features, present, axis=1)
-    design[:, -1] = 1
-    labels = random.random(len(design)) < expit(design @ random.normal(size=31))
+    spec = np.zeros((len(features), 31))
+    np.put_along_axis(spec, features, present, axis=1)
+    spec[:, -1] = 1
+    labels = random.random(len(spec)) < expit(spec @ random.normal(size=31))
 
     def loss(weights):
-        odds = design @ weights
+        odds = spec @ weights
         return (np.logaddexp(0, odds) - labels * odds).sum() + (weights[:-1] ** 2).sum() / (2 * 0.5)
 
     model = train_maxent(np.where(present, features << 40, NO_FEATURE), labels, variance=0.5)

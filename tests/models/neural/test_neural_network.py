@@ -6,7 +6,7 @@ from threadpoolctl import threadpool_limits
 from motet_models.arrays.types import frozen
 from motet_models.neural import training
 from motet_models.neural.network import Events, Network, score_events
-from motet_models.neural.training import Rivals, gradients, train_network
+from motet_models.neural.training import NegativeSamples, gradients, train_network
 
 
 def random_network(random, symbols=30, slots=5, units=48, words=9):
@@ -37,7 +37,9 @@ def test_gradients_equal_differences_of_the_loss():
     random = np.random.default_rng(0)
     network, contexts, own = random_network(random), np.arange(20).reshape(4, 5), np.arange(2, 6)
     mask = (random.random((4, 40)) > 0.2).astype(np.float32)
-    found = gradients(network, contexts, own, Rivals(np.arange(9), np.zeros(9, np.float32)), mask)
+    found = gradients(
+        network, contexts, own, NegativeSamples(np.arange(9), np.zeros(9, np.float32)), mask
+    )
     outputs = found.outputs[4:].copy()
     outputs[own] += found.outputs[:4]
 

@@ -1,10 +1,10 @@
 import numpy as np
 
 from motet_models.search.decoders.hiero import Hiero
-from motet_models.search.design import Settings
 from motet_models.search.scorers.distortion import REORDERING_FEATURES
 from motet_models.search.searcher import Searcher
-from motet_models.search.systems import save_system
+from motet_models.search.spec import DecoderSettings
+from motet_models.systems.statistical import save_system
 from motet_shared.sentence import Sentence
 from tests.models.search.toy import Toy
 
@@ -17,7 +17,7 @@ def test_monotone_phrases_straight_merges_and_glue_alone_agree(tmp_path):
     )
     btg = toy.searcher("btg-bound", shared | {"order": 0, "inversions": -1000})
     Hiero.save_rules(toy.draft, toy.ruleset(), merges=False)
-    save_system(toy.draft, "hiero", Settings(shared))
+    save_system(toy.draft, "hiero", DecoderSettings(shared))
     sentences = [Sentence(toy.sentence(length, "ABC,")) for length in (3, 6, 9, 20)]
     monotone, straight, glued = (
         [nbest.scores for nbest in searcher.search(sentences, 5, 2000, 100)]

@@ -18,9 +18,9 @@ from motet_models.lm.dependency import TOP, DependencyModel
 from motet_models.lm.model import EMPTY_CONTEXT, advance, advance_over
 from motet_models.reorder.bracketing import bracketing_logprobs
 from motet_models.rules.table import COPY_RULE, GLUE_RULE, INVERTED_RULE, STRAIGHT_RULE
-from motet_models.search.design import Task
-from motet_models.search.families import ChartDesign
-from motet_models.search.systems import DECODERS, load_system
+from motet_models.search.families import ChartDecoderSpec
+from motet_models.search.spec import DecoderInput
+from motet_models.systems.statistical import DECODERS, load_system
 from tests.models.search.toy import (
     SOURCE,
     TARGET,
@@ -64,9 +64,9 @@ START = Node(Rule((), (), {}), 0, 0)
 class Oracle:
     def __init__(self, toy, name, sentence):
         self.toy, self.rules, self.source = toy, toy.ranked_rules(name), sentence.tokens
-        self.design, _ = load_system(toy.draft, name)
-        self.weights = self.design.settings.weights
-        self.task = Task([sentence], SOURCE.encode([self.source]), len(self.source))
+        self.spec, _ = load_system(toy.draft, name)
+        self.weights = self.spec.settings.weights
+        self.task = DecoderInput([sentence], SOURCE.encode([self.source]), len(self.source))
         for method in ("blocks", "score", "edges", "head", "label", "order", "spans"):
             setattr(self, method, cache(getattr(self, method)))
 
@@ -83,7 +83,7 @@ class Oracle:
 
     def blocks(self, start, end):
         found = [Node(rule, start, end) for rule in options(self.rules, self.source[start:end])]
-        if self.design.takes_slots(self.task, *self.spans(start, end))[0]:
+        if self.spec.takes_slots(self.task, *self.spans(start, end))[0]:
             for pattern, holes in self.patterns(start, end):
                 if holes and holes[0] != (start, end):
                     choices = product(
@@ -122,7 +122,7 @@ class Oracle:
             features["order"] = math.log(inversion if features["inversions"] else 1 - inversion)
         if "bracketing" in self.weights and not is_first_glue:
             where = self.task.text, self.task.trees, *self.spans(node.start, node.end)
-            features["bracketing"] = bracketing_logprobs(self.design.bracketing, *where)[0]
+            features["bracketing"] = bracketing_logprobs(self.spec.bracketing, *where)[0]
         if "dependency-lm" in self.weights:
             features["dependency-lm"] = self.head(node)[0]
         if "mismatches" in self.weights:
@@ -141,8 +141,8 @@ class Oracle:
         )
 
     def order(self, target_words, start, middle, end):
-        classifier = self.design.order_model.classifier
-        described = np.array(self.design.describer(self.task)(*self.spans(start, middle, end)))
+        classifier = self.spec.order_model.classifier
+        described = np.array(self.spec.describer(self.task)(*self.spans(start, middle, end)))
         values = np.array([*target_words, *described.T.ravel()], np.int32).reshape(-1, 1)
         odds = classifier.bias + summed_weights(classifier, frozen(feature_keys(values)))[0]
         return 1 / (1 + math.exp(-odds))
@@ -171,9 +171,9 @@ class Oracle:
             return max(
                 attach(heads[0], 1, heads[1]), attach(heads[1], 0, heads[0]), key=lambda way: way[0]
             )
-        rule = self.design.table.rules[node.rule.number]
+        rule = self.spec.table.rules[node.rule.number]
         structure = (
-            self.design.further[-1].structures[rule["first_symbol"] : rule["last_symbol"]].tolist()
+            self.spec.further[-1].structures[rule["first_symbol"] : rule["last_symbol"]].tolist()
         )
         total = sum(unigrams[node.id_of(part)] for part in node.parts if isinstance(part, str))
         for place, governor in sorted(
@@ -197,7 +197,7 @@ class Oracle:
         key = 0 + (node.rule.number == INVERTED_RULE)
         for label in found:
             key = extend_hash(key, label)
-        if (merge := dict(self.design.scorers.second.merges.tolist()).get(key)) is None:
+        if (merge := dict(self.spec.scorers.second.merges.tolist()).get(key)) is None:
             return {"mismatches": 2}, 0
         return {"merges": float(np.int32(merge >> 32).view(np.float32))}, merge & 0xFFFF_FFFF
 
@@ -217,7 +217,7 @@ def extend_hash(digest, value):
 
 
 @pytest.mark.parametrize(
-    "name", [name for name, design in DECODERS.items() if issubclass(design, ChartDesign)]
+    "name", [name for name, spec in DECODERS.items() if issubclass(spec, ChartDecoderSpec)]
 )
 @pytest.mark.parametrize(("seed", "order"), [(0, 3), (1, 5), (2, 2), (4, 1)])
 def test_an_unbounded_beam_equals_brute_force(tmp_path, name, seed, order):

@@ -15,11 +15,11 @@ from motet_models.lm.estimate import estimate_ngrams
 from motet_models.lm.model import build_model
 from motet_models.parts import LANGUAGE_MODEL, SOURCE_WORDS, TARGET_WORDS
 from motet_models.rules.phrases import extract_phrases
-from motet_models.search.design import Lesson
 from motet_models.search.scorers.distortion import REORDERING_FEATURES
 from motet_models.search.searcher import Searcher
-from motet_models.search.systems import save_phrases, set_weights, train_system
+from motet_models.search.spec import DecoderTrainingData
 from motet_models.syntax.trees import pack_trees
+from motet_models.systems.statistical import save_phrases, set_weights, train_system
 from motet_models.views import view_class
 from motet_shared.sentence import Sentence, Tree
 
@@ -46,7 +46,7 @@ def lesson_in(folder, rows):
     corpus = AlignedCorpus(*texts, links)
     draft.save(LANGUAGE_MODEL, build_model(estimate_ngrams(texts[1], len(words), 1)))
     save_phrases(draft, extract_phrases(corpus, draft.load(SOURCE_WORDS, Vocabulary), words))
-    return draft, Lesson(corpus, *treebanks)
+    return draft, DecoderTrainingData(corpus, *treebanks)
 
 
 SWAPS = [("N ADJ", "adj n", "01 10"), ("V N", "v n", "00 11"), ("V", "v", "00")]
@@ -103,8 +103,8 @@ CATEGORIES = [
     ],
 )
 def test_its_own_model_changes_the_answer(tmp_path, decoder, rows, answers, own_model):
-    draft, lesson = lesson_in(tmp_path, rows)
-    train_system(draft, decoder, lesson)
+    draft, data = lesson_in(tmp_path, rows)
+    train_system(draft, decoder, data)
 
     def translations(weights):
         set_weights(draft, decoder, WORD_BY_WORD | {"inversions": -0.1} | weights)
@@ -116,18 +116,18 @@ def test_its_own_model_changes_the_answer(tmp_path, decoder, rows, answers, own_
 
 
 def test_a_rule_with_gaps_reorders_words_that_phrases_cannot(tmp_path):
-    draft, lesson = lesson_in(tmp_path, POSSESSIVES)
+    draft, data = lesson_in(tmp_path, POSSESSIVES)
     answers = {}
     for decoder in ("phrase", "hiero"):
-        train_system(draft, decoder, lesson, {"distortion_limit": 0})
+        train_system(draft, decoder, data, {"distortion_limit": 0})
         answers[decoder] = Searcher(draft, decoder).search([sentence("x DE y")])[0].hypothesis(0)
     assert answers == {"phrase": ["x", "of", "y"], "hiero": ["y", "of", "x"]}
 
 
 def test_machine_reordering_moves_words_into_the_order_of_the_target(tmp_path):
-    draft, lesson = lesson_in(tmp_path, [*SWAPS, ("V N ADJ", "v adj n", "00 12 21")])
+    draft, data = lesson_in(tmp_path, [*SWAPS, ("V N ADJ", "v adj n", "00 12 21")])
     view, scope = view_class("smr"), draft.scoped("views/smr/")
-    view.train(scope, lesson.corpus)
+    view.train(scope, data.corpus)
     moved, empty = view(scope).rewrite([["x", "V", "N", "ADJ", "<link>"], []])
     assert moved == [("x", 0), ("V", 1), ("ADJ", 3), ("N", 2), ("<link>", 4)]
     assert empty == []
@@ -139,8 +139,8 @@ def test_reordering_by_type_fronts_the_object_of_a_question_only(tmp_path):
         ("HE SEES SHEI MA", "he sees anyone ?", "00 11 22 33"),
         ("HE SEES SHEI NE", "who he sees ?", "01 12 20 33"),
     ]
-    draft, lesson = lesson_in(tmp_path, rows)
+    draft, data = lesson_in(tmp_path, rows)
     view, scope = view_class("bandore"), draft.scoped("views/bandore/")
-    view.train(scope, lesson.corpus)
+    view.train(scope, data.corpus)
     rewritten = view(scope).rewrite([row[0].split() for row in rows])
     assert [viewed[0][0] for viewed in rewritten] == ["HE", "HE", "SHEI"]

@@ -15,16 +15,16 @@ from motet_models.lm.model import build_model, score_sentences
 from motet_models.parts import LANGUAGE_MODEL, SOURCE_WORDS, TARGET_WORDS
 from motet_models.rules.ruleset import RuleSet
 from motet_models.rules.table import source_sides, target_sides
-from motet_models.search.design import Lesson
 from motet_models.search.searcher import Searcher
-from motet_models.search.systems import (
+from motet_models.search.spec import DecoderTrainingData
+from motet_models.syntax.treebank import Treebank
+from motet_models.systems.statistical import (
     load_system,
     save_phrases,
     set_weights,
     system_settings,
     train_system,
 )
-from motet_models.syntax.treebank import Treebank
 from motet_shared.sentence import Sentence, Tree
 
 SOURCE = Vocabulary(["A", "B", "C", "D", ",", "<num>"])
@@ -50,7 +50,7 @@ class Toy:
             Treebank("xx", text, words, {each: self.tree(each) for each in words.decode(text)})
             for text, words in zip(self.corpus, (SOURCE, TARGET), strict=False)
         )
-        self.lesson = Lesson(self.corpus, *treebanks)
+        self.data = DecoderTrainingData(self.corpus, *treebanks)
         orders = estimate_ngrams(self.corpus.target, len(TARGET), order)
         self.order = order
         self.ngrams = {
@@ -66,7 +66,7 @@ class Toy:
 
     def searcher(self, name, weights=None, **limits):
         """A system with its initial weights shaken, and then `weights` set."""
-        train_system(self.draft, name, self.lesson, limits)
+        train_system(self.draft, name, self.data, limits)
         initial, shaker = system_settings(self.draft, name).weights, random.Random(0)
         shaken = {key: value + shaker.uniform(-0.02, 0.05) for key, value in initial.items()}
         set_weights(self.draft, name, shaken | (weights or {}))
@@ -74,8 +74,8 @@ class Toy:
 
     def ranked_rules(self, name):
         """A system's rules as it keeps them: for each source side, a list of Rule."""
-        design, ranking = load_system(self.draft, name)
-        table, rules = design.table, defaultdict(list)
+        spec, ranking = load_system(self.draft, name)
+        table, rules = spec.table, defaultdict(list)
         sources, targets = source_sides(table), target_sides(table)
         for number in ranking.options["rule"].tolist():
             source, target = (
@@ -84,7 +84,7 @@ class Toy:
             )
             rule = table.rules[number]
             links = table.links[rule["first_symbol"] : rule["last_symbol"]].tolist()
-            features = dict(zip(design.layout.names, table.features[number].tolist(), strict=False))
+            features = dict(zip(spec.layout.names, table.features[number].tolist(), strict=False))
             reordering = table.orientations[[rule["backward"], rule["forward"]]].ravel().tolist()
             rules[source].append(Rule(target, links, features, reordering, number))
         return dict(rules)

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from motet.training.choice import check_strategies, choose_systems
 from motet.training.recipe import PRESETS, read_options, recipe_for
-from motet.training.systems import check_strategies, choose_systems
 from motet_shared.errors import InputError
 
 

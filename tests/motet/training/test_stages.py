@@ -1,183 +1,124 @@
-import signal
-import subprocess
-import sys
+"""What each option of the recipe does to the untuned parts."""
 
 import pytest
+import rjieba
 
-from motet import Translator
 from motet.corpus import Example
-from motet.training import Extras, train
+from motet.training import Extras
 from motet.training.bitext import vocabularies
-from motet.training.folding import refuse_folded
-from motet.training.material import stated_licences
+from motet.training.gold import GoldPair
+from motet.training.inputs import TrainingInputs
 from motet.training.progress import Progress
-from motet_models.arrays import parallel
-from motet_models.bundle import Bundle
-from motet_models.search.systems import system_settings
+from motet.training.recipe import recipe_for
+from motet.training.selection import Cleaner
+from motet.training.stages import TrainingPipeline
+from motet_models.bundle import Draft
+from motet_models.parts import PHRASES
+from motet_models.rules.table import FIRST_EXTRACTED_RULE, Grammar, source_sides
+from motet_models.systems.statistical import scope_of
 from motet_shared.errors import InputError
-from tests.commands import MOTET, run_motet
-from tests.corpus import dialogue_pairs, unseen_pairs
+from tests.corpus import dialogue_pairs
 
-PHRASE = {"decoders": "phrase", "dictionary": False}
-BOTH = PHRASE | {"decoders": "phrase,btg-bound"}
-
-
-def examples(count):
-    return [Example(chinese, (english,)) for chinese, english in dialogue_pairs(count, seed=0)]
+CORPUS = [Example(chinese, (english,)) for chinese, english in dialogue_pairs(300)]
+REVERSED = [Example(english, (chinese,)) for chinese, (english,) in CORPUS]
 
 
-def train_phrase(out, corpus, **options):
-    return train(corpus, "zh-en", out, **{"preset": "quick", "options": PHRASE, **options})
+@pytest.fixture
+def learn(tmp_path_factory):
+    """Gives the phrase pairs of a recipe's first system, each with its features."""
+
+    def phrases(options, corpora=(CORPUS,), pair="zh-en", **extras):
+        recipe = recipe_for("quick", {"decoders": "phrase", "dictionary": False} | options)
+        inputs = TrainingInputs(corpora, [], {}, Extras(**extras))
+        with Draft.begin(tmp_path_factory.mktemp("models"), pair) as draft:
+            pipeline = TrainingPipeline(
+                draft, inputs, recipe, recipe.decoders, 0, Cleaner(""), Progress()
+            )
+            for stage in pipeline.stages().values():
+                stage()
+            return table_of(scope_of(draft, recipe.decoders[0]))
+
+    return phrases
 
 
-def test_the_command_trains_a_model_that_translates_new_sentences(tmp_path):
-    pairs = dialogue_pairs(1500, seed=0)
-    rows = [f"{english}\t{chinese}\n" for chinese, english in pairs]
-    (tmp_path / "a.tsv").write_text("".join(rows[:700]), "utf-8")
-    (tmp_path / "b.tsv").write_text("".join([*rows[700:], "yes " * 200 + "\t是\n"]), "utf-8")
-    arguments = "--pair zh-en --corpus a.tsv --corpus b.tsv --columns en,zh --out m --preset quick"
-    command = [sys.executable, "-m", "motet", "train", *arguments.split(), "--decoders", "phrase"]
-    command = [
-        str(tmp_path / word) if word in ("a.tsv", "b.tsv", "m") else word for word in command
-    ]
-    result = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert "dropped 1 longer than 100 tokens" in result.stderr
-
-    model = Bundle.open(tmp_path / "m" / "zh-en")
-    assert model.card.version in result.stdout
-    assert model.card.systems == ("phrase",)
-    sources, references = zip(*unseen_pairs(50, pairs), strict=True)
-    with Translator(model) as translator:
-        translations = translator.translate(list(sources), "zh", "en")
-    assert sum(map(str.__eq__, translations, references)) >= 40
-
-
-def test_the_seed_fixes_the_model_on_any_number_of_cores(tmp_path, monkeypatch):
-    def version(seed, cores):
-        monkeypatch.setattr(parallel, "core_count", lambda: cores)
-        return train_phrase(tmp_path, examples(200), seed=seed, options=BOTH).card.version
-
-    assert version(seed=1, cores=1) == version(seed=1, cores=3) != version(seed=2, cores=3)
-
-
-@pytest.mark.parametrize(("count", "dev"), [(50, None), (15, None), (15, examples(2))])
-def test_a_tiny_corpus_gives_a_working_model(tmp_path, count, dev):
-    model = train_phrase(tmp_path, examples(count), dev=dev, options=BOTH)
-    with Translator(model) as translator:
-        translations = translator.translate([each.source for each in examples(count)], "zh", "en")
-    assert all(translations)
-    assert any(text.isascii() for text in translations)
-
-
-def test_fifty_pairs_train_the_default_recipe_and_the_manifest_lists_resources(tmp_path):
-    extras = Extras(["I like tea."] * 3, licences=stated_licences(["a/x.txt"], ["x.txt=CC0"]))
-    options = {"decoders": "phrase", "operation-model": True, "strategies": "select"}
-    model = train(examples(50), "zh-en", tmp_path, options=options, extras=extras)
-    assert model.origin.resources.keys() == {"CC-CEDICT", "x.txt"}
-    assert (model.origin.resources["x.txt"], model.origin.recipe["stems"]) == ("CC0", 4)
-    assert {"further-lm", "class-lm", "agreement"} < system_settings(model, "phrase").weights.keys()
-    assert model.card.strategies["best"] == model.card.strategies["select"]
-    with Translator(model) as translator:
-        assert "panda" in translator.translate("我喜欢熊猫。", "zh", "en")
-
-
-def test_a_lone_decoder_is_trained_without_the_rescoring_models(tmp_path):
-    recipe = train(examples(50), "zh-en", tmp_path, options={"decoders": "phrase"}).origin.recipe
-    assert (recipe["effort"], recipe["rescorer-models"], recipe["class-lm"]) == (
-        "quick",
-        False,
-        True,
-    )
+def table_of(model):
+    (table, names), (source_words, target_words) = model.load(PHRASES, Grammar), vocabularies(model)
+    found = {}
+    for rule, source in enumerate(source_words.decode(source_sides(table))):
+        words = table.symbols["word"][slice(*table.rules[["first_symbol", "last_symbol"]][rule])]
+        target = " ".join(target_words.words[word] for word in words)
+        if rule >= FIRST_EXTRACTED_RULE:
+            features = dict(zip(names, table.features[rule], strict=True))
+            found.setdefault((" ".join(source), target), features)
+    return found
 
 
 @pytest.mark.parametrize(
-    ("corpus", "options", "cause"),
+    ("options", "corpus", "pair"),
     [
-        ([], {}, "the corpus has 0 pairs"),
-        (examples(20), {"dev": examples(1)}, "the dev set .* needs at least 2"),
-        (examples(20), {"preset": "huge"}, "no preset 'huge'"),
-        (examples(20), {"options": {"decoders": "neural"}}, "no decoder 'neural'"),
-        (examples(20), {"options": {"strategies": "guess"}}, "no strategy 'guess'"),
-        ([Example("好", ("yes " * 200,))], {"dev": examples(5)}, "1 longer than"),
-        (examples(1), {"dev": examples(5)}, "too small"),
+        ({"aligners": "agreement,ibm1"}, CORPUS, "zh-en"),
+        ({"heuristics": "grow-diag-final-and,intersection"}, CORPUS, "zh-en"),
+        ({"segmentations": "segmenter,characters"}, CORPUS, "zh-en"),
+        ({"segmentations": "segmenter,characters"}, REVERSED, "en-zh"),
+        ({"stems": 2, "split-hyphens": True}, CORPUS, "zh-en"),
     ],
 )
-def test_bad_input_writes_nothing(tmp_path, corpus, options, cause):
-    with pytest.raises(InputError, match=cause):
-        train_phrase(tmp_path / "models", corpus, **options)
-    assert not list(tmp_path.rglob("*/*"))
+def test_further_alignments_add_phrases_and_count_their_votes(learn, options, corpus, pair):
+    plain, combined = learn({}, [corpus], pair), learn(options, [corpus], pair)
+    assert {pair for pair in plain if not plain[pair]["linked"]} < combined.keys()
+    votes = [features["agreement"] for features in combined.values()]
+    assert min(votes) < max(votes)
 
 
-class Stopping(Progress):
-    """Lists the stages that run, and is interrupted in the middle of one."""
-
-    def __init__(self, at=None):
-        self.at, self.stages = at, []
-
-    def stage(self, name):
-        self.stages.append(name)
-        return super().stage(name)
-
-    def detail(self, text):
-        if self.at and self.at in text:
-            raise KeyboardInterrupt
+def test_two_steps_realign_without_counting_the_added_pairs(learn):
+    plain, realigned = learn({}), learn({"two-step": True})
+    assert ("机场", "airport") in realigned
+    assert realigned != plain
+    assert len(realigned) == pytest.approx(len(plain), rel=0.3)
 
 
-def test_an_interrupted_run_leaves_the_published_model_alone_and_resumes(tmp_path):
-    def files():
-        return {path: path.stat().st_mtime_ns for path in (tmp_path / "zh-en").rglob("*")}
+def test_phrase_length_is_a_limit_or_none(learn):
+    def longest(length):
+        return max(len(target.split()) for _, target in learn({"phrase-length": length}))
 
-    whole = train_phrase(tmp_path / "whole", examples(80))
-    train_phrase(tmp_path, examples(50))
-    before = files()
-    with pytest.raises(KeyboardInterrupt):  # by now, tuning has changed the weights
-        train_phrase(tmp_path, examples(80), progress=Stopping("round 3:"))
-    assert files() == before
-
-    resumed = train_phrase(tmp_path, examples(80), progress=(progress := Stopping()))
-    assert progress.stages[0] == "Tuning"
-    assert resumed.card.version == whole.card.version
-    assert {path.name for path in tmp_path.iterdir()} == {"whole", "zh-en"}
+    assert longest(2) == 2
+    assert longest(0) > 7
 
 
-def test_other_input_starts_afresh(tmp_path):
-    with pytest.raises(KeyboardInterrupt):
-        train_phrase(tmp_path, examples(80), progress=Stopping("round 3:"))
-    train_phrase(tmp_path, examples(81), progress=(progress := Stopping()))
-    assert progress.stages[0] == "Tokenising"
+def test_a_phrase_says_which_corpora_have_it_and_a_dictionary_is_one_more(learn):
+    other = [Example("我喜欢西瓜。", ("I like watermelon.",))] * 5
+    phrases = learn({}, [CORPUS, other], dictionary=[Example("熊猫", ("panda",))] * 3)
+
+    def corpora(*pair):
+        return [number for number in (1, 2, 3) if phrases[pair][f"corpus-{number}"]]
+
+    assert corpora("机场", "airport") == [1]
+    assert corpora("我", "i") == [1, 2]
+    assert corpora("熊猫", "panda") == [3]
 
 
-def test_a_killed_run_resumes_and_a_second_one_is_refused_meanwhile(tmp_path):
-    corpus, out = tmp_path / "corpus.tsv", tmp_path / "models"
-    corpus.write_text("".join(f"{zh}\t{en}\n" for zh, en in dialogue_pairs(200)), "utf-8")
-    arguments = ["train", "--pair", "zh-en", "--corpus", corpus, "--out", out, "--preset", "quick"]
-    with subprocess.Popen([*MOTET, *arguments], stderr=subprocess.PIPE, text=True) as process:
-        try:
-            assert any(line.startswith("Aligning words:") for line in process.stderr)
-            process.send_signal(signal.SIGSTOP)
-            with pytest.raises(InputError, match="another run is training"):
-                train_phrase(out, examples(50))
-        finally:
-            process.kill()
-    again = run_motet(*arguments)
-    assert again.returncode == 0, again.stderr
-    assert "resuming" in again.stderr
-    assert "Aligning words:" not in again.stderr
+def test_names_link_what_one_sighting_cannot(learn):
+    corpus = [*CORPUS, Example("昨晚杭州下雪", ("Snow fell overnight across Hangzhou",))]
+    assert learn({}, [corpus])["杭州", "hangzhou"]["pinyin"]  # only the fallback has it
+    assert learn({"names": True}, [corpus])["杭州", "hangzhou"]["corpus-1"]
 
 
-def test_folding_learns_dev_keeps_the_weights_and_forbids_tuning_on_it(tmp_path):
-    dev = [*examples(60)[50:], *[Example("我喜欢西瓜。", ("I like watermelon.",))] * 3]
-    plain = train_phrase(tmp_path / "plain", examples(50), dev=dev)
-    options = PHRASE | {"fold-dev": "true"}
-    folded = train_phrase(tmp_path / "folded", examples(50), dev=dev, options=options)
+def test_the_given_view_keeps_the_words_of_the_corpus(learn):
+    def spaced(text):
+        return " ".join(rjieba.cut(text)).replace("我 的", "我的")
 
-    assert folded.origin.recipe["fold-dev"] is True
-    assert system_settings(folded, "phrase") == system_settings(plain, "phrase")
-    for before, after in zip(vocabularies(plain), vocabularies(folded), strict=True):
-        assert after.words[: len(before)] == before.words
-    with Translator(folded) as translator:
-        assert translator.translate(["我喜欢西瓜。"], "zh", "en") == ["I like watermelon."]
-    refuse_folded(plain, dev)
-    refuse_folded(folded, [Example("再见，朋友。", ("Goodbye, friend.",))])
-    with pytest.raises(InputError, match=r"13 of the 13 sentences .* were folded"):
-        refuse_folded(folded, dev)
+    options = {"decoders": "phrase@given", "segmentations": "given"}
+    phrases = learn(options, [[Example(spaced(source), rest) for source, rest in CORPUS]])
+    assert ("我的", "my") in phrases
+    with pytest.raises(InputError, match="needs spaces between words"):
+        learn(options)
+
+
+def test_the_hyphens_view_translates_the_parts_of_a_word(learn):
+    corpus = [Example(text.replace(" the ", " the-"), rest) for text, rest in REVERSED]
+    assert ("airport", "机 场") in learn({"decoders": "phrase@hyphens"}, [corpus], "en-zh")
+
+
+def test_gold_pairs_are_training_pairs_too(learn):
+    gold = [GoldPair(("我", "喜欢", "西瓜"), ("I", "like", "melon"), ((0, 0), (1, 1), (2, 2)))] * 20
+    assert ("西瓜", "melon") in learn({"aligners": "discriminative"}, gold_links=gold)

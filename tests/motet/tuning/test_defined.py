@@ -8,7 +8,7 @@ from motet.evaluation import Evaluation
 from motet.tuning import retune
 from motet.tuning.defined import read_plans
 from motet_models.bundle import Bundle
-from motet_models.search.systems import system_settings
+from motet_models.systems.statistical import system_settings
 from motet_shared.errors import InputError
 from motet_shared.strategy import Decoding, ModelCard
 from tests.commands import run_motet

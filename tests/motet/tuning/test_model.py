@@ -7,7 +7,7 @@ from motet.corpus import Example
 from motet.evaluation import Evaluation
 from motet.tuning import tune_model
 from motet_models.bundle import Bundle, Draft
-from motet_models.search.systems import set_weights, system_settings
+from motet_models.systems.statistical import set_weights, system_settings
 from motet_shared.errors import InputError
 from motet_shared.strategy import Strategy
 from tests.corpus import dialogue_pairs
@@ -80,7 +80,7 @@ def test_named_strategies_replace_the_choice(draft):
 def test_a_round_that_goes_astray_is_not_kept(draft, monkeypatch):
     good, found = bleu(draft, "phrase"), system_settings(draft, "phrase").weights
     ruinous = found | {"lm": -found["lm"], "phrase-forward": -1.0}
-    monkeypatch.setattr("motet.tuning.systems.fit_weights", lambda *_: dict(ruinous))
+    monkeypatch.setattr("motet.tuning.system_tuner.fit_weights", lambda *_: dict(ruinous))
     tune_model(draft, ["phrase"], DEV, "quick", 0, lambda message: None)
     assert bleu(draft, "phrase") == pytest.approx(good, abs=1)
 

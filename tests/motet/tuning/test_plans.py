@@ -5,10 +5,10 @@ from sacrebleu import corpus_bleu
 
 from motet import Translator
 from motet.corpus import Example
+from motet.tuning.budget import BUDGETS
 from motet.tuning.dev import split_dev
-from motet.tuning.effort import EFFORTS
 from motet.tuning.plans import plan_strategies
-from motet.tuning.strategies import StrategyTuner
+from motet.tuning.strategy_tuner import StrategyTuner
 from motet_models.bundle import Draft
 from motet_shared.strategy import Decoding
 from tests.corpus import dialogue_pairs
@@ -34,7 +34,7 @@ def test_every_combination_tunes_and_translates_with_or_without_a_decoder(models
     shutil.copytree(models / "zh-en", tmp_path / "zh-en")
     dev = [Example(zh, (en,)) for zh, en in dialogue_pairs(40, seed=11)]
     chinese, english = zip(*dialogue_pairs(30, seed=12), strict=True)
-    random, effort = np.random.default_rng(0), EFFORTS["quick"]._replace(longest=20, restarts=0)
+    random, effort = np.random.default_rng(0), BUDGETS["quick"]._replace(longest=20, restarts=0)
     plans = plan_strategies(DECODINGS, "default")
     with Draft.revise(tmp_path, "zh-en") as draft:
         _, whole = split_dev(draft, draft.card.systems, dev, False, random)

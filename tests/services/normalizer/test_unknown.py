@@ -29,7 +29,7 @@ def test_words_outside_the_corpus_are_translated(models, pair, text, expected):
 def test_unknown_words_are_reported(normalizer):
     document = prepare(normalizer, "我喜欢榴莲。")
     assert document.sentences[0].tokens == ("我", "喜欢", "榴莲", "。")
-    assert document.settings[0].unknown == (2,)
+    assert document.layouts[0].unknown == (2,)
 
 
 def test_words_are_dropped_only_on_request(normalizer):

@@ -11,7 +11,7 @@ from motet_models.combine.aligners.ter import ter_links
 from motet_models.combine.network.arcs import Arcs, collect_arcs
 from motet_models.combine.network.builder import build_network
 from motet_models.combine.network.entries import Entries
-from motet_models.tune.bleu import pack_spellings
+from motet_models.optimize.bleu import pack_spellings
 
 LONGEST_ALIGNED = 150
 """Beyond this many tokens every aligner gives way to `wra`, since an HMM's time is cubic."""

@@ -13,7 +13,13 @@ from motet_models.arrays.vocabulary import RESERVED
 from motet_models.combine.network.arcs import Arcs
 from motet_models.combine.network.driver import Workspace, best_paths
 from motet_models.combine.network.entries import Entries
-from motet_models.combine.network.scorers import EMPTY, ORDER, Fluency, NgramVotes, count_ngrams
+from motet_models.combine.network.scorers import (
+    EMPTY,
+    ORDER,
+    LanguageModelScorer,
+    NgramVotes,
+    count_ngrams,
+)
 from motet_models.lm.model import SENTENCE_START, STATE, NgramModel
 from motet_models.rules.ranking import OPTION, Ranking
 from motet_models.rules.table import RULE, TARGET_SYMBOL, RuleTable
@@ -58,7 +64,7 @@ def decode_networks(
         votes = _ngram_votes(entries, vector, arcs.features.shape[1])
         if lm is None:
             readings = Ragged.of([()] * len(entries.forms))
-        fluency = Fluency(ngrams, readings, len(names) - 1)
+        fluency = LanguageModelScorer(ngrams, readings, len(names) - 1)
         workspace[0].states[START] = votes.boundary + 1, SENTENCE_START
         rules = (*_rules(arcs, vector, _TYPICAL_LOGPROB if lm else 0), _NO_SOURCE)
         paths = best_paths(rules, arcs.bounds, (votes, fluency), vector, workspace, nbest)

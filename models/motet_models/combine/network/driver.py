@@ -4,7 +4,7 @@ import numpy as np
 
 from motet_models.arrays.compiled import kernel, routine
 from motet_models.arrays.types import Floats, Longs
-from motet_models.combine.network.scorers import Fluency, NgramVotes
+from motet_models.combine.network.scorers import LanguageModelScorer, NgramVotes
 from motet_models.rules.ranking import Ranking
 from motet_models.rules.table import RuleTable
 from motet_models.search.batch import Batch
@@ -21,7 +21,7 @@ Workspace = tuple[Forest, Beam, Derivations]
 def best_paths(
     arcs: tuple[RuleTable, Ranking, Batch],
     bounds: Longs,
-    scorers: tuple[NgramVotes, Fluency],
+    scorers: tuple[NgramVotes, LanguageModelScorer],
     weights: Floats,
     workspace: Workspace,
     nbest: int,

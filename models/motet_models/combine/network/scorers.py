@@ -88,7 +88,7 @@ class NgramVotes(NamedTuple):
         return total
 
 
-class Fluency(NamedTuple):
+class LanguageModelScorer(NamedTuple):
     lm: NgramModel
     readings: Ragged
     """The language model's words for each word of the network."""

@@ -17,30 +17,30 @@ from motet_models.reorder.boundary import (
     train_order_model,
 )
 from motet_models.reorder.bracketing import bracketing_logprobs, train_bracketing
-from motet_models.search.design import (
-    RULE_WEIGHTS,
-    Lesson,
-    Settings,
-    Task,
-    vocabularies,
-)
-from motet_models.search.families import ChartDesign
+from motet_models.search.families import ChartDecoderSpec
 from motet_models.search.scorers.order import ORDER_FEATURES, ORDER_START_STATE, MergeOrder
 from motet_models.search.scorers.spans import SpanScores
 from motet_models.search.scoring import Both, Scorer
+from motet_models.search.spec import (
+    RULE_WEIGHTS,
+    DecoderInput,
+    DecoderSettings,
+    DecoderTrainingData,
+    vocabularies,
+)
 
 PUNCTUATION = frozenset([*'，、：；。？！「」《》（）“”…,:;.?!()"«»،؛؟', "..."])
 _BRACKETING = "bracketing"
 
 
-class BoundaryBtg(ChartDesign):
+class BoundaryBtg(ChartDecoderSpec):
     """`btg-bound`: the model sees the blocks' boundary words (Xiong et al. 2006)."""
 
-    initial = Settings(RULE_WEIGHTS | {"order": 0.1, "inversions": 0.0}, pop_limit=60)
+    initial = DecoderSettings(RULE_WEIGHTS | {"order": 0.1, "inversions": 0.0}, pop_limit=60)
     window = 15
     order_part: ClassVar[str] = "boundary-order"
 
-    def __init__(self, bundle: Bundle, settings: Settings) -> None:
+    def __init__(self, bundle: Bundle, settings: DecoderSettings) -> None:
         super().__init__(bundle, settings)
         self.order_model = bundle.load(self.order_part, OrderModel)
         self.order_columns = (
@@ -49,20 +49,20 @@ class BoundaryBtg(ChartDesign):
         )
 
     @staticmethod
-    def describer(source: Lesson | Task) -> Describe:
+    def describer(source: DecoderTrainingData | DecoderInput) -> Describe:
         return boundary_words(source.text)
 
     @classmethod
-    def train(cls, draft: Draft, lesson: Lesson) -> None:
+    def train(cls, draft: Draft, data: DecoderTrainingData) -> None:
         size = len(vocabularies(draft)[1])
-        draft.save(cls.order_part, train_order_model(lesson.corpus, cls.describer(lesson), size))
+        draft.save(cls.order_part, train_order_model(data.corpus, cls.describer(data), size))
 
-    def takes_slots(self, task: Task, starts: Longs, ends: Longs) -> Flags:
+    def takes_slots(self, task: DecoderInput, starts: Longs, ends: Longs) -> Flags:
         marks = [token in PUNCTUATION for sentence in task.sentences for token in sentence.tokens]
         marks_before = offsets_of(marks)
         return np.equal(marks_before[starts], marks_before[ends])
 
-    def early(self, task: Task, starts: Longs, ends: Longs) -> Scorer:
+    def early(self, task: DecoderInput, starts: Longs, ends: Longs) -> Scorer:
         model = self.order_model
         odds = frozen(
             source_odds(model, self.describer(task), starts, ends).reshape(-1, self.window, 2)
@@ -76,26 +76,26 @@ class AnnotatedBtg(BoundaryBtg):
     order_part = "annotated-order"
 
     @staticmethod
-    def describer(source: Lesson | Task) -> Describe:
+    def describer(source: DecoderTrainingData | DecoderInput) -> Describe:
         return annotated_spans(source.text, source.trees)
 
 
 class BracketingBtg(BoundaryBtg):
     """`btg-unibrack`: a second model says how likely each span is to stay in one piece."""
 
-    initial = Settings(BoundaryBtg.initial.weights | {_BRACKETING: 0.05}, pop_limit=60)
+    initial = DecoderSettings(BoundaryBtg.initial.weights | {_BRACKETING: 0.05}, pop_limit=60)
 
-    def __init__(self, bundle: Bundle, settings: Settings) -> None:
+    def __init__(self, bundle: Bundle, settings: DecoderSettings) -> None:
         super().__init__(bundle, settings)
         self.bracketing = bundle.load(_BRACKETING, MaxEnt)
         self.bracketing_feature = self.layout.features(_BRACKETING)
 
     @classmethod
-    def train(cls, draft: Draft, lesson: Lesson) -> None:
-        super().train(draft, lesson)
-        draft.save(_BRACKETING, train_bracketing(lesson.corpus, lesson.trees, cls.window))
+    def train(cls, draft: Draft, data: DecoderTrainingData) -> None:
+        super().train(draft, data)
+        draft.save(_BRACKETING, train_bracketing(data.corpus, data.trees, cls.window))
 
-    def early(self, task: Task, starts: Longs, ends: Longs) -> Scorer:
+    def early(self, task: DecoderInput, starts: Longs, ends: Longs) -> Scorer:
         logprobs = bracketing_logprobs(self.bracketing, task.text, task.trees, starts, ends)
         brackets = SpanScores(frozen(logprobs.reshape(-1, self.window)), self.bracketing_feature)
         return Both(super().early(task, starts, ends), brackets)

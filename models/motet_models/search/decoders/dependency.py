@@ -17,15 +17,15 @@ from motet_models.lm.dependency import (
 from motet_models.rules.table import Grammar, RuleTable, for_every_rule
 from motet_models.search.decoders.btg import BoundaryBtg
 from motet_models.search.decoders.hiero import EXAMPLE_SPANS, Hiero
-from motet_models.search.design import Lesson, Settings, vocabularies
-from motet_models.search.families import ChartDesign
+from motet_models.search.families import ChartDecoderSpec
 from motet_models.search.scorers.dependency import DEPENDENCY_FEATURE, DependencyLanguageModel
+from motet_models.search.spec import DecoderSettings, DecoderTrainingData, vocabularies
 
 _WEIGHTS = {DEPENDENCY_FEATURE: 0.02, "lm": 0.09, "words": 0.27}
 
 
-class _WithDependencies(ChartDesign):
-    def __init__(self, bundle: Bundle, settings: Settings) -> None:
+class _WithDependencies(ChartDecoderSpec):
+    def __init__(self, bundle: Bundle, settings: DecoderSettings) -> None:
         super().__init__(bundle, settings)
         model = bundle.load(DEPENDENCY_FEATURE, DependencyModel)
         structures = bundle.load(f"{self.grammar_part}-structures", NDArray[np.int8])
@@ -33,16 +33,16 @@ class _WithDependencies(ChartDesign):
 
     @staticmethod
     @abstractmethod
-    def examples(table: RuleTable, lesson: Lesson) -> Longs:
+    def examples(table: RuleTable, data: DecoderTrainingData) -> Longs:
         """For each rule, the place in the target text whose tree it takes."""
 
     @classmethod
-    def train(cls, draft: Draft, lesson: Lesson) -> None:
-        super().train(draft, lesson)
-        trees, table = lesson.target_treebank.trees, draft.load(cls.grammar_part, Grammar).table
+    def train(cls, draft: Draft, data: DecoderTrainingData) -> None:
+        super().train(draft, data)
+        trees, table = data.target_treebank.trees, draft.load(cls.grammar_part, Grammar).table
         size = len(vocabularies(draft)[1])
-        draft.save(DEPENDENCY_FEATURE, train_dependency_model(lesson.corpus.target, trees, size))
-        structures = rule_structures(table, trees, cls.examples(table, lesson))
+        draft.save(DEPENDENCY_FEATURE, train_dependency_model(data.corpus.target, trees, size))
+        structures = rule_structures(table, trees, cls.examples(table, data))
         draft.save(f"{cls.grammar_part}-structures", structures)
 
 
@@ -50,13 +50,13 @@ class DependencyHiero(_WithDependencies, Hiero):
     initial = replace(Hiero.initial, weights=Hiero.initial.weights | _WEIGHTS)
 
     @staticmethod
-    def examples(table: RuleTable, lesson: Lesson) -> Longs:
-        return for_every_rule(table, EXAMPLE_SPANS[lesson])
+    def examples(table: RuleTable, data: DecoderTrainingData) -> Longs:
+        return for_every_rule(table, EXAMPLE_SPANS[data])
 
 
 class DependencyBtg(_WithDependencies, BoundaryBtg):
     initial = replace(BoundaryBtg.initial, weights=BoundaryBtg.initial.weights | _WEIGHTS)
 
     @staticmethod
-    def examples(table: RuleTable, lesson: Lesson) -> Longs:
-        return find_phrases(table.rules, table.symbols, lesson.corpus.target)
+    def examples(table: RuleTable, data: DecoderTrainingData) -> Longs:
+        return find_phrases(table.rules, table.symbols, data.corpus.target)

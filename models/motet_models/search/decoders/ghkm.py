@@ -6,11 +6,17 @@ from motet_models.bundle import Bundle, Draft
 from motet_models.rules.gapped import MAX_SPAN
 from motet_models.rules.ghkm import extract_ghkm
 from motet_models.rules.table import for_every_rule
-from motet_models.search.design import RULE_WEIGHTS, Lesson, Settings, Task, vocabularies
-from motet_models.search.families import ChartDesign
+from motet_models.search.families import ChartDecoderSpec
 from motet_models.search.scorers.glue import Glue
 from motet_models.search.scorers.labels import Labels
 from motet_models.search.scoring import Both, Scorer
+from motet_models.search.spec import (
+    RULE_WEIGHTS,
+    DecoderInput,
+    DecoderSettings,
+    DecoderTrainingData,
+    vocabularies,
+)
 
 _WEIGHTS = {
     "glue": -0.05,
@@ -21,12 +27,12 @@ _WEIGHTS = {
 }
 
 
-class Ghkm(ChartDesign):
-    initial = Settings(RULE_WEIGHTS | _WEIGHTS, pop_limit=60)
+class Ghkm(ChartDecoderSpec):
+    initial = DecoderSettings(RULE_WEIGHTS | _WEIGHTS, pop_limit=60)
     grammar_part = "ghkm"
     window = MAX_SPAN
 
-    def __init__(self, bundle: Bundle, settings: Settings) -> None:
+    def __init__(self, bundle: Bundle, settings: DecoderSettings) -> None:
         super().__init__(bundle, settings)
         labels, merges = bundle.load("ghkm-labels", Ints), bundle.load("ghkm-merges", Table)
         self.scorers = Both(
@@ -34,11 +40,11 @@ class Ghkm(ChartDesign):
         )
 
     @classmethod
-    def train(cls, draft: Draft, lesson: Lesson) -> None:
-        corpus, trees = lesson.word_aligned or lesson.corpus, lesson.target_treebank.trees
+    def train(cls, draft: Draft, data: DecoderTrainingData) -> None:
+        corpus, trees = data.word_aligned or data.corpus, data.target_treebank.trees
         rules, labels, merges = extract_ghkm(corpus, trees, vocabularies(draft))
         draft.save("ghkm-labels", for_every_rule(cls.save_rules(draft, rules), labels))
         draft.save("ghkm-merges", merges)
 
-    def early(self, task: Task, starts: Longs, ends: Longs) -> Scorer:
+    def early(self, task: DecoderInput, starts: Longs, ends: Longs) -> Scorer:
         return self.scorers

@@ -13,25 +13,25 @@ from motet_models.lm.model import build_model
 from motet_models.rules.table import FIRST_EXTRACTED_RULE
 from motet_models.rules.tuples import extract_tuples
 from motet_models.search.decoders.phrase import Phrase
-from motet_models.search.design import Lesson, Settings, vocabularies
-from motet_models.search.families import StackDesign
+from motet_models.search.families import StackDecoderSpec
 from motet_models.search.scorers.tuples import TUPLE_FEATURE, TupleLanguageModel, TupleModel
+from motet_models.search.spec import DecoderSettings, DecoderTrainingData, vocabularies
 
 _ORDER = 4
 _WEIGHTS = {TUPLE_FEATURE: 0.03, "lm": 0.09, "tuples": 0.08}
 
 
-class Tuple(StackDesign):
+class Tuple(StackDecoderSpec):
     initial = replace(Phrase.initial, weights=Phrase.initial.weights | _WEIGHTS)
     grammar_part = "tuples"
 
-    def __init__(self, bundle: Bundle, settings: Settings) -> None:
+    def __init__(self, bundle: Bundle, settings: DecoderSettings) -> None:
         super().__init__(bundle, settings)
         self.add_late(TupleLanguageModel.of(bundle.load(TUPLE_FEATURE, TupleModel), self.layout))
 
     @classmethod
-    def train(cls, draft: Draft, lesson: Lesson) -> None:
-        train_tuples(draft, lesson.corpus, unfold=True)
+    def train(cls, draft: Draft, data: DecoderTrainingData) -> None:
+        train_tuples(draft, data.corpus, unfold=True)
 
 
 def train_tuples(draft: Draft, corpus: AlignedCorpus, unfold: bool) -> None:

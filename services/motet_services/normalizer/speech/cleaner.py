@@ -13,8 +13,8 @@ from motet_models.speech.misspellings import Misspellings
 from motet_models.speech.punctuation import Punctuator
 from motet_models.speech.repair import Repairer, price_table
 from motet_services.normalizer.speech import parts
-from motet_services.normalizer.speech.parts import Habits, Settings
-from motet_services.normalizer.speech.typist import Typist
+from motet_services.normalizer.speech.inverse_normalizer import InverseTextNormalizer
+from motet_services.normalizer.speech.parts import CorpusConventions, Settings
 from motet_shared.languages import language, parse_pair
 from motet_shared.speech.catalogue import speech_rules
 from motet_shared.speech.contracts import Change, Cleaned, CleaningStep, Punctuation
@@ -45,9 +45,13 @@ class Cleaner:
         self.punctuator = (
             bundle.load(parts.PUNCTUATOR, Punctuator) if parts.PUNCTUATOR in bundle else None
         )
-        plain = Habits(tuple(self.language.marks.get(mark, mark) for mark in Habits().marks))
-        self._habits = bundle.load(parts.HABITS, Habits) if parts.HABITS in bundle else plain
-        self._typist = Typist(self.rules, self._habits, self.punctuator)
+        plain = CorpusConventions(
+            tuple(self.language.marks.get(mark, mark) for mark in CorpusConventions().marks)
+        )
+        self._habits = (
+            bundle.load(parts.HABITS, CorpusConventions) if parts.HABITS in bundle else plain
+        )
+        self._typist = InverseTextNormalizer(self.rules, self._habits, self.punctuator)
         self.channel = self._load_channel()
         self._repairer = None
         if self.spoken and self.channel:

@@ -13,7 +13,7 @@ HABITS = "speech-habits"  # Habits
 SETTINGS = "speech-settings"  # Settings
 
 
-class Habits(Struct, frozen=True):
+class CorpusConventions(Struct, frozen=True):
     """How the training corpus is written."""
 
     marks: tuple[str, ...] = (",", ".", "?", "!")

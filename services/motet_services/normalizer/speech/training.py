@@ -22,8 +22,8 @@ from motet_models.speech.punctuation import (
     train_punctuator,
 )
 from motet_services.normalizer.speech import parts
-from motet_services.normalizer.speech.parts import Habits, Settings
-from motet_services.normalizer.speech.typist import shape
+from motet_services.normalizer.speech.inverse_normalizer import shape
+from motet_services.normalizer.speech.parts import CorpusConventions, Settings
 from motet_shared.languages import Language, language, parse_pair
 from motet_shared.speech.catalogue import speech_rules
 from motet_shared.speech.line import MARKS, Line
@@ -87,7 +87,9 @@ def train_speech(draft: Draft, texts: Sequence[str], preset: str) -> None:
     draft.save(parts.SPOKEN, LatticeSearch(vocabulary, build_model(ngrams)))
     if rules.blurred_pinyin:
         draft.save(parts.CHARACTERS, learn_characters(spoken, rules))
-    draft.save(parts.HABITS, Habits(_marks(lines, source), _capitals(lines), _repeats(lines)))
+    draft.save(
+        parts.HABITS, CorpusConventions(_marks(lines, source), _capitals(lines), _repeats(lines))
+    )
 
     ended = [each for each in labelled if each.labels[-1] >= PERIOD]
     if len(ended) < _PUNCTUATED * len(labelled):
@@ -112,7 +114,9 @@ def _read(texts: Sequence[str], source: Language) -> list[Line]:
 def _marks(lines: Iterable[Line], source: Language) -> tuple[str, ...]:
     """The commonest way to write each kind of mark."""
     counts = Counter(chain.from_iterable(line.words for line in lines))
-    plain = dict(zip((COMMA, PERIOD, QUESTION, EXCLAMATION), Habits().marks, strict=True))
+    plain = dict(
+        zip((COMMA, PERIOD, QUESTION, EXCLAMATION), CorpusConventions().marks, strict=True)
+    )
     used = {
         _LABELS[mark]: mark
         for mark in sorted(sorted(MARKS), key=counts.__getitem__)

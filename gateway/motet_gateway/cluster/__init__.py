@@ -1,0 +1,1 @@
+"""Reaches the services over HTTP: discovery, replicas and model versions."""

@@ -1,0 +1,143 @@
+"""Keeps track of the replicas: which exist, which are up, and which versions to ask them for."""
+
+import asyncio
+import logging
+import time
+from collections import defaultdict
+from collections.abc import AsyncIterator, Coroutine, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+
+import httpx
+
+from motet_gateway.cluster.discovery import Source
+from motet_gateway.cluster.replicas import Replica
+from motet_gateway.cluster.versions import Versions, providers
+from motet_shared.serving import metrics
+from motet_shared.stages import ModelId
+from motet_shared.strategy import ModelCard
+
+_POLL_SECONDS = 0.5
+_LOOKUP_SECONDS = 1.0
+_START_SECONDS = 3.0
+_IN_USE_SECONDS = 30.0
+
+log = logging.getLogger("motet.gateway")
+
+
+class ReplicaRegistry:
+    def __init__(self, entries: Sequence[str], http: httpx.AsyncBaseTransport) -> None:
+        self.replicas: dict[str, Replica] = {}
+        self.can_translate = False
+        self._http = http
+        self._found: dict[Source, set[str]] = {Source(entry): set() for entry in entries}
+        # A thread for each name, since one that does not exist can take seconds to look up.
+        self._lookups = ThreadPoolExecutor(len(entries) or 1, thread_name_prefix="lookup")
+        self._versions = Versions()
+        self._able: dict[tuple[str, ModelId], list[Replica]] = {}
+        self._last_used: dict[ModelId, float] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._has_started = False
+
+    @property
+    def cards(self) -> list[ModelCard]:
+        return list(self._versions.cards.values())
+
+    def able(self, name: str, model: ModelId) -> list[Replica]:
+        """The replicas that are up and provide `name` for a model."""
+        return self._able.get((name, model), [])
+
+    def note_use(self, model: ModelId) -> None:
+        """A long request can outlast its version, which all services must then go on holding."""
+        self._last_used[model] = time.monotonic()
+
+    @asynccontextmanager
+    async def watching(self) -> AsyncIterator[None]:
+        """Looks at every source once before it yields, so that the first answers are whole."""
+        looked = [asyncio.get_running_loop().create_future() for _ in self._found]
+        for source, done in zip(self._found, looked, strict=True):
+            self._start(self._follow(source, done))
+        try:
+            if looked:
+                await asyncio.wait(looked, timeout=_START_SECONDS)
+            self._has_started = True
+            self._refresh()
+            yield
+        finally:
+            for task in self._tasks:
+                task.cancel()
+            self._lookups.shutdown(wait=False)
+
+    async def _follow(self, source: Source, looked: asyncio.Future[None]) -> None:
+        loop = asyncio.get_running_loop()
+        while True:
+            urls = await loop.run_in_executor(self._lookups, source.addresses)
+            if not urls and (self._found[source] or not looked.done()):
+                log.info("%s gives no address", source.entry)
+            if urls is None:  # DNS may be down while the replicas are not
+                urls = {url for url in self._found[source] if self.replicas[url].is_up}
+            self._found[source] = urls
+            new = [Replica(url, self._http, self._refresh) for url in urls - self.replicas.keys()]
+            self.replicas |= {replica.url: replica for replica in new}
+            await asyncio.gather(*map(self._poll, new))
+            for replica in new:
+                self._start(self._watch(replica))
+            self._refresh()
+            if not looked.done():
+                looked.set_result(None)
+            await asyncio.sleep(_LOOKUP_SECONDS)
+
+    async def _watch(self, replica: Replica) -> None:
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            if not replica.busy and not self._is_listed(replica):
+                del self.replicas[replica.url]
+                return
+            await self._poll(replica)
+
+    async def _poll(self, replica: Replica) -> None:
+        since = time.monotonic() - _IN_USE_SECONDS
+        recent = [model for model, used in self._last_used.items() if used > since]
+        await replica.poll(",".join(map(str, {*map(ModelId.of, self.cards), *recent})))
+
+    def _is_listed(self, replica: Replica) -> bool:
+        return any(replica.url in urls for urls in self._found.values())
+
+    def _refresh(self) -> None:
+        if not self._has_started:
+            return
+        up = [each for each in self.replicas.values() if each.is_up and self._is_listed(each)]
+        self._able = defaultdict(list)
+        for replica in up:
+            for key in replica.provides():
+                self._able[key].append(replica)
+        before = self.cards
+        offers = [replica.offer for replica in up if replica.offer]
+        self.can_translate = self._versions.choose(offers, self._able.keys())
+        self._report(before)
+
+    def _report(self, before: Sequence[ModelCard]) -> None:
+        was, now = ({ModelId.of(card) for card in cards} for cards in (before, self.cards))
+        for model in was ^ now:
+            metrics.MODELS.labels(model.pair, model.version).set(model in now)
+        for model in now - was:
+            log.info("translating with %s", model)
+        counts = self.replica_counts()
+        for name in {name for card in before for name in providers(card)} - counts.keys():
+            metrics.REPLICAS.labels(name).set(float("nan"))  # not needed, and so not missing
+        for name, count in counts.items():
+            metrics.REPLICAS.labels(name).set(count)
+
+    def replica_counts(self) -> dict[str, int]:
+        """For each provider that a model in use needs, the fewest replicas that any pair has."""
+        counts: dict[str, int] = {}
+        for card in self.cards:
+            for name in providers(card):
+                count = len(self.able(name, ModelId.of(card)))
+                counts[name] = min(count, counts.get(name, count))
+        return counts
+
+    def _start(self, work: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)

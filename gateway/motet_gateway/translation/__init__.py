@@ -1,0 +1,1 @@
+"""From texts to translations: routing, the pipeline, the cache and explanations."""

@@ -1,0 +1,147 @@
+"""Turns the pipeline's trace into an explanation of each text."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
+
+from msgspec.structs import replace
+
+from motet_gateway.translation.confidence import baseline_decoding, confidence, signals
+from motet_gateway.translation.explanation import Explanation, Hypothesis, SentenceExplanation
+from motet_gateway.translation.pipeline import Run, Trace
+from motet_shared.combining import NetworkView, network_step
+from motet_shared.documents import FinishOptions, SentenceLayout, Translated
+from motet_shared.errors import UnavailableError
+from motet_shared.nbest import UNLINKED, NBest
+from motet_shared.sentence import Sentence
+from motet_shared.stages import FINISH, SHOW_NETWORK, Candidates, ModelId, Transport
+from motet_shared.strategy import ModelCard, Strategy
+from motet_shared.symbols import marker
+from motet_shared.text.spans import MASK
+
+_DIGITS = 4
+
+
+class Explainer:
+    """A part whose service is away is left null."""
+
+    def __init__(
+        self,
+        transport: Transport,
+        card: ModelCard,
+        strategy: Strategy,
+        finish: FinishOptions,
+        trace: Trace,
+    ) -> None:
+        self._transport = transport
+        self._card = card
+        self._model = ModelId.of(card)
+        self._strategy = strategy
+        self._finish = replace(finish, alternatives=0)
+        self._trace = trace
+        self._sentences = [each for document in trace.documents for each in document.sentences]
+        self._layouts = [each for document in trace.documents for each in document.layouts]
+
+    async def explain(self) -> list[Explanation]:
+        trace = self._trace
+        explained = map(
+            _sentence,
+            self._sentences,
+            self._layouts,
+            trace.answers,
+            trace.lists,
+            await self._networks(),
+            await self._confidences(),
+        )
+        milliseconds = {name: round(1000 * spent, 2) for name, spent in trace.seconds.items()}
+        explanations = []
+        for document, texts in zip(trace.documents, await self._texts(), strict=True):
+            sentences = list(islice(explained, len(document.sentences)))
+            explanations.append(Explanation(texts, sentences, _overall(sentences), milliseconds))
+        return explanations
+
+    async def _texts(self) -> list[dict[str, str]]:
+        """Each document as written from each of the lists that all its sentences have."""
+        remaining = iter(self._trace.lists)
+        drafts: list[dict[str, Translated]] = []
+        for document in self._trace.documents:
+            lists = list(islice(remaining, len(document.sentences)))
+            names = [name for name in (lists or [{}])[0] if all(name in each for each in lists)]
+            drafts.append(
+                {
+                    name: Translated(document, tuple(each[name].take([0]) for each in lists))
+                    for name in names
+                }
+            )
+        items = [item for each in drafts for item in each.values()]
+        finished = iter(await self._transport.call(FINISH, self._model, self._finish, items))
+        return [{name: next(finished).text for name in each} for each in drafts]
+
+    async def _networks(self) -> Sequence[NetworkView | None]:
+        step = network_step(self._strategy)
+        if step and all(step.output in lists for lists in self._trace.lists):
+            items = [
+                Candidates(sentence, {name: lists[name] for name in step.inputs if name in lists})
+                for sentence, lists in zip(self._sentences, self._trace.lists, strict=True)
+            ]
+            with suppress(UnavailableError):
+                return await self._transport.call(SHOW_NETWORK, self._model, step, items)
+        return [None] * len(self._sentences)
+
+    async def _confidences(self) -> Sequence[float | None]:
+        if weights := self._card.confidence:
+            run = Run(self._transport, self._model, self._sentences)
+            await run.decode(baseline_decoding(self._card))
+            for baseline_lists in run.lists.values():
+                found = map(signals, self._layouts, self._trace.answers, baseline_lists)
+                return [round(confidence(weights, each), _DIGITS) for each in found]
+        return [None] * len(self._sentences)
+
+
+def _sentence(
+    sentence: Sentence,
+    layout: SentenceLayout,
+    answer: NBest,
+    lists: dict[str, NBest],
+    network: NetworkView | None,
+    certainty: float | None,
+) -> SentenceExplanation:
+    spans = {marker(span.position): span.text for span in sentence.spans}
+    return SentenceExplanation(
+        source=[
+            spans.get(marker(at), word) if word == MASK else word
+            for at, word in enumerate(layout.written)
+        ],
+        unknown=[layout.written[position] for position in layout.unknown],
+        translation=_best(answer, spans),
+        candidates={name: _best(nbest, spans) for name, nbest in lists.items()},
+        network=network and _spelled_out(network, spans),
+        confidence=certainty,
+    )
+
+
+def _best(nbest: NBest, spans: dict[str, str]) -> Hypothesis:
+    values = (round(value, _DIGITS) for value in nbest.features[0].tolist())
+    return Hypothesis(
+        words=[spans.get(word, word) for word in nbest.hypothesis(0)],
+        alignment=[None if link == UNLINKED else link for link in nbest.alignment(0)],
+        score=round(float(nbest.scores[0]), _DIGITS),
+        features=dict(zip(nbest.names, values, strict=True)),
+    )
+
+
+def _spelled_out(network: NetworkView, spans: dict[str, str]) -> NetworkView:
+    return NetworkView(
+        tuple(spans.get(word, word) for word in network.backbone),
+        tuple(
+            tuple(replace(arc, word=spans.get(arc.word, arc.word)) for arc in slot)
+            for slot in network.slots
+        ),
+    )
+
+
+def _overall(sentences: Sequence[SentenceExplanation]) -> float | None:
+    """The mean over the source's words."""
+    values = [each.confidence for each in sentences for _ in each.source]
+    known = [value for value in values if value is not None]
+    return round(sum(known) / len(known), _DIGITS) if known else None

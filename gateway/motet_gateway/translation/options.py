@@ -1,0 +1,80 @@
+"""What the dispatcher takes and gives."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from motet_gateway.experiments.schema import Assignment
+from motet_gateway.translation.explanation import Explanation
+from motet_gateway.translation.strategies import DEFAULT_STRATEGY
+from motet_shared.errors import InputError
+from motet_shared.speech.contracts import SpeechOptions
+from motet_shared.strategy import Strategy
+
+AUTO = "auto"
+
+
+class TranslationOptions(Struct, frozen=True):
+    """How to translate some texts."""
+
+    source: str
+    """A language code, or `auto`."""
+    target: str
+    strategy: str | Strategy | None = None
+    html: bool = False
+    glossary: Mapping[str, str] = {}
+    speech: bool | SpeechOptions = False
+    alternatives: int = 0
+    explain: bool = False
+    drop_unknown: bool = False
+    user: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.html and self.speech:
+            raise InputError("recogniser output cannot be HTML: send it with the format `text`")
+        if self.alternatives < 0:
+            raise InputError("`alternatives` is negative: ask for 0 or more")
+        check_glossary(self.glossary)
+
+    @property
+    def strategy_name(self) -> str:
+        if isinstance(self.strategy, Strategy):
+            return "custom"
+        return DEFAULT_STRATEGY if self.strategy is None else self.strategy
+
+    @property
+    def speech_options(self) -> SpeechOptions | None:
+        return SpeechOptions() if self.speech is True else self.speech or None
+
+
+def check_glossary(entries: Mapping[str, str]) -> None:
+    if not all(term.strip() and wording.strip() for term, wording in entries.items()):
+        raise InputError("the glossary has a blank term or translation: fill it in or remove it")
+
+
+class DetectedLanguage(Struct, frozen=True):
+    language: str
+    confidence: Annotated[float, Meta(ge=0, le=100, description="0 for a text without words.")]
+
+
+class Translation(Struct, frozen=True):
+    """One text's translation, and how it was made."""
+
+    text: str
+    id: str
+    alternatives: tuple[str, ...] = ()
+    detected: DetectedLanguage | None = None
+    """Only where the source was `auto`."""
+    explanation: Explanation | None = None
+    """Only if it was asked for, and a model was needed."""
+
+
+class TranslationResult(Struct, frozen=True):
+    """The translations of an order, and what made them."""
+
+    translations: list[Translation]
+    strategy: str
+    models: list[str]
+    degraded: list[str]
+    experiment: Assignment | None = None

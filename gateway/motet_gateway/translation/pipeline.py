@@ -1,0 +1,252 @@
+"""The one pipeline: prepare, decoders side by side, the strategy's steps, finish."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple, Protocol
+
+from motet_gateway.translation.strategies import answer_names, sized_for
+from motet_shared.documents import Document, Finished, FinishOptions, PrepareOptions, Translated
+from motet_shared.errors import UnavailableError
+from motet_shared.nbest import NBest
+from motet_shared.sentence import Sentence
+from motet_shared.serving import metrics
+from motet_shared.serving.context import within_share
+from motet_shared.stages import (
+    DECODE,
+    FINISH,
+    PARSE,
+    PREPARE,
+    STEP_STAGES,
+    Item,
+    ModelId,
+    NoOptions,
+    Options,
+    Result,
+    ServiceError,
+    Stage,
+    Transport,
+    candidates,
+    provider,
+)
+from motet_shared.strategy import Decoding, ModelCard, Step, Strategy
+
+# Only this many sentences of a request hold their intermediate lists at once.
+_WINDOW = 512
+
+# A stage that an answer can do without leaves time to finish that answer.
+_SHARE_OF_TIME = 0.75
+
+PLAIN_PREPARE = PrepareOptions()
+PLAIN_FINISH = FinishOptions()
+
+
+class Cache(Protocol):
+    """Answers by sentence. It never fails: what it cannot read is missing."""
+
+    async def read(
+        self, model: ModelId, strategy: Strategy, sentences: Sequence[Sentence]
+    ) -> list[NBest | None]: ...
+
+    async def write(
+        self,
+        model: ModelId,
+        strategy: Strategy,
+        sentences: Sequence[Sentence],
+        answers: Sequence[NBest],
+    ) -> None: ...
+
+    async def aclose(self) -> None: ...
+
+
+class Translations(NamedTuple):
+    texts: list[Finished]
+    degraded: list[str]
+    """The services that did not answer."""
+
+
+@dataclass
+class Trace:
+    """How a translation came about. The pipeline fills it in."""
+
+    documents: list[Document] = field(default_factory=list)
+    lists: list[dict[str, NBest]] = field(default_factory=list)
+    """For each sentence of the documents in turn, every list that was made, by name."""
+    answers: list[NBest] = field(default_factory=list)
+    """For each sentence, the list that was finished."""
+    seconds: dict[str, float] = field(default_factory=dict)
+    """The time waited for `prepare`, `parse`, `finish` and each list, by its name."""
+
+    def add_time(self, name: str, since: float) -> None:
+        self.seconds[name] = self.seconds.get(name, 0.0) + time.perf_counter() - since
+
+
+class Run:
+    """The lists that a strategy has made for some sentences."""
+
+    def __init__(
+        self,
+        transport: Transport,
+        model: ModelId,
+        sentences: Sequence[Sentence],
+        trace: Trace | None = None,
+    ) -> None:
+        self._transport = transport
+        self._model = model
+        self._sentences = sentences
+        self._trace = trace or Trace()
+        self._parsing = asyncio.Lock()
+        self._parsed: Sequence[Sentence] | None = None
+        self.lists: dict[str, list[NBest]] = {}
+        """Under each name, a list for each sentence."""
+        self.degraded: set[str] = set()
+
+    async def follow(self, strategy: Strategy) -> None:
+        """Each step starts as soon as its inputs are made."""
+        if len(strategy.decodings) == 1:  # tasks would cost more turns of the loop
+            await self.decode(strategy.decodings[0])
+            for step in strategy.steps:
+                await self.apply(step)
+            return
+
+        async def apply_when_ready(step: Step) -> None:
+            for name in filter(making.__contains__, step.inputs):
+                await making[name]
+            await self.apply(step)
+
+        making = {one.system: asyncio.create_task(self.decode(one)) for one in strategy.decodings}
+        making |= {one.output: asyncio.create_task(apply_when_ready(one)) for one in strategy.steps}
+        await asyncio.gather(*making.values())
+        for name in filter(self.lists.__contains__, making):  # as planned, not as they came
+            self.lists[name] = self.lists.pop(name)
+
+    async def decode(self, decoding: Decoding) -> None:
+        sentences = await self._with_trees() if decoding.needs_tree else self._sentences
+        lists = await self._try(DECODE, decoding, sentences, decoding.system)
+        if lists is not None:
+            self.lists[decoding.system] = lists
+
+    async def apply(self, step: Step) -> None:
+        inputs = [name for name in step.inputs if name in self.lists]
+        if not inputs:
+            return
+        items = candidates(self._sentences, self.lists, inputs)
+        lists = await self._try(STEP_STAGES[step.service], step, items, step.output)
+        if lists is not None:
+            self.lists[step.output] = lists
+
+    async def answers(self, strategy: Strategy, systems: Sequence[str]) -> list[NBest]:
+        """The strategy's answers or, if it is left with nothing, those of another system."""
+        await self.follow(strategy)
+        names = answer_names(strategy)
+        for name in (*names, *systems):
+            if not self.lists and name not in names:
+                await self.decode(Decoding(name))
+            if name in self.lists:
+                return self.lists[name]
+        raise UnavailableError(f"no decoder for {self._model.pair} answered: try again shortly")
+
+    def by_sentence(self) -> list[dict[str, NBest]]:
+        return [
+            {name: lists[index] for name, lists in self.lists.items()}
+            for index in range(len(self._sentences))
+        ]
+
+    async def _with_trees(self) -> Sequence[Sentence]:
+        """The sentences, parsed once for all decoders, or as they are if the parser is away."""
+        async with self._parsing:
+            if self._parsed is None:
+                parsed = await self._try(PARSE, NoOptions(), self._sentences, PARSE.name)
+                self._parsed = parsed or self._sentences
+            return self._parsed
+
+    async def _try(
+        self,
+        stage: Stage[Options, Item, Result],
+        options: Options,
+        items: Sequence[Item],
+        name: str,
+    ) -> list[Result] | None:
+        """A stage's results, or None if the answer has to do without them."""
+        started = time.perf_counter()
+        try:
+            with within_share(_SHARE_OF_TIME):
+                return await self._transport.call(stage, self._model, options, items)
+        except (UnavailableError, ServiceError):
+            self.degraded.add(provider(stage.service, name if stage in (DECODE, PARSE) else None))
+            return None
+        finally:
+            self._trace.add_time(name, started)
+
+
+class Pipeline:
+    def __init__(self, transport: Transport, cache: Cache | None = None) -> None:
+        self.transport = transport
+        self._cache = cache
+
+    async def translate(
+        self,
+        card: ModelCard,
+        strategy: Strategy,
+        texts: Sequence[str],
+        finish: FinishOptions = PLAIN_FINISH,
+        prepare: PrepareOptions = PLAIN_PREPARE,
+        trace: Trace | None = None,
+    ) -> Translations:
+        """With a trace to fill in, every list is made anew, and none comes from the cache."""
+        model = ModelId.of(card)
+        strategy = sized_for(strategy, finish.alternatives)
+        started = time.perf_counter()
+        documents = await self.transport.call(PREPARE, model, prepare, texts)
+        sentences = [sentence for document in documents for sentence in document.sentences]
+        if trace:
+            trace.add_time(PREPARE.name, started)
+
+        answers: list[NBest] = []
+        degraded: set[str] = set()
+        for start in range(0, len(sentences), _WINDOW):
+            window = sentences[start : start + _WINDOW]
+            answers += await self._answer(card, strategy, window, degraded, trace)
+
+        remaining = iter(answers)
+        translated = [
+            Translated(document, tuple(islice(remaining, len(document.sentences))))
+            for document in documents
+        ]
+        started = time.perf_counter()
+        finished = await self.transport.call(FINISH, model, finish, translated)
+        if trace:
+            trace.add_time(FINISH.name, started)
+            trace.documents, trace.answers = documents, answers
+        for name in degraded:
+            metrics.DEGRADED.labels(name).inc()
+        return Translations(finished, sorted(degraded))
+
+    async def _answer(
+        self,
+        card: ModelCard,
+        strategy: Strategy,
+        sentences: list[Sentence],
+        degraded: set[str],
+        trace: Trace | None,
+    ) -> list[NBest]:
+        """A list for each sentence, from the cache where it has one. Adds to `degraded`."""
+        model = ModelId.of(card)
+        cache = None if trace else self._cache
+        known: Sequence[NBest | None] = [None] * len(sentences)
+        if cache:
+            known = await cache.read(model, strategy, sentences)
+        new = [sentence for sentence, hit in zip(sentences, known, strict=True) if hit is None]
+        answers: list[NBest] = []
+        if new:
+            run = Run(self.transport, model, new, trace)
+            answers = await run.answers(strategy, card.systems)
+            degraded |= run.degraded
+            if trace:
+                trace.lists += run.by_sentence()
+            if cache and not run.degraded:
+                await cache.write(model, strategy, new, answers)
+        fresh = iter(answers)
+        return [next(fresh) if hit is None else hit for hit in known]

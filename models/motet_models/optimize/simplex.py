@@ -1,0 +1,25 @@
+"""The downhill simplex method (Nelder and Mead 1965), on corpus BLEU."""
+
+import numpy as np
+from scipy.optimize import minimize
+
+from motet_models.arrays.types import Doubles
+from motet_models.optimize.bleu import corpus_bleu
+from motet_models.optimize.sample import Sample
+
+_TRIALS_A_FEATURE = 40
+
+
+def crawl(sample: Sample, start: Doubles, reach: float, random: np.random.Generator) -> Doubles:
+    """The first simplex goes `reach` along each axis, one way or the other."""
+
+    def loss(weights: Doubles) -> float:
+        return -corpus_bleu(sample.statistics[sample.leaders(weights)])
+
+    edges = np.diag(random.choice((-reach, reach), len(start)))
+    options = {
+        "initial_simplex": np.vstack((start, start + edges)),
+        "maxfev": _TRIALS_A_FEATURE * len(start),
+    }
+    weights: Doubles = minimize(loss, start, method="Nelder-Mead", options=options).x
+    return weights

@@ -1,0 +1,160 @@
+"""What a decoder has to say of itself."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar, Protocol
+
+import numpy as np
+from msgspec import Struct
+
+from motet_models.align.corpus import AlignedCorpus
+from motet_models.arrays.compiled import compiled_method
+from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.types import Floats, frozen
+from motet_models.arrays.vocabulary import Vocabulary
+from motet_models.bundle import Bundle, Draft
+from motet_models.lm.model import NgramModel
+from motet_models.parts import LANGUAGE_MODEL, PHRASES, SOURCE_WORDS, TARGET_WORDS
+from motet_models.rules.backfill import with_missing_words
+from motet_models.rules.ranking import RuleEstimates
+from motet_models.rules.ruleset import RuleSet
+from motet_models.rules.table import Grammar, RuleTable, build_grammar
+from motet_models.search.cubes import Beam
+from motet_models.search.further import further_models
+from motet_models.search.scorers.language import (
+    LM_FEATURE,
+    BottomUpLanguageModel,
+    LeftToRightLanguageModel,
+    MappedModel,
+)
+from motet_models.search.scoring import (
+    BothCostly,
+    CostlyScorer,
+    LateScorer,
+    Layout,
+    Scorers,
+    Search,
+)
+from motet_models.syntax.treebank import Treebank
+from motet_models.syntax.trees import Trees, pack_trees
+from motet_shared.sentence import Sentence
+
+RULE_WEIGHTS = {
+    "phrase-backward": 0.04,
+    "lexical-backward": 0.03,
+    "phrase-forward": 0.05,
+    "lexical-forward": 0.04,
+    "words": 0.2,
+    "phrases": 0.05,
+    "unknown": 1.0,
+    "lm": 0.1,
+}
+
+
+class DecoderSettings(Struct, frozen=True):
+    """What a model stores of a system besides its parts."""
+
+    weights: dict[str, float]
+    pop_limit: int = 100
+    table_limit: int = 20
+    distortion_limit: int = 6
+    ibm_window: int = 4
+    jump_limit: int = 0
+    """0 is unlimited."""
+
+
+class Driver(Protocol):
+    """Decides which cubes go in which bins."""
+
+    def bin_count(self, length: int) -> int:
+        """The most bins that a sentence can fill."""
+
+    def cube_count(self, pop_limit: int) -> int:
+        """The most cubes that one bin can be offered."""
+
+    @compiled_method
+    def drive(self, search: Search, scorers: Scorers, beam: Beam) -> None:
+        """Grows the sentence's forest."""
+
+
+@dataclass(frozen=True, eq=False)
+class DecoderTrainingData:
+    """What a decoder learns from."""
+
+    corpus: AlignedCorpus
+    source_treebank: Treebank
+    target_treebank: Treebank
+    word_aligned: AlignedCorpus | None = None
+    """The same pairs, for a model that does better without an alignment made in characters."""
+
+    @property
+    def text(self) -> Ragged:
+        return self.corpus.source
+
+    @property
+    def trees(self) -> Trees:
+        return self.source_treebank.trees
+
+
+@dataclass(frozen=True)
+class DecoderInput:
+    """A batch to translate. It offers its source text as a lesson does, so features are shared."""
+
+    sentences: Sequence[Sentence]
+    text: Ragged
+    longest: int
+
+    @cached_property
+    def trees(self) -> Trees:
+        return pack_trees([each.tree for each in self.sentences], self.text.lengths.tolist())
+
+
+class DecoderSpec(ABC):
+    """A decoder. Subclasses make their scorers in `__init__`, from `self.layout`."""
+
+    initial: ClassVar[DecoderSettings]
+    grammar_part: ClassVar[str] = PHRASES
+    language_scorer: ClassVar[type[LeftToRightLanguageModel | BottomUpLanguageModel]]
+
+    def __init__(self, bundle: Bundle, settings: DecoderSettings) -> None:
+        self.settings = settings
+        self.table, rule_features = bundle.load(self.grammar_part, Grammar)
+        self.lm = bundle.load(LANGUAGE_MODEL, NgramModel)
+        self.layout = Layout(rule_features)
+        words = frozen(np.arange(len(bundle.load(TARGET_WORDS, Vocabulary)), dtype=np.int32))
+        main = self.language_scorer.of(LM_FEATURE, MappedModel(self.lm, words), self.layout)
+        self.lm_feature = main.feature
+        self.late: CostlyScorer = main
+        self.further: list[LateScorer] = []
+        for name, model in further_models(bundle):
+            self.add_late(self.language_scorer.of(name, model, self.layout))
+
+    def add_late(self, scorer: LateScorer) -> None:
+        self.late = BothCostly(self.late, scorer)
+        self.further.append(scorer)
+
+    @classmethod  # noqa: B027 (a decoder may need no parts of its own)
+    def train(cls, draft: Draft, data: DecoderTrainingData) -> None:
+        """Saves the parts that only this decoder needs."""
+
+    @classmethod
+    def save_rules(cls, draft: Draft, rules: RuleSet, merges: bool = True) -> RuleTable:
+        if cls.grammar_part != PHRASES and PHRASES in draft:
+            rules = with_missing_words(rules, draft.load(PHRASES, Grammar))
+        lm = draft.load(LANGUAGE_MODEL, NgramModel)
+        grammar = build_grammar(rules, draft.load(TARGET_WORDS, Vocabulary), lm, merges)
+        draft.save(cls.grammar_part, grammar)
+        return grammar.table
+
+    def rule_estimates(self, weights: Floats) -> RuleEstimates:
+        return RuleEstimates(*np.zeros((2, len(self.table.rules)), np.float32))
+
+    @abstractmethod
+    def plan(self, task: DecoderInput) -> tuple[Driver, Scorers]:
+        """The driver and scorers for one batch."""
+
+
+def vocabularies(bundle: Bundle) -> tuple[Vocabulary, Vocabulary]:
+    return bundle.load(SOURCE_WORDS, Vocabulary), bundle.load(TARGET_WORDS, Vocabulary)

@@ -1,0 +1,1 @@
+"""Translates files, subtitles and streams of lines."""

@@ -1,0 +1,64 @@
+"""Everything that a model learns from."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+
+from motet.corpus import Example
+from motet.speech.dev import SpokenExample
+from motet.training.gold import GoldPair
+from motet_models.bundle import FORMAT
+from motet_shared.errors import InputError
+
+_STAGES_REVISION = 2
+"""Goes up when a stage's work changes, so that no run resumes from another release's."""
+
+
+@dataclass(frozen=True)
+class Extras:
+    """What a user may give beside parallel text."""
+
+    target_text: Sequence[str] = ()
+    """Sentences in the target language, for a further language model."""
+    dictionary: Sequence[Example] = ()
+    gold_links: Sequence[GoldPair] = ()
+    speech_dev: Sequence[SpokenExample] | None = None
+    licences: Mapping[str, str] = field(default_factory=dict)
+    """Each outside resource by name, with its licence, for the manifest."""
+
+
+@dataclass(frozen=True)
+class TrainingInputs:
+    corpora: Sequence[Sequence[Example]]
+    dev: Sequence[Example]
+    trees: Mapping[str, Path]
+    extras: Extras
+
+    def fingerprint(self, *settings: object) -> str:
+        """Equal for runs that would give the same model."""
+        content = msgspec.msgpack.encode(
+            (FORMAT, _STAGES_REVISION, self, settings), enc_hook=_content
+        )
+        return hashlib.sha256(content).hexdigest()
+
+
+def stated_licences(files: Iterable[str], statements: Iterable[str]) -> dict[str, str]:
+    """Each file's name with its licence, from statements of the form FILE=LICENCE."""
+    licences = {Path(file).name: "not stated" for file in files}
+    for statement in statements:
+        file, _, licence = statement.partition("=")
+        if Path(file).name not in licences or not licence:
+            raise InputError(
+                f"--licence {statement} is not FILE=LICENCE for a file given as --target-text, "
+                "--dictionary or --gold-links"
+            )
+        licences[Path(file).name] = licence
+    return licences
+
+
+def _content(file: Path) -> bytes:
+    with file.open("rb") as opened:
+        return hashlib.file_digest(opened, "sha256").digest()

@@ -1,0 +1,148 @@
+"""From one hypothesis to the text of a sentence."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from motet_models.arrays.vocabulary import RESERVED
+from motet_models.casing import Truecaser
+from motet_services.normalizer.elements import mark_up
+from motet_shared.documents import SentenceLayout
+from motet_shared.languages.default import Language
+from motet_shared.nbest import UNLINKED
+from motet_shared.numerals.finder import KINDS
+from motet_shared.sentence import Sentence
+from motet_shared.symbols import is_placeholder, marked_position, marker, placeholder
+from motet_shared.text.glossary import TERM
+from motet_shared.text.marks import CLAUSE_ENDS, CLOSING, OPENING, QUOTES, SENTENCE_ENDS
+from motet_shared.text.markup import escape
+from motet_shared.text.sentences import first_words
+from motet_shared.text.spacing import space_tokens
+
+_LINK = placeholder("link")
+_QUANTITIES = frozenset(map(placeholder, KINDS))
+_TRANSLATED = _QUANTITIES | {placeholder(TERM), placeholder("name")}
+_SPACED_BY_RULE = SENTENCE_ENDS | CLAUSE_ENDS | OPENING | CLOSING | QUOTES
+
+
+@dataclass(frozen=True)
+class Postprocessor:
+    source: Language
+    target: Language
+    truecaser: Truecaser | None = None
+
+    def write(
+        self,
+        sentence: Sentence,
+        layout: SentenceLayout,
+        hypothesis: Sequence[str],
+        links: Sequence[int],
+        script: str = "",
+    ) -> str:
+        spans = {span.position: span.text for span in sentence.spans}
+        words, links, origins = _trace(sentence, hypothesis, links)
+        verbatim = {at: spans[origin] for at, origin in origins.items() if origin in spans}
+        copied = {at: origin for at, origin in origins.items() if origin not in spans}
+        cased = self._restore_case(words, copied, layout)
+        cased = [verbatim.get(at, word) for at, word in enumerate(cased)]
+        kept = [at for at in verbatim if words[at] not in _QUANTITIES]
+        spaces = _source_spaces(words, cased, origins, layout) | _spaces_after_links(words)
+        spaced = space_tokens(self.target, self._in_script(cased, kept, script), verbatim, spaces)
+        if layout.is_html:
+            spaced = [
+                (space, word if at in verbatim else escape(word))
+                for at, (space, word) in enumerate(spaced)
+            ]
+        if layout.elements:
+            return mark_up(spaced, links, layout.elements)
+        return "".join(space + word for space, word in spaced)
+
+    def _in_script(self, words: list[str], kept: Collection[int], script: str) -> list[str]:
+        """Converts the words together, since a character's form depends on its neighbours."""
+        if script in ("", self.target.script_named(())):
+            return words
+        converted = iter(self.target.in_script("".join(words), script))
+        forms = ["".join(islice(converted, len(word))) for word in words]
+        return [words[at] if at in kept else form for at, form in enumerate(forms)]
+
+    def copy(self, sentence: Sentence, layout: SentenceLayout, script: str = "") -> str:
+        """A sentence as its own translation."""
+        tokens = [
+            marker(position) if is_placeholder(token) else token
+            for position, token in enumerate(sentence.tokens)
+        ]
+        return self.write(sentence, layout, tokens, range(len(tokens)), script)
+
+    def _restore_case(
+        self, words: list[str], copied: dict[int, int], layout: SentenceLayout
+    ) -> list[str]:
+        """A copied word keeps a case that its writer chose. The truecaser decides the rest."""
+        cased = self.truecaser.restore(words) if self.truecaser else list(words)
+        shouted = bool(copied) and len(layout.written) > 2 and "".join(layout.written).isupper()
+        chosen = set()
+        for at, origin in copied.items():
+            form = layout.written[origin]
+            says_little = form.islower() or shouted or (origin == 0 and form.istitle())
+            if not (self.source.spaced and says_little):
+                chosen.add(at)
+            if at in chosen or not (self.truecaser and words[at] in self.truecaser):
+                cased[at] = form
+        for at in first_words(words, layout.continues):
+            if at not in chosen and cased[at].islower():
+                cased[at] = cased[at][0].title() + cased[at][1:]
+        return cased
+
+
+def _trace(
+    sentence: Sentence, hypothesis: Sequence[str], links: Sequence[int]
+) -> tuple[list[str], list[int], dict[int, int]]:
+    """The words to write, their links, and the source position of each span or copy."""
+    words: list[str] = []
+    kept_links = []
+    origins = {}
+    for word, link in zip(hypothesis, links, strict=True):
+        if word.startswith("<") and (position := marked_position(word)) is not None:
+            origins[len(words)] = position
+            word = sentence.tokens[position]
+        elif word in RESERVED or is_placeholder(word):
+            continue  # a rule can hold a placeholder whose twin was aligned elsewhere
+        elif link != UNLINKED and sentence.tokens[link] == word:
+            origins[len(words)] = link
+        elif word in sentence.tokens and hypothesis.count(word) == 1:  # a link can be one off
+            origins[len(words)] = sentence.tokens.index(word)
+        kept_links.append(origins.get(len(words), link))
+        words.append(word)
+    return words, kept_links, origins
+
+
+def _source_spaces(
+    words: Sequence[str], texts: Sequence[str], origins: dict[int, int], layout: SentenceLayout
+) -> dict[int, str]:
+    """Neighbours that were copied together keep the space between them, or the lack of one."""
+    return {
+        at: " " if layout.spaces[origin] else ""
+        for at, origin in origins.items()
+        if origins.get(at - 1) == origin - 1
+        and all(map(_keeps_spacing, layout.written[origin - 1 : origin + 1]))
+        and (
+            _TRANSLATED.isdisjoint(words[at - 1 : at + 1])
+            or any(map(_is_sign, texts[at - 1 : at + 1]))
+        )
+    }
+
+
+def _is_sign(text: str) -> bool:
+    return not any(map(str.isalnum, text))
+
+
+def _spaces_after_links(words: Sequence[str]) -> dict[int, str]:
+    """Even in Chinese, or the next word would be read as part of the link."""
+    return {
+        at: " "
+        for at, word in enumerate(words[1:], 1)
+        if words[at - 1] == _LINK and word[0].isalnum()
+    }
+
+
+def _keeps_spacing(token: str) -> bool:
+    return token not in _SPACED_BY_RULE and (token.isascii() or not token.isalpha())

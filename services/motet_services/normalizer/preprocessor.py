@@ -1,0 +1,163 @@
+"""From a text to the sentences that decoders take."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate, chain
+
+from msgspec.structs import replace
+
+from motet_services.normalizer.elements import by_piece, over_tokens
+from motet_services.normalizer.postprocessor import Postprocessor
+from motet_services.normalizer.unknown import UnknownWords, Word
+from motet_shared.documents import Document, Element, PrepareOptions, SentenceLayout
+from motet_shared.languages.default import Language, Token
+from motet_shared.sentence import MAX_SENTENCE_TOKENS, Sentence, Span
+from motet_shared.symbols import is_placeholder, placeholder
+from motet_shared.text.characters import unify_characters
+from motet_shared.text.glossary import Glossary
+from motet_shared.text.markup import Passage, escape, html_passages, markdown_passage
+from motet_shared.text.patterns import LazyPattern
+from motet_shared.text.sentences import is_layout, split_clauses, split_sentences
+from motet_shared.text.spans import MASK, Finder, Found, find_spans, mask_spans
+
+CLAUSE_TOKENS = 80
+"""A longer sentence is translated in pieces, since a chart's time grows faster than its length."""
+
+_BULLET = LazyPattern(r"(?:[-–*+•·]|#{1,6}|>{1,6}|\d{1,3}[.)])(?<=(?:^|[\r\n])[ \t]*\S{1,6})(?= )")
+_BULLET_CUE = re.compile("[-–*+•·#>.)] ")
+_LIST_ITEM = "item"
+_glossary = lru_cache(maxsize=16)(Glossary)
+
+
+@dataclass(frozen=True)
+class Preprocessor:
+    source: Language
+    finders: Sequence[Finder]
+    postprocessor: Postprocessor
+    """Writes what has no words, and so needs no decoder."""
+    unknown: UnknownWords | None = None
+
+    def read(self, text: str, options: PrepareOptions) -> Document:
+        parts: Iterable[str | Passage]
+        if options.html:
+            parts = html_passages(text)
+        else:
+            parts = [markdown_passage(text) if options.split else Passage(text)]
+        sentences, layouts, pending = [], [], []
+        for part in parts:
+            for piece in [part] if isinstance(part, str) else self._read_passage(part, options):
+                if isinstance(piece, str):
+                    pending.append(piece)
+                else:
+                    sentences.append(piece[0])
+                    layouts.append(replace(piece[1], before="".join(pending)))
+                    pending = []
+        return Document(tuple(sentences), tuple(layouts), "".join(pending))
+
+    def _read_passage(
+        self, passage: Passage, options: PrepareOptions
+    ) -> Iterator[str | tuple[Sentence, SentenceLayout]]:
+        """In order: finished text, and the sentences to decode."""
+        found = self._find_spans(passage, options)
+        masked = mask_spans(passage.text, found)
+        tokens = self.source.source_tokens(masked)
+        masks = (position for position, (_, token) in enumerate(tokens) if token == MASK)
+        spans = dict(zip(masks, found, strict=True))
+        pieces = dict(_pieces(tokens, spans, options.split))
+        elements = by_piece(over_tokens(self.source, passage, found, tokens), [*pieces])
+        as_layout = escape if options.html else str
+
+        for (piece, continues), marked in zip(pieces.items(), elements, strict=True):
+            yield as_layout(self._gap(tokens, spans, piece.start))
+            words = [[Word(*tokens[at], spans.get(at))] for at in piece]
+            layout = SentenceLayout("", (), (), continues, is_html=options.html)
+            sentence, layout = _sentence(self._resolve(words, options), marked, layout)
+            if any(_has_letters(token) for token in sentence.tokens):
+                yield sentence, layout
+            else:
+                yield self.postprocessor.copy(sentence, layout, options.script)
+        yield as_layout(_trailing_space(masked) if tokens else passage.text)
+
+    def _find_spans(self, passage: Passage, options: PrepareOptions) -> list[Found]:
+        finders: list[Finder] = [lambda _: passage.atoms] if passage.atoms else []
+        if options.split:
+            finders.append(_bullets)
+        if options.glossary:
+            finders.append(_glossary(options.glossary, self.source, self.postprocessor.target))
+        found = find_spans(passage.text, [*finders, *self.finders])
+        if not options.html:
+            return found
+        atoms = set(passage.atoms)
+        return [span if span in atoms else span._replace(text=escape(span.text)) for span in found]
+
+    def _resolve(self, words: list[list[Word]], options: PrepareOptions) -> list[list[Word]]:
+        """What stands for each word, unless that leaves too many for a decoder, or none."""
+        if not self.unknown:
+            return words
+        resolved = [self.unknown.resolve(word, options.drop_unknown) for (word,) in words]
+        return resolved if 0 < sum(map(len, resolved)) <= MAX_SENTENCE_TOKENS else words
+
+    def _gap(self, tokens: Sequence[Token], spans: dict[int, Found], position: int) -> str:
+        """What goes before the piece at a position: layout as sent, or the target's own space."""
+        space = tokens[position][0]
+        if position == 0 or len(space) > 1 or is_layout(space) or _is_bullet(spans, position - 1):
+            return space
+        if self.postprocessor.target.spaced:
+            return " "
+        previous = tokens[position - 1][1]
+        return space if previous.isalnum() or previous == MASK else ""
+
+
+def _has_letters(token: str) -> bool:
+    return not is_placeholder(token) and any(map(str.isalpha, token))
+
+
+def _trailing_space(text: str) -> str:
+    visible = unify_characters(text)
+    return visible[len(visible.rstrip()) :]
+
+
+def _bullets(text: str) -> Iterator[Found]:
+    for match in _BULLET.compiled.finditer(text) if _BULLET_CUE.search(text) else ():
+        yield Found(match.start(), match.end(), _LIST_ITEM, match[0])
+
+
+def _is_bullet(spans: dict[int, Found], position: int) -> bool:
+    return position in spans and spans[position].kind == _LIST_ITEM
+
+
+def _pieces(
+    tokens: Sequence[Token], spans: dict[int, Found], split: bool
+) -> Iterator[tuple[range, bool]]:
+    """The positions of each piece, and whether it continues a sentence."""
+    limit = CLAUSE_TOKENS if split else MAX_SENTENCE_TOKENS
+    for sentence in split_sentences(tokens) if split else [range(len(tokens))]:
+        if _is_bullet(spans, sentence.start):
+            yield sentence[:1], False
+            sentence = sentence[1:]
+        if sentence:
+            for piece in split_clauses(tokens, sentence, limit):
+                yield piece, piece.start > sentence.start
+
+
+def _sentence(
+    groups: Sequence[Sequence[Word]], elements: Sequence[Element], layout: SentenceLayout
+) -> tuple[Sentence, SentenceLayout]:
+    """Each group is the words that stand for one token, and elements are over those tokens."""
+    words = [*chain.from_iterable(groups)]
+    starts = [*accumulate(map(len, groups), initial=0)]
+    sentence = Sentence(
+        tuple(placeholder(span.kind) if span else text.lower() for _, text, span, _ in words),
+        tuple(Span(at, one.span.text, one.span.target) for at, one in enumerate(words) if one.span),
+    )
+    return sentence, replace(
+        layout,
+        written=tuple(word.written for word in words),
+        spaces=tuple(word.space for word in words),
+        unknown=tuple(at for at, word in enumerate(words) if word.is_unknown),
+        elements=tuple(
+            one._replace(start=starts[one.start], end=starts[one.end]) for one in elements
+        ),
+    )

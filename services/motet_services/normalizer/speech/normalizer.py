@@ -1,0 +1,77 @@
+"""The `normalize` stage: chooses among a recogniser's hypotheses, and cleans what it chose."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from motet_models.bundle import Bundle
+from motet_models.speech.rerank import hypothesis_features
+from motet_services.normalizer.speech import parts
+from motet_services.normalizer.speech.cleaner import Cleaner
+from motet_services.normalizer.speech.parts import Settings
+from motet_shared.errors import InputError
+from motet_shared.nbest import NBest, weight_vector
+from motet_shared.speech.contracts import (
+    MAX_HYPOTHESES,
+    Change,
+    Cleaned,
+    Shortlist,
+    SpeechOptions,
+    Utterance,
+)
+from motet_shared.speech.line import MARKS, Line
+
+SHORTLIST = 5
+"""The hypotheses that are translated, to be reranked end to end."""
+
+
+class SpeechNormalizer:
+    def __init__(self, bundle: Bundle, settings: Settings | None = None) -> None:
+        self._bundle = bundle
+        stored = parts.SETTINGS in bundle
+        self.settings = settings or (
+            bundle.load(parts.SETTINGS, Settings) if stored else Settings()
+        )
+
+    @cached_property
+    def cleaner(self) -> Cleaner:
+        return Cleaner(self._bundle, self.settings)
+
+    def normalize(self, options: SpeechOptions, utterances: Sequence[Utterance]) -> list[Shortlist]:
+        return [self._shortlist(options, utterance) for utterance in utterances]
+
+    def features(self, utterance: Utterance) -> NBest:
+        hypotheses, language = utterance.hypotheses, self.cleaner.language
+        lines = [Line(language.unify(each.text), language) for each in hypotheses]
+        return hypothesis_features(
+            [[word for word in line.words if word not in MARKS] for line in lines],
+            [each.scores for each in hypotheses],
+            self.settings.score_names,
+            self.cleaner.spoken,
+        )
+
+    def _shortlist(self, options: SpeechOptions, utterance: Utterance) -> Shortlist:
+        if not 0 < len(utterance.hypotheses) <= MAX_HYPOTHESES:
+            raise InputError(f"give from 1 to {MAX_HYPOTHESES:,} recognised hypotheses")
+        if len(utterance.hypotheses) == 1 or options.rerank == "none":
+            return Shortlist((self._clean(options, utterance, 0),))
+        nbest = self.features(utterance)
+        weights = weight_vector(self.settings.rerank_weights, nbest.names)
+        scores = np.einsum("hf,f->h", nbest.features, weights)
+        best = (-scores).argsort(kind="stable")[
+            : SHORTLIST if options.rerank == "end-to-end" else 1
+        ]
+        return Shortlist(
+            tuple(self._clean(options, utterance, rank) for rank in best.tolist()),
+            tuple(scores[best].tolist()),
+            self.settings.translation_weight,
+        )
+
+    def _clean(self, options: SpeechOptions, utterance: Utterance, rank: int) -> Cleaned:
+        first, text = utterance.hypotheses[0].text, utterance.hypotheses[rank].text
+        skip = self.settings.skip if options.skip is None else options.skip
+        cleaned = self.cleaner.clean(text, options.punctuation or self.settings.punctuation, skip)
+        if text == first:
+            return cleaned
+        return Cleaned(cleaned.text, (Change("rerank", first, text), *cleaned.changes))

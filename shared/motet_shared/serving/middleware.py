@@ -1,0 +1,154 @@
+"""What every request passes first: its id, admission and deadline, and then its record."""
+
+import logging
+import random
+import re
+import time
+from dataclasses import dataclass
+
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from motet_shared.errors import UnavailableError
+from motet_shared.serving import metrics
+from motet_shared.serving.admission import Admission
+from motet_shared.serving.context import CURRENT, ID_HEADER, TIMEOUT_HEADER, TRACE_HEADER, Context
+from motet_shared.serving.tracing import Tracer, is_traced
+from motet_shared.serving.web import OPERATOR_PATHS, error_reply
+
+BYTES_PER_TIMEOUT = 2000
+"""A request gets the timeout once, and once more for every so many bytes."""
+
+_OVERLOADED = "the server has more work than it can finish in time: try again shortly"
+_REFUSALS = metrics.REQUESTS.labels("refused", 503)
+_CLIENT_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
+_ID, _TIMEOUT, _TRACE = (name.encode() for name in (ID_HEADER, TIMEOUT_HEADER, TRACE_HEADER))
+
+log = logging.getLogger("motet.requests")
+
+
+@dataclass(frozen=True)
+class Policy:
+    service: str
+    timeout: float
+    max_requests: int
+    log_level: str
+    is_public: bool = True
+    """False behind a gateway, whose headers give each batch's ids and deadline."""
+
+
+class RequestMiddleware:
+    """ASGI middleware. It is outermost, so that turning a request away costs next to nothing."""
+
+    def __init__(self, app: ASGIApp, policy: Policy) -> None:
+        self._app = app
+        self._policy = policy
+        self._admission = Admission(policy.max_requests, (4 if policy.is_public else 256) << 20)
+        self._refusal = error_reply(UnavailableError(_OVERLOADED))
+        self._tracer = Tracer(policy.service) if is_traced() else None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            if self._tracer:  # the lifespan has ended
+                self._tracer.close()
+        elif scope["path"] in OPERATOR_PATHS:
+            await self._app(scope, receive, send)
+        elif self._admission.is_full:
+            _REFUSALS.inc()
+            await self._refusal(scope, receive, send)
+        else:
+            await self._serve(_Exchange(self._policy, self._admission, scope, receive, send))
+
+    async def _serve(self, exchange: "_Exchange") -> None:
+        context = exchange.context
+        token = CURRENT.set(context)
+        spans = self._tracer.begin(context, exchange.listed(_TRACE)) if self._tracer else []
+        try:
+            await self._app(exchange.scope, exchange.receive, exchange.send)
+        except Exception:  # the app has already answered 500
+            log.exception("a request failed")
+        finally:
+            exchange.close()
+            if self._tracer:
+                self._tracer.end(spans, context, exchange.route, exchange.status)
+            CURRENT.reset(token)
+
+
+class _Exchange:
+    """One request. It takes a place only once it has all arrived, so a slow sender holds none."""
+
+    def __init__(
+        self, policy: Policy, admission: Admission, scope: Scope, receive: Receive, send: Send
+    ) -> None:
+        self.scope = scope
+        self.status = 500
+        self._policy = policy
+        self._admission = admission
+        self._receive = receive
+        self._send = send
+        self._headers: dict[bytes, bytes] = dict(scope["headers"])
+        self._size = len(scope["query_string"])
+        self._admitted_at: float | None = None
+        self._is_refused = self._is_closed = False
+
+        ids = self.listed(_ID)
+        if not all(map(_CLIENT_ID.fullmatch, ids)):
+            ids = [random.randbytes(8).hex()]
+        self.context = Context(tuple(ids))
+        self._start_clock()
+
+    @property
+    def route(self) -> str:
+        """The route's pattern. The path itself is the client's text."""
+        return getattr(self.scope.get("route"), "path", "unknown")
+
+    def listed(self, header: bytes) -> list[str]:
+        value = self._headers.get(header, b"").decode("latin-1")
+        return [value] if self._policy.is_public else value.split(",")
+
+    async def receive(self) -> Message:
+        message = await self._receive()
+        if message["type"] == "http.request":
+            self._size += len(message.get("body", b""))
+            if not message.get("more_body"):
+                self._start_clock()
+                if not await self._admission.enter(self._size, self._allowed):
+                    self._is_refused = True
+                    raise UnavailableError(_OVERLOADED)
+                self._admitted_at = time.monotonic()
+        return message
+
+    async def send(self, message: Message) -> None:
+        if message["type"] == "http.response.start":
+            self.status = message["status"]
+            if self._policy.is_public:
+                message["headers"] = [*message["headers"], (_ID, self.context.ids[0].encode())]
+        elif not message.get("more_body"):
+            self.close()  # now, since the app may go on with work of its own
+        await self._send(message)
+
+    def close(self) -> None:
+        if self._is_closed:
+            return
+        self._is_closed = True
+        if self._is_refused:
+            _REFUSALS.inc()
+            return
+        now = time.monotonic()
+        seconds = now - self._started
+        if self._admitted_at is not None:
+            self._admission.leave(self._size, (now - self._admitted_at) / self._allowed)
+        count, latency = metrics.reply_meters(self.route, self.status)
+        count.inc()
+        latency.observe(seconds)
+        level = logging.WARNING if self.status >= 500 else logging.INFO
+        if log.isEnabledFor(level):
+            fields = {"route": self.route, "status": self.status, "ms": round(seconds * 1000, 1)}
+            log.log(level, "answered", extra={"fields": fields})
+
+    def _start_clock(self) -> None:
+        self._allowed = self._policy.timeout * (1 + self._size / BYTES_PER_TIMEOUT)
+        if not self._policy.is_public and _TIMEOUT in self._headers:
+            self._allowed = max(float(self._headers[_TIMEOUT]), 0.001)
+        self._started = time.monotonic()
+        self.context.deadline = self._started + self._allowed

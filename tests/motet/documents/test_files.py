@@ -1,0 +1,61 @@
+import io
+
+import pytest
+
+from motet.documents.files import read_text, replacing, translate_content
+from motet_shared.errors import InputError
+from tests.commands import run_motet
+
+ZH_EN = ("--source", "zh", "--target", "en")
+
+
+def test_a_text_file_keeps_its_line_ends():
+    content = "\ufeff" + "a\r\n\nb\rc" * 300
+    written = translate_content(content, "[notes]", "text", lambda texts, _: map(str.upper, texts))
+    assert written == content.upper()
+
+
+@pytest.mark.parametrize(
+    ("content", "encoding", "cause"),
+    [
+        ("a\n你好".encode("gbk"), "UTF-8", "line 2 of film is not UTF-8"),
+        ("a".encode("utf-16-le"), "UTF-8", "NUL"),
+        (b"a", "none-such", "no text encoding"),
+    ],
+)
+def test_bytes_that_are_not_text_are_refused(content, encoding, cause):
+    with pytest.raises(InputError, match=cause):
+        read_text(io.BytesIO(content), "film", encoding)
+
+
+def test_a_failed_run_leaves_the_old_output(tmp_path):
+    def fail_midway():
+        with replacing(tmp_path / "out") as file:
+            file.write(b"half")
+            raise KeyboardInterrupt
+
+    (tmp_path / "out").write_text("old")
+    with pytest.raises(KeyboardInterrupt):
+        fail_midway()
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_the_command_translates_subtitles(models, tmp_path):
+    cues = "1\n00:00:01,000 --> 00:00:02,000\n{}\n\n2\n00:00:03,000 --> 00:00:04,000\n{}\n"
+    cues = cues.replace("\n", "\r\n")
+    film, output, terms = tmp_path / "film.SRT", tmp_path / "out.srt", tmp_path / "terms.tsv"
+    film.write_bytes(cues.format("<i>我喜欢\r\n茶。</i>", "汤姆明天去<b>北京</b>。").encode("gbk"))
+    terms.write_text("茶\tOolong\n", "utf-8")
+    options = ["--encoding", "gbk", "--glossary", terms, "-o", output]
+    finished = run_motet("translate", film, "--models", models, *ZH_EN, *options)
+    assert (finished.returncode, finished.stdout) == (0, "")
+    assert "100%" in finished.stderr
+    expected = cues.format("<i>I like Oolong.</i>", "Tom goes to <b>Beijing</b> tomorrow.")
+    assert output.read_bytes().decode() == expected
+
+
+def test_the_command_never_overwrites_its_input(tmp_path):
+    (tmp_path / "notes").write_text("谢谢。", "utf-8")
+    finished = run_motet("translate", tmp_path / "notes", "-o", tmp_path / "notes", *ZH_EN)
+    assert finished.returncode == 2
+    assert "would overwrite" in finished.stderr
