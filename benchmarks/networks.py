@@ -23,7 +23,7 @@ BATCH = 32
 
 def main(models: Path, pair: str, test: str, columns: str | None = None) -> None:
     bundle = Bundle.open(models / pair)
-    systems = bundle.card.systems[:4]
+    systems = tuple(bundle.card.systems)[:4]
     each = HYPOTHESES // len(systems)
     with Translator(bundle) as translator:
         documents = translator.prepare(pair, [x.source for x in read_corpus(test, pair, columns)])

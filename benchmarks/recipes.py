@@ -26,7 +26,8 @@ from motet.tuning.budget import BUDGETS
 from motet.tuning.dev import split_dev
 from motet.tuning.system_tuner import SystemTuner
 from motet_models.bundle import Draft
-from motet_models.systems.statistical import set_weights, system_settings
+from motet_models.search.storage import set_weights, system_settings
+from motet_models.systems.registry import system_cards
 from motet_shared.nbest import Weights
 
 HELD_OUT = 3000
@@ -52,7 +53,7 @@ def measure(
             stage()
         seconds = time.process_time() - began
 
-        draft.describe([system], {})
+        draft.describe(system_cards([system]), {})
         generator = np.random.default_rng(0)
         dev, held_out = (
             split_dev(draft, [system], examples, False, generator).whole

@@ -8,7 +8,7 @@ from benchmarks.fleet.load import closed_loop, posted, requests, whole_per_secon
 from benchmarks.fleet.servers import NO_CACHE, running
 from benchmarks.moses2 import Moses2, call, is_confined
 from motet_models.arrays.parallel import core_count
-from motet_shared.strategy import ModelCard
+from motet_shared.cards import ModelCard
 
 CONNECTIONS = 64
 _SECONDS = 8

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from motet_models.bundle import MANIFEST
+from motet_models.manifest import MANIFEST
 
 PAIRS = ("zh-en", "en-zh")
 _OPTIONS = {"segmentations": "characters", "class-lm": True}

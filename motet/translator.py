@@ -10,19 +10,20 @@ from typing import Any, Literal, Self, TypedDict, Unpack, overload
 
 from motet_gateway.translation.options import Translation, TranslationOptions
 from motet_gateway.translation.pipeline import Pipeline, Run
+from motet_gateway.translation.routing import find_card
 from motet_gateway.translation.service import Input, TranslationService
 from motet_gateway.translation.speech import clean_speech
-from motet_gateway.translation.strategies import find_card
 from motet_models.bundle import Bundle, open_models
 from motet_services.local import LocalTransport
+from motet_shared.cards import ModelCard, ModelId
 from motet_shared.documents import Document, PrepareOptions
 from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 from motet_shared.speech.contracts import Cleaned, SpeechOptions, Utterance
-from motet_shared.stages import PREPARE, Item, ModelId, Options, Result, Stage
-from motet_shared.strategy import ModelCard, Strategy
+from motet_shared.stages import PREPARE, Item, Options, Result, Stage
+from motet_shared.strategy import Strategy
 
 Plan = str | Strategy | None
 """A strategy or its name. None is the model's best."""
@@ -160,13 +161,9 @@ class Translator:
 
         Lists in `known`, which has the same names for each sentence, are not made again.
         """
-        run = Run(self._transport, self._model(pair), sentences)
+        run = Run(self._transport, self.card(*parse_pair(pair)), sentences)
         if known:
             run.lists = {name: [lists[name] for lists in known] for name in known[0]}
-            strategy = Strategy(
-                tuple(each for each in strategy.decodings if each.system not in run.lists),
-                tuple(step for step in strategy.steps if step.output not in run.lists),
-            )
         self._wait(run.follow(strategy))
         return run.by_sentence()
 

@@ -3,15 +3,17 @@
     zh-en/manifest.json     the format, the model's card, and a checksum of every file
     zh-en/<version>/...     the parts: JSON documents, and arrays as memory-mappable .npy
 
+The folder's name, here `zh-en`, is the model's name.
 A version's folder never changes, so replacing the manifest switches models in one step.
 """
 
 import copy
 import hashlib
 import os
+import re
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar, get_type_hints
@@ -21,34 +23,22 @@ import numpy as np
 from msgspec.structs import replace
 
 from motet_models.arrays.vocabulary import Vocabulary
+from motet_models.manifest import FORMAT, MANIFEST, Manifest, damaged_error, read_manifest
+from motet_shared.cards import ModelCard, SystemCard
 from motet_shared.errors import ModelError
-from motet_shared.strategy import ModelCard, Strategy
+from motet_shared.strategy import Strategy
 
-FORMAT = 1
-MANIFEST = "manifest.json"
+NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
+"""What a model can be called."""
 
 Part = TypeVar("Part")
-
-
-class Origin(msgspec.Struct, frozen=True):
-    """How a model was made."""
-
-    recipe: dict[str, Any] = {}
-    resources: dict[str, str] = {}
-    """What it learnt from besides the user's text, each with its licence."""
-
-
-class Manifest(msgspec.Struct, frozen=True):
-    format: int
-    card: ModelCard
-    origin: Origin = Origin()
-    checksums: dict[str, str] = {}
 
 
 class Bundle:
     """Reads the parts of one version of a model.
 
-    A part is an array, a vocabulary, a NamedTuple of parts, or anything that fits in JSON.
+    A part is an array, a vocabulary, a NamedTuple of parts, anything that fits in JSON, or a
+    folder of files in a library's own format, which is saved and loaded as a `Path`.
     """
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
@@ -65,8 +55,9 @@ class Bundle:
         """The model in `path`, such as `models/zh-en`: its current version, or a kept one."""
         if version is not None and version not in (kept.name for kept in _versions(path)):
             raise ModelError(f"the model in {path} no longer has the version {version[:40]!r}")
-        manifest = _read_manifest(path / (version or ""))
-        return cls(path / manifest.card.version, manifest)
+        manifest = read_manifest(path / (version or ""))
+        card = replace(manifest.card, name=path.absolute().name)
+        return cls(path / card.version, replace(manifest, card=card))
 
     @property
     def manifest(self) -> Manifest:
@@ -95,6 +86,10 @@ class Bundle:
     def _read(self, name: str, kind: Any) -> Any:
         if f"{name}.npy" in self._checksums:
             return np.asarray(np.load(self._checked(f"{name}.npy"), mmap_mode="r"))
+        if kind is Path:
+            for file in self._files_in(name) or [name]:
+                self._checked(file)
+            return self.folder / name
         if kind is Vocabulary:
             return Vocabulary(self._read(name, list[str]))
         if hasattr(kind, "_fields"):
@@ -102,12 +97,15 @@ class Bundle:
             return kind(*(self._read(f"{name}/{field}", hint) for field, hint in fields))
         return msgspec.json.decode(self._checked(f"{name}.json").read_bytes(), type=kind)
 
+    def _files_in(self, folder: str) -> list[str]:
+        return [file for file in self._checksums if file.startswith(f"{folder}/")]
+
     def _checked(self, file: str) -> Path:
         path = self.folder / file
         if not path.is_file():
-            raise _damaged(self.folder.parent, f"{path} is missing")
+            raise damaged_error(self.folder.parent, f"{path} is missing")
         if file not in self._trusted and _checksum(path) != self._checksums.get(file):
-            raise _damaged(self.folder.parent, f"{path} does not match its checksum")
+            raise damaged_error(self.folder.parent, f"{path} does not match its checksum")
         return path
 
 
@@ -117,28 +115,29 @@ class Draft(Bundle):
     def __init__(
         self, folder: Path, pair: str, destination: Path, so_far: Manifest | None = None
     ) -> None:
-        super().__init__(folder, so_far or Manifest(FORMAT, ModelCard(pair, "draft", (), {})))
+        card = ModelCard(pair, "draft", {}, {}, name=destination.name)
+        super().__init__(folder, so_far or Manifest(FORMAT, card))
         self.destination = destination
 
     @classmethod
     @contextmanager
-    def begin(cls, models: Path, pair: str) -> Iterator[Self]:
-        """A draft of `models/pair`. Unless it is published, it leaves no file behind."""
-        is_new = not models.exists()
+    def begin(cls, models: Path, pair: str, name: str | None = None) -> Iterator[Self]:
+        """A draft of `models/name`, by default `models/pair`. Unpublished, it leaves no file."""
+        name, is_new = name or pair, not models.exists()
         models.mkdir(parents=True, exist_ok=True)
         try:
-            with tempfile.TemporaryDirectory(prefix=f".{pair}.", dir=models) as scratch:
-                yield cls(Path(scratch, pair, "draft"), pair, models / pair)
+            with tempfile.TemporaryDirectory(prefix=f".{name}.", dir=models) as scratch:
+                yield cls(Path(scratch, name, "draft"), pair, models / name)
         finally:
             if is_new and not any(models.iterdir()):
                 models.rmdir()
 
     @classmethod
     @contextmanager
-    def revise(cls, models: Path, pair: str) -> Iterator[Self]:
+    def revise(cls, models: Path, name: str) -> Iterator[Self]:
         """A draft that starts as a copy of the published model."""
-        current = Bundle.open(models / pair)
-        with cls.begin(models, pair) as draft:
+        current = Bundle.open(models / name)
+        with cls.begin(models, current.card.pair, name) as draft:
             for file in current._checksums:
                 with draft._writing(file) as path:
                     shutil.copyfile(current._checked(file), path)
@@ -152,6 +151,11 @@ class Draft(Bundle):
         if isinstance(part, np.ndarray):
             with self._writing(f"{name}.npy") as path:
                 np.save(path, np.ascontiguousarray(part), allow_pickle=False)
+        elif isinstance(part, Path):
+            self.discard(self._prefix + name)
+            for file in filter(Path.is_file, part.rglob("*")):
+                with self._writing(f"{name}/{file.relative_to(part).as_posix()}") as path:
+                    shutil.copyfile(file, path)
         elif isinstance(part, Vocabulary):
             self.save(name, part.words)
         elif hasattr(part, "_asdict"):
@@ -163,12 +167,14 @@ class Draft(Bundle):
 
     def discard(self, name: str) -> None:
         """Removes a part that is a folder of parts."""
-        for file in [file for file in self._checksums if file.startswith(f"{name}/")]:
+        for file in self._files_in(name):
             del self._checksums[file]
         shutil.rmtree(self.folder / name, ignore_errors=True)
 
-    def describe(self, systems: Sequence[str], strategies: Mapping[str, Strategy]) -> None:
-        self.card = replace(self.card, systems=tuple(systems), strategies=dict(strategies))
+    def describe(
+        self, systems: Mapping[str, SystemCard], strategies: Mapping[str, Strategy]
+    ) -> None:
+        self.card = replace(self.card, systems=dict(systems), strategies=dict(strategies))
 
     def publish(self) -> Bundle:
         """Makes this the current model. The version it replaces stays, for servers still on it."""
@@ -199,10 +205,10 @@ class Draft(Bundle):
 
 
 def open_models(models: Path) -> list[Bundle]:
-    """Every language pair in a folder of models."""
+    """Every model in a folder, in the order of their names."""
     if (models / MANIFEST).exists():
         raise ModelError(f"{models} is one language pair: give the folder that holds it")
-    bundles = [Bundle.open(path) for path in sorted(models.glob("[!.]*-*/")) if _is_model(path)]
+    bundles = [Bundle.open(path) for path in sorted(models.glob("*/")) if _is_model(path)]
     if not bundles:
         raise ModelError(f"there is no model in {models}: train one with `motet train`")
     return bundles
@@ -210,7 +216,7 @@ def open_models(models: Path) -> list[Bundle]:
 
 def roll_back(path: Path) -> Bundle:
     """Makes the other kept version the current one. Doing it again undoes it."""
-    current = _read_manifest(path).card.version
+    current = read_manifest(path).card.version
     others = [kept for kept in _versions(path) if kept.name != current]
     if not others:
         raise ModelError(f"the model in {path} has no earlier version to go back to")
@@ -223,7 +229,7 @@ def roll_back(path: Path) -> Bundle:
 
 
 def _is_model(path: Path) -> bool:
-    return (path / MANIFEST).exists() or bool(_versions(path))
+    return bool(NAME.fullmatch(path.name) and ((path / MANIFEST).exists() or _versions(path)))
 
 
 def _versions(path: Path) -> list[Path]:
@@ -232,7 +238,7 @@ def _versions(path: Path) -> list[Path]:
 
 def _switch_version(destination: Path, staged: Path, version: str) -> None:
     try:
-        current = _read_manifest(destination).card.version
+        current = read_manifest(destination).card.version
     except ModelError:
         current = version  # with no way to tell which is in use, keep them all
     replaced = _versions(destination) if current == version else [destination / current]
@@ -242,32 +248,6 @@ def _switch_version(destination: Path, staged: Path, version: str) -> None:
     (staged / MANIFEST).replace(destination / MANIFEST)
     for older in set(_versions(destination)) - {destination / version, *replaced}:
         shutil.rmtree(older)
-
-
-class _Versioned(msgspec.Struct):
-    format: int
-
-
-def _read_manifest(path: Path) -> Manifest:
-    try:
-        content = (path / MANIFEST).read_bytes()
-        found = msgspec.json.decode(content, type=_Versioned).format
-        if found > FORMAT:
-            raise ModelError(
-                f"the model in {path} has format {found}, and this Motet reads up to {FORMAT}: "
-                "upgrade Motet"
-            )
-        return msgspec.json.decode(content, type=Manifest)
-    except (FileNotFoundError, NotADirectoryError):
-        raise ModelError(
-            f"there is no model in {path} (no {MANIFEST}): train one with `motet train`"
-        ) from None
-    except (OSError, ValueError) as error:
-        raise _damaged(path, f"{MANIFEST} cannot be read ({error})") from None
-
-
-def _damaged(path: Path, cause: str) -> ModelError:
-    return ModelError(f"the model in {path} is damaged: {cause}. Restore it or train it again")
 
 
 def _checksum(path: Path) -> str:

@@ -34,8 +34,8 @@ def command(
     from motet.evaluation import Evaluation, json_report, report
     from motet.starter import starter_models
     from motet.translator import Translator
+    from motet_shared.cards import ModelId
     from motet_shared.languages import parse_pair
-    from motet_shared.stages import ModelId
 
     examples = read_corpus(test, pair, columns, encoding)
     evaluation = Evaluation(pair, examples)

@@ -18,7 +18,7 @@ from motet_models.parts import LANGUAGE_MODEL, PHRASES, SOURCE_WORDS, TARGET_WOR
 from motet_models.rules.table import FIRST_EXTRACTED_RULE, Grammar, RuleTable, source_sides
 from motet_models.search.scorers.distortion import REORDERING_FEATURES
 from motet_models.search.spec import DecoderSettings
-from motet_models.systems.statistical import has_system, system_settings
+from motet_models.search.storage import has_system, system_settings
 from motet_shared.errors import InputError
 from motet_shared.nbest import UNLINKED
 

@@ -18,7 +18,8 @@ from motet_models.rules.scoring import FEATURE_NAMES
 from motet_models.search.scorers.distortion import REORDERING_FEATURES
 from motet_models.search.spec import DecoderSettings
 from motet_models.search.stacks import MAX_DISTORTION_LIMIT
-from motet_models.systems.statistical import save_phrases, save_system
+from motet_models.search.storage import save_phrases, save_system
+from motet_shared.cards import SystemCard
 from motet_shared.errors import InputError
 from motet_shared.sentence import MAX_SENTENCE_TOKENS
 from motet_shared.strategy import Decoding, Strategy
@@ -66,7 +67,7 @@ def import_moses(ini: Path, pair: str, models: Path) -> Bundle:
         save_phrases(draft, rules)
         save_system(draft, _SYSTEM, settings)
         strategy = Strategy((Decoding(_SYSTEM),))
-        draft.describe([_SYSTEM], dict.fromkeys((_SYSTEM, "fast", "best"), strategy))
+        draft.describe({_SYSTEM: SystemCard()}, dict.fromkeys((_SYSTEM, "fast", "best"), strategy))
         return draft.publish()
 
 

@@ -34,7 +34,9 @@ def decode_lines(
 
     def decode(first_line: int, lines: list[str]) -> bytes:
         texts = map(unescape, lines) if is_escaped else lines
-        lists = decoder.decode(decoding, [Sentence(tuple(text.split())) for text in texts])
+        lists = decoder.decode(
+            decoding, [Sentence(tuple(text.split()), text=text) for text in texts]
+        )
         return entries(first_line, lists, spell, alignments)
 
     with ThreadPoolExecutor(threads) as pool:

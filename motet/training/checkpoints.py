@@ -16,7 +16,8 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from motet.training.progress import Progress
-from motet_models.bundle import Draft, Manifest
+from motet_models.bundle import Draft
+from motet_models.manifest import Manifest
 from motet_shared.errors import InputError, ModelError
 
 Stages = Mapping[str, Callable[[], None]]

@@ -10,10 +10,10 @@ from motet.training.recipe import Recipe
 from motet.tuning.plans import plan_strategies
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.bundle import Bundle
+from motet_models.search.storage import DECODERS, view_of
 from motet_models.syntax.conllu import fitted_tree, read_conllu
 from motet_models.syntax.parser import has_parser
 from motet_models.syntax.treebank import GivenTrees, Treebank
-from motet_models.systems.statistical import DECODERS, view_of
 from motet_models.views import VIEWS, view_class
 from motet_services.normalizer.service import Normalizer
 from motet_shared.documents import PrepareOptions

@@ -10,7 +10,7 @@ import msgspec
 from motet.corpus import Example
 from motet.speech.dev import SpokenExample
 from motet.training.gold import GoldPair
-from motet_models.bundle import FORMAT
+from motet_models.manifest import FORMAT
 from motet_shared.errors import InputError
 
 _STAGES_REVISION = 2

@@ -26,8 +26,9 @@ from motet.training.recipe import (
 from motet.training.selection import MIN_DEV_PAIRS, Cleaner, hold_out
 from motet.training.stages import SCRATCH, TrainingPipeline
 from motet.tuning import tune_model
-from motet_models.bundle import Bundle, Origin
+from motet_models.bundle import Bundle
 from motet_models.dictionary import cedict
+from motet_models.manifest import Origin
 from motet_services.normalizer.speech.training import train_speech
 from motet_shared.languages import parse_pair
 

@@ -13,7 +13,7 @@ from motet_models.align.methods import AlignerName
 from motet_models.align.symmetrise import DEFAULT_HEURISTIC, Heuristic
 from motet_models.optimize.optimizers import Optimizer
 from motet_models.search.stacks import MAX_DISTORTION_LIMIT
-from motet_models.systems.statistical import DECODERS
+from motet_models.search.storage import DECODERS
 from motet_shared.errors import InputError
 
 SegmentationName = Literal["given", "segmenter", "characters"]

@@ -38,7 +38,7 @@ from motet_models.rescore.neighbours import NEIGHBOURS, build_memory
 from motet_models.rescore.training import train_rescorer
 from motet_models.search.further import save_class_model, save_further_model, save_operation_model
 from motet_models.search.spec import DecoderTrainingData
-from motet_models.systems.statistical import (
+from motet_models.search.storage import (
     has_system,
     save_phrases,
     scope_of,

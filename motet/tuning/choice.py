@@ -8,6 +8,7 @@ import numpy as np
 from motet_models.arrays.types import Doubles, Floats
 from motet_models.optimize.bleu import corpus_bleu
 from motet_shared.bootstrap import bootstrap_difference
+from motet_shared.cards import ModelCard
 from motet_shared.strategy import Strategy
 
 _CONFIDENCE = 0.2
@@ -22,14 +23,16 @@ def cheapest_of_best(statistics: Mapping[str, Floats]) -> str:
     return next(name for name, rows in statistics.items() if not beats(leader, rows))
 
 
-def fewest_decoders(plan: Strategy, measure: Callable[[Strategy], Floats]) -> Strategy:
+def fewest_decoders(
+    card: ModelCard, plan: Strategy, measure: Callable[[Strategy], Floats]
+) -> Strategy:
     """Leaves out, dearest first, each decoder that does not earn its place."""
     bleu = corpus_bleu(measure(plan))
-    for decoding in sorted(plan.decodings, key=lambda each: each.needs_tree)[::-1]:
+    for decoding in sorted(plan.decodings, key=lambda each: card.needs_tree(each.system))[::-1]:
         if len(plan.decodings) > 1:
             smaller = plan.without(decoding.system)
             found = corpus_bleu(measure(smaller))
-            if found >= bleu - _PARSER_WORTH * decoding.needs_tree:
+            if found >= bleu - _PARSER_WORTH * card.needs_tree(decoding.system):
                 plan, bleu = smaller, found
     return plan
 

@@ -13,8 +13,9 @@ from msgspec import Meta, Struct
 from motet_models.bundle import Bundle, Draft
 from motet_models.combine.methods import METHODS
 from motet_services.rescorer.service import RERANK
+from motet_shared.cards import ModelCard
 from motet_shared.errors import InputError
-from motet_shared.strategy import Decoding, ModelCard, Service, Step, Strategy
+from motet_shared.strategy import Decoding, Service, Step, Strategy
 
 MAX_LIST = 1000
 MAX_POP_LIMIT = 10_000
@@ -63,7 +64,7 @@ def read_plans(file: Path, card: ModelCard) -> dict[str, Strategy]:
     plans = {}
     for name, table in tables.items():
         try:
-            plans[name] = _plan(name, msgspec.convert(table, _Definition), card.systems)
+            plans[name] = _plan(name, msgspec.convert(table, _Definition), list(card.systems))
         except (InputError, msgspec.ValidationError) as error:
             raise InputError(f"{file}, strategy {name!r}: {error}") from None
     _check_trained_steps(plans, card.strategies)

@@ -19,7 +19,6 @@ from motet_shared.errors import InputError
 from motet_shared.languages import language, parse_pair
 from motet_shared.nbest import NBest
 from motet_shared.stages import PARSE, NoOptions
-from motet_shared.strategy import Decoding
 from motet_shared.text.spacing import detokenise
 
 _SHARPNESS = 2.0
@@ -53,7 +52,7 @@ def split_dev(
     with Translator(bundle) as translator:
         documents = translator.prepare(pair, [example.source for example in examples])
         sentences = [sentence for document in documents for sentence in document.sentences]
-        if any(Decoding(system).needs_tree for system in systems):
+        if any(map(bundle.card.needs_tree, systems)):
             sentences = translator.call(PARSE, pair, NoOptions(), sentences)
     remaining = iter(sentences)
     grouped = [list(islice(remaining, len(document.sentences))) for document in documents]

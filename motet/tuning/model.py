@@ -16,6 +16,8 @@ from motet.tuning.system_tuner import SystemTuner
 from motet_models.bundle import Draft
 from motet_models.optimize.bleu import corpus_bleu
 from motet_models.optimize.optimizers import Optimizer
+from motet_models.systems.registry import system_cards
+from motet_shared.cards import ModelCard
 from motet_shared.errors import InputError
 from motet_shared.strategy import Decoding, Strategy
 
@@ -42,7 +44,7 @@ def tune_model(
     budget, random = BUDGETS[preset]._replace(optimizer=optimizer), np.random.default_rng(seed)
     plans = plan_strategies([Decoding(system, budget.longest) for system in systems], preset)
     plans = _only(strategies, plans) if strategies else plans
-    draft.describe(systems, {})
+    draft.describe(system_cards(systems), {})
     split = split_dev(draft, systems, dev, shortest, random)
     fitting, whole = split
     tuners = {system: SystemTuner(draft, system, budget, *random.spawn(1)) for system in systems}
@@ -54,7 +56,9 @@ def tune_model(
             tuner.learn(fitting, lists, is_last=number == budget.rounds)
 
     steps = StrategyTuner(draft, whole, fitting, budget, random)
-    best = plans.get("best") or _choose(contenders(plans, preset), steps, split, progress)
+    best = plans.get("best") or _choose(
+        draft.card, contenders(plans, preset), steps, split, progress
+    )
     plans |= {"fast": fast_plan(systems), "best": best}
 
     for system, tuner in tuners.items():
@@ -67,7 +71,7 @@ def tune_model(
     for name, plan in (plans | stored_plans(draft)).items():
         progress(f"Tuning {name} on all of dev")
         tuned[name] = steps.tune(plan).strategy
-    draft.describe(systems, tuned)
+    draft.describe(draft.card.systems, tuned)
     calibrate(draft, dev)
 
 
@@ -85,7 +89,11 @@ def _only(names: Sequence[str], plans: Mapping[str, Strategy]) -> dict[str, Stra
 
 
 def _choose(
-    plans: Mapping[str, Strategy], steps: StrategyTuner, dev: DevSet, progress: Report
+    card: ModelCard,
+    plans: Mapping[str, Strategy],
+    steps: StrategyTuner,
+    dev: DevSet,
+    progress: Report,
 ) -> Strategy:
     statistics = {}
     for name, plan in plans.items():
@@ -93,7 +101,7 @@ def _choose(
         progress(f"Trying {name}: held-out BLEU {corpus_bleu(statistics[name]):.2f}")
     best = cheapest_of_best(statistics)
     smallest = fewest_decoders(
-        plans[best], lambda plan: dev.held_out_expected(steps.tune(plan).answers)
+        card, plans[best], lambda plan: dev.held_out_expected(steps.tune(plan).answers)
     )
     members = ", ".join(decoding.system for decoding in smallest.decodings)
     progress(f"best is {best}, with {members}")

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from motet_models.combine.methods import METHODS, NETWORK_METHODS
-from motet_models.systems.statistical import view_of
+from motet_models.search.storage import view_of
 from motet_services.rescorer.service import RERANK
 from motet_shared.strategy import Decoding, Step, Strategy
 

@@ -38,7 +38,7 @@ def retune(
         if strategies is None:
             tune_model(
                 draft,
-                card.systems,
+                list(card.systems),
                 dev,
                 preset,
                 seed,

@@ -15,7 +15,7 @@ from motet_models.optimize.sample import Sample
 from motet_models.optimize.scorer import DevSetScorer
 from motet_models.search.scorers.distortion import REORDERING_FEATURES
 from motet_models.search.scorers.language import LM_FEATURE
-from motet_models.systems.statistical import set_weights, system_settings
+from motet_models.search.storage import set_weights, system_settings
 from motet_shared.nbest import NBest, Weights
 from motet_shared.stages import DECODE
 from motet_shared.strategy import Decoding

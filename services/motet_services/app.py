@@ -11,10 +11,11 @@ from fastapi import FastAPI, Request, Response
 
 from motet_services.rollout import RollingTransport
 from motet_services.warming import warm_combining
+from motet_shared.cards import ModelId
 from motet_shared.errors import InputError
 from motet_shared.serving import wire
 from motet_shared.serving.web import new_app
-from motet_shared.stages import COMBINE, DECODE, SERVICES, STAGES, ModelId, Stage, Transport
+from motet_shared.stages import COMBINE, DECODE, SERVICES, STAGES, Stage, Transport
 
 log = logging.getLogger("motet.models")
 
@@ -40,7 +41,7 @@ def service_app(
 
     async def describe(request: Request) -> Response:
         in_use = request.headers.get(wire.IN_USE_HEADER, "").split(",")
-        transport.keep(ModelId(*name.partition("@")[::2]) for name in in_use)
+        transport.keep(map(ModelId.parse, in_use))
         current = tuple(transport.current.values())
         return _reply(wire.Offer(service, tuple(transport.held.values()), current))
 

@@ -3,6 +3,7 @@
 import asyncio
 import pkgutil
 import threading
+import time
 from collections.abc import AsyncIterator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing
@@ -10,6 +11,7 @@ from typing import Any
 
 from motet_models.arrays.parallel import core_count
 from motet_models.bundle import Bundle
+from motet_shared.cards import ModelCard, ModelId
 from motet_shared.errors import UnavailableError
 from motet_shared.serving.batching import Batcher
 from motet_shared.serving.wire import encode
@@ -19,13 +21,11 @@ from motet_shared.stages import (
     NORMALIZE,
     PREPARE,
     Item,
-    ModelId,
     Options,
     Result,
     Stage,
     provider_of,
 )
-from motet_shared.strategy import ModelCard
 
 # Imported on first use, so that a process pays only for the services that it runs.
 _SERVICE_CLASSES = {
@@ -48,7 +48,8 @@ class LocalTransport:
         self._bundles = {ModelId.of(bundle.card): bundle for bundle in bundles}
         self._services: dict[tuple[str, ModelId], Any] = {}
         self._have_run: set[str] = set()
-        self._making = threading.Lock()
+        self._last_used: dict[ModelId, float] = {}
+        self._loading = threading.Lock()
         self._threads = ThreadPoolExecutor(threads, thread_name_prefix="motet")
         self._batcher = Batcher(slots=threads, smallest=4, largest=32)
 
@@ -58,7 +59,7 @@ class LocalTransport:
             yield
 
     async def check_ready(self) -> None:
-        """Services in this process cannot be away."""
+        """Services in this process are always ready."""
 
     async def cards(self) -> Sequence[ModelCard]:
         return [bundle.card for bundle in self._bundles.values()]
@@ -90,6 +91,7 @@ class LocalTransport:
         items: Sequence[Item],
     ) -> list[Result]:
         """Runs one batch on the calling thread."""
+        self._last_used[model] = time.monotonic()
         results = list(getattr(self._service(stage.service, model), stage.name)(options, items))
         self._have_run.add(stage.name)
         return results
@@ -110,7 +112,7 @@ class LocalTransport:
             return service  # without the lock, which is held while a new version loads
         if model not in self._bundles:
             raise UnavailableError(f"this {name} does not hold the model {model}")
-        with self._making:
+        with self._loading:
             if (name, model) not in self._services:
                 make = pkgutil.resolve_name(_SERVICE_CLASSES[name])
                 self._services[name, model] = make(self._bundles[model])

@@ -9,15 +9,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from motet_models.bundle import MANIFEST, Bundle, open_models
+from motet_models.bundle import Bundle, open_models
+from motet_models.manifest import MANIFEST
 from motet_services.local import LocalTransport
 from motet_services.warming import warm_service
+from motet_shared.cards import ModelCard, ModelId
 from motet_shared.errors import MotetError
 from motet_shared.serving import metrics
-from motet_shared.stages import Item, ModelId, Options, Result, Stage
-from motet_shared.strategy import ModelCard
 
-_LOOK_SECONDS = 1.0
+_POLL_SECONDS = 1.0
 _RETRY_SECONDS = 10.0
 _KEEP_SECONDS = 60.0
 
@@ -41,9 +41,8 @@ class RollingTransport(LocalTransport):
         self.held: dict[ModelId, ModelCard] = {}
         self.current: dict[str, ModelId] = {}
         self._folder = folder
-        self._warmed = services
+        self._service_names = services
         self._systems = systems
-        self._wanted_until: dict[ModelId, float] = {}
         self._asked_for: set[ModelId] = set()
         self._seen = manifest_stamps(folder)
         self._load_current()
@@ -60,23 +59,13 @@ class RollingTransport(LocalTransport):
     async def cards(self) -> Sequence[ModelCard]:
         return [self.held[model] for model in self.current.values()]
 
-    def run(
-        self,
-        stage: Stage[Options, Item, Result],
-        model: ModelId,
-        options: Options,
-        items: Sequence[Item],
-    ) -> list[Result]:
-        self.keep([model])
-        return super().run(stage, model, options, items)
-
     def keep(self, models: Iterable[ModelId]) -> None:
         """Holds versions for a while longer, and loads any that is missing but still on disk."""
-        self._wanted_until.update(dict.fromkeys(models, time.monotonic() + _KEEP_SECONDS))
+        self._last_used.update(dict.fromkeys(models, time.monotonic()))
 
     async def _watch(self) -> None:
         while True:
-            await asyncio.sleep(_LOOK_SECONDS)
+            await asyncio.sleep(_POLL_SECONDS)
             self._release_unused()
             try:
                 await asyncio.to_thread(self._catch_up)
@@ -91,13 +80,13 @@ class RollingTransport(LocalTransport):
             self._load_current()
             self._seen = stamps
         # A process that starts during a rollout also needs the version that gateways are still on.
-        for model in set(self._wanted_until) - set(self.held) - self._asked_for:
+        for model in set(self._last_used) - set(self.held) - self._asked_for:
             self._asked_for.add(model)
-            if self._folder / model.pair / model.version in self._folder.glob("*/*/"):
-                self._load(Bundle.open(self._folder / model.pair, model.version))
+            if self._folder / model.name / model.version in self._folder.glob("*/*/"):
+                self._load(Bundle.open(self._folder / model.name, model.version))
 
     def _load_current(self) -> None:
-        """One pair that cannot be loaded does not hold back the others."""
+        """One model that cannot be loaded does not hold back the others."""
         failure = None
         for bundle in open_models(self._folder):
             try:
@@ -112,12 +101,13 @@ class RollingTransport(LocalTransport):
     def _load(self, bundle: Bundle) -> None:
         model, card = ModelId.of(bundle.card), bundle.card
         if self._systems:
-            card = replace(card, systems=tuple(filter(self._systems.__contains__, card.systems)))
+            own = {name: each for name, each in card.systems.items() if name in self._systems}
+            card = replace(card, systems=own)
         if model in self.held or not card.systems:
             return
         self.add(bundle)
         try:
-            for service in self._warmed:
+            for service in self._service_names:
                 warm_service(self, service, card)
             self.held = self.held | {model: card}  # the event loop may be reading the old one
         except Exception:
@@ -125,23 +115,23 @@ class RollingTransport(LocalTransport):
             raise
 
     def _make_current(self, model: ModelId) -> None:
-        replaced = self.current.get(model.pair)
+        replaced = self.current.get(model.name)
         if replaced == model:
             return
         if replaced:
-            metrics.MODELS.labels(replaced.pair, replaced.version).set(0)
+            metrics.set_in_use(self.held[replaced], False)
             self.keep([replaced])
-        others = {pair: each for pair, each in self.current.items() if pair != model.pair}
+        others = {name: each for name, each in self.current.items() if name != model.name}
         if model in self.held:
             log.info("%s is ready", model)
-            metrics.MODELS.labels(model.pair, model.version).set(1)
-            others[model.pair] = model
+            metrics.set_in_use(self.held[model], True)
+            others[model.name] = model
         self.current = dict(sorted(others.items()))
 
     def _release_unused(self) -> None:
-        for model, until in list(self._wanted_until.items()):
-            if until < time.monotonic() and model != self.current.get(model.pair):
-                del self._wanted_until[model]
+        for model, used in list(self._last_used.items()):
+            if used + _KEEP_SECONDS < time.monotonic() and model != self.current.get(model.name):
+                del self._last_used[model]
                 self._asked_for.discard(model)
                 self.held.pop(model, None)
                 self.remove(model)

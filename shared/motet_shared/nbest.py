@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 UNLINKED = -1
 
 Weights = Mapping[str, float]
+Surface = tuple[str, ...]
+"""Each token as a text system wrote it, after its space. Empty if a hypothesis has only tokens."""
 
 
 def weight_vector(weights: Weights, names: Sequence[str]) -> NDArray[np.float32]:
@@ -35,6 +37,8 @@ class NBest(Struct, frozen=True, eq=False):
     features: NDArray[np.float32]
     """A row for each hypothesis, and a column for each of `names`."""
     scores: NDArray[np.float32]
+    surfaces: tuple[Surface, ...] = ()
+    """One for each hypothesis, or none if no hypothesis came from a text system."""
 
     @classmethod
     def of(
@@ -67,6 +71,9 @@ class NBest(Struct, frozen=True, eq=False):
         links: list[int] = self.links[self.offsets[rank] : self.offsets[rank + 1]].tolist()
         return links
 
+    def surface(self, rank: int) -> Surface:
+        return self.surfaces[rank] if self.surfaces else ()
+
     def take(self, rows: ArrayLike) -> Self:
         """The given hypotheses, in the given order."""
         chosen = np.asarray(rows, np.intp)
@@ -82,6 +89,7 @@ class NBest(Struct, frozen=True, eq=False):
             offsets=offsets,
             features=self.features[chosen],
             scores=self.scores[chosen],
+            surfaces=self.surfaces and tuple(self.surfaces[row] for row in chosen),
         )
 
     def with_features(self, names: Sequence[str], columns: NDArray[np.floating]) -> Self:
@@ -108,6 +116,7 @@ class NBest(Struct, frozen=True, eq=False):
             offsets=self.offsets[: count + 1],
             features=self.features[:count],
             scores=self.scores[:count],
+            surfaces=self.surfaces[:count],
         )
 
     def ranked(self, weights: Weights, keep: int | None = None) -> Self:
@@ -121,7 +130,7 @@ def merge(lists: Sequence[NBest], features: bool = True) -> tuple[NBest, list[ND
     """The distinct hypotheses of all lists, and for each list the rows where its own went.
 
     At most the features that every list has remain, and no score does. A hypothesis has the links
-    and the features that it had in the first list to hold it.
+    and the features that it had in the first list to hold it, and the first surface that any has.
     """
     index: dict[str, int] = {}
     renumbered = [
@@ -147,5 +156,10 @@ def merge(lists: Sequence[NBest], features: bool = True) -> tuple[NBest, list[ND
     )
     distinct = np.array(list(seen.values()))
     rows = distinct.searchsorted(firsts)
-    bounds = accumulate(map(len, lists), initial=0)
-    return joined.take(distinct), [rows[start:end] for start, end in pairwise(bounds)]
+    places = [rows[start:end] for start, end in pairwise(accumulate(map(len, lists), initial=0))]
+    surfaces: dict[int, Surface] = {}
+    for one, own_rows in zip(lists, places, strict=True):
+        for row, surface in zip(own_rows, one.surfaces, strict=False):
+            surfaces[row] = surfaces.get(row) or surface
+    kept = tuple(surfaces.get(row, ()) for row in range(len(distinct))) if surfaces else ()
+    return replace(joined.take(distinct), surfaces=kept), places

@@ -35,3 +35,5 @@ class Sentence(Struct, frozen=True):
     spans: tuple[Span, ...] = ()
     tree: Tree | None = None
     """Added by the `parse` stage, and only for the systems that read it."""
+    text: str = ""
+    """The sentence in its own case and spacing, with one MASK character for each span."""

@@ -12,31 +12,18 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec import Struct
 
+from motet_shared.cards import ModelCard, ModelId
 from motet_shared.combining import NetworkView, TextOptions
 from motet_shared.documents import Document, Finished, FinishOptions, PrepareOptions, Translated
 from motet_shared.errors import MotetError
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 from motet_shared.speech.contracts import Shortlist, SpeechOptions, Utterance
-from motet_shared.strategy import Decoding, ModelCard, Step
+from motet_shared.strategy import Decoding, Step
 
 Options = TypeVar("Options")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-
-class ModelId(Struct, frozen=True):
-    """Names the version in every call, so that no answer mixes two."""
-
-    pair: str
-    version: str
-
-    @classmethod
-    def of(cls, card: ModelCard) -> "ModelId":
-        return cls(card.pair, card.version)
-
-    def __str__(self) -> str:
-        return f"{self.pair}@{self.version}"
 
 
 class Candidates(Struct, frozen=True):
@@ -90,7 +77,7 @@ def provider(service: str, system: str | None = None) -> str:
 
 
 def provider_of(stage: Stage[Options, Any, Any], options: Options) -> str:
-    """The provider of a call."""
+    """The name of the service, or decoder, that answers a call."""
     return provider(stage.service, options.system if isinstance(options, Decoding) else None)
 
 

@@ -5,13 +5,11 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from motet_shared.syntax import SOURCE_TREE_DECODERS
-
 Service = Literal["rescorer", "combiner"]
 
 
 class Decoding(Struct, frozen=True, forbid_unknown_fields=True):
-    """One system's search. Its list goes by the system's name."""
+    """One system's search. Its n-best list is named after the system."""
 
     system: str
     nbest: int = 1
@@ -21,8 +19,8 @@ class Decoding(Struct, frozen=True, forbid_unknown_fields=True):
     """How far below the best a candidate may fall, in language-model nats."""
 
     @property
-    def needs_tree(self) -> bool:
-        return self.system.partition("@")[0] in SOURCE_TREE_DECODERS
+    def output(self) -> str:
+        return self.system
 
 
 class Step(Struct, frozen=True, forbid_unknown_fields=True):
@@ -47,7 +45,7 @@ class Strategy(Struct, frozen=True, forbid_unknown_fields=True):
     steps: tuple[Step, ...] = ()
 
     def without(self, system: str) -> "Strategy":
-        """The strategy less a system, and less the steps that then have nothing to work on."""
+        """The strategy without a system, and without the steps that are left with no input."""
         gone, steps = {system}, []
         for step in self.steps:
             if inputs := tuple(name for name in step.inputs if name not in gone):
@@ -55,14 +53,3 @@ class Strategy(Struct, frozen=True, forbid_unknown_fields=True):
             else:
                 gone.add(step.output)
         return Strategy(tuple(one for one in self.decodings if one.system != system), tuple(steps))
-
-
-class ModelCard(Struct, frozen=True):
-    """All that a gateway knows of a model."""
-
-    pair: str
-    version: str
-    systems: tuple[str, ...]
-    strategies: dict[str, Strategy]
-    confidence: dict[str, float] = {}
-    """The weights of `explain`'s confidence, by signal. Empty where none were fitted."""

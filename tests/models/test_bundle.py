@@ -6,7 +6,8 @@ import pytest
 
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.vocabulary import Vocabulary
-from motet_models.bundle import FORMAT, Bundle, Draft, open_models, roll_back
+from motet_models.bundle import Bundle, Draft, open_models, roll_back
+from motet_models.manifest import FORMAT
 from motet_shared.errors import ModelError
 
 

@@ -4,10 +4,10 @@ import shutil
 import pytest
 
 from motet_models.bundle import Bundle
-from motet_models.systems.statistical import set_weights
+from motet_models.search.storage import set_weights
 from motet_services import rollout
 from motet_services.rollout import RollingTransport
-from motet_shared.stages import ModelId
+from motet_shared.cards import ModelId
 from tests.fleets import publish_revision
 
 pytestmark = pytest.mark.anyio
@@ -15,7 +15,7 @@ pytestmark = pytest.mark.anyio
 
 @pytest.fixture
 def folder(models, tmp_path, monkeypatch):
-    monkeypatch.setattr(rollout, "_LOOK_SECONDS", 0.02)
+    monkeypatch.setattr(rollout, "_POLL_SECONDS", 0.02)
     monkeypatch.setattr(rollout, "_RETRY_SECONDS", 0.02)
     shutil.copytree(models / "zh-en", tmp_path / "zh-en")
     return tmp_path
@@ -66,5 +66,5 @@ async def test_a_damaged_version_is_not_offered_until_it_is_mended(folder, caplo
 
 
 async def test_a_decoder_holds_only_its_own_systems(folder):
-    assert [card.systems for card in await decoder(folder).cards()] == [("phrase",)]
+    assert [tuple(card.systems) for card in await decoder(folder).cards()] == [("phrase",)]
     assert await decoder(folder, "hiero").cards() == []

@@ -15,8 +15,7 @@ from motet_gateway.api.routes.normalize import normalize_routes
 from motet_gateway.api.routes.page import page_routes
 from motet_gateway.api.state import State, StateSettings
 from motet_gateway.store.glossaries import Glossaries
-from motet_gateway.translation.merging import MergingPipeline
-from motet_gateway.translation.pipeline import Cache
+from motet_gateway.translation.pipeline import Cache, Pipeline
 from motet_gateway.translation.service import TranslationService
 from motet_shared.serving.web import new_app
 from motet_shared.stages import Transport
@@ -43,7 +42,7 @@ def gateway_app(
         summary="Translation of spoken dialogue. The API is a superset of LibreTranslate's.",
     )
     parser, glossaries = RequestParser(state.authenticator.admit), Glossaries(state.store)
-    service = TranslationService(MergingPipeline(transport, cache), state.experiments)
+    service = TranslationService(Pipeline(transport, cache), state.experiments)
     libre = libre_routes(parser, service, glossaries)
     app.include_router(libre)
     _put_first(app, libre, "/translate")

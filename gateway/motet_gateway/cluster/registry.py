@@ -13,9 +13,8 @@ import httpx
 from motet_gateway.cluster.discovery import Source
 from motet_gateway.cluster.replicas import Replica
 from motet_gateway.cluster.versions import Versions, providers
+from motet_shared.cards import ModelCard, ModelId
 from motet_shared.serving import metrics
-from motet_shared.stages import ModelId
-from motet_shared.strategy import ModelCard
 
 _POLL_SECONDS = 0.5
 _LOOKUP_SECONDS = 1.0
@@ -117,10 +116,10 @@ class ReplicaRegistry:
         self._report(before)
 
     def _report(self, before: Sequence[ModelCard]) -> None:
-        was, now = ({ModelId.of(card) for card in cards} for cards in (before, self.cards))
-        for model in was ^ now:
-            metrics.MODELS.labels(model.pair, model.version).set(model in now)
-        for model in now - was:
+        was, now = ({ModelId.of(card): card for card in cards} for cards in (before, self.cards))
+        for model in was.keys() ^ now.keys():
+            metrics.set_in_use((was | now)[model], model in now)
+        for model in now.keys() - was.keys():
             log.info("translating with %s", model)
         counts = self.replica_counts()
         for name in {name for card in before for name in providers(card)} - counts.keys():
@@ -129,7 +128,7 @@ class ReplicaRegistry:
             metrics.REPLICAS.labels(name).set(count)
 
     def replica_counts(self) -> dict[str, int]:
-        """For each provider that a model in use needs, the fewest replicas that any pair has."""
+        """For each provider that a model in use needs, the fewest replicas that any model has."""
         counts: dict[str, int] = {}
         for card in self.cards:
             for name in providers(card):

@@ -10,9 +10,10 @@ import aiohttp
 import httpx
 import msgspec
 
+from motet_shared.cards import ModelId
 from motet_shared.errors import InputError, MotetError, UnavailableError
 from motet_shared.serving import wire
-from motet_shared.stages import DECODE, ModelId, ServiceError, provider
+from motet_shared.stages import DECODE, ServiceError, provider
 
 # A replica is hung once it has answered nothing for this long. The time is counted in ticks, so
 # that a gateway which has itself been stalled does not blame every replica at once.

@@ -11,21 +11,12 @@ from httpx_aiohttp import AiohttpTransport
 
 from motet_gateway.cluster.registry import ReplicaRegistry
 from motet_gateway.cluster.replicas import Replica
+from motet_shared.cards import ModelCard, ModelId
 from motet_shared.errors import MotetError, UnavailableError
 from motet_shared.serving import metrics, wire
 from motet_shared.serving.batching import Batcher
 from motet_shared.serving.context import CURRENT
-from motet_shared.stages import (
-    PREPARE,
-    Item,
-    ModelId,
-    Options,
-    Result,
-    ServiceError,
-    Stage,
-    provider_of,
-)
-from motet_shared.strategy import ModelCard
+from motet_shared.stages import PREPARE, Item, Options, Result, ServiceError, Stage, provider_of
 
 # One batch at work and, if it is full, one on its way. A hop costs as much as several sentences.
 _SLOTS_PER_REPLICA = 2
@@ -86,7 +77,7 @@ class HttpTransport:
     ) -> bytes:
         context = CURRENT.get()
         failure: MotetError = UnavailableError(
-            f"the {name} for {model.pair} did not answer: try again shortly"
+            f"the {name} for {model.name} did not answer: try again shortly"
         )
         tried: set[Replica] = set()
         suspects: list[Replica] = []

@@ -4,9 +4,9 @@ import time
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from motet_shared.cards import ModelCard, ModelId
 from motet_shared.serving.wire import Offer
-from motet_shared.stages import DECODE, PREPARE, ModelId, provider
-from motet_shared.strategy import ModelCard
+from motet_shared.stages import DECODE, PREPARE, provider
 
 NEW_SYSTEM_SECONDS = 30.0
 """How long a version waits for a service that nothing has needed before."""
@@ -17,7 +17,7 @@ class Versions:
 
     def __init__(self) -> None:
         self.cards: dict[str, ModelCard] = {}
-        """By pair. One whose services are down stays, since asking for it is no client's fault."""
+        """By name. One whose services are down stays, since asking for it is no client's fault."""
         self._first_seen: dict[ModelId, float] = {}
 
     def choose(self, offers: Sequence[Offer], provided: Collection[tuple[str, ModelId]]) -> bool:
@@ -35,8 +35,8 @@ class Versions:
         votes = Counter(model for offer in offers for model in offer.current)
 
         def drawbacks(model: ModelId) -> tuple[int, int, bool]:
-            present = self.cards.get(model.pair)
-            expected = {name for name, held in provided if held.pair == model.pair}
+            present = self.cards.get(model.name)
+            expected = {name for name, held in provided if held.name == model.name}
             needed = providers(servable[model])
             if present and now - self._first_seen[model] < NEW_SYSTEM_SECONDS:
                 expected |= needed - providers(present)
@@ -44,7 +44,7 @@ class Versions:
             return lacking, -votes[model], not present or present.version != model.version
 
         worst_first = sorted(servable, key=drawbacks, reverse=True)
-        self.cards |= {model.pair: servable[model] for model in worst_first}
+        self.cards |= {model.name: servable[model] for model in worst_first}
         return bool(servable)
 
 

@@ -1,7 +1,7 @@
 """Where the arms differ: recent texts, translated by each arm when the operator asks."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 import msgspec
 
@@ -9,23 +9,28 @@ from motet_gateway.experiments.assignment import Splitter
 from motet_gateway.experiments.records import Ballot, Sample, Tables
 from motet_gateway.experiments.registry import check_arms
 from motet_gateway.experiments.schema import Difference, Differences, Experiment, Vote
-from motet_gateway.experiments.trial import SAMPLES
+from motet_gateway.experiments.trial import SAMPLES, Answer
 from motet_gateway.store import Put, Store
-from motet_gateway.translation.pipeline import Pipeline
-from motet_gateway.translation.strategies import find_strategy
+from motet_shared.cards import ModelCard
 from motet_shared.errors import InputError, UnavailableError
 
 
-async def find_differences(store: Store, pipeline: Pipeline, experiment: Experiment) -> Differences:
+async def find_differences(
+    store: Store,
+    experiment: Experiment,
+    cards: Sequence[ModelCard],
+    translate: Callable[[ModelCard, str, Sequence[str]], Awaitable[Answer]],
+) -> Differences:
+    """`translate` takes a model, the name of a strategy, and texts."""
     samples = await _recent_samples(store, experiment)
     rows = []
-    for card in await pipeline.transport.cards():
+    for card in cards:
         sources = [sample.source for sample in samples if sample.pair == card.pair]
         if not sources:
             continue
         columns = {}
         for name, arm in experiment.plan.arms.items():
-            answer = await pipeline.translate(card, find_strategy(card, arm.strategy), sources)
+            answer = await translate(card, arm.strategy, sources)
             if answer.degraded:  # these would not be the arm's translations
                 raise UnavailableError(f"{answer.degraded[0]} did not answer: try again shortly")
             columns[name] = answer.texts

@@ -11,9 +11,8 @@ from msgspec.structs import replace
 from motet_gateway.errors import HttpError
 from motet_gateway.experiments.schema import Experiment, Plan
 from motet_gateway.store import Store
-from motet_gateway.translation.strategies import DEFAULT_STRATEGY
+from motet_shared.cards import ModelCard
 from motet_shared.errors import InputError
-from motet_shared.strategy import ModelCard
 
 _ENTRY = ("experiments", "all")
 
@@ -91,19 +90,14 @@ class Registry:
                 return experiment
 
 
-def default_strategy(experiments: Iterable[Experiment], card: ModelCard) -> str:
+def promoted_strategy(experiments: Iterable[Experiment], card: ModelCard) -> str | None:
     """The strategy last promoted for the pair, among those that its model has."""
-    strategy = DEFAULT_STRATEGY
-    for experiment in experiments:
-        if experiment.promoted and experiment.plan.covers(card.pair):
-            promoted = experiment.plan.arms[experiment.promoted].strategy
-            if offers(card, promoted):
-                strategy = promoted
-    return strategy
-
-
-def offers(card: ModelCard, strategy: str) -> bool:
-    return strategy in card.strategies or strategy in card.systems
+    promoted = [
+        experiment.plan.arms[experiment.promoted].strategy
+        for experiment in experiments
+        if experiment.promoted and experiment.plan.covers(card.pair)
+    ]
+    return next(filter(card.has_strategy, reversed(promoted)), None)
 
 
 def check_arms(experiment: Experiment, arms: Iterable[str]) -> None:

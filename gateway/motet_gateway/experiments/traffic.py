@@ -1,31 +1,24 @@
-"""The hook around every translation. It reads only memory, and never waits for the store."""
+"""Assigns requests before translation and records them after it, without waiting for the store."""
 
 import time
-from collections.abc import Sequence
-from typing import Generic, NamedTuple
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 
 from motet_gateway.experiments.journal import Journal
 from motet_gateway.experiments.records import UNASSIGNED, Item, new_ids
-from motet_gateway.experiments.registry import Registry, default_strategy
-from motet_gateway.experiments.schema import Assignment, Experiment
+from motet_gateway.experiments.registry import Registry
+from motet_gateway.experiments.schema import Experiment
 from motet_gateway.experiments.shadows import Shadows
-from motet_gateway.experiments.trial import Answer, Result, Translate, Trial
+from motet_gateway.experiments.trial import Answer, Enrolment, Translate, Trial
 from motet_gateway.store import Change, Store
+from motet_shared.cards import ModelCard
 from motet_shared.serving.batching import Batcher
-from motet_shared.strategy import ModelCard
 
 SYNC_SECONDS = 0.2
 """How often a gateway reads the experiments and writes its journal."""
 
 SETTLE_SECONDS = 2.5 * SYNC_SECONDS
 """Gateways know nothing of each other, so one waits this long for the rest to catch up."""
-
-
-class Served(NamedTuple, Generic[Result]):
-    result: Result
-    strategy: str
-    ids: list[str]
-    experiment: Assignment | None = None
 
 
 class Experiments:
@@ -37,38 +30,39 @@ class Experiments:
         self.shadows = Shadows()
         self.trials: dict[str, Trial] = {}
         """The running experiments, by their salt."""
-        self._promoted: list[Experiment] = []
+        self.promoted: list[Experiment] = []
         # One at a time, or an older reading of the experiments could undo a newer one.
         self._batcher = Batcher(slots=1, smallest=256, largest=256)
 
-    async def serve(
-        self,
-        card: ModelCard,
-        strategy: str | None,
-        user: str | None,
-        sources: Sequence[str],
-        translate: Translate[Result],
-    ) -> Served[Result]:
-        """Translates by the request's own strategy, or else its arm's, or else the default."""
+    def assign(self, card: ModelCard, user: str | None) -> Enrolment | None:
+        """The request's arm, if a running experiment takes it in."""
+        return next(filter(None, (each.assign(card, user) for each in self.trials.values())), None)
+
+    @contextmanager
+    def serving(self, enrolment: Enrolment | None) -> Iterator[None]:
+        """Holds shadow arms back while a request is translated, and measures it for its arm."""
         self.shadows.begun += 1
         try:
-            if strategy is None:
-                for trial in self.trials.values():
-                    if unit := trial.assign(card, user):
-                        experiment = trial.experiment
-                        result = await trial.run(unit, translate)
-                        trial.shadow(sources, result, translate)
-                        return Served(
-                            result,
-                            experiment.plan.arms[unit.arm].strategy,
-                            trial.shelve(unit, card.pair, sources, result, self.keep_corrections),
-                            Assignment(experiment.name, unit.arm),
-                        )
-                strategy = default_strategy(self._promoted, card)
-            result = await translate(strategy)
-            return Served(result, strategy, self._unassigned_ids(card.pair, sources, result))
+            with enrolment.measuring() if enrolment else nullcontext():
+                yield
         finally:
             self.shadows.ended += 1
+
+    def record(
+        self,
+        enrolment: Enrolment | None,
+        pair: str,
+        sources: Sequence[str],
+        answer: Answer,
+        shadow: Translate,
+    ) -> list[str]:
+        """Counts an answer, queues the shadow arms, and returns an id for each translation."""
+        if enrolment is None:
+            return self._unassigned_ids(pair, sources, answer)
+        trial, unit = enrolment.trial, enrolment.unit
+        trial.count_answer(unit, enrolment.seconds, answer)
+        trial.shadow(sources, answer, shadow)
+        return trial.keep(unit, pair, sources, answer, self.keep_corrections)
 
     async def sync(self) -> None:
         """Takes up what has started or stopped, and writes what has been served."""
@@ -84,7 +78,7 @@ class Experiments:
 
     async def _sync(self, callers: list[None]) -> list[None]:
         experiments = (await self.registry.read()).values()
-        self._promoted = [each for each in experiments if each.promoted]
+        self.promoted = [each for each in experiments if each.promoted]
         running = {each.salt: each for each in experiments if not each.stopped}
         for salt in self.trials.keys() - running.keys():
             self.trials.pop(salt).close()

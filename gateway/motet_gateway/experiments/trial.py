@@ -2,18 +2,19 @@
 
 import secrets
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from motet_gateway.experiments.assignment import Splitter, Unit
 from motet_gateway.experiments.journal import Journal
 from motet_gateway.experiments.records import Item, Sample, Tables, Tally, new_ids
-from motet_gateway.experiments.registry import offers
-from motet_gateway.experiments.schema import Experiment
+from motet_gateway.experiments.schema import Assignment, Experiment
 from motet_gateway.experiments.shadows import Shadows
+from motet_shared.cards import ModelCard
 from motet_shared.errors import InputError
-from motet_shared.strategy import ModelCard
 
 SAMPLES = 100
 """How many recent texts are kept in each period, for comparing the arms."""
@@ -37,9 +38,38 @@ class Answer(Protocol):
     def degraded(self) -> Sequence[str]: ...
 
 
-Result = TypeVar("Result", bound=Answer)
-Translate = Callable[[str], Awaitable[Result]]
+Translate = Callable[[str], Awaitable[Answer]]
 """Translates a request by the named strategy."""
+
+
+@dataclass
+class Enrolment:
+    """One request's place in a trial."""
+
+    trial: "Trial"
+    unit: Unit
+    seconds: float = 0.0
+
+    @property
+    def strategy(self) -> str:
+        return self.trial.experiment.plan.arms[self.unit.arm].strategy
+
+    @property
+    def assignment(self) -> Assignment:
+        return Assignment(self.trial.experiment.name, self.unit.arm)
+
+    @contextmanager
+    def measuring(self) -> Iterator[None]:
+        """Times the translation, or counts its failure against the arm."""
+        start = time.perf_counter()
+        try:
+            yield
+        except InputError:
+            raise  # the client's fault, and no arm's
+        except Exception:
+            self.trial.count_request(self.unit).errors += 1
+            raise
+        self.seconds = time.perf_counter() - start
 
 
 class Trial:
@@ -65,28 +95,20 @@ class Trial:
         self._open = False
         self._journal.drop(self.tables.drop_text(time.time()))
 
-    def assign(self, card: ModelCard, user: str | None) -> Unit | None:
+    def assign(self, card: ModelCard, user: str | None) -> Enrolment | None:
         """Nobody takes part on a model that lacks an arm's strategy."""
-        model = card.pair, card.version
+        model = card.name, card.version
         if model not in self._applies:
             plan = self.experiment.plan
-            able = all(offers(card, arm.strategy) for arm in plan.arms.values())
+            able = all(card.has_strategy(arm.strategy) for arm in plan.arms.values())
             self._applies[model] = able and plan.covers(card.pair)
-        return self._splitter.assign(user) if self._applies[model] else None
+        unit = self._splitter.assign(user) if self._applies[model] else None
+        return Enrolment(self, unit) if unit else None
 
-    async def run(self, unit: Unit, translate: Translate[Result]) -> Result:
-        """Translates by the unit's arm, and counts the request."""
-        try:
-            result = await self._timed(unit.arm, translate)
-        except InputError:
-            raise  # the client's fault, and no arm's
-        except Exception:
-            self._enrol(unit).errors += 1
-            raise
-        self._enrol(unit)
-        return result
+    def count_answer(self, unit: Unit, seconds: float, answer: Answer) -> None:
+        self.count_request(unit).answered(seconds, bool(answer.degraded))
 
-    def shelve(
+    def keep(
         self, unit: Unit, pair: str, sources: Sequence[str], answer: Answer, with_sources: bool
     ) -> list[str]:
         """Keeps translations for feedback, and returns their ids."""
@@ -102,33 +124,29 @@ class Trial:
                 self._sample(now, pair, sources)
         return ids
 
-    def shadow(self, sources: Sequence[str], served: Answer, translate: Translate[Answer]) -> None:
+    def shadow(self, sources: Sequence[str], served: Answer, translate: Translate) -> None:
         for arm in self._shadow_arms:
             small = sum(map(len, sources)) <= _SHADOW_CHARACTERS
             if not (small and self._shadows.offer(partial(self._compare, arm, served, translate))):
                 self._tally(arm).dropped += 1
 
-    async def _compare(self, arm: str, served: Answer, translate: Translate[Answer]) -> None:
+    async def _compare(self, arm: str, served: Answer, translate: Translate) -> None:
         if not self._open:
             return
+        start = time.perf_counter()
         try:
-            answer = await self._timed(arm, translate)
+            answer = await translate(self.experiment.plan.arms[arm].strategy)
         except Exception:
             self._tally(arm).errors += 1
         else:
             tally = self._tally(arm)
+            tally.answered(time.perf_counter() - start, bool(answer.degraded))
             for ours, theirs in zip(answer.texts, served.texts, strict=True):
                 tally.compared += 1
                 tally.disagreed += ours.text != theirs.text
         self._tally(arm).requests += 1
 
-    async def _timed(self, arm: str, translate: Translate[Result]) -> Result:
-        start = time.perf_counter()
-        result = await translate(self.experiment.plan.arms[arm].strategy)
-        self._tallies[arm].answered(time.perf_counter() - start, bool(result.degraded))
-        return result
-
-    def _enrol(self, unit: Unit) -> Tally:
+    def count_request(self, unit: Unit) -> Tally:
         tally = self._tally(unit.arm)
         tally.requests += 1
         if not unit.user:

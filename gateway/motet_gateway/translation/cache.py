@@ -11,12 +11,12 @@ import msgspec
 from redis import RedisError
 from redis.asyncio import Redis
 
+from motet_shared.cards import ModelId
 from motet_shared.errors import InputError, UnavailableError
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 from motet_shared.serving import metrics, wire
 from motet_shared.serving.batching import Batcher
-from motet_shared.stages import ModelId
 from motet_shared.strategy import Strategy
 
 _PATIENCE_SECONDS = 0.25

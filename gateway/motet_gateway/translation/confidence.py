@@ -1,7 +1,7 @@
-"""How much of a translation a person's would share: a logistic model that training fits on dev.
+"""Confidence: a logistic model, fitted on dev, of a translation's word overlap with a reference.
 
-Strategies have features of their own, so the signals come from one more list, the witness, which
-is decoded in the same way whatever the strategy.
+Each strategy has different features, so the signals come from a baseline n-best list, which is
+decoded in the same way whatever the strategy.
 """
 
 import math
@@ -10,16 +10,17 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from motet_shared.cards import ModelCard
 from motet_shared.documents import SentenceLayout
 from motet_shared.nbest import NBest
-from motet_shared.strategy import Decoding, ModelCard
+from motet_shared.strategy import Decoding
 
 _BASELINE_SIZE = 20
 
 
 def baseline_decoding(card: ModelCard) -> Decoding:
     fast = card.strategies.get("fast")
-    return replace(fast.decodings[0] if fast else Decoding(card.systems[0]), nbest=_BASELINE_SIZE)
+    return replace(fast.decodings[0] if fast else Decoding(card.fallbacks[0]), nbest=_BASELINE_SIZE)
 
 
 def signals(layout: SentenceLayout, answer: NBest, baseline_nbest: NBest) -> dict[str, float]:

@@ -8,36 +8,62 @@ from msgspec.structs import replace
 
 from motet_gateway.translation.confidence import baseline_decoding, confidence, signals
 from motet_gateway.translation.explanation import Explanation, Hypothesis, SentenceExplanation
-from motet_gateway.translation.pipeline import Run, Trace
+from motet_gateway.translation.pipeline import PipelineOutput, Run, Trace
+from motet_gateway.translation.routing import Route
+from motet_shared.cards import ModelCard, ModelId
 from motet_shared.combining import NetworkView, network_step
-from motet_shared.documents import FinishOptions, SentenceLayout, Translated
+from motet_shared.documents import Finished, SentenceLayout, Translated
 from motet_shared.errors import UnavailableError
 from motet_shared.nbest import UNLINKED, NBest
 from motet_shared.sentence import Sentence
-from motet_shared.stages import FINISH, SHOW_NETWORK, Candidates, ModelId, Transport
-from motet_shared.strategy import ModelCard, Strategy
+from motet_shared.speech.contracts import Cleaned
+from motet_shared.stages import FINISH, SHOW_NETWORK, Candidates, Transport
+from motet_shared.strategy import Strategy
 from motet_shared.symbols import marker
 from motet_shared.text.spans import MASK
 
 _DIGITS = 4
 
 
+async def explain_route(
+    transport: Transport,
+    route: Route,
+    outputs: Sequence[PipelineOutput],
+    cleaned: Sequence[Cleaned] | None,
+) -> list[Explanation]:
+    """Explains each text, from the traced output of each leg."""
+    *earlier, last = [
+        await Explainer(transport, card, strategy, output.trace).explain()
+        for (card, strategy), output in zip(route.legs, outputs, strict=True)
+        if output.trace
+    ]
+    for first in earlier:
+        last = list(map(_after_pivot, first, outputs[0].texts, last))
+    if cleaned:
+        last = [replace(each, speech=heard) for each, heard in zip(last, cleaned, strict=True)]
+    return last
+
+
+def _after_pivot(first: Explanation, pivot: Finished, second: Explanation) -> Explanation:
+    both = first.confidence and second.confidence and round(first.confidence * second.confidence, 4)
+    return replace(second, pivot=pivot.text, confidence=both)
+
+
 class Explainer:
-    """A part whose service is away is left null."""
+    """Explains one model's work. A field whose service is down stays null."""
 
     def __init__(
         self,
         transport: Transport,
         card: ModelCard,
         strategy: Strategy,
-        finish: FinishOptions,
         trace: Trace,
     ) -> None:
         self._transport = transport
         self._card = card
         self._model = ModelId.of(card)
         self._strategy = strategy
-        self._finish = replace(finish, alternatives=0)
+        self._finish = replace(trace.finish, alternatives=0)
         self._trace = trace
         self._sentences = [each for document in trace.documents for each in document.sentences]
         self._layouts = [each for document in trace.documents for each in document.layouts]
@@ -90,7 +116,7 @@ class Explainer:
 
     async def _confidences(self) -> Sequence[float | None]:
         if weights := self._card.confidence:
-            run = Run(self._transport, self._model, self._sentences)
+            run = Run(self._transport, self._card, self._sentences)
             await run.decode(baseline_decoding(self._card))
             for baseline_lists in run.lists.values():
                 found = map(signals, self._layouts, self._trace.answers, baseline_lists)

@@ -1,4 +1,4 @@
-"""What the dispatcher takes and gives."""
+"""What the translation service takes and gives."""
 
 from collections.abc import Mapping
 from typing import Annotated
@@ -71,7 +71,7 @@ class Translation(Struct, frozen=True):
 
 
 class TranslationResult(Struct, frozen=True):
-    """The translations of an order, and what made them."""
+    """The translations of one request, and what made them."""
 
     translations: list[Translation]
     strategy: str

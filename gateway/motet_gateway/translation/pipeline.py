@@ -7,7 +7,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple, Protocol
 
+from msgspec.structs import replace
+
 from motet_gateway.translation.strategies import answer_names, sized_for
+from motet_shared.cards import ModelCard, ModelId
 from motet_shared.documents import Document, Finished, FinishOptions, PrepareOptions, Translated
 from motet_shared.errors import UnavailableError
 from motet_shared.nbest import NBest
@@ -21,7 +24,6 @@ from motet_shared.stages import (
     PREPARE,
     STEP_STAGES,
     Item,
-    ModelId,
     NoOptions,
     Options,
     Result,
@@ -31,12 +33,12 @@ from motet_shared.stages import (
     candidates,
     provider,
 )
-from motet_shared.strategy import Decoding, ModelCard, Step, Strategy
+from motet_shared.strategy import Decoding, Step, Strategy
 
 # Only this many sentences of a request hold their intermediate lists at once.
 _WINDOW = 512
 
-# A stage that an answer can do without leaves time to finish that answer.
+# An optional stage gets this share of the time left, so that the answer can still be finished.
 _SHARE_OF_TIME = 0.75
 
 PLAIN_PREPARE = PrepareOptions()
@@ -61,16 +63,11 @@ class Cache(Protocol):
     async def aclose(self) -> None: ...
 
 
-class Translations(NamedTuple):
-    texts: list[Finished]
-    degraded: list[str]
-    """The services that did not answer."""
-
-
 @dataclass
 class Trace:
     """How a translation came about. The pipeline fills it in."""
 
+    finish: FinishOptions = PLAIN_FINISH
     documents: list[Document] = field(default_factory=list)
     lists: list[dict[str, NBest]] = field(default_factory=list)
     """For each sentence of the documents in turn, every list that was made, by name."""
@@ -83,18 +80,26 @@ class Trace:
         self.seconds[name] = self.seconds.get(name, 0.0) + time.perf_counter() - since
 
 
+class PipelineOutput(NamedTuple):
+    texts: list[Finished]
+    degraded: list[str]
+    """The services that did not answer."""
+    trace: Trace | None = None
+
+
 class Run:
-    """The lists that a strategy has made for some sentences."""
+    """Follows a strategy for some sentences, and holds the n-best lists that it makes."""
 
     def __init__(
         self,
         transport: Transport,
-        model: ModelId,
+        card: ModelCard,
         sentences: Sequence[Sentence],
         trace: Trace | None = None,
     ) -> None:
         self._transport = transport
-        self._model = model
+        self._card = card
+        self._model = ModelId.of(card)
         self._sentences = sentences
         self._trace = trace or Trace()
         self._parsing = asyncio.Lock()
@@ -104,26 +109,34 @@ class Run:
         self.degraded: set[str] = set()
 
     async def follow(self, strategy: Strategy) -> None:
-        """Each step starts as soon as its inputs are made."""
-        if len(strategy.decodings) == 1:  # tasks would cost more turns of the loop
-            await self.decode(strategy.decodings[0])
-            for step in strategy.steps:
-                await self.apply(step)
-            return
+        """Makes each list that it does not yet hold, as soon as that list's inputs are made."""
+        plan: list[Decoding | Step] = [*strategy.decodings, *strategy.steps]
+        missing = [each for each in plan if each.output not in self.lists]
 
-        async def apply_when_ready(step: Step) -> None:
-            for name in filter(making.__contains__, step.inputs):
-                await making[name]
-            await self.apply(step)
+        async def make(each: Decoding | Step) -> None:
+            if isinstance(each, Decoding):
+                return await self.decode(each)
+            for name in filter(tasks.__contains__, each.inputs):
+                await tasks[name]
+            return await self.apply(each)
 
-        making = {one.system: asyncio.create_task(self.decode(one)) for one in strategy.decodings}
-        making |= {one.output: asyncio.create_task(apply_when_ready(one)) for one in strategy.steps}
-        await asyncio.gather(*making.values())
-        for name in filter(self.lists.__contains__, making):  # as planned, not as they came
-            self.lists[name] = self.lists.pop(name)
+        # The last needs no task, which saves a lone decoder some turns of the event loop.
+        tasks = {each.output: asyncio.create_task(make(each)) for each in missing[:-1]}
+        try:
+            if missing:
+                await make(missing[-1])
+            for task in tasks.values():
+                await task
+        finally:
+            for task in tasks.values():
+                task.cancel()
+        for each in plan:  # in the order of the plan, not of arrival
+            if each.output in self.lists:
+                self.lists[each.output] = self.lists.pop(each.output)
 
     async def decode(self, decoding: Decoding) -> None:
-        sentences = await self._with_trees() if decoding.needs_tree else self._sentences
+        needs_tree = self._card.needs_tree(decoding.system)
+        sentences = await self._with_trees() if needs_tree else self._sentences
         lists = await self._try(DECODE, decoding, sentences, decoding.system)
         if lists is not None:
             self.lists[decoding.system] = lists
@@ -137,16 +150,16 @@ class Run:
         if lists is not None:
             self.lists[step.output] = lists
 
-    async def answers(self, strategy: Strategy, systems: Sequence[str]) -> list[NBest]:
-        """The strategy's answers or, if it is left with nothing, those of another system."""
+    async def answers(self, strategy: Strategy) -> list[NBest]:
+        """The strategy's answers or, if none of its systems answers, a fallback system's."""
         await self.follow(strategy)
         names = answer_names(strategy)
-        for name in (*names, *systems):
+        for name in (*names, *self._card.fallbacks):
             if not self.lists and name not in names:
                 await self.decode(Decoding(name))
             if name in self.lists:
                 return self.lists[name]
-        raise UnavailableError(f"no decoder for {self._model.pair} answered: try again shortly")
+        raise UnavailableError(f"no decoder for {self._model.name} answered: try again shortly")
 
     def by_sentence(self) -> list[dict[str, NBest]]:
         return [
@@ -155,7 +168,7 @@ class Run:
         ]
 
     async def _with_trees(self) -> Sequence[Sentence]:
-        """The sentences, parsed once for all decoders, or as they are if the parser is away."""
+        """The sentences, parsed once for all decoders, or as they are if the parser is down."""
         async with self._parsing:
             if self._parsed is None:
                 parsed = await self._try(PARSE, NoOptions(), self._sentences, PARSE.name)
@@ -194,7 +207,7 @@ class Pipeline:
         finish: FinishOptions = PLAIN_FINISH,
         prepare: PrepareOptions = PLAIN_PREPARE,
         trace: Trace | None = None,
-    ) -> Translations:
+    ) -> PipelineOutput:
         """With a trace to fill in, every list is made anew, and none comes from the cache."""
         model = ModelId.of(card)
         strategy = sized_for(strategy, finish.alternatives)
@@ -222,7 +235,7 @@ class Pipeline:
             trace.documents, trace.answers = documents, answers
         for name in degraded:
             metrics.DEGRADED.labels(name).inc()
-        return Translations(finished, sorted(degraded))
+        return PipelineOutput(finished, sorted(degraded), trace)
 
     async def _answer(
         self,
@@ -237,12 +250,14 @@ class Pipeline:
         cache = None if trace else self._cache
         known: Sequence[NBest | None] = [None] * len(sentences)
         if cache:
+            if all(system.takes == "tokens" for system in card.systems.values()):
+                sentences = [replace(each, text="") for each in sentences]  # "Hi" can answer "hi"
             known = await cache.read(model, strategy, sentences)
         new = [sentence for sentence, hit in zip(sentences, known, strict=True) if hit is None]
         answers: list[NBest] = []
         if new:
-            run = Run(self.transport, model, new, trace)
-            answers = await run.answers(strategy, card.systems)
+            run = Run(self.transport, card, new, trace)
+            answers = await run.answers(strategy)
             degraded |= run.degraded
             if trace:
                 trace.lists += run.by_sentence()

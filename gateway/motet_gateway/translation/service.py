@@ -1,13 +1,14 @@
-"""The one path from texts to their translations, for every route and for the Python API."""
+"""The one path from texts to their translations, for every HTTP route and the Python API."""
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from msgspec.structs import replace
 
 from motet_gateway.experiments.records import new_ids
-from motet_gateway.experiments.traffic import Experiments, Served
-from motet_gateway.translation.job import Job, Outcome
+from motet_gateway.experiments.traffic import Experiments
+from motet_gateway.translation.explain import explain_route
 from motet_gateway.translation.options import (
     AUTO,
     DetectedLanguage,
@@ -15,80 +16,146 @@ from motet_gateway.translation.options import (
     TranslationOptions,
     TranslationResult,
 )
-from motet_gateway.translation.pipeline import Pipeline
-from motet_gateway.translation.routing import Directions
+from motet_gateway.translation.pipeline import Pipeline, PipelineOutput, Trace
+from motet_gateway.translation.routing import Directions, Route, named_route, resolve_route
 from motet_gateway.translation.speech import clean_speech
-from motet_shared.languages import resolve_language
+from motet_shared.cards import ModelCard, ModelId
+from motet_shared.documents import FinishOptions, PrepareOptions
+from motet_shared.languages import resolve_language, resolve_script
+from motet_shared.serving import metrics
+from motet_shared.serving.batching import Batcher
 from motet_shared.speech.contracts import Utterance
-from motet_shared.stages import ModelId
-from motet_shared.strategy import ModelCard
+from motet_shared.strategy import Strategy
 from motet_shared.text.conversion import convert_script
 from motet_shared.text.markup import visible_text
 
 Input = str | Utterance
 
+_LONGEST_MERGED_TEXT = 200
+_MOST_MERGED_TEXTS = 32
+_UNLIMITED = 1_000_000
+
 
 class TranslationService:
-    """Sorts texts by language, and gives each language's to its models."""
-
     def __init__(self, pipeline: Pipeline, experiments: Experiments | None = None) -> None:
+        self.transport = pipeline.transport
         self._pipeline = pipeline
         self._experiments = experiments
+        self._batcher = Batcher(_UNLIMITED, smallest=_MOST_MERGED_TEXTS, largest=_MOST_MERGED_TEXTS)
 
     async def directions(self) -> Directions:
-        return Directions(await self._pipeline.transport.cards())
+        return Directions(await self.transport.cards())
 
     async def translate(
-        self, inputs: Sequence[Input], order: TranslationOptions
+        self, inputs: Sequence[Input], options: TranslationOptions
     ) -> TranslationResult:
+        """With the source `auto`, the texts of each language take a route of their own."""
         directions = await self.directions()
-        if order.source.lower() != AUTO:
-            return await self._deliver(directions.models(order.source, order.target), inputs, order)
+        if options.source.lower() != AUTO:
+            models = directions.models(options.source, options.target)
+            return await self._translate(models, inputs, options)
 
-        detected = await asyncio.to_thread(_detect, directions, inputs, order)
+        detected = await asyncio.to_thread(_detect, directions, inputs, options)
         groups: dict[str, list[Input]] = {}
         for each, found in zip(inputs, detected, strict=True):
             groups.setdefault(found.language, []).append(each)
         # Every direction is checked before any work is done.
-        models = {code: directions.models(code, order.target) for code in groups}
-        parts = {code: await self._deliver(models[code], groups[code], order) for code in groups}
+        cards = {code: directions.models(code, options.target) for code in groups}
+        parts = {code: await self._translate(cards[code], groups[code], options) for code in groups}
         remaining = {code: iter(part.translations) for code, part in parts.items()}
         translations = [replace(next(remaining[one.language]), detected=one) for one in detected]
-        return _joined(translations, [part for part in parts.values() if part.models], order)
+        return _joined(translations, [part for part in parts.values() if part.models], options)
 
-    async def _deliver(
-        self, cards: Sequence[ModelCard], inputs: Sequence[Input], order: TranslationOptions
+    async def _translate(
+        self, models: Sequence[ModelCard], inputs: Sequence[Input], options: TranslationOptions
     ) -> TranslationResult:
-        if not cards:
-            return _joined(await asyncio.to_thread(_untranslated, inputs, order), [], order)
+        if not models:
+            return _joined(await asyncio.to_thread(_untranslated, inputs, options), [], options)
+        experiments = self._experiments if len(models) == 1 else None
+        route = resolve_route(models, options, experiments)
         texts, cleaned = list(map(_text, inputs)), None
-        if options := order.speech_options:
+        if speech := options.speech_options:
             heard = [Utterance.of(each) if isinstance(each, str) else each for each in inputs]
-            cleaned = await clean_speech(self._pipeline.transport, cards[0], heard, options)
+            cleaned = await clean_speech(self.transport, models[0], heard, speech)
             texts = [each.text for each in cleaned]
 
-        job = Job(self._pipeline, cards, texts, order)
-        outcome, _, ids, experiment = await self._serve(job)
-        explanations = await outcome.explain(cleaned) if order.explain else [None] * len(texts)
+        async def shadow(strategy: str) -> PipelineOutput:
+            return (await self._follow(named_route(models, options, strategy), texts, options))[-1]
+
+        with experiments.serving(route.enrolment) if experiments else nullcontext():
+            outputs = await self._follow(route, texts, options)
+        if experiments:
+            ids = experiments.record(route.enrolment, models[0].pair, texts, outputs[0], shadow)
+        else:
+            ids = new_ids(len(texts))
+
         translations = [
-            Translation(finished.text, key, finished.alternatives, explanation=explanation)
-            for finished, key, explanation in zip(outcome.texts, ids, explanations, strict=True)
+            Translation(finished.text, key, finished.alternatives)
+            for finished, key in zip(outputs[-1].texts, ids, strict=True)
         ]
-        models = [str(ModelId.of(card)) for card in cards]
+        if options.explain:
+            explained = await explain_route(self.transport, route, outputs, cleaned)
+            translations = [
+                replace(each, explanation=explanation)
+                for each, explanation in zip(translations, explained, strict=True)
+            ]
         return TranslationResult(
-            translations, outcome.strategy, models, outcome.degraded, experiment
+            translations,
+            route.strategy_name,
+            [str(ModelId.of(card)) for card in models],
+            sorted({service for output in outputs for service in output.degraded}),
+            route.enrolment.assignment if route.enrolment else None,
         )
 
-    async def _serve(self, job: Job) -> Served[Outcome]:
-        """Experiments and promotions are about one model, so a pivot takes no part in them."""
-        order = job.order
-        if self._experiments and len(job.cards) == 1:
-            named = None if order.strategy is None else order.strategy_name
-            return await self._experiments.serve(
-                job.cards[0], named, order.user, job.texts, job.run
+    async def _follow(
+        self, route: Route, texts: Sequence[str], options: TranslationOptions
+    ) -> list[PipelineOutput]:
+        """The output of each leg of the route."""
+        glossary, outputs = tuple(options.glossary.items()), list[PipelineOutput]()
+        for number, (card, strategy) in enumerate(route.legs, 1):
+            if outputs:
+                texts = [each.text for each in outputs[-1].texts]
+                # The first model has put the final wording in, and the second must leave it alone.
+                glossary = tuple((wording, wording) for _, wording in glossary)
+            finish = FinishOptions()
+            if number == len(route.legs):
+                finish = FinishOptions(options.alternatives, resolve_script(options.target))
+            prepare = PrepareOptions(
+                html=options.html,
+                glossary=glossary,
+                script=finish.script,
+                drop_unknown=options.drop_unknown,
             )
-        outcome = await job.run(order.strategy_name)
-        return Served(outcome, outcome.strategy, new_ids(len(job.texts)))
+            trace = Trace(finish) if options.explain else None
+            outputs.append(await self._run(card, strategy, texts, finish, prepare, trace))
+        return outputs
+
+    async def _run(
+        self,
+        card: ModelCard,
+        strategy: Strategy,
+        texts: Sequence[str],
+        finish: FinishOptions,
+        prepare: PrepareOptions,
+        trace: Trace | None,
+    ) -> PipelineOutput:
+        """Short requests that arrive in one turn of the event loop run as one batch.
+
+        Each stage then runs many times while its code is in the processor's cache. A request is
+        never delayed to fill a batch.
+        """
+        if trace or len(texts) != 1 or len(texts[0]) > _LONGEST_MERGED_TEXT:
+            return await self._pipeline.translate(card, strategy, texts, finish, prepare, trace)
+
+        async def together(texts: list[str]) -> list[PipelineOutput]:
+            output = await self._pipeline.translate(card, strategy, texts, finish, prepare)
+            for service in output.degraded:
+                metrics.DEGRADED.labels(service).inc(len(texts) - 1)  # the pipeline counted one
+            return [PipelineOutput([each], output.degraded) for each in output.texts]
+
+        # A strategy has no hash. Its id is safe for as long as the call holds it.
+        key = card.name, card.version, id(strategy), finish, prepare
+        return (await self._batcher.submit(key, together, texts))[0]
 
 
 def _text(each: Input) -> str:
@@ -96,25 +163,25 @@ def _text(each: Input) -> str:
 
 
 def _detect(
-    directions: Directions, inputs: Sequence[Input], order: TranslationOptions
+    directions: Directions, inputs: Sequence[Input], options: TranslationOptions
 ) -> list[DetectedLanguage]:
-    texts = map(visible_text, map(_text, inputs)) if order.html else map(_text, inputs)
-    return directions.detect(texts, otherwise=resolve_language(order.target))
+    texts = map(visible_text, map(_text, inputs)) if options.html else map(_text, inputs)
+    return directions.detect(texts, otherwise=resolve_language(options.target))
 
 
-def _untranslated(inputs: Sequence[Input], order: TranslationOptions) -> list[Translation]:
+def _untranslated(inputs: Sequence[Input], options: TranslationOptions) -> list[Translation]:
     """Texts that are in the target language already."""
-    texts = [convert_script(_text(each), order.target, order.html) for each in inputs]
+    texts = [convert_script(_text(each), options.target, options.html) for each in inputs]
     return list(map(Translation, texts, new_ids(len(texts))))
 
 
 def _joined(
-    translations: list[Translation], parts: Sequence[TranslationResult], order: TranslationOptions
+    translations: list[Translation], parts: Sequence[TranslationResult], options: TranslationOptions
 ) -> TranslationResult:
     """Where languages went by different strategies or arms, it names those of the first."""
     return TranslationResult(
         translations,
-        strategy=parts[0].strategy if parts else order.strategy_name,
+        strategy=parts[0].strategy if parts else options.strategy_name,
         models=list(dict.fromkeys(model for part in parts for model in part.models)),
         degraded=sorted({service for part in parts for service in part.degraded}),
         experiment=parts[0].experiment if parts else None,

@@ -5,6 +5,7 @@ from itertools import islice
 
 from motet_gateway.translation.pipeline import Run
 from motet_gateway.translation.strategies import DEFAULT_STRATEGY, find_strategy
+from motet_shared.cards import ModelCard, ModelId
 from motet_shared.documents import PrepareOptions
 from motet_shared.speech.contracts import (
     SPEECH_STRATEGY,
@@ -13,8 +14,7 @@ from motet_shared.speech.contracts import (
     SpeechOptions,
     Utterance,
 )
-from motet_shared.stages import NORMALIZE, PREPARE, ModelId, Transport
-from motet_shared.strategy import ModelCard
+from motet_shared.stages import NORMALIZE, PREPARE, Transport
 
 JUDGING_STRATEGY = "fast"
 
@@ -51,8 +51,8 @@ async def translation_scores(
     """How well each text translates. A score is for each token, or the shortest would win."""
     model, texts = ModelId.of(card), [text.text for each in shortlists for text in each.texts]
     documents = await transport.call(PREPARE, model, PrepareOptions(), texts)
-    run = Run(transport, model, [each for document in documents for each in document.sentences])
-    answers = iter(await run.answers(find_strategy(card, JUDGING_STRATEGY), card.systems))
+    run = Run(transport, card, [each for document in documents for each in document.sentences])
+    answers = iter(await run.answers(find_strategy(card, JUDGING_STRATEGY)))
     scores = (
         sum(float(nbest.scores[0]) for nbest in islice(answers, len(document.sentences)))
         / max(sum(len(sentence.tokens) for sentence in document.sentences), 1)

@@ -1,29 +1,16 @@
-"""Choosing a model and a strategy for a request, and reading the strategy's plan."""
-
-from collections.abc import Sequence
+"""Looks a model's strategies up by name, and reads their plans."""
 
 from msgspec.structs import replace
 
-from motet_shared.errors import InputError, UnavailableError
-from motet_shared.languages import resolve_language
-from motet_shared.strategy import Decoding, ModelCard, Strategy
+from motet_shared.cards import ModelCard
+from motet_shared.errors import InputError
+from motet_shared.strategy import Decoding, Strategy
 from motet_shared.syntax import how_to_get_parser, parsed_languages
 
 DEFAULT_STRATEGY = "best"
 
 # Hypotheses that differ only in their tokens can read the same once they are finished.
 _HYPOTHESES_PER_ALTERNATIVE = 4
-
-
-def find_card(cards: Sequence[ModelCard], source: str, target: str) -> ModelCard:
-    pair = f"{resolve_language(source)}-{resolve_language(target)}"
-    for card in cards:
-        if card.pair == pair:
-            return card
-    if not cards:
-        raise UnavailableError("no model is being served: start a normalizer and a decoder")
-    pairs = ", ".join(card.pair for card in cards)
-    raise InputError(f"there is no model for {pair}: choose from {pairs}, or train one")
 
 
 def find_strategy(card: ModelCard, name: str) -> Strategy:
@@ -35,10 +22,10 @@ def find_strategy(card: ModelCard, name: str) -> Strategy:
     if parsed := parsed_languages(name, card.pair):
         remedy = ", ".join(map(how_to_get_parser, parsed))
         raise InputError(
-            f"the {card.pair} model was trained without {name[:40]}: {remedy}, then train again"
+            f"the {card.name} model was trained without {name[:40]}: {remedy}, then train again"
         )
     names = ", ".join(strategy_names(card))
-    raise InputError(f"the {card.pair} model has no strategy {name[:40]!r}: choose from {names}")
+    raise InputError(f"the {card.name} model has no strategy {name[:40]!r}: choose from {names}")
 
 
 def strategy_names(card: ModelCard) -> list[str]:

@@ -22,7 +22,7 @@ from motet_models.parts import LANGUAGE_MODEL, SOURCE_WORDS, TARGET_WORDS
 from motet_models.search.decoders.tuples import Tuple, train_tuples
 from motet_models.search.scorers.tuples import TUPLE_FEATURE
 from motet_models.search.searcher import Searcher
-from motet_models.systems.statistical import start_system
+from motet_models.search.storage import start_system
 from motet_shared.sentence import Sentence
 
 _SYSTEM = "tuple"

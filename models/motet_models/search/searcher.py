@@ -23,7 +23,7 @@ from motet_models.search.replay import Columns, number_words, replay
 from motet_models.search.scorers.language import LM_FEATURE
 from motet_models.search.scoring import Scorers, Search
 from motet_models.search.spec import DecoderInput, Driver
-from motet_models.systems.statistical import load_system, scope_of
+from motet_models.search.storage import load_system, scope_of
 from motet_shared.errors import InputError
 from motet_shared.nbest import NBest, weight_vector
 from motet_shared.sentence import MAX_SENTENCE_TOKENS, Sentence
@@ -76,8 +76,16 @@ class Searcher:
         workspace = Workspace(forest, beam._replace(threshold=threshold * self._nat), derivations)
         model = (self._spec.table, self._ranking, self._weights)
         return [
-            NBest(self._spell(words, added_words), tokens, links, offsets, self.names, *numbers)
-            for words, tokens, links, offsets, *numbers in _search_batch(
+            NBest(
+                self._spell(words, added_words),
+                tokens,
+                links,
+                offsets,
+                self.names,
+                features,
+                scores,
+            )
+            for words, tokens, links, offsets, features, scores in _search_batch(
                 driver, scorers, *model, batch, workspace, nbest
             )
         ]

@@ -9,7 +9,7 @@ from motet_models.casing import Truecaser
 from motet_services.normalizer.elements import mark_up
 from motet_shared.documents import SentenceLayout
 from motet_shared.languages.default import Language
-from motet_shared.nbest import UNLINKED
+from motet_shared.nbest import UNLINKED, Surface
 from motet_shared.numerals.finder import KINDS
 from motet_shared.sentence import Sentence
 from motet_shared.symbols import is_placeholder, marked_position, marker, placeholder
@@ -38,15 +38,19 @@ class Postprocessor:
         hypothesis: Sequence[str],
         links: Sequence[int],
         script: str = "",
+        surface: Surface = (),
     ) -> str:
+        """With a surface, the words keep the case and spacing that their system gave them."""
         spans = {span.position: span.text for span in sentence.spans}
         words, links, origins = _trace(sentence, hypothesis, links)
         verbatim = {at: spans[origin] for at, origin in origins.items() if origin in spans}
         copied = {at: origin for at, origin in origins.items() if origin not in spans}
-        cased = self._restore_case(words, copied, layout)
+        cased = [*map(str.lstrip, surface)] or self._restore_case(words, copied, layout)
         cased = [verbatim.get(at, word) for at, word in enumerate(cased)]
         kept = [at for at in verbatim if words[at] not in _QUANTITIES]
-        spaces = _source_spaces(words, cased, origins, layout) | _spaces_after_links(words)
+        spaces = {at: " " * word[0].isspace() for at, word in enumerate(surface)}
+        spaces = spaces or _source_spaces(words, cased, origins, layout)
+        spaces |= _spaces_after_links(words)
         spaced = space_tokens(self.target, self._in_script(cased, kept, script), verbatim, spaces)
         if layout.is_html:
             spaced = [

@@ -73,7 +73,8 @@ class Preprocessor:
             yield as_layout(self._gap(tokens, spans, piece.start))
             words = [[Word(*tokens[at], spans.get(at))] for at in piece]
             layout = SentenceLayout("", (), (), continues, is_html=options.html)
-            sentence, layout = _sentence(self._resolve(words, options), marked, layout)
+            groups = self._resolve(words, options)
+            sentence, layout = _sentence(groups, _text(words, groups), marked, layout)
             if any(_has_letters(token) for token in sentence.tokens):
                 yield sentence, layout
             else:
@@ -142,15 +143,27 @@ def _pieces(
                 yield piece, piece.start > sentence.start
 
 
+def _text(words: Sequence[Sequence[Word]], groups: Sequence[Sequence[Word]]) -> str:
+    """Words stay as they were typed, unless they were dropped or became spans."""
+    shown = (
+        word if group and not any(one.span for one in group) else group
+        for word, group in zip(words, groups, strict=True)
+    )
+    return "".join(
+        one.space + (MASK if one.span else one.written) for one in chain.from_iterable(shown)
+    ).lstrip()
+
+
 def _sentence(
-    groups: Sequence[Sequence[Word]], elements: Sequence[Element], layout: SentenceLayout
+    groups: Sequence[Sequence[Word]], text: str, elements: Sequence[Element], layout: SentenceLayout
 ) -> tuple[Sentence, SentenceLayout]:
     """Each group is the words that stand for one token, and elements are over those tokens."""
     words = [*chain.from_iterable(groups)]
     starts = [*accumulate(map(len, groups), initial=0)]
     sentence = Sentence(
-        tuple(placeholder(span.kind) if span else text.lower() for _, text, span, _ in words),
+        tuple(placeholder(span.kind) if span else word.lower() for _, word, span, _ in words),
         tuple(Span(at, one.span.text, one.span.target) for at, one in enumerate(words) if one.span),
+        text=text,
     )
     return sentence, replace(
         layout,

@@ -73,8 +73,13 @@ class Normalizer:
         """The best distinct texts. Different tokens can come to the same one."""
         texts: dict[str, None] = {}
         for rank in range(len(nbest)):
+            words, links, surface = (
+                nbest.hypothesis(rank),
+                nbest.alignment(rank),
+                nbest.surface(rank),
+            )
             text = self._postprocessor.write(
-                sentence, layout, nbest.hypothesis(rank), nbest.alignment(rank), options.script
+                sentence, layout, words, links, options.script, surface
             )
             texts[layout.before + text] = None
             if len(texts) > options.alternatives:

@@ -14,6 +14,8 @@ from prometheus_client import (
     multiprocess,
 )
 
+from motet_shared.cards import ModelCard
+
 SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 """The variable that names where the workers of one server keep their figures."""
 
@@ -36,7 +38,10 @@ REPLICAS = Gauge(
     "motet_replicas", "Replicas that take calls.", ["service"], multiprocess_mode="livemin"
 )
 MODELS = Gauge(
-    "motet_model", "1 for a version in use.", ["pair", "version"], multiprocess_mode="livemax"
+    "motet_model",
+    "1 for a version in use.",
+    ["name", "pair", "version"],
+    multiprocess_mode="livemax",
 )
 FAILED_LOADS = Counter("motet_failed_model_loads", "Attempts to load a new model that failed.")
 CACHE_LOOKUPS = Counter("motet_cache_lookups", "Sentences looked up: hit or miss.", ["result"])
@@ -73,3 +78,7 @@ def exposition() -> bytes:
     registry = CollectorRegistry()
     multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
     return generate_latest(registry)
+
+
+def set_in_use(model: ModelCard, in_use: bool) -> None:
+    MODELS.labels(model.name, model.pair, model.version).set(in_use)

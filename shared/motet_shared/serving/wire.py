@@ -6,10 +6,10 @@ from typing import Any, Generic, TypeVar
 import msgspec
 import numpy as np
 
-from motet_shared.stages import Item, ModelId, Options, Stage
-from motet_shared.strategy import ModelCard
+from motet_shared.cards import ModelCard, ModelId
+from motet_shared.stages import Item, Options, Stage
 
-FORMAT = 1
+FORMAT = 2
 """Part of every service's routes and every cache key, so releases that differ never mix."""
 
 MEDIA_TYPE = "application/vnd.msgpack"
@@ -30,7 +30,7 @@ class Offer(msgspec.Struct, frozen=True):
     service: str
     cards: tuple[ModelCard, ...]
     current: tuple[ModelId, ...]
-    """For each pair, the version to use. The others are held for requests still on them."""
+    """For each model, the version to use. The others are held for requests still on them."""
 
 
 class Call(msgspec.Struct, Generic[Options, Item], frozen=True):

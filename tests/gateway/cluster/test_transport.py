@@ -10,12 +10,14 @@ from aiohttp.test_utils import RawTestServer
 
 from motet_gateway.cluster.transport import HttpTransport
 from motet_gateway.translation.pipeline import Run
+from motet_shared.cards import ModelId
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 from motet_shared.serving import wire
 from motet_shared.serving.context import CURRENT, Context
-from motet_shared.stages import DECODE, ModelId, ServiceError
-from motet_shared.strategy import Decoding, ModelCard
+from motet_shared.stages import DECODE, ServiceError
+from motet_shared.strategy import Decoding
+from tests.cards import model_card
 
 pytestmark = pytest.mark.anyio
 
@@ -26,7 +28,7 @@ class Echo:
     """A decoder that gives each sentence back. It fails on the word `poison`."""
 
     def __init__(self, system, delay=0.0, status=200):
-        self.card = ModelCard("zh-en", "1", (system,), {})
+        self.card = model_card([system])
         self.delay, self.status = delay, status
         self.headers = []
 

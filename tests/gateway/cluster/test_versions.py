@@ -2,9 +2,10 @@ import pytest
 
 from motet_gateway.cluster import versions
 from motet_gateway.cluster.versions import Versions
+from motet_shared.cards import ModelId
 from motet_shared.serving.wire import Offer
-from motet_shared.stages import ModelId
-from motet_shared.strategy import Decoding, ModelCard, Step, Strategy
+from motet_shared.strategy import Decoding, Step, Strategy
+from tests.cards import model_card
 
 BEST = Strategy((Decoding("phrase"),), (Step("rescorer", "rerank", ("phrase",), "best"),))
 SYSTEMS = {"old": ("phrase",), "new": ("phrase",), "wider": ("phrase", "hiero")}
@@ -15,7 +16,7 @@ def choose(chooser, **held):
     offers, provided = [], set()
     for replica, names in held.items():
         name = replica if replica in ("normalizer", "rescorer") else f"decoder:{replica}"
-        cards = [ModelCard("zh-en", each, SYSTEMS[each], {"best": BEST}) for each in names.split()]
+        cards = [model_card(SYSTEMS[each], {"best": BEST}, version=each) for each in names.split()]
         offers.append(Offer(name.partition(":")[0], tuple(cards), (ModelId.of(cards[-1]),)))
         provided |= {(name, ModelId.of(card)) for card in cards}
     chooser.choose(offers, provided)

@@ -4,10 +4,11 @@ from contextlib import aclosing
 import pytest
 
 from motet_gateway.errors import HttpError
-from motet_gateway.experiments.registry import Registry, default_strategy
+from motet_gateway.experiments.registry import Registry
 from motet_gateway.experiments.schema import Arm, Plan
 from motet_gateway.store import open_store
-from motet_shared.strategy import ModelCard
+from motet_gateway.translation.routing import default_strategy
+from tests.cards import model_card
 
 pytestmark = pytest.mark.anyio
 
@@ -21,7 +22,7 @@ async def registry(tmp_path):
 
 
 async def default(registry, pair="zh-en", systems=("phrase", "hiero")):
-    return default_strategy((await registry.read()).values(), ModelCard(pair, "1", systems, {}))
+    return default_strategy((await registry.read()).values(), model_card(systems, pair=pair))
 
 
 async def test_of_rival_starts_one_wins(registry):

@@ -1,4 +1,4 @@
-"""The hook, around translations whose timing and failures the test decides."""
+"""Assigning and recording, around translations whose timing and failures the test decides."""
 
 import asyncio
 from contextlib import aclosing
@@ -12,14 +12,14 @@ from motet_gateway.experiments.report import read_report
 from motet_gateway.experiments.schema import Arm, Feedback, Plan
 from motet_gateway.experiments.traffic import Experiments
 from motet_gateway.store import open_store
-from motet_gateway.translation.pipeline import Translations
+from motet_gateway.translation.pipeline import PipelineOutput
 from motet_shared.documents import Finished
 from motet_shared.errors import InputError, UnavailableError
-from motet_shared.strategy import ModelCard
+from tests.cards import model_card
 
 pytestmark = pytest.mark.anyio
 
-CARD = ModelCard("zh-en", "1", ("x", "y"), {})
+CARD = model_card(("x", "y"))
 SHADOWED = Plan({"a": Arm("x"), "s": Arm("y", shadow=True)})
 
 
@@ -55,11 +55,15 @@ async def shadows_done(experiments):
 
 
 async def by_name(strategy):
-    return Translations([Finished(strategy)], [])
+    return PipelineOutput([Finished(strategy)], [])
 
 
-def serve(experiments, translate=by_name, card=CARD, text="text"):
-    return experiments.serve(card, None, "user", [text], translate)
+async def serve(experiments, translate=by_name, text="text"):
+    """Assigns, translates and records, as the translation service does. Returns the ids."""
+    enrolment = experiments.assign(CARD, "user")
+    with experiments.serving(enrolment):
+        answer = await translate(enrolment.strategy)
+    return experiments.record(enrolment, CARD.pair, [text], answer, translate)
 
 
 async def test_failures_count_against_the_arm_unless_they_are_the_clients(experiments):
@@ -73,7 +77,7 @@ async def test_failures_count_against_the_arm_unless_they_are_the_clients(experi
             await serve(experiments, fail)
 
     async def degrade(strategy):
-        return Translations([Finished(strategy)], ["combiner"])
+        return PipelineOutput([Finished(strategy)], ["combiner"])
 
     await serve(experiments, degrade)
     arm = (await arms(experiments))["a"]
@@ -82,8 +86,8 @@ async def test_failures_count_against_the_arm_unless_they_are_the_clients(experi
 
 async def test_a_model_without_an_arms_strategy_takes_no_part(experiments):
     await start(experiments, SHADOWED)
-    served = await serve(experiments, card=ModelCard("zh-en", "2", ("x",), {}))
-    assert (served.strategy, served.experiment) == ("best", None)
+    assert experiments.assign(CARD, "user").strategy == "x"
+    assert experiments.assign(model_card(["x"], version="2"), "user") is None
 
 
 async def test_a_shadow_runs_after_the_answer_and_cannot_fail_it(experiments):
@@ -95,7 +99,7 @@ async def test_a_shadow_runs_after_the_answer_and_cannot_fail_it(experiments):
         assert strategy == "x"
         return await by_name(strategy)
 
-    assert (await serve(experiments, failing_shadow)).result.texts == [Finished("x")]
+    await serve(experiments, failing_shadow)
     assert calls == ["x"]
     await serve(experiments)
     await serve(experiments, lambda _strategy: by_name("the same"))
@@ -109,11 +113,11 @@ async def test_shadows_wait_under_load_and_are_then_dropped(experiments):
     await start(experiments, SHADOWED)
     release = asyncio.Event()
 
-    async def slow(strategy):
-        await release.wait()
-        return await by_name(strategy)
+    async def slow():
+        with experiments.serving(None):
+            await release.wait()
 
-    load = asyncio.create_task(experiments.serve(CARD, "x", None, ["text"], slow))
+    load = asyncio.create_task(slow())
     await serve(experiments, text="long" * 1000)
     for _ in range(300):
         await serve(experiments)
@@ -126,8 +130,8 @@ async def test_shadows_wait_under_load_and_are_then_dropped(experiments):
 
 async def test_text_expires(experiments):
     experiment = await start(experiments, Plan(SHADOWED.arms, feedback_hours=0.0001))
-    served = await serve(experiments)
-    feedback = Feedback(served.ids[0], rating=1)
+    [key] = await serve(experiments)
+    feedback = Feedback(key, rating=1)
     assert (await take_feedback(experiments, feedback)).score == 1
     await asyncio.sleep(1.5)
     with pytest.raises(HttpError, match="expired"):

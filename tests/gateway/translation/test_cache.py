@@ -8,9 +8,9 @@ import pytest
 import redis
 
 from motet_gateway.translation.cache import RedisCache
+from motet_shared.cards import ModelId
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence, Span
-from motet_shared.stages import ModelId
 from motet_shared.strategy import Decoding, Strategy
 from tests.requirements import require_program
 

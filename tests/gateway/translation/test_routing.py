@@ -2,10 +2,10 @@ import pytest
 
 from motet_gateway.translation.routing import Directions
 from motet_shared.errors import InputError, UnavailableError
-from motet_shared.strategy import ModelCard
+from tests.cards import model_card
 
 PAIRS = ["zh-de", "de-es", "zh-en", "en-es", "es-it", "en-zh"]
-DIRECTIONS = Directions([ModelCard(pair, "1", (), {}) for pair in PAIRS])
+DIRECTIONS = Directions([model_card(pair=pair) for pair in PAIRS])
 
 
 @pytest.mark.parametrize(

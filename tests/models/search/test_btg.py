@@ -4,7 +4,7 @@ from motet_models.search.decoders.hiero import Hiero
 from motet_models.search.scorers.distortion import REORDERING_FEATURES
 from motet_models.search.searcher import Searcher
 from motet_models.search.spec import DecoderSettings
-from motet_models.systems.statistical import save_system
+from motet_models.search.storage import save_system
 from motet_shared.sentence import Sentence
 from tests.models.search.toy import Toy
 

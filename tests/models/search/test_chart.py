@@ -20,7 +20,7 @@ from motet_models.reorder.bracketing import bracketing_logprobs
 from motet_models.rules.table import COPY_RULE, GLUE_RULE, INVERTED_RULE, STRAIGHT_RULE
 from motet_models.search.families import ChartDecoderSpec
 from motet_models.search.spec import DecoderInput
-from motet_models.systems.statistical import DECODERS, load_system
+from motet_models.search.storage import DECODERS, load_system
 from tests.models.search.toy import (
     SOURCE,
     TARGET,

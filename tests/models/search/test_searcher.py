@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from motet_models.systems.statistical import DECODERS
+from motet_models.search.storage import DECODERS
 from motet_shared.errors import InputError
 from motet_shared.nbest import UNLINKED, weight_vector
 from motet_shared.sentence import MAX_SENTENCE_TOKENS, Sentence, Span, Tree

@@ -18,8 +18,8 @@ from motet_models.rules.phrases import extract_phrases
 from motet_models.search.scorers.distortion import REORDERING_FEATURES
 from motet_models.search.searcher import Searcher
 from motet_models.search.spec import DecoderTrainingData
+from motet_models.search.storage import save_phrases, set_weights, train_system
 from motet_models.syntax.trees import pack_trees
-from motet_models.systems.statistical import save_phrases, set_weights, train_system
 from motet_models.views import view_class
 from motet_shared.sentence import Sentence, Tree
 

@@ -17,14 +17,14 @@ from motet_models.rules.ruleset import RuleSet
 from motet_models.rules.table import source_sides, target_sides
 from motet_models.search.searcher import Searcher
 from motet_models.search.spec import DecoderTrainingData
-from motet_models.syntax.treebank import Treebank
-from motet_models.systems.statistical import (
+from motet_models.search.storage import (
     load_system,
     save_phrases,
     set_weights,
     system_settings,
     train_system,
 )
+from motet_models.syntax.treebank import Treebank
 from motet_shared.sentence import Sentence, Tree
 
 SOURCE = Vocabulary(["A", "B", "C", "D", ",", "<num>"])

@@ -13,7 +13,7 @@ import pytest
 
 from motet import Translator
 from motet.server.fleet import parse_scale
-from motet_models.systems.statistical import set_weights
+from motet_models.search.storage import set_weights
 from motet_shared.errors import InputError
 from tests.commands import run_motet, running_motet
 from tests.corpus import dialogue_pairs

@@ -13,7 +13,7 @@ from motet.training.inputs import stated_licences
 from motet.training.progress import Progress
 from motet_models.arrays import parallel
 from motet_models.bundle import Bundle
-from motet_models.systems.statistical import system_settings
+from motet_models.search.storage import system_settings
 from motet_shared.errors import InputError
 from tests.commands import MOTET, run_motet
 from tests.corpus import dialogue_pairs, unseen_pairs
@@ -45,7 +45,7 @@ def test_the_command_trains_a_model_that_translates_new_sentences(tmp_path):
 
     model = Bundle.open(tmp_path / "m" / "zh-en")
     assert model.card.version in result.stdout
-    assert model.card.systems == ("phrase",)
+    assert tuple(model.card.systems) == ("phrase",)
     sources, references = zip(*unseen_pairs(50, pairs), strict=True)
     with Translator(model) as translator:
         translations = translator.translate(list(sources), "zh", "en")

@@ -15,7 +15,7 @@ from motet.training.stages import TrainingPipeline
 from motet_models.bundle import Draft
 from motet_models.parts import PHRASES
 from motet_models.rules.table import FIRST_EXTRACTED_RULE, Grammar, source_sides
-from motet_models.systems.statistical import scope_of
+from motet_models.search.storage import scope_of
 from motet_shared.errors import InputError
 from tests.corpus import dialogue_pairs
 

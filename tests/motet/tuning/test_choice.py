@@ -3,6 +3,7 @@ import pytest
 
 from motet.tuning.choice import cheapest_of_best, fewest_decoders
 from motet_shared.strategy import Decoding, Step, Strategy
+from tests.cards import model_card
 
 TOTALS = np.array([10, 9, 8, 7])
 
@@ -34,6 +35,7 @@ def test_decoders_that_add_nothing_are_left_out_with_their_steps():
     )
     worth = {"a": 0.2, "b": 0.0, "c": 0.0, "d": 0.1}
     smallest = fewest_decoders(
+        model_card(worth),
         Strategy(tuple(map(Decoding, worth)), steps),
         lambda plan: rows(sum(worth[each.system] for each in plan.decodings)),
     )

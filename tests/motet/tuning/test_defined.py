@@ -8,13 +8,14 @@ from motet.evaluation import Evaluation
 from motet.tuning import retune
 from motet.tuning.defined import read_plans
 from motet_models.bundle import Bundle
-from motet_models.systems.statistical import system_settings
+from motet_models.search.storage import system_settings
 from motet_shared.errors import InputError
-from motet_shared.strategy import Decoding, ModelCard
+from motet_shared.strategy import Decoding
+from tests.cards import model_card
 from tests.commands import run_motet
 from tests.corpus import dialogue_pairs
 
-CARD = ModelCard("zh-en", "1", ("phrase", "btg-bound"), {})
+CARD = model_card(("phrase", "btg-bound"))
 PAIRS = dialogue_pairs(60, seed=71)
 DEV = [Example(source, (target,)) for source, target in PAIRS]
 DUET = """

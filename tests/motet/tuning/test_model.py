@@ -7,7 +7,7 @@ from motet.corpus import Example
 from motet.evaluation import Evaluation
 from motet.tuning import tune_model
 from motet_models.bundle import Bundle, Draft
-from motet_models.systems.statistical import set_weights, system_settings
+from motet_models.search.storage import set_weights, system_settings
 from motet_shared.errors import InputError
 from motet_shared.strategy import Strategy
 from tests.corpus import dialogue_pairs
@@ -25,7 +25,7 @@ def draft(models, tmp_path):
 
 
 def tune(draft, dev):
-    tune_model(draft, draft.card.systems, dev, "quick", 0, lambda message: None)
+    tune_model(draft, list(draft.card.systems), dev, "quick", 0, lambda message: None)
 
 
 def bleu(bundle, strategy):
@@ -69,7 +69,7 @@ def test_a_combination_is_sound_with_any_one_decoder(models):
 
 
 def test_named_strategies_replace_the_choice(draft):
-    arguments = draft, draft.card.systems, DEV[:8], "quick", 0, lambda message: None
+    arguments = draft, list(draft.card.systems), DEV[:8], "quick", 0, lambda message: None
     with pytest.raises(InputError, match="no strategy 'guess': choose from phrase"):
         tune_model(*arguments, strategies=["guess"])
     tune_model(*arguments, strategies=["phrase-rescored"])

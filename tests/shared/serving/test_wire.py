@@ -2,10 +2,11 @@ import msgspec
 import numpy as np
 import pytest
 
+from motet_shared.cards import ModelId
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence, Span
 from motet_shared.serving import wire
-from motet_shared.stages import RESCORE, Candidates, ModelId
+from motet_shared.stages import RESCORE, Candidates
 from motet_shared.strategy import Step
 
 

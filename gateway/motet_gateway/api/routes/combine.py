@@ -10,7 +10,8 @@ from msgspec import Meta, Struct
 
 from motet_gateway.api.openapi import documented
 from motet_gateway.api.parameters import RequestParser, json_reply
-from motet_gateway.translation.strategies import find_card
+from motet_gateway.translation.routing import find_card
+from motet_shared.cards import ModelCard, ModelId
 from motet_shared.combining import (
     UNTUNED_WARNING,
     CombinationWeights,
@@ -21,8 +22,7 @@ from motet_shared.combining import (
 )
 from motet_shared.errors import InputError, UnavailableError
 from motet_shared.languages import parse_pair
-from motet_shared.stages import COMBINE_TEXTS, ModelId, Transport
-from motet_shared.strategy import ModelCard
+from motet_shared.stages import COMBINE_TEXTS, Transport
 
 MAX_LINES = 1000
 

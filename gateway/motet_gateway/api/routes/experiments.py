@@ -15,7 +15,6 @@ from motet_gateway.api.parameters import RequestParser, json_reply, read_paramet
 from motet_gateway.experiments.differences import find_differences, take_vote
 from motet_gateway.experiments.feedback import take_feedback
 from motet_gateway.experiments.records import Tables
-from motet_gateway.experiments.registry import default_strategy
 from motet_gateway.experiments.report import Report, read_report
 from motet_gateway.experiments.schema import (
     Differences,
@@ -29,12 +28,13 @@ from motet_gateway.experiments.schema import (
     check_name,
 )
 from motet_gateway.experiments.traffic import SETTLE_SECONDS, Experiments
-from motet_gateway.translation.pipeline import Pipeline
-from motet_gateway.translation.strategies import find_card, find_strategy
+from motet_gateway.translation.pipeline import Pipeline, PipelineOutput
+from motet_gateway.translation.routing import Directions, default_strategy, find_card
+from motet_gateway.translation.strategies import find_strategy
+from motet_shared.cards import ModelCard
 from motet_shared.errors import UnavailableError
 from motet_shared.languages import parse_pair
 from motet_shared.serving.context import CURRENT
-from motet_shared.strategy import ModelCard
 
 _COMPARING_SECONDS = 60
 _ERRORS = (400, 401, 403, 404, 409, 503)
@@ -73,6 +73,9 @@ def experiment_routes(
     )
     registry, store = experiments.registry, experiments.store
 
+    async def translate(card: ModelCard, strategy: str, texts: Sequence[str]) -> PipelineOutput:
+        return await pipeline.translate(card, find_strategy(card, strategy), texts)
+
     async def settle() -> None:
         await asyncio.sleep(SETTLE_SECONDS)
         await experiments.sync()
@@ -86,7 +89,7 @@ def experiment_routes(
     async def list_experiments() -> Response:
         """Every experiment, and each language pair's default strategy."""
         entries = list((await registry.read()).values())
-        cards = await pipeline.transport.cards()
+        cards = Directions(await pipeline.transport.cards()).cards
         defaults = {card.pair: default_strategy(entries, card) for card in cards}
         return json_reply(Listing(sorted(entries, key=lambda each: -each.started), defaults))
 
@@ -94,7 +97,9 @@ def experiment_routes(
     async def start(name: str, request: Request) -> Response:
         """Starts an experiment, or changes the traffic share of one that is running."""
         check_name(name)
-        plan = _checked(await read_parameters(request, Plan), await pipeline.transport.cards())
+        plan = _checked(
+            await read_parameters(request, Plan), Directions(await pipeline.transport.cards()).cards
+        )
         return await settled(registry.start(name, plan))
 
     @router.get("/{name}", **documented(Report, errors=_ERRORS))
@@ -134,7 +139,11 @@ def experiment_routes(
         """Translates recent texts by every arm, and lists those on which the arms disagree."""
         CURRENT.get().deadline += _COMPARING_SECONDS  # the request is small, but its work is not
         await experiments.sync()
-        return json_reply(await find_differences(store, pipeline, await registry.find(name)))
+        experiment, cards = (
+            await registry.find(name),
+            Directions(await pipeline.transport.cards()).cards,
+        )
+        return json_reply(await find_differences(store, experiment, cards, translate))
 
     @router.post("/{name}/votes", **documented(None, Vote, errors=_ERRORS, status=204))
     async def vote(name: str, request: Request) -> Response:

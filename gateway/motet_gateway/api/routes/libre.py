@@ -25,8 +25,8 @@ from motet_gateway.translation.options import (
 from motet_gateway.translation.routing import Directions, spellings
 from motet_gateway.translation.service import TranslationService
 from motet_gateway.translation.strategies import strategy_names
+from motet_shared.cards import ModelCard
 from motet_shared.languages import parse_pair
-from motet_shared.strategy import ModelCard
 
 Value = TypeVar("Value")
 
@@ -142,4 +142,6 @@ def _languages(directions: Directions) -> list[LanguageEntry]:
 
 
 def _model(card: ModelCard) -> ModelEntry:
-    return ModelEntry(*parse_pair(card.pair), card.version, card.systems, strategy_names(card))
+    return ModelEntry(
+        *parse_pair(card.pair), card.version, tuple(card.systems), strategy_names(card)
+    )

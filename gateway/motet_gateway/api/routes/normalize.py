@@ -10,6 +10,7 @@ from motet_gateway.api.openapi import documented
 from motet_gateway.api.parameters import RequestParser, json_reply
 from motet_gateway.api.schemas import ApiKey, Code, Texts, check_size, listed
 from motet_gateway.translation.speech import clean_speech
+from motet_shared.cards import ModelCard, ModelId
 from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair, resolve_language
 from motet_shared.speech.contracts import (
@@ -19,8 +20,7 @@ from motet_shared.speech.contracts import (
     SpeechOptions,
     Utterance,
 )
-from motet_shared.stages import ModelId, Transport
-from motet_shared.strategy import ModelCard
+from motet_shared.stages import Transport
 
 _EXAMPLES = {
     "One text": {"q": "UH COULD YOU YOU HELP ME", "source": "en", "explain": True},

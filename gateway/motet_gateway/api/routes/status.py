@@ -8,8 +8,9 @@ from msgspec import Meta, Struct
 
 from motet_gateway.api.openapi import documented
 from motet_gateway.api.parameters import json_reply
+from motet_shared.cards import ModelId
 from motet_shared.errors import UnavailableError
-from motet_shared.stages import ModelId, Transport
+from motet_shared.stages import Transport
 
 Check = Callable[[], Awaitable[object]]
 """Raises UnavailableError unless a part works."""

@@ -1,0 +1,119 @@
+"""The decoders by name, and how a model stores a system: its settings and its ranked rules."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from motet_models.arrays.types import Floats
+from motet_models.bundle import Bundle, Draft
+from motet_models.rules.ranking import Ranking, rank_rules
+from motet_models.rules.ruleset import RuleSet
+from motet_models.search.decoders.btg import AnnotatedBtg, BoundaryBtg, BracketingBtg
+from motet_models.search.decoders.dependency import DependencyBtg, DependencyHiero
+from motet_models.search.decoders.ghkm import Ghkm
+from motet_models.search.decoders.hiero import Hiero
+from motet_models.search.decoders.phrase import Phrase
+from motet_models.search.decoders.treelet import Treelet
+from motet_models.search.decoders.tuples import Tuple
+from motet_models.search.spec import DecoderSettings, DecoderSpec, DecoderTrainingData
+from motet_shared.nbest import Weights, weight_vector
+
+DECODERS: dict[str, type[DecoderSpec]] = {
+    "phrase": Phrase,
+    "btg-bound": BoundaryBtg,
+    "btg-lar": AnnotatedBtg,
+    "btg-unibrack": BracketingBtg,
+    "hiero": Hiero,
+    "tuple": Tuple,
+    "treelet": Treelet,
+    "dep-btg": DependencyBtg,
+    "dep-hiero": DependencyHiero,
+    "ghkm": Ghkm,
+}
+_FURTHER_WEIGHT = 0.02
+
+AnyBundle = TypeVar("AnyBundle", bound=Bundle)
+
+
+def save_phrases(draft: Draft, phrases: RuleSet) -> None:
+    """Stores the rules that phrase-based decoders share, after the vocabulary and the LM."""
+    Phrase.save_rules(draft, phrases)
+
+
+def spec_of(system: str) -> type[DecoderSpec]:
+    return DECODERS[system.partition("@")[0]]
+
+
+def view_of(system: str) -> str:
+    """The name after the @, or nothing."""
+    return system.partition("@")[2]
+
+
+def scope_of(bundle: AnyBundle, system: str) -> AnyBundle:
+    """The bundle as a system sees it: a view has its own source words, rules and order models."""
+    return bundle.scoped(f"views/{view_of(system)}/") if view_of(system) else bundle
+
+
+def train_system(
+    draft: Draft, name: str, data: DecoderTrainingData, limits: Mapping[str, int] | None = None
+) -> None:
+    """Makes a system ready to decode, with untuned weights. `limits` change its settings."""
+    spec_of(name).train(scope_of(draft, name), data)
+    start_system(draft, name, replace(spec_of(name).initial, **(limits or {})))
+
+
+def start_system(draft: Draft, name: str, settings: DecoderSettings) -> None:
+    """Saves a system whose parts are there, with a small weight for each further model."""
+    spec, weights = spec_of(name)(scope_of(draft, name), settings), dict(settings.weights)
+    for scorer in spec.further:
+        feature, guesses = spec.layout.names[scorer.feature], scorer.guesses(spec.table)
+        scope_of(draft, name).save(_guesses_part(spec, feature), guesses)
+        if feature not in weights:
+            # The model's cost for each word is made up for, so that the output keeps its length.
+            words = spec.table.features[:, spec.layout.names.index("words")]
+            weights[feature] = _FURTHER_WEIGHT
+            weights["words"] -= _FURTHER_WEIGHT * float(guesses.sum() / words.sum()) * 2 / 3
+    save_system(draft, name, replace(settings, weights=weights))
+
+
+def _guesses_part(spec: DecoderSpec, feature: str) -> str:
+    return f"{spec.grammar_part}-guesses/{feature}"
+
+
+def system_settings(bundle: Bundle, name: str) -> DecoderSettings:
+    return bundle.load(f"systems/{name}/settings", DecoderSettings)
+
+
+def set_weights(draft: Draft, name: str, weights: Weights) -> None:
+    """Changes the named weights, and keeps the others."""
+    settings = system_settings(draft, name)
+    changed = {feature: float(weight) for feature, weight in weights.items()}
+    save_system(draft, name, replace(settings, weights=settings.weights | changed))
+
+
+def save_system(draft: Draft, name: str, settings: DecoderSettings) -> None:
+    spec = spec_of(name)(scope_of(draft, name), settings)
+    weights = weight_vector(settings.weights, spec.layout.names)
+    guesses = weights[spec.lm_feature] * spec.table.rules["lm_score"]
+    for scorer in spec.further:
+        part = _guesses_part(spec, spec.layout.names[scorer.feature])
+        guesses += weights[scorer.feature] * scope_of(draft, name).load(part, Floats)
+    ranking = rank_rules(
+        spec.table,
+        weights[: spec.table.features.shape[1]],
+        guesses,
+        spec.rule_estimates(weights),
+        settings.table_limit,
+    )
+    draft.save(f"systems/{name}/settings", settings)
+    draft.save(f"systems/{name}/ranking", ranking)
+
+
+def load_system(bundle: Bundle, name: str) -> tuple[DecoderSpec, Ranking]:
+    spec = spec_of(name)(scope_of(bundle, name), system_settings(bundle, name))
+    return spec, bundle.load(f"systems/{name}/ranking", Ranking)
+
+
+def has_system(bundle: Bundle, name: str) -> bool:
+    return f"systems/{name}/settings" in bundle

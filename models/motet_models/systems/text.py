@@ -1,0 +1,177 @@
+"""The adapter that makes a system of any engine that takes text and gives text."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from motet_models.align.lexicon import NULL_WORD, Lexicon, translation_probability
+from motet_models.arrays.compiled import kernel
+from motet_models.arrays.types import Doubles, Ints
+from motet_models.bundle import Bundle, Draft
+from motet_models.parts import FORWARD_LEXICON
+from motet_models.search.spec import DecoderTrainingData, vocabularies
+from motet_models.systems.protocol import System
+from motet_shared.cards import SystemCard
+from motet_shared.languages import language, parse_pair
+from motet_shared.nbest import UNLINKED, NBest, Surface, Weights
+from motet_shared.sentence import Sentence, Span
+from motet_shared.stages import ServiceError
+from motet_shared.strategy import Decoding
+from motet_shared.symbols import marker
+from motet_shared.text.spacing import detokenise
+from motet_shared.text.spans import MASK, Finder, Found, find_spans, mask_spans
+
+_INITIAL_WEIGHTS = {"engine-score": 1.0, "length": 0.0}
+_DIAGONAL_SHARPNESS = 2.0
+"""How strongly a link prefers the source word at the same relative position."""
+
+
+class ScoredText(NamedTuple):
+    text: str
+    score: float = 0.0
+    """Higher is better, as with a log-probability."""
+
+
+class _Hypothesis(NamedTuple):
+    surface: Surface
+    score: float
+
+
+class TextSystem(System):
+    """A subclass writes `translate` and, if its engine learns from the corpus, extends `train`.
+
+    The engine sees each span in its final wording, and has to copy it.
+    """
+
+    CARD: ClassVar[SystemCard] = SystemCard(takes="text")
+
+    def __init__(self, bundle: Bundle, name: str) -> None:
+        self.bundle, self.name = bundle, name
+        self.source, self.target = map(language, parse_pair(bundle.card.pair))
+        self._weights = self.weights(bundle, name)
+
+    @abstractmethod
+    def translate(self, texts: Sequence[str]) -> Sequence[Sequence[ScoredText]]:
+        """One or more translations of each text."""
+
+    def decode(self, decoding: Decoding, sentences: Sequence[Sentence]) -> list[NBest]:
+        outputs = self.translate([*map(_with_spans, sentences)]) if sentences else []
+        lists = []
+        for sentence, texts in zip(sentences, outputs, strict=True):
+            hypotheses = self._hypotheses(sentence, texts) or [self._between_spans(sentence)]
+            lists.append(self._nbest(sentence, hypotheses).ranked(self._weights, decoding.nbest))
+        return lists
+
+    @classmethod
+    def card(cls, name: str) -> SystemCard:
+        return cls.CARD
+
+    @classmethod
+    def train(
+        cls, draft: Draft, name: str, data: DecoderTrainingData, limits: Mapping[str, int]
+    ) -> None:
+        cls.set_weights(draft, name, _INITIAL_WEIGHTS)
+
+    @classmethod
+    def weights(cls, bundle: Bundle, name: str) -> dict[str, float]:
+        part = f"systems/{name}/weights"
+        return bundle.load(part, dict[str, float]) if part in bundle else {}
+
+    @classmethod
+    def set_weights(cls, draft: Draft, name: str, weights: Weights) -> None:
+        changed = {feature: float(weight) for feature, weight in weights.items()}
+        draft.save(f"systems/{name}/weights", cls.weights(draft, name) | changed)
+
+    def _hypotheses(self, sentence: Sentence, texts: Sequence[ScoredText]) -> list[_Hypothesis]:
+        """The translations that have each span exactly once."""
+        hypotheses = []
+        for text, score in texts:
+            found = _find_copies(text, sentence.spans)
+            if sorted(each.text for each in found) == sorted(each.text for each in sentence.spans):
+                markers = (marker(each.value) for each in found if isinstance(each.value, int))
+                if surface := self._surface(mask_spans(text, found), markers):
+                    hypotheses.append(_Hypothesis(surface, score))
+        return hypotheses
+
+    def _between_spans(self, sentence: Sentence) -> _Hypothesis:
+        """Translates the text between the spans piece by piece, so that no span can be lost."""
+        pieces = [piece.strip() for piece in sentence.text.split(MASK)]
+        worded = [piece for piece in pieces if any(map(str.isalpha, piece))]
+        best = {
+            piece: max(texts, key=lambda each: each.score, default=ScoredText(""))
+            for piece, texts in zip(worded, self.translate(worded) if worded else [], strict=True)
+        }
+        if not all(each.text.strip() for each in best.values()):
+            raise ServiceError(f"the system {self.name} gave no translation")
+        texts = (best[piece].text if piece in best else piece for piece in pieces)
+        tokens = self.target.target_tokens(f" {MASK} ".join(t.replace(MASK, " ") for t in texts))
+        masked = detokenise(self.target, [token for _, token in tokens])
+        surface = self._surface(masked, (marker(span.position) for span in sentence.spans))
+        return _Hypothesis(surface, sum(each.score for each in best.values()))
+
+    def _surface(self, masked: str, markers: Iterator[str]) -> Surface:
+        tokens = self.target.target_tokens(masked)
+        return tuple(space + (next(markers) if word == MASK else word) for space, word in tokens)
+
+    def _nbest(self, sentence: Sentence, hypotheses: Sequence[_Hypothesis]) -> NBest:
+        """Of the hypotheses that differ only in case or spacing, the best stays."""
+        distinct: dict[tuple[str, ...], _Hypothesis] = {}
+        for each in sorted(hypotheses, key=lambda each: -each.score):
+            distinct.setdefault(tuple(word.lstrip().lower() for word in each.surface), each)
+        nbest = NBest.of([*distinct], links=[self._align(sentence, words) for words in distinct])
+        features = np.array([(each.score, len(each.surface)) for each in distinct.values()])
+        surfaces = tuple(each.surface for each in distinct.values())
+        return replace(nbest.with_features([*_INITIAL_WEIGHTS], features), surfaces=surfaces)
+
+    def _align(self, sentence: Sentence, words: Sequence[str]) -> list[int]:
+        """Links a marker or a copy to its origin, and any other word by IBM 1."""
+        source = list(sentence.tokens)
+        for span in sentence.spans:
+            source[span.position] = marker(span.position)
+        affinity = np.zeros((len(words), len(source) + 1))  # the last column is for no link
+        if FORWARD_LEXICON in self.bundle:
+            source_words, target_words = vocabularies(self.bundle)
+            givens = np.array([*source_words.ids(source), NULL_WORD], np.int32)
+            emitted = np.array(target_words.ids(words), np.int32)
+            affinity = _probabilities(self.bundle.load(FORWARD_LEXICON, Lexicon), givens, emitted)
+        affinity[:, :-1] += 100 * (np.array(words)[:, None] == np.array(source))
+        places = np.linspace(0, 1, len(words))[:, None] - np.linspace(0, 1, len(source))
+        affinity[:, :-1] *= np.exp(-_DIAGONAL_SHARPNESS * np.abs(places))
+        is_linked = affinity[:, :-1].max(axis=1) > affinity[:, -1]
+        links: list[int] = np.where(is_linked, affinity.argmax(axis=1), UNLINKED).tolist()
+        return links
+
+
+def _with_spans(sentence: Sentence) -> str:
+    spans = iter(sentence.spans)
+    return re.sub(MASK, lambda _: next(spans).text, sentence.text)
+
+
+def _find_copies(text: str, spans: Sequence[Span]) -> list[Found]:
+    """Every copy of a span in a translation, with that span's position as its value."""
+
+    def finder(wording: str) -> Finder:
+        # "15" is no copy in "150", "1.15" or "15,000", nor "Li" in "Lisa".
+        before = r"(?<![A-Za-z0-9])(?<!\d[.,](?=\d))" if re.match("[A-Za-z0-9]", wording) else ""
+        after = r"(?![A-Za-z0-9]|(?<=\d)[.,]\d)" if re.search(r"[A-Za-z0-9]\Z", wording) else ""
+        positions = (span.position for span in spans if span.text == wording)
+        return lambda rest: (
+            Found(*match.span(), "", wording, value=next(positions, None))
+            for match in re.finditer(before + re.escape(wording) + after, rest)
+        )
+
+    longest_first = sorted(dict.fromkeys(span.text for span in spans), key=len, reverse=True)
+    return find_spans(text, map(finder, longest_first))
+
+
+@kernel
+def _probabilities(lexicon: Lexicon, givens: Ints, words: Ints) -> Doubles:
+    probabilities = np.empty((len(words), len(givens)))
+    for row, word in enumerate(words):
+        for column, given in enumerate(givens):
+            probabilities[row, column] = translation_probability(lexicon, given, word)
+    return probabilities
