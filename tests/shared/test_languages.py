@@ -6,6 +6,7 @@ import pytest
 from motet_shared.errors import InputError
 from motet_shared.languages import language, parse_pair, resolve_language
 from motet_shared.text import target_tokens
+from tests.requirements import require_module
 
 
 def source_tokens(code, text):
@@ -49,7 +50,6 @@ def test_malformed_pairs_are_refused(pair):
         ("zh", "用ｉＰｈｏｎｅ，１２：３０见", "用 iPhone ， 12:30 见"),
         ("zh", "是-5度，9点-11点", "是 -5 度 ， 9 点 - 11 点"),
         ("it", "Dov'è l'acqua?", "Dov' è l' acqua ?"),
-        ("ja", "私はコーヒーが好き。", "私 は コーヒー が 好き 。"),
         ("th", "ดีมาก", "ดี ม า ก"),
         ("ar", "وَالكِتَابُ إلى المدرسة?", "و ال كتاب الي ال مدرسة ؟"),
         ("es", "¿Está Ud. aquí?", "¿ Está Ud. aquí ?"),
@@ -61,6 +61,12 @@ def test_malformed_pairs_are_refused(pair):
 )
 def test_source_tokens(code, text, tokens):
     assert source_tokens(code, text) == tokens
+
+
+def test_japanese_source_tokens():
+    require_module("fugashi")
+    require_module("unidic_lite")
+    assert source_tokens("ja", "私はコーヒーが好き。") == "私 は コーヒー が 好き 。"
 
 
 def test_chinese_is_written_as_characters_around_whole_words_and_numbers():
