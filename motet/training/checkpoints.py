@@ -30,14 +30,15 @@ class _Checkpoint(msgspec.Struct, frozen=True):
 
 
 class Checkpoints:
-    def __init__(self, folder: Path, pair: str, fingerprint: str, progress: Progress) -> None:
+    def __init__(self, model: Path, pair: str, fingerprint: str, progress: Progress) -> None:
+        folder = _folder(model)
         self._record, self._kept = folder / "checkpoint.json", folder / "kept"
         self._fingerprint, self._progress = fingerprint, progress
         checkpoint = self._checkpoint()
         self._done = checkpoint.done if checkpoint else ()
         manifest = checkpoint.manifest if checkpoint else None
-        shutil.rmtree(folder / pair, ignore_errors=True)
-        self.draft = Draft(folder / pair / "draft", pair, folder.parent / pair, manifest)
+        shutil.rmtree(folder / model.name, ignore_errors=True)
+        self.draft = Draft(folder / model.name / "draft", pair, model, manifest)
         for file, checksum in self.draft.manifest.checksums.items():
             _link(self._kept / checksum, self.draft.folder / file)
         if self._done:
@@ -45,19 +46,20 @@ class Checkpoints:
 
     @classmethod
     @contextmanager
-    def open(cls, models: Path, pair: str, fingerprint: str, progress: Progress) -> Iterator[Self]:
+    def open(cls, model: Path, pair: str, fingerprint: str, progress: Progress) -> Iterator[Self]:
         """It stays if the run is cut short, and goes once the run ends or proves hopeless."""
-        folder, is_new = models / f".{pair}.training", not models.exists()
+        models, folder, is_new = model.parent, _folder(model), not model.parent.exists()
         folder.mkdir(parents=True, exist_ok=True)
         try:
             held = FileLock(folder / "lock").acquire(blocking=False)
         except Timeout:
             raise InputError(
-                f"another run is training {pair} into {models}: let it end, or give another --out"
+                f"another run is training {model.name} into {models}: "
+                "let it end, or give another --out"
             ) from None
         with held:
             try:
-                yield cls(folder, pair, fingerprint, progress)
+                yield cls(model, pair, fingerprint, progress)
             except (InputError, ModelError):
                 shutil.rmtree(folder, ignore_errors=True)
                 if is_new and not any(models.iterdir()):
@@ -97,6 +99,10 @@ class Checkpoints:
             if found.fingerprint == self._fingerprint and all(map(Path.exists, files)):
                 return found
         return None
+
+
+def _folder(model: Path) -> Path:
+    return model.with_name(f".{model.name}.training")
 
 
 def _link(existing: Path, new: Path) -> None:

@@ -6,21 +6,20 @@ from pathlib import Path
 
 from motet.corpus import read_lines
 from motet.training.bitext import vocabularies
-from motet.training.recipe import Recipe
-from motet.tuning.plans import plan_strategies
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.bundle import Bundle
-from motet_models.search.storage import DECODERS, view_of
+from motet_models.search.storage import view_of
 from motet_models.syntax.conllu import fitted_tree, read_conllu
 from motet_models.syntax.parser import has_parser
 from motet_models.syntax.treebank import GivenTrees, Treebank
+from motet_models.systems.registry import SYSTEMS, system_class
+from motet_models.systems.statistical import StatisticalSystem
 from motet_models.views import VIEWS, view_class
 from motet_services.normalizer.service import Normalizer
 from motet_shared.documents import PrepareOptions
 from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair
-from motet_shared.strategy import Decoding
-from motet_shared.syntax import SOURCE_TREE_DECODERS, how_to_get_parser, parsed_languages
+from motet_shared.syntax import how_to_get_parser, parsed_languages
 from motet_shared.text import target_tokens
 
 
@@ -30,16 +29,17 @@ def choose_systems(
     tree_files: Mapping[str, Path],
     on_left_out: Callable[[str], None] | None,
 ) -> tuple[str, ...]:
-    """The systems, cheapest first. `all` stands for every decoder.
+    """The built-in systems, fastest first, then the plug-ins. `all` is every built-in one.
 
-    Those that lack a parser or a fitting source go to `on_left_out` or, without it, are refused.
+    A system that lacks a parser, or whose view does not suit the source language, is reported to
+    `on_left_out` or, without it, refused.
     """
-    if strays := tree_files.keys() - set(parse_pair(pair)):
-        raise InputError(f"there are trees for {min(strays)}, which is not a language of {pair}")
+    if unknown := tree_files.keys() - set(parse_pair(pair)):
+        raise InputError(f"there are trees for {min(unknown)}, which is not a language of {pair}")
     named = [name for name in dict.fromkeys(names) if name != "all"]
     for name in named:
         _check_name(name)
-    systems = list(dict.fromkeys([*named, *(DECODERS if "all" in names else ())]))
+    systems = list(dict.fromkeys([*named, *(SYSTEMS if "all" in names else ())]))
     for name in filter(view_of, named):
         source, suited = parse_pair(pair)[0], view_class(view_of(name)).languages
         if suited and source not in suited:
@@ -49,7 +49,7 @@ def choose_systems(
             on_left_out(f"left out one system: {cause}")
             systems.remove(name)
     for language in pair.split("-"):
-        needing = [name for name in systems if language in parsed_languages(name, pair)]
+        needing = [name for name in systems if _needs_trees(name, pair, language)]
         if not needing or language in tree_files or has_parser(language):
             continue
         remedy = f"{how_to_get_parser(language)}, or give --trees {language}=FILE"
@@ -58,30 +58,31 @@ def choose_systems(
         on_left_out(f"left out {', '.join(needing)}, for want of trees: {remedy}")
         systems = [name for name in systems if name not in needing]
     if not systems:
-        raise InputError(f"name at least one decoder: {', '.join(DECODERS)}, or all")
-    order = list(DECODERS)
-    return tuple(sorted(systems, key=lambda name: (view_of(name), order.index(name.split("@")[0]))))
+        raise InputError(f"name at least one decoder: {', '.join(SYSTEMS)}, or all")
+    return tuple(sorted(systems, key=_rank))
+
+
+def _rank(name: str) -> tuple[bool, str, int]:
+    engine = name.partition("@")[0]
+    return engine not in SYSTEMS, view_of(name), [*SYSTEMS, engine].index(engine)
+
+
+def _needs_trees(name: str, pair: str, language: str) -> bool:
+    reads_tree = language == parse_pair(pair)[0] and system_class(name).card(name).needs_tree
+    return reads_tree or language in parsed_languages(name, pair)
 
 
 def _check_name(name: str) -> None:
+    system = system_class(name)
     decoder, at, view = name.partition("@")
-    if decoder not in DECODERS:
-        raise InputError(
-            f"there is no decoder {decoder!r}: choose from {', '.join(DECODERS)}, or all"
-        )
     if not at:
         return
+    if not issubclass(system, StatisticalSystem):
+        raise InputError(f"only a statistical decoder can have a view, not {decoder}: drop @{view}")
     if view not in VIEWS:
         raise InputError(f"there is no view {view!r}: choose from {', '.join(VIEWS)}")
-    if decoder in SOURCE_TREE_DECODERS:
+    if system.card(decoder).needs_tree:
         raise InputError(f"{decoder} reads the source's tree, which a view lacks: drop @{view}")
-
-
-def check_strategies(recipe: Recipe, systems: Sequence[str]) -> None:
-    """Tuning would notice too, but only after all else."""
-    plans = plan_strategies([*map(Decoding, systems)], recipe.effort)
-    if strays := [name for name in recipe.strategies if name not in plans]:
-        raise InputError(f"there is no strategy {strays[0]!r}: choose from {', '.join(plans)}")
 
 
 def treebanks(

@@ -12,7 +12,7 @@ import msgspec
 from motet.corpus import Example
 from motet.speech.tuning import tune_speech
 from motet.training.checkpoints import Checkpoints, Stages
-from motet.training.choice import check_strategies, choose_systems
+from motet.training.choice import choose_systems
 from motet.training.folding import record_folding
 from motet.training.inputs import Extras, TrainingInputs
 from motet.training.progress import Progress
@@ -26,10 +26,12 @@ from motet.training.recipe import (
 from motet.training.selection import MIN_DEV_PAIRS, Cleaner, hold_out
 from motet.training.stages import SCRATCH, TrainingPipeline
 from motet.tuning import tune_model
-from motet_models.bundle import Bundle
+from motet.tuning.plans import plan_model
+from motet_models.bundle import NAME, Bundle
 from motet_models.dictionary import cedict
 from motet_models.manifest import Origin
 from motet_services.normalizer.speech.training import train_speech
+from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair
 
 
@@ -38,6 +40,7 @@ def train(
     pair: str,
     out: Path,
     *,
+    name: str | None = None,
     further_corpora: Sequence[Sequence[Example]] = (),
     dev: Sequence[Example] | None = None,
     preset: str = "default",
@@ -47,7 +50,7 @@ def train(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Bundle:
-    """Trains a model and publishes it as `out/pair`. Until then, a model there stays as it is.
+    """Trains a model and publishes it as `out/name`, by default `out/pair`.
 
     `options` change the preset's recipe, and `trees` names a CoNLL-U file for a language.
     Without `dev`, it tunes on examples that it holds out. The same input gives the same model,
@@ -55,11 +58,16 @@ def train(
     """
     progress, options, trees = progress or Progress(), options or {}, trees or {}
     pair = "-".join(parse_pair(pair))
-    extras = extras or Extras()
+    name, extras = pair if name is None else name, extras or Extras()
+    if not NAME.fullmatch(name):
+        raise InputError(
+            f"{name!r} cannot name a model: use up to 64 letters, digits, dots, hyphens and "
+            "underscores, and start with a letter or a digit"
+        )
     recipe = _recipe(preset, options, [examples, *further_corpora], extras, progress)
     is_named = "decoders" in options and "all" not in recipe.decoders
     systems = choose_systems(recipe.decoders, pair, trees, None if is_named else progress.note)
-    check_strategies(recipe, systems)
+    plan_model(systems, recipe.effort, recipe.strategies)  # refuses now what tuning would refuse
 
     cleaner, dev_cleaner = Cleaner("corpus"), Cleaner("dev set", MIN_DEV_PAIRS)
     corpora = cleaner.corpora([examples, *further_corpora])
@@ -69,7 +77,8 @@ def train(
     progress.note(f"tuning on {dev_cleaner.summary()}")
     inputs = TrainingInputs(corpora, dev, trees, extras)
 
-    with Checkpoints.open(out, pair, inputs.fingerprint(recipe, systems, seed), progress) as work:
+    fingerprint = inputs.fingerprint(pair, recipe, systems, seed)
+    with Checkpoints.open(out / name, pair, fingerprint, progress) as work:
         pipeline = TrainingPipeline(work.draft, inputs, recipe, systems, seed, cleaner, progress)
         work.run(pipeline.stages(partial(_learn_speech, pipeline)))
         work.run({"Tuning": partial(_tune, pipeline)})

@@ -38,15 +38,8 @@ from motet_models.rescore.neighbours import NEIGHBOURS, build_memory
 from motet_models.rescore.training import train_rescorer
 from motet_models.search.further import save_class_model, save_further_model, save_operation_model
 from motet_models.search.spec import DecoderTrainingData
-from motet_models.search.storage import (
-    has_system,
-    save_phrases,
-    scope_of,
-    set_weights,
-    system_settings,
-    train_system,
-    view_of,
-)
+from motet_models.search.storage import save_phrases, scope_of, view_of
+from motet_models.systems.registry import system_class
 from motet_models.views import view_class
 from motet_models.views.characters import Characters
 from motet_models.views.given import save_given_words
@@ -180,14 +173,15 @@ class TrainingPipeline:
 
     def _train_system(self, system: str) -> None:
         """A system that is being trained again keeps its tuned weights."""
-        tuned = system_settings(self.draft, system) if has_system(self.draft, system) else None
+        engine = system_class(system)
+        tuned = engine.weights(self.draft, system)
         data = self._training_data
         if view := view_of(system):
             viewed = self.draft.load(f"{_ALIGNED}@{view}", Aligned).first
             data = replace(data, corpus=viewed, word_aligned=None)
-        train_system(self.draft, system, data, self.recipe.limits)
+        engine.train(self.draft, system, data, self.recipe.limits)
         if tuned:
-            set_weights(self.draft, system, tuned.weights)
+            engine.set_weights(self.draft, system, tuned)
 
     @property
     def _bitext(self) -> Bitext:

@@ -10,7 +10,7 @@ from motet.tuning.calibration import calibrate
 from motet.tuning.choice import cheapest_of_best, fewest_decoders
 from motet.tuning.defined import stored_plans
 from motet.tuning.dev import DevSet, split_dev
-from motet.tuning.plans import contenders, fast_plan, plan_strategies
+from motet.tuning.plans import contenders, fast_plan, plan_model
 from motet.tuning.strategy_tuner import StrategyTuner
 from motet.tuning.system_tuner import SystemTuner
 from motet_models.bundle import Draft
@@ -18,8 +18,7 @@ from motet_models.optimize.bleu import corpus_bleu
 from motet_models.optimize.optimizers import Optimizer
 from motet_models.systems.registry import system_cards
 from motet_shared.cards import ModelCard
-from motet_shared.errors import InputError
-from motet_shared.strategy import Decoding, Strategy
+from motet_shared.strategy import Strategy
 
 Report = Callable[[str], None]
 
@@ -42,12 +41,12 @@ def tune_model(
     If `strategies` are named, no other combination is tuned, and `best` is the first of them.
     """
     budget, random = BUDGETS[preset]._replace(optimizer=optimizer), np.random.default_rng(seed)
-    plans = plan_strategies([Decoding(system, budget.longest) for system in systems], preset)
-    plans = _only(strategies, plans) if strategies else plans
+    plans = plan_model(systems, preset, strategies)
     draft.describe(system_cards(systems), {})
     split = split_dev(draft, systems, dev, shortest, random)
     fitting, whole = split
-    tuners = {system: SystemTuner(draft, system, budget, *random.spawn(1)) for system in systems}
+    tunable = [system for system, card in draft.card.systems.items() if card.tunable]
+    tuners = {system: SystemTuner(draft, system, budget, *random.spawn(1)) for system in tunable}
     for system, tuner in tuners.items():
         tuner.probe(fitting)
         for number in range(1, budget.rounds + 1):
@@ -59,7 +58,7 @@ def tune_model(
     best = plans.get("best") or _choose(
         draft.card, contenders(plans, preset), steps, split, progress
     )
-    plans |= {"fast": fast_plan(systems), "best": best}
+    plans |= {"fast": fast_plan(draft.card), "best": best}
 
     for system, tuner in tuners.items():
         progress(f"Tuning {system} on all of dev")
@@ -73,19 +72,6 @@ def tune_model(
         tuned[name] = steps.tune(plan).strategy
     draft.describe(draft.card.systems, tuned)
     calibrate(draft, dev)
-
-
-def _only(names: Sequence[str], plans: Mapping[str, Strategy]) -> dict[str, Strategy]:
-    """Each system, alone and rescored, the named plans, and the first of these as `best`."""
-    for name in names:
-        if name not in plans:
-            raise InputError(f"there is no strategy {name!r}: choose from {', '.join(plans)}")
-    kept = {
-        name: plan
-        for name, plan in plans.items()
-        if name in names or all(step.service == "rescorer" for step in plan.steps)
-    }
-    return kept | {"best": plans[names[0]]}
 
 
 def _choose(

@@ -7,9 +7,13 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from motet.tuning.budget import BUDGETS
 from motet_models.combine.methods import METHODS, NETWORK_METHODS
 from motet_models.search.storage import view_of
+from motet_models.systems.registry import system_cards
 from motet_services.rescorer.service import RERANK
+from motet_shared.cards import ModelCard
+from motet_shared.errors import InputError
 from motet_shared.strategy import Decoding, Step, Strategy
 
 _QUICK = ("mbr", "pool")
@@ -21,6 +25,28 @@ _PASSED_ON = 20
 _RESCORED_NETWORK = "cn-inchmm"
 _OWN_BEST = 10
 """Of each decoder, beside the network's paths in `cn-rescore`."""
+
+
+def plan_model(systems: Sequence[str], effort: str, named: Sequence[str]) -> dict[str, Strategy]:
+    """The strategies of a new model, which use only the systems that allow fallback.
+
+    If any are `named`, they are the only combinations, and the first of them is `best`.
+    """
+    members = [name for name, card in system_cards(systems).items() if card.allows_fallback]
+    if not members:
+        raise InputError(
+            f"`fast` and `best` need a system that allows fallback, unlike {', '.join(systems)}: "
+            "add a decoder such as phrase"
+        )
+    plans = plan_strategies([Decoding(name, BUDGETS[effort].longest) for name in members], effort)
+    if unknown := [name for name in named if name not in plans]:
+        raise InputError(f"there is no strategy {unknown[0]!r}: choose from {', '.join(plans)}")
+    kept = {
+        name: plan
+        for name, plan in plans.items()
+        if not named or name in named or all(step.service == "rescorer" for step in plan.steps)
+    }
+    return kept | ({"best": plans[named[0]]} if named else {})
 
 
 def plan_strategies(decodings: Sequence[Decoding], preset: str) -> dict[str, Strategy]:
@@ -36,9 +62,9 @@ def plan_strategies(decodings: Sequence[Decoding], preset: str) -> dict[str, Str
     return plans | {name: combinations[name] for name in names}
 
 
-def fast_plan(systems: Sequence[str]) -> Strategy:
+def fast_plan(card: ModelCard) -> Strategy:
     """The cheapest system, with a narrow beam."""
-    return Strategy((Decoding(systems[0], pop_limit=_FAST_POP_LIMIT),))
+    return Strategy((Decoding(card.fallbacks[0], pop_limit=_FAST_POP_LIMIT),))
 
 
 def contenders(plans: Mapping[str, Strategy], preset: str) -> dict[str, Strategy]:

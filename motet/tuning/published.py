@@ -1,6 +1,7 @@
 """Tunes a published model again, without retraining, and publishes it as a new version."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +24,7 @@ from motet_shared.strategy import Strategy
 
 def retune(
     models: Path,
-    pair: str,
+    name: str,
     dev: Sequence[Example],
     *,
     strategies: Path | None = None,
@@ -33,7 +34,10 @@ def retune(
     progress: Report = lambda _: None,
 ) -> Bundle:
     """Adds and tunes the strategies of a TOML file or, without one, tunes the whole model."""
-    with Draft.revise(models, "-".join(parse_pair(pair))) as draft:
+    if not (models / name).exists():
+        with suppress(InputError):
+            name = "-".join(parse_pair(name))  # any spelling of a pair names its default model
+    with Draft.revise(models, name) as draft:
         card, preset = draft.card, draft.origin.recipe.get("effort", "default")
         if strategies is None:
             tune_model(

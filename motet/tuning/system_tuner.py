@@ -15,7 +15,7 @@ from motet_models.optimize.sample import Sample
 from motet_models.optimize.scorer import DevSetScorer
 from motet_models.search.scorers.distortion import REORDERING_FEATURES
 from motet_models.search.scorers.language import LM_FEATURE
-from motet_models.search.storage import set_weights, system_settings
+from motet_models.systems.registry import system_class
 from motet_shared.nbest import NBest, Weights
 from motet_shared.stages import DECODE
 from motet_shared.strategy import Decoding
@@ -40,7 +40,7 @@ class SystemTuner:
         self, draft: Draft, system: str, budget: TuningBudget, random: np.random.Generator
     ) -> None:
         self.decoding = Decoding(system, budget.nbest)
-        self._draft = draft
+        self._draft, self._system = draft, system_class(system)
         self._search = budget.search(L2, BREVITY)
         self._random = random
         self._sample: Sample | None = None
@@ -55,14 +55,20 @@ class SystemTuner:
         """Tries the weights on the first few examples, and mends the word bonus if need be."""
         few, system = judge.head(_PROBED_EXAMPLES), self.decoding.system
 
-        def lengths(bonus: float) -> tuple[float, float]:
-            if bonus != self._weights["words"]:
-                set_weights(self._draft, system, {"words": bonus})
+        def measure() -> tuple[float, float]:
             statistics = few.first_statistics(self._decode(Decoding(system), few))
             self._probes.append(_Probed(corpus_bleu(statistics), self._weights))
             return statistics[:, LENGTH].sum(), statistics[:, REFERENCE_LENGTH].sum()
 
-        fit_word_weight(lengths, self._weights["words"], abs(self._weights[LM_FEATURE]) / 2)
+        def lengths(bonus: float) -> tuple[float, float]:
+            if bonus != self._weights["words"]:
+                self._set_weights({"words": bonus})
+            return measure()
+
+        if self._weights.keys() >= {"words", LM_FEATURE}:
+            fit_word_weight(lengths, self._weights["words"], abs(self._weights[LM_FEATURE]) / 2)
+        else:
+            measure()
 
     def learn(self, judge: DevSetScorer, lists: Sequence[NBest], is_last: bool) -> None:
         """Gives the draft better weights. A later judge may add sentences after the earlier's."""
@@ -72,15 +78,18 @@ class SystemTuner:
         search = self._search if is_last else self._search._replace(restarts=0)
         found = fit_weights(self._sample, lists[0].names, self._sound(), search, self._random)
         found |= {name: max(found[name], 0.0) for name in _PENALTIES if name in found}
-        set_weights(self._draft, self.decoding.system, found)
+        self._set_weights(found)
         self.probe(judge)
         if is_last and (sound := self._sound()) != self._weights:
-            set_weights(self._draft, self.decoding.system, sound)
+            self._set_weights(sound)
             self.probe(judge)
 
     @property
     def _weights(self) -> dict[str, float]:
-        return system_settings(self._draft, self.decoding.system).weights
+        return self._system.weights(self._draft, self.decoding.system)
+
+    def _set_weights(self, weights: Weights) -> None:
+        self._system.set_weights(self._draft, self.decoding.system, weights)
 
     def _sound(self) -> Weights:
         """The current weights or, if those went astray, the best so far."""

@@ -2,8 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from motet.training.choice import check_strategies, choose_systems
+from motet.training.choice import choose_systems
 from motet.training.recipe import PRESETS, read_options, recipe_for
+from motet.tuning.plans import plan_model
 from motet_shared.errors import InputError
 
 
@@ -34,5 +35,5 @@ def test_a_wrong_setting_is_refused_with_the_remedy(setting, cause):
 def test_every_preset_names_real_systems_and_strategies(preset):
     recipe = recipe_for(preset, {})
     systems = choose_systems(recipe.decoders, "zh-en", {"zh": Path(), "en": Path()}, None)
-    check_strategies(recipe, systems)
+    assert plan_model(systems, recipe.effort, recipe.strategies).keys() >= {*recipe.strategies}
     assert set(systems) == set(recipe.decoders)
