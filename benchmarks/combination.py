@@ -15,7 +15,7 @@ import typer
 from msgspec import convert
 from sacrebleu import corpus_bleu
 
-from motet.combination import combine, read_aligned, tune
+from motet.combination import combine, read_outputs, tune
 from motet_shared.combining import DEFAULT_ALIGNER, FormAligner, Outputs, text_options
 
 
@@ -26,7 +26,7 @@ def main(
 ) -> None:
     files = sorted(folder.glob("hyp.*.en"))
     names = [path.name for path in files]
-    outputs, references = read_aligned(files), read_aligned(sorted(folder.glob("ref.*.en")))
+    outputs, references = read_outputs(files), read_outputs(sorted(folder.glob("ref.*.en")))
     odd, even = slice(0, None, 2), slice(1, None, 2)
     halves = slice(0, None, 4), slice(2, None, 4)
     folds = [halves, halves[::-1]] if cross_validate else [(odd, even)]

@@ -1,4 +1,4 @@
-"""Combining anybody's translations with no translation model, and tuning how."""
+"""Combines the output of any systems without a translation model, and tunes the combination."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -30,6 +30,7 @@ from motet_shared.combining import (
     check_lengths,
 )
 from motet_shared.errors import InputError
+from motet_shared.files import format_number
 from motet_shared.languages import language, parse_pair
 from motet_shared.nbest import NBest, Weights
 from motet_shared.pieces import split_pieces
@@ -37,19 +38,19 @@ from motet_shared.sentence import Sentence
 
 _ROUNDS = 4
 _NBEST = 50
-_SEARCH = OptimizerConfig(l2=1.0, restarts=0)
+_OPTIMIZER = OptimizerConfig(l2=1.0, restarts=0)
 _BLEU_PER_SHARE = 2.25
 """A system this many points below the best counts 1 / e as much, on a large tuning set."""
 _FEW_LINES = 100
 _LEAST_SHARE = 1e-3
-_LINES_A_JOB = 64
+_CHUNK_LINES = 64
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def read_aligned(paths: Sequence[Path], encoding: str = UTF_8) -> list[Outputs]:
-    """Each line, as every file has it. Blank lines after the end of the others don't count."""
+def read_outputs(paths: Sequence[Path], encoding: str = UTF_8) -> list[Outputs]:
+    """Each line's text in every file. Blank lines past the end of the shortest file are ignored."""
     files = [[line.strip() for line in read_lines(path, encoding)] for path in paths]
     shortest = min(map(len, files))
     if not any(line for lines in files for line in lines[shortest:]):
@@ -69,14 +70,10 @@ def read_language_model(path: Path, target: str) -> LanguageModel:
     return LanguageModel.of(bundle)
 
 
-class _Versioned(msgspec.Struct):
-    format: int
-
-
 def read_weights(path: Path) -> CombinationWeights:
     content = "\n".join(read_lines(path))
     try:
-        check_format(msgspec.json.decode(content, type=_Versioned).format)
+        check_format(format_number(content))
         return msgspec.json.decode(content, type=CombinationWeights)
     except msgspec.DecodeError as error:
         raise InputError(
@@ -89,7 +86,7 @@ def write_weights(path: Path, tuned: CombinationWeights) -> None:
 
 
 def combine(options: TextOptions, items: Sequence[Outputs], lm: LanguageModel | None) -> list[str]:
-    return _in_jobs(partial(combine_texts, options, lm), items)
+    return _map_chunks(partial(combine_texts, options, lm), items)
 
 
 def tune(
@@ -104,36 +101,36 @@ def tune(
     if not usable:
         raise InputError("the tuning references are empty: give at least one translated line")
     items = [items[index] for index in usable]
-    judge = DevSetScorer(
+    scorer = DevSetScorer(
         [[Sentence(())]] * len(items),
         [[*filter(None, references[index])] for index in usable],
-        _PieceSpeller(BLEU(tokenize=language(options.target).bleu_tokenizer).tokenizer),
+        _PieceTokenizer(BLEU(tokenize=language(options.target).bleu_tokenizer).tokenizer),
     )
-    shares = _shares(judge, items)
+    shares = _shares(scorer, items)
     combiner = TextCombiner(options, shares, lm)
-    networks = _in_jobs(combiner.networks, items)
+    networks = _map_chunks(combiner.networks, items)
 
     def propose(weights: Weights) -> list[NBest]:
-        return _in_jobs(lambda job: combiner.decode(job, weights, _NBEST), networks)
+        return _map_chunks(lambda job: combiner.decode(job, weights, _NBEST), networks)
 
     def statistics(lists: list[NBest]) -> Floats:
-        return judge.statistics(lists, lists)
+        return scorer.statistics(lists, lists)
 
     random = np.random.default_rng(0)
-    weights = fit_in_rounds(propose, statistics, combiner.untuned, _SEARCH, _ROUNDS, random)
+    weights = fit_in_rounds(propose, statistics, combiner.untuned, _OPTIMIZER, _ROUNDS, random)
     described = options.target, options.aligner, tuple(systems), shares
     return CombinationWeights(WEIGHTS_FORMAT, *described, weights, uses_lm=bool(lm))
 
 
-def _shares(judge: DevSetScorer, items: Sequence[Outputs]) -> tuple[float, ...]:
-    """By each system's own BLEU. The fewer the lines, the more alike."""
+def _shares(scorer: DevSetScorer, items: Sequence[Outputs]) -> tuple[float, ...]:
+    """Each system's vote weight, from its own BLEU. With few lines the weights stay close."""
     systems = zip(*items, strict=True)
-    scores = np.array([judge.bleu([NBest.of([split_pieces(x)]) for x in one]) for one in systems])
+    scores = np.array([scorer.bleu([NBest.of([split_pieces(x)]) for x in one]) for one in systems])
     scale = _BLEU_PER_SHARE * (1 + _FEW_LINES / len(items))
     return tuple(np.exp((scores - scores.max()) / scale).clip(_LEAST_SHARE).round(4).tolist())
 
 
-class _PieceSpeller(MetricTokenizer):
+class _PieceTokenizer(MetricTokenizer):
     """Pieces carry their own case and spacing, so the metric can take them as they are."""
 
     def __init__(self, tokenize: Callable[[str], str]) -> None:
@@ -147,6 +144,8 @@ class _PieceSpeller(MetricTokenizer):
         return [*map(self._spell, nbest.words)]
 
 
-def _in_jobs(work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item]) -> list[Result]:
-    jobs = [items[start : start + _LINES_A_JOB] for start in range(0, len(items), _LINES_A_JOB)]
+def _map_chunks(
+    work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item]
+) -> list[Result]:
+    jobs = [items[start : start + _CHUNK_LINES] for start in range(0, len(items), _CHUNK_LINES)]
     return list(chain.from_iterable(map_on_cores(work, jobs)))

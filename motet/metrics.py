@@ -14,7 +14,7 @@ from motet_models.combine.aligners.ter import count_edits
 from motet_shared.languages import Language
 
 References = Sequence[Sequence[str]]
-"""Those of each sentence."""
+"""The references of each sentence."""
 
 
 class Metric(Protocol):
@@ -31,16 +31,16 @@ def standard_metrics(target: Language, references: References) -> dict[str, Metr
     bleu = {"tokenize": target.bleu_tokenizer, "references": streams, "force": True}
     by_character = not target.spaced
     return {
-        "BLEU": Sacre(BLEU(lowercase=True, **bleu)),
-        "cased BLEU": Sacre(BLEU(**bleu)),
-        "chrF": Sacre(CHRF(references=streams)),
+        "BLEU": SacreBleuMetric(BLEU(lowercase=True, **bleu)),
+        "cased BLEU": SacreBleuMetric(BLEU(**bleu)),
+        "chrF": SacreBleuMetric(CHRF(references=streams)),
         "TER": Ter(TER(by_character, asian_support=by_character, references=streams), references),
         "NIST": Nist(target.bleu_tokenizer, references),
     }
 
 
-class Sacre:
-    """One of sacreBLEU's, through the methods that its own significance tests use."""
+class SacreBleuMetric:
+    """Calls two private methods of sacreBLEU, so pyproject.toml bounds its version."""
 
     def __init__(self, metric: Any) -> None:
         self._metric = metric
@@ -53,7 +53,7 @@ class Sacre:
         return float(self._metric._compute_score_from_stats(totals.tolist()).score)
 
 
-class Ter(Sacre):
+class Ter(SacreBleuMetric):
     """sacreBLEU's TER, with the edits counted by the compiled aligner."""
 
     def __init__(self, metric: Any, references: References) -> None:

@@ -26,6 +26,7 @@ from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.manifest import FORMAT, MANIFEST, Manifest, damaged_error, read_manifest
 from motet_shared.cards import ModelCard, SystemCard
 from motet_shared.errors import ModelError
+from motet_shared.files import sha256_of
 from motet_shared.strategy import Strategy
 
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
@@ -64,13 +65,13 @@ class Bundle:
         return Manifest(FORMAT, self.card, self.origin, dict(sorted(self._checksums.items())))
 
     def scoped(self, prefix: str) -> Self:
-        """The same model, with parts of its own under a prefix. Those it lacks are shared."""
+        """A view of the model that looks parts up under a prefix first, and then without it."""
         scope = copy.copy(self)
         scope._prefix = prefix
         return scope
 
     def __contains__(self, name: str) -> bool:
-        """Whether this scope itself has the part."""
+        """Whether the part exists under this scope's own prefix."""
         starts = (f"{self._prefix}{name}.", f"{self._prefix}{name}/")
         return any(file.startswith(starts) for file in [*self._checksums])
 
@@ -104,13 +105,13 @@ class Bundle:
         path = self.folder / file
         if not path.is_file():
             raise damaged_error(self.folder.parent, f"{path} is missing")
-        if file not in self._trusted and _checksum(path) != self._checksums.get(file):
+        if file not in self._trusted and sha256_of(path) != self._checksums.get(file):
             raise damaged_error(self.folder.parent, f"{path} does not match its checksum")
         return path
 
 
 class Draft(Bundle):
-    """A model being trained. Services can run on it, and nobody else sees it until `publish`."""
+    """A model being trained. Services can run on it, and servers do not see it until `publish`."""
 
     def __init__(
         self, folder: Path, pair: str, destination: Path, so_far: Manifest | None = None
@@ -200,7 +201,7 @@ class Draft(Bundle):
         path.unlink(missing_ok=True)  # a reader may have the old file mapped
         yield path
         _sync(path)
-        self._checksums[file] = _checksum(path)
+        self._checksums[file] = sha256_of(path)
         self._trusted.add(file)
 
 
@@ -248,11 +249,6 @@ def _switch_version(destination: Path, staged: Path, version: str) -> None:
     (staged / MANIFEST).replace(destination / MANIFEST)
     for older in set(_versions(destination)) - {destination / version, *replaced}:
         shutil.rmtree(older)
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _sync(path: Path) -> None:

@@ -7,6 +7,7 @@ import msgspec
 
 from motet_shared.cards import ModelCard
 from motet_shared.errors import ModelError
+from motet_shared.files import format_number
 
 FORMAT = 2
 MANIFEST = "manifest.json"
@@ -27,46 +28,30 @@ class Manifest(msgspec.Struct, frozen=True):
     checksums: dict[str, str] = {}
 
 
-class _Versioned(msgspec.Struct):
-    format: int
-
-
-class _Format1Card(msgspec.Struct):
-    systems: list[str]
-
-
-class _Format1(msgspec.Struct):
-    card: _Format1Card
-
-
 def read_manifest(path: Path) -> Manifest:
     try:
         content = (path / MANIFEST).read_bytes()
-        found = msgspec.json.decode(content, type=_Versioned).format
+        found = format_number(content)
         if found > FORMAT:
             raise ModelError(
                 f"the model in {path} has format {found}, and this Motet reads up to {FORMAT}: "
                 "upgrade Motet"
             )
-        if found == 1:
-            return _from_format_1(content)
-        return msgspec.json.decode(content, type=Manifest)
+        fields = msgspec.json.decode(content)
+        return msgspec.convert(_from_format_1(fields) if found == 1 else fields, Manifest)
     except (FileNotFoundError, NotADirectoryError):
         raise ModelError(
             f"there is no model in {path} (no {MANIFEST}): train one with `motet train`"
         ) from None
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, LookupError, TypeError) as error:
         raise damaged_error(path, f"{MANIFEST} cannot be read ({error})") from None
 
 
-def _from_format_1(content: bytes) -> Manifest:
+def _from_format_1(fields: dict[str, Any]) -> dict[str, Any]:
     """Format 1 listed systems by name alone. All were statistical, and three read trees."""
-    names = msgspec.json.decode(content, type=_Format1).card.systems
-    fields = msgspec.json.decode(content)
-    fields["card"]["systems"] = {
-        name: {"needs_tree": name in ("btg-lar", "btg-unibrack", "treelet")} for name in names
-    }
-    return msgspec.convert(fields, Manifest)
+    card, parsing = fields["card"], ("btg-lar", "btg-unibrack", "treelet")
+    systems = {name: {"needs_tree": name in parsing} for name in card["systems"]}
+    return fields | {"card": card | {"systems": systems}}
 
 
 def damaged_error(path: Path, cause: str) -> ModelError:

@@ -52,10 +52,10 @@ def command(
     tuned = combination.read_weights(weights) if weights else None
     options = text_options(target, len(hyp or tune_hyp), aligner, tuned, bool(lm))
     systems = tuned.systems if tuned else [path.name for path in tune_hyp]
-    items = combination.read_aligned(_in_order(hyp, systems), encoding) if hyp else []
+    items = combination.read_outputs(_in_order(hyp, systems), encoding) if hyp else []
     model = combination.read_language_model(lm, options.target) if lm else None
     if tune_hyp:
-        lines, count = combination.read_aligned([*tune_hyp, *tune_ref], encoding), len(tune_hyp)
+        lines, count = combination.read_outputs([*tune_hyp, *tune_ref], encoding), len(tune_hyp)
         outputs, references = [line[:count] for line in lines], [line[count:] for line in lines]
         tuned = combination.tune(options, systems, outputs, references, model)
         options = text_options(target, count, aligner, tuned, bool(lm))

@@ -44,7 +44,7 @@ def command(
     threads: Threads = None,
 ) -> None:
     """Translate standard input, a line in and a line out, or a text, HTML or subtitle file."""
-    from motet.documents.files import format_of, read_text, replacing, translate_content
+    from motet.documents.files import atomic_write, format_of, read_text, translate_content
     from motet.documents.streaming import line_batches
     from motet.starter import starter_models
     from motet.translator import TextOptions, Translator
@@ -68,7 +68,7 @@ def command(
 
     with (
         Translator(models or starter_models(), threads) as translator,
-        replacing(output) if output else nullcontext(sys.stdout.buffer) as sink,
+        atomic_write(output) if output else nullcontext(sys.stdout.buffer) as sink,
     ):
         translate([])  # refuses a wrong language or strategy before it waits for input
         if content is None:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 _WINDOW = 60
 _SHIFTS = (1, -1, 2, -2, 3, -3, 4, -4, 5, -5)
 _MATCHING, _UNRELATED = 0.7, 0.3
-"""Correlations. A translation's length follows its source's (Gale and Church 1993)."""
+"""Thresholds of correlation. A translation's length follows its source's (Gale and Church 1993)."""
 
 
 def find_drift(sources: Sequence[str], targets: Sequence[str]) -> tuple[int, int] | None:
@@ -24,13 +24,13 @@ def find_drift(sources: Sequence[str], targets: Sequence[str]) -> tuple[int, int
         if len(windows):
             end = (windows[0] + 1) * _WINDOW
             rows = slice(max(0, end - 3 * _WINDOW), end)
-            gains = _misfits(source[rows], shifted[rows]) - _misfits(source[rows], target[rows])
+            gains = _residuals(source[rows], shifted[rows]) - _residuals(source[rows], target[rows])
             found.append((int(rows.start + gains.cumsum().argmax()), shift))
     return min(found, default=None)
 
 
 def _correlations(one: NDArray[np.float64], other: NDArray[np.float64]) -> NDArray[np.float64]:
-    """For each whole window."""
+    """The correlation in each whole window."""
     sides = (side[: len(side) - len(side) % _WINDOW].reshape(-1, _WINDOW) for side in (one, other))
     first, second = (side - side.mean(axis=1, keepdims=True) for side in sides)
     spread = np.sqrt((first**2).sum(axis=1) * (second**2).sum(axis=1))
@@ -38,6 +38,6 @@ def _correlations(one: NDArray[np.float64], other: NDArray[np.float64]) -> NDArr
     return correlations
 
 
-def _misfits(one: NDArray[np.float64], other: NDArray[np.float64]) -> NDArray[np.float64]:
-    misfits: NDArray[np.float64] = np.abs(one - other - np.median(one - other))
-    return misfits
+def _residuals(one: NDArray[np.float64], other: NDArray[np.float64]) -> NDArray[np.float64]:
+    residuals: NDArray[np.float64] = np.abs(one - other - np.median(one - other))
+    return residuals

@@ -1,4 +1,4 @@
-"""A parallel corpus as its file has it, and one entry of it."""
+"""The rows of a corpus file, and one sentence with its translations."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

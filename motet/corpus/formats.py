@@ -110,5 +110,5 @@ FORMATS: dict[str, Format] = {".csv": read_csv, **LABELLED}
 
 
 def extension(path: Path) -> str:
-    """That of the file as it was before any compression."""
+    """The file's extension, ignoring one for compression."""
     return (path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path).suffix.lower()

@@ -29,18 +29,23 @@ def read_lines(path: Path | str, encoding: str = UTF_8) -> list[str]:
     return decode_lines(read_bytes(path), str(path), encoding)
 
 
-def decode_lines(content: bytes, name: str, encoding: str = UTF_8) -> list[str]:
-    """Only LF or CRLF ends a line: any other break inside one would misalign a corpus."""
-    remedy = "save the file as UTF-8 text, or name a corpus's encoding with --encoding"
+def decode_text(content: bytes, name: str, encoding: str = UTF_8) -> str:
+    remedy = "save the file as UTF-8 text, or name its encoding with --encoding"
     try:
-        text = content.decode(encoding).removeprefix("\ufeff")
+        text = content.decode(encoding)
     except LookupError:
         raise InputError(f"there is no encoding {encoding!r}: give one such as gb18030") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{name}, line {line}, is not {encoding.upper()}: {remedy}") from None
     if "\0" in text:
-        raise InputError(f"{name} holds NUL bytes: {remedy}")
+        raise InputError(f"{name} holds NUL bytes, as UTF-16 does: {remedy}")
+    return text
+
+
+def decode_lines(content: bytes, name: str, encoding: str = UTF_8) -> list[str]:
+    """Only LF or CRLF ends a line: any other break inside one would misalign a corpus."""
+    text = decode_text(content, name, encoding).removeprefix("\ufeff")
     if "\n" not in text and "\r" in text.rstrip():
         raise InputError(f"{name} ends its lines with CR alone: save it with LF or CRLF line ends")
     lines = text.replace("\r\n", "\n").split("\n")

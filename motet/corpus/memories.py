@@ -58,7 +58,7 @@ def read_po(path: Path, encoding: str) -> Rows:
 
 
 def _elements(path: Path) -> Iterator[Element]:
-    """Each as it ends, without its namespace. XML declares its own encoding."""
+    """Each element as it ends, without its namespace. XML declares its own encoding."""
     try:
         for _, element in ElementTree.iterparse(BytesIO(read_bytes(path))):
             element.tag = element.tag.rpartition("}")[2]

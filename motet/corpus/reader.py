@@ -1,4 +1,4 @@
-"""From the name of a corpus to its examples."""
+"""Reads a corpus, in any format, as examples."""
 
 from collections import Counter
 from pathlib import Path

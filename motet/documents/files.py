@@ -10,6 +10,7 @@ from typing import BinaryIO, Literal
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
+from motet.corpus.lines import decode_text
 from motet.documents.subtitles import Subtitles
 from motet_shared.errors import InputError
 
@@ -31,17 +32,7 @@ def read_text(file: BinaryIO, name: str, encoding: str) -> str:
     content = file.read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"{name} is over 64 MiB: split it, or send text to standard input")
-    remedy = "save it as UTF-8, or name its encoding with --encoding"
-    try:
-        text = content.decode(encoding)
-    except LookupError:
-        raise InputError(f"{encoding!r} is no text encoding: try gb18030 or utf-16") from None
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise InputError(f"line {line} of {name} is not {encoding}: {remedy}") from None
-    if "\0" in text:
-        raise InputError(f"{name} holds NUL bytes, as UTF-16 does: {remedy}")
-    return text
+    return decode_text(content, name, encoding)
 
 
 def translate_content(content: str, name: str, kind: Format, translate: Translate) -> str:
@@ -55,7 +46,7 @@ def translate_content(content: str, name: str, kind: Format, translate: Translat
         parts[::2] = _with_progress([(line, False) for line in parts[::2]], name, translate)
         return mark + "".join(parts)
     subtitles = Subtitles(content, name)
-    texts = [(passage.text, passage.is_html) for passage in subtitles.passages]
+    texts = [(cue_text.text, cue_text.is_html) for cue_text in subtitles.texts]
     return mark + subtitles.rewritten(_with_progress(texts, name, translate))
 
 
@@ -81,7 +72,7 @@ def _with_progress(texts: Sequence[tuple[str, bool]], name: str, translate: Tran
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete."""
     if path.exists() and not path.is_file():  # a pipe or a device
         with path.open("wb") as file:

@@ -26,7 +26,7 @@ class _Lists(NamedTuple):
     pieces: Longs
     """Where in `letters` lie the separator, each feature's label, and then the words."""
     hypotheses: Ragged
-    """Of pieces."""
+    """Each token is an index into `pieces`."""
     links: NDArray[np.int16]
     features: Floats
     scores: Floats
@@ -37,7 +37,7 @@ class _Lists(NamedTuple):
 def entries(
     first_line: int, lists: Sequence[NBest], spell: Callable[[str], bytes], alignments: bool
 ) -> bytes:
-    """Of consecutive lines, whose lists have the same features."""
+    """The entries for consecutive input lines, whose lists have the same features."""
     fixed = [b" |||", *(f" {name}= ".encode() for name in lists[0].names)]
     pieces = [*fixed, *map(spell, chain.from_iterable(one.words for one in lists))]
     sizes = np.fromiter(map(len, pieces), np.int64)
@@ -60,7 +60,7 @@ def entries(
 
 @kernel
 def _write(lists: _Lists, alignments: bool, out: Bytes) -> int:
-    """Like the routines below, it returns where the text ends."""
+    """Writes the entries. Like the routines below, it returns the end of the text."""
     at = 0
     for row in range(len(lists.scores)):
         start, end = span_of(lists.hypotheses, row)
@@ -98,7 +98,7 @@ def _piece(lists: _Lists, piece: int, out: Bytes, at: int) -> int:
 
 @routine
 def _number(value: float, out: Bytes, at: int) -> int:
-    """Without trailing zeros."""
+    """Writes a number without trailing zeros."""
     digits, decimals = round(min(abs(float(value)), 1e14) * 10**_DECIMALS), _DECIMALS
     if value < 0 and digits:
         at = _letter(_MINUS, out, at)

@@ -34,7 +34,7 @@ _RULES_AT_ONCE = 100_000
 
 
 def export_moses(model: Bundle, folder: Path) -> list[str]:
-    """Gives the names of the system's features that are left out, having no such file."""
+    """Writes the files, and returns the names of the features that Moses cannot hold."""
     if not has_system(model, _SYSTEM):
         raise InputError(f"the model has no system {_SYSTEM}: train it with --decoders {_SYSTEM}")
     if (folder / _INI).exists():
@@ -61,7 +61,7 @@ def _write_tables(
     source_words: Vocabulary,
     target_words: Vocabulary,
 ) -> None:
-    """In the order of their lines' bytes, which Moses's binarisers need."""
+    """Sorts the lines by their bytes, which Moses's binarisers need."""
     offsets = np.append(table.rules["first_symbol"], len(table.symbols)).astype(np.int64)
     sources, targets = source_sides(table), Ragged(table.symbols["word"], offsets)
     links = Ragged(table.links.astype(np.int32), offsets)

@@ -13,7 +13,7 @@ from motet_shared.strategy import Decoding
 
 _SENTENCES_PER_CALL = 4, 128
 _CALLS_FOR_A_THREAD = 16
-"""Each call has its cost, but with few of them the threads would not finish together."""
+"""Each call has overhead, but with too few calls the threads would not finish together."""
 _KEPT_SPELLINGS = 1 << 16
 
 

@@ -25,7 +25,7 @@ log = logging.getLogger("motet.models")
 
 
 class RollingTransport(LocalTransport):
-    """Offers a version once it is warm, and holds the one that it replaces until nobody uses it.
+    """Serves a new version once it is warm, and keeps the old one until it is no longer used.
 
     With `systems`, it holds only those, and only the models that have one of them.
     """
@@ -60,7 +60,7 @@ class RollingTransport(LocalTransport):
         return [self.held[model] for model in self.current.values()]
 
     def keep(self, models: Iterable[ModelId]) -> None:
-        """Holds versions for a while longer, and loads any that is missing but still on disk."""
+        """Marks versions as in use, so that they stay loaded or are loaded from disk."""
         self._last_used.update(dict.fromkeys(models, time.monotonic()))
 
     async def _watch(self) -> None:

@@ -44,7 +44,7 @@ def candidates(
 
 
 class NoOptions(Struct, frozen=True):
-    """For a stage that has none."""
+    """The options of a stage that takes none."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Transport(Protocol):
     """Reaches the services, in this process or over HTTP."""
 
     def connected(self) -> AbstractAsyncContextManager[None]:
-        """Holds whatever a server needs to reach the services, and then releases it."""
+        """Opens the connections to the services, and closes them on leaving."""
 
     async def check_ready(self) -> None:
         """Raises UnavailableError unless a translation would succeed."""

@@ -1,4 +1,4 @@
-"""Which decoders read trees, and where a parser comes from. The gateway needs both."""
+"""Which built-in decoders need trees, and how to install a parser."""
 
 SOURCE_TREE_DECODERS = frozenset({"btg-lar", "btg-unibrack", "treelet"})
 TARGET_TREE_DECODERS = frozenset({"dep-btg", "dep-hiero", "ghkm"})

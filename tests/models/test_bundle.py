@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -101,3 +102,24 @@ def test_a_missing_model_is_a_message(tmp_path):
     publish(tmp_path, 1)
     with pytest.raises(ModelError, match="give the folder that holds it"):
         open_models(tmp_path / "zh-en")
+
+
+def test_a_folder_of_files_is_a_part_and_is_checked(tmp_path):
+    (tmp_path / "engine" / "deep").mkdir(parents=True)
+    (tmp_path / "engine" / "deep" / "model.bin").write_bytes(b"weights")
+    with Draft.begin(tmp_path / "models", "zh-en") as draft:
+        draft.save("engine", tmp_path / "engine")
+        file = draft.publish().load("engine", Path) / "deep" / "model.bin"
+    assert file.read_bytes() == b"weights"
+    file.write_bytes(b"changed")
+    with pytest.raises(ModelError, match="checksum"):
+        Bundle.open(tmp_path / "models" / "zh-en").load("engine", Path)
+
+
+def test_a_model_is_named_after_its_folder_which_defaults_to_its_pair(tmp_path):
+    for name in (None, "hotel"):
+        with Draft.begin(tmp_path, "zh-en", name) as draft:
+            draft.save("part", 1)
+            draft.publish()
+    cards = [bundle.card for bundle in open_models(tmp_path)]
+    assert [(card.name, card.pair) for card in cards] == [("hotel", "zh-en"), ("zh-en", "zh-en")]

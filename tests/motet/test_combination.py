@@ -7,7 +7,7 @@ import pytest
 from sacrebleu import corpus_bleu
 
 from motet import InputError
-from motet.combination import combine, read_aligned, read_language_model, read_weights
+from motet.combination import combine, read_language_model, read_outputs, read_weights
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.lm.arpa import write_arpa
 from motet_models.lm.estimate import estimate_ngrams
@@ -112,15 +112,15 @@ def test_an_arpa_model_breaks_a_tie(tmp_path):
 def test_files_may_have_a_bom_crlf_and_blank_lines_at_the_end(tmp_path):
     (tmp_path / "windows").write_bytes(b"\xef\xbb\xbfa\r\n\r\n\r\n")
     files = [tmp_path / "windows", write(tmp_path / "clean", ["a", "b"])]
-    assert read_aligned(files) == [("a", "a"), ("", "b")]
+    assert read_outputs(files) == [("a", "a"), ("", "b")]
 
 
 def test_bad_files_are_refused_by_name(tuned, tmp_path):
     files = [write(tmp_path / name, ["a"] * n) for name, n in (("x", 2), ("short", 1), ("y", 2))]
     with pytest.raises(InputError, match=r"x has 2 lines, but \S+short has 1"):
-        read_aligned(files)
+        read_outputs(files)
     with pytest.raises(InputError, match=r"line 2 of \S+long is too long"):
-        read_aligned([files[0], write(tmp_path / "long", ["a", "a " * 1001])])
+        read_outputs([files[0], write(tmp_path / "long", ["a", "a " * 1001])])
     with pytest.raises(InputError, match="holds no combination weights"):
         read_weights(files[0])
     with pytest.raises(InputError, match="format 2"):

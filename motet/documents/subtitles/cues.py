@@ -1,13 +1,13 @@
-"""Finds what is said in a subtitle file. All else stays as it is, character for character."""
+"""Finds the cues' text in a subtitle file, and leaves everything else unchanged."""
 
 import re
 from collections.abc import Iterator, Sequence
 
-from motet.documents.subtitles.passage import Passage, runs_on
+from motet.documents.subtitles.cue_text import CueText, continues_sentence
 from motet_shared.errors import InputError
 
 _MOST_LINES = 8
-"""Of a cue's, in one passage."""
+"""The most lines of a cue that are translated as one text."""
 _LINE_END = re.compile(r"(\r*\n|\r)")
 _TIMING = re.compile(r"\s*(\d+:)?\d+:\d+([,.:]\d+)?\s*--?>\s*\d+:\d+")
 
@@ -24,26 +24,30 @@ class Subtitles:
                 "give an SRT or WebVTT file, or use --format text"
             )
         self._places: list[range] = []
-        for at in _spoken(lines, is_vtt):
+        for at in _text_lines(lines, is_vtt):
             last = self._places[-1] if self._places else range(0)
-            if last.stop == at and len(last) < _MOST_LINES and runs_on(lines[at - 1], lines[at]):
+            if (
+                last.stop == at
+                and len(last) < _MOST_LINES
+                and continues_sentence(lines[at - 1], lines[at])
+            ):
                 self._places[-1] = range(last.start, at + 1)
             else:
                 self._places.append(range(at, at + 1))
-        self.passages = [Passage(lines[at.start : at.stop], is_vtt) for at in self._places]
+        self.texts = [CueText(lines[at.start : at.stop], is_vtt) for at in self._places]
 
     def rewritten(self, translations: Sequence[str]) -> str:
-        """The file, given a translation of each passage's text."""
+        """The file, given a translation of each of `texts`."""
         lines = [line + end for line, end in zip(self._lines, self._ends, strict=True)]
-        for place, passage, text in zip(self._places, self.passages, translations, strict=True):
-            new = passage.lines(text)
+        for place, cue_text, text in zip(self._places, self.texts, translations, strict=True):
+            new = cue_text.lines(text)
             # A blank line would end the cue, so the lines that are not needed go.
             written = self._ends[place[0]].join(new) + self._ends[place[-1]] if new else ""
             lines[place.start : place.stop] = [written, *[""] * (len(place) - 1)]
         return "".join(lines)
 
 
-def _spoken(lines: Sequence[str], is_vtt: bool) -> Iterator[int]:
+def _text_lines(lines: Sequence[str], is_vtt: bool) -> Iterator[int]:
     """The lines of the cues' text.
 
     An empty line ends a WebVTT cue, and a note or an identifier may follow. Between SRT cues

@@ -1,4 +1,4 @@
-"""The combiner: makes one n-best list out of several, or one text out of anybody's."""
+"""The combiner: makes one n-best list out of several, or one text out of several texts."""
 
 from collections.abc import Collection, Sequence
 

@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from motet.documents.files import read_text, replacing, translate_content
+from motet.documents.files import atomic_write, read_text, translate_content
 from motet_shared.errors import InputError
 from tests.commands import run_motet
 
@@ -18,9 +18,9 @@ def test_a_text_file_keeps_its_line_ends():
 @pytest.mark.parametrize(
     ("content", "encoding", "cause"),
     [
-        ("a\n你好".encode("gbk"), "UTF-8", "line 2 of film is not UTF-8"),
+        ("a\n你好".encode("gbk"), "UTF-8", "film, line 2, is not UTF-8"),
         ("a".encode("utf-16-le"), "UTF-8", "NUL"),
-        (b"a", "none-such", "no text encoding"),
+        (b"a", "none-such", "no encoding 'none-such'"),
     ],
 )
 def test_bytes_that_are_not_text_are_refused(content, encoding, cause):
@@ -30,7 +30,7 @@ def test_bytes_that_are_not_text_are_refused(content, encoding, cause):
 
 def test_a_failed_run_leaves_the_old_output(tmp_path):
     def fail_midway():
-        with replacing(tmp_path / "out") as file:
+        with atomic_write(tmp_path / "out") as file:
             file.write(b"half")
             raise KeyboardInterrupt
 

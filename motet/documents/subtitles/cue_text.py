@@ -13,7 +13,7 @@ _LINE_COLUMNS = 36
 # A ruby reading, an element's tag, a time within the cue, or an override such as {\an8}.
 _TAG = re.compile(r"(<rt>[^<>]*</rt>|</?[A-Za-z][^<>]*>|<\d[\d:.]+>|\{\\[^{}]*\})")
 _ELEMENT = re.compile(r"<(/?)([A-Za-z]+)")
-_STAND_IN = re.compile(r"<(?:span|img) id=(\d+)>|</span>")
+_PLACEHOLDER = re.compile(r"<(?:span|img) id=(\d+)>|</span>")
 _TURN = re.compile(r"[-–—♪]|>>|&gt;&gt;")
 _LEADING_TURN = re.compile(rf"\s*(?:(?:{_TURN.pattern})(?!\d)\s*)?")
 _TRAILING = "".join(CLOSING | QUOTES) + " "
@@ -21,15 +21,15 @@ _WIDE_MARKS = "".join(mark for mark in SENTENCE_ENDS | CLAUSE_ENDS if not mark.i
 _PIECE = re.compile(rf"(?:{_TAG.pattern}|[^ {_WIDE_MARKS}])*+(?:[ {_WIDE_MARKS}][ ”’」）]*|$)")
 
 
-def runs_on(line: str, following: str) -> bool:
+def continues_sentence(line: str, following: str) -> bool:
     """Whether a line break only wraps a sentence, and starts neither another nor a new turn."""
     said = _TAG.sub("", line).rstrip(_TRAILING)
     is_turn = _TURN.match(_TAG.sub("", following).lstrip()) or following.startswith("<v")
     return not is_turn and said[-1:] not in SENTENCE_ENDS
 
 
-class Passage:
-    """Tags around it are set aside. With tags inside, it is HTML in which others stand for them."""
+class CueText:
+    """Enclosing tags are set aside. Tags inside the text become HTML placeholders."""
 
     def __init__(self, lines: Sequence[str], is_vtt: bool) -> None:
         self._line_count, self._is_vtt = len(lines), is_vtt
@@ -45,7 +45,7 @@ class Passage:
         self._after = "".join(self._parts[last + 1 :])
         self.is_html = len(inner) > 1
         self.text = "".join(
-            self._stand_in(at) if at % 2 else self._read(part)
+            self._placeholder(at) if at % 2 else self._read(part)
             for at, part in enumerate(inner, first)
         )
 
@@ -70,7 +70,7 @@ class Passage:
                 break
         return first, last
 
-    def _stand_in(self, at: int) -> str:
+    def _placeholder(self, at: int) -> str:
         if at in self._closers:
             return f"<span id={at}>"
         return "</span>" if at in self._closing else f"<img id={at}>"
@@ -78,7 +78,7 @@ class Passage:
     def _restored(self, translation: str) -> str:
         pieces: list[str] = []
         still_open: list[int] = []
-        for index, piece in enumerate(_STAND_IN.split(translation)):
+        for index, piece in enumerate(_PLACEHOLDER.split(translation)):
             if index % 2 == 0:
                 pieces.append(self._write(html.unescape(piece)))
             elif piece is None:
@@ -98,7 +98,7 @@ class Passage:
 
 
 def _closers(parts: Sequence[str]) -> dict[int, int]:
-    """For each opening tag that is properly closed, where."""
+    """For each opening tag that is properly closed, the index of its closing tag."""
     closers: dict[int, int] = {}
     still_open: list[tuple[str, int]] = []
     for at in range(1, len(parts), 2):
@@ -115,7 +115,7 @@ def _closers(parts: Sequence[str]) -> dict[int, int]:
 
 
 def _unwrapped(lines: Sequence[str]) -> str:
-    """Lines joined by a space, but for those of a script that has none."""
+    """Lines joined by a space, except in a script that has no spaces."""
     joined = [lines[0].rstrip()]
     for line, following in pairwise(map(str.strip, lines)):
         around = _TAG.sub("", line)[-1:] + _TAG.sub("", following)[:1]
