@@ -23,11 +23,11 @@ from motet.speech.tuning import TAGGERS, SpeechDevScorer, tune_speech
 from motet.translator import Translator
 from motet_gateway.translation.speech import implicit_system, speech_strategy
 from motet_models.bundle import Bundle, Draft
+from motet_models.speech.line import Line
 from motet_services.normalizer.speech.normalizer import SpeechNormalizer
 from motet_services.normalizer.speech.training import Labelled, train_speech
 from motet_shared.languages import parse_pair
 from motet_shared.speech.contracts import CleaningStep, SpeechOptions, Utterance
-from motet_shared.speech.line import Line
 
 STEPS: tuple[CleaningStep, ...] = get_args(CleaningStep)
 

@@ -11,11 +11,11 @@ from rapidfuzz.distance import Levenshtein
 from motet.speech.dev import SpokenExample
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.speech.channel import Prices
+from motet_models.speech.line import Line
 from motet_models.speech.repair import Confusion, Repairer, price_table
+from motet_models.speech.rules import SpeechRules
 from motet_services.normalizer.speech.cleaner import Cleaner
 from motet_services.normalizer.speech.training import Labelled
-from motet_shared.speech.line import Line
-from motet_shared.speech.rules import SpeechRules
 
 MOST_EXAMPLES = 1000
 _LONGEST_CONFUSION = 3

@@ -20,6 +20,7 @@ from motet_models.bundle import Draft
 from motet_models.optimize.bleu import bleu_statistics, whole_texts
 from motet_models.optimize.optimizers import OptimizerConfig
 from motet_models.optimize.sample import Sample
+from motet_models.speech.line import Line
 from motet_models.speech.punctuation import Punctuator
 from motet_services.local import LocalTransport
 from motet_services.normalizer.speech import parts
@@ -34,7 +35,6 @@ from motet_shared.speech.contracts import (
     SpeechOptions,
     Utterance,
 )
-from motet_shared.speech.line import Line
 
 Item = TypeVar("Item")
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from motet_models.speech.channel import Kind, Prices
 from motet_models.speech.lattice import Arc
-from motet_shared.speech.rules import SpeechRules
+from motet_models.speech.rules import SpeechRules
 
 _FEWEST_SIGHTINGS = 3
 _MOST_MIDDLES = 3

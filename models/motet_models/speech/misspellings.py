@@ -11,8 +11,8 @@ from rapidfuzz.distance import Levenshtein
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.speech.channel import Kind, Prices
 from motet_models.speech.lattice import Arc
+from motet_models.speech.rules import Sounds, SpeechRules
 from motet_models.speech.spelling import LONGEST_WORD, SoundIndex
-from motet_shared.speech.rules import Sounds, SpeechRules
 
 _SPELLED = re.compile(rf"[a-z][a-z'\-]{{0,{LONGEST_WORD}}}")
 

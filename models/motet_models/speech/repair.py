@@ -9,8 +9,8 @@ from msgspec import Struct
 from motet_models.arrays.types import Floats, frozen
 from motet_models.speech.channel import Channel, Kind, Prices
 from motet_models.speech.lattice import Arc, LatticeSearch, OutgoingArcs
-from motet_shared.speech.line import Edit, Line
-from motet_shared.speech.rules import SpeechRules
+from motet_models.speech.line import Edit, Line
+from motet_models.speech.rules import SpeechRules
 
 
 class Confusion(Struct, frozen=True):

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Prefix
 from motet_models.arrays.compiled import kernel
 from motet_models.arrays.ragged import Ragged, offsets_of
 from motet_models.arrays.types import Floats, Ints, frozen
-from motet_shared.speech.rules import Sounds
+from motet_models.speech.rules import Sounds
 
 LONGEST_WORD = 30
 _GAP = 0

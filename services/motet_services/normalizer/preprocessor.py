@@ -1,6 +1,5 @@
 """From a text to the sentences that decoders take."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,16 +17,15 @@ from motet_shared.symbols import is_placeholder, placeholder
 from motet_shared.text.characters import unify_characters
 from motet_shared.text.glossary import Glossary
 from motet_shared.text.markup import Passage, escape, html_passages, markdown_passage
-from motet_shared.text.patterns import LazyPattern
 from motet_shared.text.sentences import is_layout, split_clauses, split_sentences
-from motet_shared.text.spans import MASK, Finder, Found, find_spans, mask_spans
+from motet_shared.text.spans import MASK, Finder, Found, find_spans, mask_spans, pattern_finder
 
 CLAUSE_TOKENS = 80
 """A longer sentence is translated in pieces, since a chart's time grows faster than its length."""
 
-_BULLET = LazyPattern(r"(?:[-–*+•·]|#{1,6}|>{1,6}|\d{1,3}[.)])(?<=(?:^|[\r\n])[ \t]*\S{1,6})(?= )")
-_BULLET_CUE = re.compile("[-–*+•·#>.)] ")
 _LIST_ITEM = "item"
+_BULLET = r"(?:[-–*+•·]|#{1,6}|>{1,6}|\d{1,3}[.)])(?<=(?:^|[\r\n])[ \t]*\S{1,6})(?= )"
+_bullets = pattern_finder(_LIST_ITEM, "[-–*+•·#>.)] ", _BULLET)
 _glossary = lru_cache(maxsize=16)(Glossary)
 
 
@@ -118,11 +116,6 @@ def _has_letters(token: str) -> bool:
 def _trailing_space(text: str) -> str:
     visible = unify_characters(text)
     return visible[len(visible.rstrip()) :]
-
-
-def _bullets(text: str) -> Iterator[Found]:
-    for match in _BULLET.compiled.finditer(text) if _BULLET_CUE.search(text) else ():
-        yield Found(match.start(), match.end(), _LIST_ITEM, match[0])
 
 
 def _is_bullet(spans: dict[int, Found], position: int) -> bool:

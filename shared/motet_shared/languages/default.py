@@ -6,7 +6,8 @@ from itertools import zip_longest
 from typing import ClassVar
 
 from motet_shared.languages.catalogue import CATALOGUE, UNSPACED_SCRIPTS, script_class
-from motet_shared.numerals.digits import SIGN, Numerals
+from motet_shared.numerals.base import Numerals
+from motet_shared.numerals.digits import SIGN
 from motet_shared.text.characters import unify_characters
 from motet_shared.text.patterns import LazyPattern
 from motet_shared.text.spans import MASK

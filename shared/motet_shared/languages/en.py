@@ -3,7 +3,7 @@
 from re import Match
 
 from motet_shared.languages.default import AMID_LOWER_CASE, LETTER, Language, Token
-from motet_shared.numerals.english import EnglishNumerals
+from motet_shared.numerals.english.typed import EnglishNumerals
 from motet_shared.text.patterns import LazyPattern
 
 _CONTRACTED = rf"(?i:s|t|d|m|re|ve|ll)(?!{LETTER})"

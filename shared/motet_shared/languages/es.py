@@ -1,7 +1,7 @@
 """Spanish: a decimal comma, and pronouns that are written onto verbs."""
 
 from motet_shared.languages.default import Language
-from motet_shared.numerals.digits import CommaNumerals
+from motet_shared.numerals.base import DecimalCommaNumerals
 
 
 class Spanish(Language):
@@ -10,4 +10,4 @@ class Spanish(Language):
         *(("s", ""), ("es", ""), ("a", "o"), ("as", "o"), ("mente", "")),
         *((pronoun, "") for pronoun in ("me", "te", "se", "nos", "lo", "la", "le", "los", "las")),
     )
-    numerals = CommaNumerals()
+    numerals = DecimalCommaNumerals()

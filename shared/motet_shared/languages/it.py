@@ -1,7 +1,7 @@
 """Italian: a decimal comma, and elisions that keep their apostrophe, as in `l' acqua`."""
 
 from motet_shared.languages.default import Language
-from motet_shared.numerals.digits import CommaNumerals
+from motet_shared.numerals.base import DecimalCommaNumerals
 
 
 class Italian(Language):
@@ -10,4 +10,4 @@ class Italian(Language):
         *(("i", "o"), ("i", "e"), ("e", "a"), ("a", "o"), ("e", "o"), ("mente", "")),
         *((f"r{pronoun}", "re") for pronoun in ("mi", "ti", "si", "ci", "vi", "lo", "la", "ne")),
     )
-    numerals = CommaNumerals()
+    numerals = DecimalCommaNumerals()

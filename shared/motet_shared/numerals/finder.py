@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from motet_shared.numerals.digits import Numerals, Rule, plain_digits
+from motet_shared.numerals.base import Numerals, Parser
+from motet_shared.numerals.digits import ascii_digits
 from motet_shared.numerals.values import Date, Number, Ordinal, Time, Value
+from motet_shared.text.patterns import LazyPattern
 from motet_shared.text.spans import Found, find_spans
 
 KINDS = frozenset(("number", "one", "year", "percent", "range", "ordinal", "date", "time", "price"))
@@ -16,26 +18,26 @@ _IN_DIGITS = re.compile(r"[-\d.,:%]+")
 
 class QuantityFinder:
     def __init__(self, source: Numerals, target: Numerals, loose: bool = False) -> None:
-        """With `loose`, it finds only the words that may stand for another text's digits."""
+        """With `loose`, finds only words that may translate digits, such as `six`."""
         self._target = target
         self._keeps_marks = None in (source.has_decimal_comma, target.has_decimal_comma)
         rules = [*source.calendar_rules()] if target.has_calendar else []
         rules = [*source.loose_rules()] if loose else [*rules, *source.number_rules()]
         self._cue = re.compile("" if loose else source.cue)
-        self._finders = [partial(self._find, rule) for rule in rules]
+        self._finders = [
+            partial(self._find, parse, LazyPattern(pattern, cue)) for parse, cue, pattern in rules
+        ]
 
     def __call__(self, text: str) -> Iterable[Found]:
         if not self._cue.search(text):
             return ()
         return _join_ranges(text, find_spans(text, self._finders))
 
-    def _find(self, rule: Rule, text: str) -> Iterator[Found]:
-        if not rule.cue.search(text):
-            return
-        for match in rule.pattern.compiled.finditer(text):
-            groups = {name: plain_digits(part) for name, part in match.groupdict().items() if part}
-            if value := rule.read(groups):
-                written = plain_digits(match[0])
+    def _find(self, parse: Parser, pattern: LazyPattern, text: str) -> Iterator[Found]:
+        for match in pattern.matches(text):
+            groups = {name: ascii_digits(part) for name, part in match.groupdict().items() if part}
+            if value := parse(groups):
+                written = ascii_digits(match[0])
                 is_kept = _IN_DIGITS.fullmatch(written) and (
                     isinstance(value, Time)
                     or (isinstance(value, Number) and value.digits and self._keeps_marks)
@@ -45,7 +47,7 @@ class QuantityFinder:
 
 
 def _kind(value: Value) -> str:
-    """Values that take the same words around them share a placeholder."""
+    """The placeholder's name. Values that occur in similar contexts share one."""
     match value:
         case Number(currency=currency) if currency:
             return "price"
@@ -61,7 +63,7 @@ def _kind(value: Value) -> str:
 
 
 def _join_ranges(text: str, spans: list[Found]) -> list[Found]:
-    """Makes one span of 100-200, which a decoder could otherwise turn round."""
+    """Makes one span of 100-200, so that a decoder cannot swap its ends."""
     joined: list[Found] = []
     for span in spans:
         first = joined[-1] if joined and type(joined[-1].value) is type(span.value) else None

@@ -1,1 +1,1 @@
-"""Recogniser output: its contracts, and the rules that need no model."""
+"""Speech recogniser output."""

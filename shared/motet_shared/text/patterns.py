@@ -1,18 +1,23 @@
-"""Regular expressions with Unicode properties, which cost nothing until they are used."""
+"""Regular expressions with Unicode properties, compiled on first use."""
 
+import re
+from collections.abc import Iterable
 from functools import cached_property
-from re import Pattern
 
 
 class LazyPattern:
     """A pattern in the syntax of the `regex` package, with its set operations."""
 
-    def __init__(self, source: str) -> None:
-        self._source = source
+    def __init__(self, source: str, cue: str = "") -> None:
+        self._source, self._cue = source, re.compile(cue)
+
+    def matches(self, text: str) -> Iterable[re.Match[str]]:
+        """Searches only a text in which the cue, a much cheaper pattern, matches."""
+        return self.compiled.finditer(text) if self._cue.search(text) else ()
 
     @cached_property
-    def compiled(self) -> Pattern[str]:
+    def compiled(self) -> re.Pattern[str]:
         import regex
 
-        compiled: Pattern[str] = regex.compile(self._source, regex.VERSION1)
+        compiled: re.Pattern[str] = regex.compile(self._source, regex.VERSION1)
         return compiled

@@ -3,30 +3,9 @@
 Each pattern starts only at the beginning of a run, or is bounded, so a search takes linear time.
 """
 
-import re
-from collections.abc import Iterable, Iterator
-
 from motet_shared.languages.default import AMID_LOWER_CASE, Language
 from motet_shared.numerals.finder import QuantityFinder
-from motet_shared.text.patterns import LazyPattern
-from motet_shared.text.spans import Finder, Found
-
-
-class Protected:
-    """Finds a pattern, but only in a text that has its cue, which is far quicker to look for."""
-
-    def __init__(self, kind: str, cue: str, *patterns: str) -> None:
-        self._kind = kind
-        self._cue = re.compile(cue)
-        self._pattern = LazyPattern("|".join(patterns))
-
-    def __call__(self, text: str) -> Iterable[Found]:
-        return self._spans(text) if self._cue.search(text) else ()
-
-    def _spans(self, text: str) -> Iterator[Found]:
-        for match in self._pattern.compiled.finditer(text):
-            yield Found(match.start(), match.end(), self._kind, match[0])
-
+from motet_shared.text.spans import Finder, pattern_finder
 
 _WORD = r"[\p{Latin}\d_]"
 _START = rf"(?<!{_WORD})"
@@ -43,25 +22,25 @@ _ENDINGS = (
     "|txt|pdf|docx?|xlsx?|pptx?|csv|json|xml|ya?ml|html?|md|py|js|exe|zip|gz|png|jpe?g|gif|mp[34]"
 )
 
-LINK = Protected(
+LINK = pattern_finder(
     "link",
     r"://|[wW]\.",
     rf"{_START}(?<![@.])(?i:www)\.{_LINK_REST}++",
     rf"{_START}[A-Za-z][A-Za-z\d+]{{1,20}}://{_LINK_REST}++",
 )
-MAIL = Protected(
+MAIL = pattern_finder(
     "mail",
     "@",
     rf"(?<!{_WORD}|[.+%\-])(?:mailto:)?(?:{_WORD}|[.+%'\-]){{1,64}}+@[\p{{Latin}}\d\-]++"
     r"(?:\.[\p{Latin}\d\-]++)++",
 )
-SITE_OR_FILE = Protected(
+SITE_OR_FILE = pattern_finder(
     "link",
     r"\.[A-Za-z]",
     rf"(?<!{_WORD}[./\-]?|[/\\])(?:{_WORD}++[./\-]){{1,20}}(?<=\.)(?i:{_ENDINGS}){_END}"
     rf"(?:(?=/|:\d|\?\w+=){_LINK_REST}*+)?",
 )
-FIELD = Protected(
+FIELD = pattern_finder(
     "field",
     r"[%{$<\[`&]",
     r"(?<!\d)%(?:\d+\$|\(\w{1,50}\))?[-+#0]?\d{0,3}(?:\.\d+)?l{0,2}[sdifuxXeg@](?![a-z]{2})",
@@ -71,13 +50,13 @@ FIELD = Protected(
     r"</?[A-Za-z\d][\w:\-]{0,50}(?: [\w\-]++=(?:\"[^\"<>\n]*+\"|[\w\-]++))*+ ?/?>",
     r"\[[A-Z\d_,]{1,30}\]|`[^`\n]{1,200}`|&(?:[a-zA-Z]{2,10}|#x?[\da-fA-F]{1,7});",
 )
-PRICE = Protected(
+PRICE = pattern_finder(
     "price",
     r"[$£-¥₠-⃀￠-￦]",
     rf"(?:{_START}[A-Z]{{1,3}})?\p{{Sc}}\d++(?:[.,]\d++)*+(?:[kKmMB]{_END})?",
     r"(?<!\d[.,]?)\d++(?:[.,]\d++)*+\p{Sc}",
 )
-CODE = Protected(
+CODE = pattern_finder(
     "code",
     r"[\d_@#\\/&+]|\.\w",
     # Paths, handles, and names such as AT&T and C++.
@@ -93,14 +72,14 @@ CODE = Protected(
     rf"|[a-z]{{2,}}+(?:\.[a-z]{{2,}}+){{2}})"
     rf"{_WORD}++(?:(?:-|\.(?![A-Z][a-z])){_WORD}++)*+",
 )
-EMOJI = Protected(
+EMOJI = pattern_finder(
     "emoji",
     r"[©®\u203c-\u2bff〰〽㊗㊙\U0001f000-\U0001faff]|[:;]-?[()DP]",
     r"(?:(?:[\p{Extended_Pictographic}\p{Regional_Indicator}]|[\d#*]\ufe0f?\u20e3)"
     r"[\p{Emoji_Modifier}\p{M}\u200d\U000e0020-\U000e007f]*+)++",
     r"(?<![\d(])[:;]-?(?:\)++|[(DP](?!\w))",
 )
-SYMBOLS = Protected(
+SYMBOLS = pattern_finder(
     "symbol",
     r"[^a-zA-Z\d\s一-鿿,.?!'\"，。？！、“”]|[\x1c-\x1f]",
     r"(?:[!\-]{1,3}(?=[=>]))?"
@@ -110,7 +89,7 @@ SYMBOLS = Protected(
 
 
 _NAME = r"(?=[\p{Latin}\d\-]{0,30}?\p{Lu})(?!OK(?!\p{Latin}))[\p{Latin}\d]++(?:-[\p{Latin}\d]++)*+"
-LATIN_NAME = Protected(
+LATIN_NAME = pattern_finder(
     "name",
     "[A-Za-z]",
     # IBM, or Apple Watch, but not the single letter of a word such as T恤.
@@ -138,5 +117,5 @@ def span_finders(source: Language, target: Language, in_target: bool = False) ->
         finders.append(LATIN_NAME)
     # The tokeniser spells out "US", which has a translation.
     if names := "|".join(name for name in source.acronyms if name != "US"):
-        finders.append(Protected("name", names, rf"\b(?:{names})\b{AMID_LOWER_CASE}"))
+        finders.append(pattern_finder("name", names, rf"\b(?:{names})\b{AMID_LOWER_CASE}"))
     return finders

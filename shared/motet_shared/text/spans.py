@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
+from motet_shared.text.patterns import LazyPattern
+
 MASK = "\ufffc"
 """Stands for one span. Every tokeniser makes it a token of its own."""
 
@@ -23,6 +25,12 @@ class Found(NamedTuple):
 
 Finder = Callable[[str], Iterable[Found]]
 """Gives spans from left to right, none overlapping."""
+
+
+def pattern_finder(kind: str, cue: str, *patterns: str) -> Finder:
+    """Finds any of the patterns, in a text where the cheaper pattern `cue` matches."""
+    matches = LazyPattern("|".join(patterns), cue).matches
+    return lambda text: [Found(*match.span(), kind, match[0]) for match in matches(text)]
 
 
 def find_spans(text: str, finders: Iterable[Finder]) -> list[Found]:

@@ -13,8 +13,8 @@ from motet_models.lm.estimate import estimate_ngrams
 from motet_models.lm.model import build_model, score_sentences
 from motet_models.speech.crf import Crf, train_crf
 from motet_models.speech.lattice import Arc, LatticeSearch
+from motet_models.speech.rules import Sounds
 from motet_models.speech.spelling import SoundIndex
-from motet_shared.speech.rules import Sounds
 
 
 def test_marginals_are_those_of_all_labellings():

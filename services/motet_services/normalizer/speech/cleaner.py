@@ -9,22 +9,22 @@ from motet_models.bundle import Bundle
 from motet_models.speech.channel import Channel, Kind
 from motet_models.speech.homophones import Characters, Homophones
 from motet_models.speech.lattice import LatticeSearch
+from motet_models.speech.line import Line
 from motet_models.speech.misspellings import Misspellings
 from motet_models.speech.punctuation import Punctuator
 from motet_models.speech.repair import Repairer, price_table
 from motet_services.normalizer.speech import parts
-from motet_services.normalizer.speech.inverse_normalizer import InverseTextNormalizer
-from motet_services.normalizer.speech.parts import CorpusConventions, Settings
-from motet_shared.languages import language, parse_pair
-from motet_shared.speech.catalogue import speech_rules
-from motet_shared.speech.contracts import Change, Cleaned, CleaningStep, Punctuation
-from motet_shared.speech.disfluency import (
+from motet_services.normalizer.speech.disfluency import (
     drop_hesitations,
     drop_repeated_marks,
     drop_repeats,
     respell,
 )
-from motet_shared.speech.line import Line
+from motet_services.normalizer.speech.inverse_normalizer import InverseTextNormalizer
+from motet_services.normalizer.speech.languages import speech_rules
+from motet_services.normalizer.speech.parts import CorpusConventions, Settings
+from motet_shared.languages import language, parse_pair
+from motet_shared.speech.contracts import Change, Cleaned, CleaningStep, Punctuation
 
 _LINE = re.compile(r"\S(?:[^\t\n\v\f\r\x85\u2028\u2029]*\S)?")
 # How recognisers note what is no speech: [BLANK_AUDIO], [noise], <unk>, <sil>.

@@ -7,11 +7,12 @@ import numpy as np
 
 from motet_models.arrays.types import frozen
 from motet_models.speech.lattice import Arc
+from motet_models.speech.line import Edit, Line
 from motet_models.speech.punctuation import COMMA, PERIOD, QUESTION, Punctuator
+from motet_models.speech.rules import SpeechRules
 from motet_services.normalizer.speech.parts import CorpusConventions
+from motet_shared.numerals.values import SpokenNumber
 from motet_shared.speech.contracts import Punctuation
-from motet_shared.speech.line import Edit, Line
-from motet_shared.speech.rules import Reading, SpeechRules
 from motet_shared.text.sentences import first_words
 
 _DIGIT = re.compile(r"\d")
@@ -40,7 +41,7 @@ class InverseTextNormalizer:
         self._punctuator = punctuator
 
     def numbers(self, line: Line, only_certain: bool) -> Iterator[Edit]:
-        for reading in self._rules.read_numbers(line.words):
+        for reading in self._rules.find_numbers(line.words):
             if reading.certain or not only_certain:
                 form = self._choose(line.words, reading)
                 if form is not None:
@@ -77,7 +78,7 @@ class InverseTextNormalizer:
                 if written[position].replace("'", "").isalpha() and written[position].islower():
                     written[position] = written[position].capitalize()
 
-    def _choose(self, words: Sequence[str], reading: Reading) -> str | None:
+    def _choose(self, words: Sequence[str], reading: SpokenNumber) -> str | None:
         """The form that the training corpus would have in this context. None keeps the words."""
         start, end, forms, certain = reading
         if not self._punctuator or (certain and len(forms) == 1):
@@ -103,6 +104,6 @@ class InverseTextNormalizer:
         )
 
 
-def _with_own_case(form: str, line: Line, reading: Reading) -> str:
+def _with_own_case(form: str, line: Line, reading: SpokenNumber) -> str:
     """The letters of a code keep the capitals that they came with."""
     return form.upper() if line.excerpt(reading.start, reading.end).isupper() else form

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from motet_models.bundle import Bundle
+from motet_models.speech.line import MARKS, Line
 from motet_models.speech.rerank import hypothesis_features
 from motet_services.normalizer.speech import parts
 from motet_services.normalizer.speech.cleaner import Cleaner
@@ -20,7 +21,6 @@ from motet_shared.speech.contracts import (
     SpeechOptions,
     Utterance,
 )
-from motet_shared.speech.line import MARKS, Line
 
 SHORTLIST = 5
 """The hypotheses that are translated, to be reranked end to end."""

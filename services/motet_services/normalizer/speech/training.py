@@ -12,6 +12,7 @@ from motet_models.lm.estimate import estimate_ngrams
 from motet_models.lm.model import build_model
 from motet_models.speech.homophones import learn_characters
 from motet_models.speech.lattice import LatticeSearch
+from motet_models.speech.line import MARKS, Line
 from motet_models.speech.punctuation import (
     COMMA,
     EXCLAMATION,
@@ -21,13 +22,12 @@ from motet_models.speech.punctuation import (
     Effort,
     train_punctuator,
 )
+from motet_models.speech.rules import SpeechRules
 from motet_services.normalizer.speech import parts
 from motet_services.normalizer.speech.inverse_normalizer import shape
+from motet_services.normalizer.speech.languages import speech_rules
 from motet_services.normalizer.speech.parts import CorpusConventions, Settings
 from motet_shared.languages import Language, language, parse_pair
-from motet_shared.speech.catalogue import speech_rules
-from motet_shared.speech.line import MARKS, Line
-from motet_shared.speech.rules import SpeechRules
 from motet_shared.text.marks import CLAUSE_ENDS, SENTENCE_ENDS
 
 MOST_WORDS = 3_000_000
@@ -69,7 +69,7 @@ class Labelled(NamedTuple):
         return [
             said
             for word in self.words
-            for said in (rules.say_number(word) if any(map(str.isdecimal, word)) else (word,))
+            for said in (rules.spell_number(word) if any(map(str.isdecimal, word)) else (word,))
         ]
 
 

@@ -1,7 +1,7 @@
 """The speech rules of each language."""
 
-from motet_shared.speech import en, es, zh
-from motet_shared.speech.rules import SpeechRules
+from motet_models.speech.rules import SpeechRules
+from motet_services.normalizer.speech.languages import en, es, zh
 
 _RULES = {"en": en.RULES, "es": es.RULES, "zh": zh.RULES}
 

@@ -1,48 +1,26 @@
-"""English numbers in words, dates, and times with a.m. or p.m."""
+"""Finds and writes numbers, dates and times in typed English."""
 
 import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from motet_shared.numerals.digits import (
-    AMOUNT,
-    CURRENCY,
-    END,
-    GAP,
-    SIGN,
-    START,
-    Groups,
-    Numerals,
-    Rule,
-    amount_of,
-    is_round,
-    rule,
-    valid_date,
-)
-from motet_shared.numerals.values import Date, Number, Ordinal, Time
+from motet_shared.numerals.base import Groups, Numerals, Rule, parse_ordinal, parse_percent
+from motet_shared.numerals.digits import AMOUNT, CURRENCY, END, GAP, SIGN, START, parse_digits
+from motet_shared.numerals.english import cardinals
+from motet_shared.numerals.english.cardinals import SCALES, TEENS, TENS, UNITS
+from motet_shared.numerals.values import Date, Number, Time
 
-_UNITS = "one|two|three|four|five|six|seven|eight|nine"
-_TEENS = "ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen|eighteen|nineteen"
-_TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
-_SMALL = (
-    {word: value for value, word in enumerate(f"{_UNITS}|{_TEENS}".split("|"), 1)}
-    | {word: 10 * tens for tens, word in enumerate(_TENS.split("|"), 2)}
-    | {"a": 1}
-)
-_SCALES = {"trillion": 10**12, "billion": 10**9, "million": 10**6, "thousand": 10**3}
-_SCALE = f"(?:{'|'.join(_SCALES)})"
-
-_BELOW_100 = rf"(?:(?:{_TENS})(?:[\-\p{{Zs}}](?:{_UNITS})\b)?|{_TEENS}|{_UNITS})\b"
-_AND = r"\p{Zs}(?:and\p{Zs})?"
-_BELOW_1000 = (
-    rf"(?:(?:a|{_BELOW_100})\p{{Zs}}hundred\b(?:{_AND}{_BELOW_100}(?!\p{{Zs}}hundred))?"
-    rf"|{_BELOW_100})"
+_UNIT, _TEEN, _TENS, _SCALE = (f"(?:{'|'.join(words)})" for words in (UNITS, TEENS, TENS, SCALES))
+_CARDINAL = cardinals.cardinal_pattern(
+    below_100=rf"(?:{_TENS}(?:[\-\p{{Zs}}]{_UNIT}\b)?|{_TEEN}|{_UNIT})\b",
+    a="a",
+    hundred=r"\p{Zs}hundred\b",
+    scale=rf"\p{{Zs}}{_SCALE}\b",
+    and_=r"\p{Zs}(?:and\p{Zs})?",
+    gap=r"\p{Zs}",
 )
 _WORDS = (
-    rf"(?i:(?<![\w\-]|(?:half|point|quarter of)\p{{Zs}})"
-    rf"(?P<words>(?:a|{_BELOW_1000})\p{{Zs}}{_SCALE}\b"
-    rf"(?:\p{{Zs}}{_BELOW_1000}\p{{Zs}}{_SCALE}\b){{0,3}}"
-    rf"(?:{_AND}{_BELOW_1000}(?!\p{{Zs}}{_SCALE}))?|{_BELOW_1000})"
+    rf"(?i:(?<![\w\-]|(?:half|point|quarter of)\p{{Zs}})(?P<words>{_CARDINAL})"
     r"(?!-(?:first|second|third|\w+th)\b))"
 )
 _PERCENT = r"(?P<percent>\p{Zs}(?i:per ?cent)\b)"
@@ -73,14 +51,14 @@ class EnglishNumerals(Numerals):
     has_decimal_comma = False
 
     def calendar_rules(self) -> Iterator[Rule]:
-        yield rule(_read_time, r"\d\s?[AaPp]\.?[Mm]", rf"{START}{_HOUR}{GAP}{_PERIOD}")
+        yield Rule(_parse_time, r"\d\s?[AaPp]\.?[Mm]", rf"{START}{_HOUR}{GAP}{_PERIOD}")
         for date in (
             rf"\b{_DATED_MONTH}\p{{Zs}}(?:(?i:the)\p{{Zs}}(?=\d+{_TH}))?{_DAYS}{_YEAR}?",
             rf"(?:\b(?i:the)\p{{Zs}})?{START}{_DAYS}\p{{Zs}}(?:(?i:of)\p{{Zs}})?{_DATED_MONTH}{_YEAR}?",
             rf"\b{_DATED_MONTH}(?:\p{{Zs}}(?i:of))?{_YEAR}",
         ):
-            yield rule(_read_date, r"\d", date)
-        yield rule(_read_ordinal, rf"\d{_TH}", rf"{START}(?P<rank>\d{{1,9}}){_TH}{END}")
+            yield Rule(_parse_date, r"\d", date)
+        yield Rule(parse_ordinal, rf"\d{_TH}", rf"{START}(?P<rank>\d{{1,9}}){_TH}{END}")
 
     def number_rules(self) -> Iterator[Rule]:
         amount = rf"{START}{CURRENCY}(?P<amount>{SIGN}?{AMOUNT})"
@@ -90,17 +68,17 @@ class EnglishNumerals(Numerals):
             rf"(?=(?:{GAP}[\-–]{GAP}|\p{{Zs}}(?i:to|or|and)\p{{Zs}})\p{{Sc}}?(?P<upper>{AMOUNT})"
         )
         scale_cue = "(?i)illion|thousand|hundred"
-        yield rule(_read_scaled, scale_cue, rf"{amount}(?:{scale}|{upper}{scale}))")
-        yield rule(_read_percent, "(?i)per ?cent", rf"{amount}{_PERCENT}")
-        yield rule(_read_large_words, rf"{scale_cue}|ty[-\s][efnost]", rf"{_WORDS}{_PERCENT}?")
+        yield Rule(_parse_scaled, scale_cue, rf"{amount}(?:{scale}|{upper}{scale}))")
+        yield Rule(parse_percent, "(?i)per ?cent", rf"{amount}{_PERCENT}")
+        yield Rule(_parse_large_words, rf"{scale_cue}|ty[-\s][efnost]", rf"{_WORDS}{_PERCENT}?")
         yield from super().number_rules()
 
     def loose_rules(self) -> Iterator[Rule]:
-        yield rule(_read_words, "", rf"{_WORDS}{_PERCENT}?")
-        yield rule(_read_date, _MONTH_CUE, rf"\b{_MONTH}")
+        yield Rule(_parse_words, "", rf"{_WORDS}{_PERCENT}?")
+        yield Rule(_parse_date, _MONTH_CUE, rf"\b{_MONTH}")
 
     def _amount(self, amount: Decimal) -> str:
-        for name, scale in _SCALES.items():
+        for name, scale in SCALES.items():
             if amount >= scale > 1000 and amount % (scale // 1000) == 0:
                 return f"{(amount / scale).normalize():f} {name}"
         return super()._amount(amount)
@@ -119,49 +97,36 @@ class EnglishNumerals(Numerals):
         return str(rank) + {1: "st", 2: "nd", 3: "rd"}.get(last, "th")
 
 
-def _read_time(found: Groups) -> Time | None:
-    hour, is_late = int(found["hour"]), found["period"] in "Pp"
-    if hour > (23 if is_late else 12):
+def _parse_time(found: Groups) -> Time | None:
+    hour, is_pm = int(found["hour"]), found["period"] in "Pp"
+    if hour > (23 if is_pm else 12):
         return None
-    return Time(hour % 12 + 12 * is_late, int(found.get("minute", 0)), has_period=True)
+    return Time(hour % 12 + 12 * is_pm, int(found.get("minute", 0)), has_period=True)
 
 
-def _read_date(found: Groups) -> Date | None:
+def _parse_date(found: Groups) -> Date | None:
     if found["month"] in ("may", "march", "mar") and not found.keys() & {"th", "year"}:
         return None  # a verb
     year, day, last = (int(found[key]) if key in found else None for key in ("year", "day", "last"))
-    return valid_date(year, _MONTH_NUMBERS[found["month"][:3].casefold()[:3]], day, last)
+    date = Date(year, _MONTH_NUMBERS[found["month"].casefold()[:3]], day, last)
+    return date if date.is_valid else None
 
 
-def _read_ordinal(found: Groups) -> Ordinal:
-    return Ordinal(int(found["rank"]))
-
-
-def _read_scaled(found: Groups) -> Number | None:
-    amount = amount_of(found["amount"])
-    if "upper" in found and amount >= amount_of(found["upper"]):
+def _parse_scaled(found: Groups) -> Number | None:
+    amount = parse_digits(found["amount"])
+    if "upper" in found and amount >= parse_digits(found["upper"]):
         return None
     return Number(amount * _value_of(f"a {found['scale']}"), currency=found.get("currency", ""))
 
 
-def _read_percent(found: Groups) -> Number:
-    return Number(amount_of(found["amount"]), found["amount"], found.get("currency", ""), "%")
-
-
-def _read_words(found: Groups) -> Number:
+def _parse_words(found: Groups) -> Number:
     return Number(_value_of(found["words"]), suffix="%" * ("percent" in found))
 
 
-def _read_large_words(found: Groups) -> Number | None:
-    number = _read_words(found)
-    return None if is_round(number.amount) else number
+def _parse_large_words(found: Groups) -> Number | None:
+    number = _parse_words(found)
+    return None if number.is_round else number
 
 
 def _value_of(words: str) -> Decimal:
-    total = group = 0
-    for word in re.split(r"[-\s]", words.casefold()):
-        if word in _SCALES:
-            total, group = total + group * _SCALES[word], 0
-        else:
-            group = group * 100 if word == "hundred" else group + _SMALL.get(word, 0)
-    return Decimal(total + group)
+    return Decimal(cardinals.parse_cardinal(re.split(r"[-\s]", words.casefold())))

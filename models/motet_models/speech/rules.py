@@ -4,19 +4,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from motet_shared.numerals.values import SpokenNumber
 from motet_shared.text.patterns import LazyPattern
 
 NEVER = LazyPattern("(?!)")
-
-
-class Reading(NamedTuple):
-    """The words from `start` up to `end`, and how they might be typed, likeliest first."""
-
-    start: int
-    end: int
-    forms: Sequence[str]
-    certain: bool = False
-    """Whether nobody would type the words themselves."""
 
 
 class Sounds(NamedTuple):
@@ -54,16 +45,12 @@ class SpeechRules:
     blurred_pinyin: Sequence[tuple[str, str]] = ()
     """Patterns and replacements that turn a syllable into one that is easily heard for it."""
 
-    read_numbers: Callable[[Sequence[str]], Iterable[Reading]] = lambda _words: ()
+    find_numbers: Callable[[Sequence[str]], Iterable[SpokenNumber]] = lambda _words: ()
     """The numbers among some words, in order."""
-    say_number: Callable[[str], Sequence[str]] = lambda word: (word,)
+    spell_number: Callable[[str], Sequence[str]] = lambda word: (word,)
     """The words that a recogniser would write for a word with digits."""
 
 
 def words_pattern(pattern: str) -> LazyPattern:
     """For a language with spaces: matches whole words only."""
     return LazyPattern(rf"(?<!\S)(?:{pattern})(?!\S)")
-
-
-def word_list(words: str) -> list[str]:
-    return words.split()

@@ -1,27 +1,26 @@
-"""Chinese numbers, from characters to digits and back."""
+"""Finds the numbers in a Chinese transcript, and spells digits out as a recogniser would."""
 
 import re
 from collections.abc import Iterator, Sequence
 
-from motet_shared.speech.rules import Reading
+from motet_shared.numerals.han import cardinals
+from motet_shared.numerals.han.cardinals import DIGITS, spell_cardinal
+from motet_shared.numerals.values import SpokenNumber
 
-_DIGITS = "零一二三四五六七八九"
-_VALUES = {digit: value for value, digit in enumerate(_DIGITS)} | {"〇": 0, "幺": 1, "两": 2}
-_SCALES = {"亿": 10**8, "万": 10**4, "千": 1000, "百": 100, "十": 10}
+NUMERALS = f"{DIGITS}〇幺两十百千万亿"
 
-NUMERALS = frozenset([*_VALUES, *_SCALES])
-
-_NUMERAL = f"[{''.join(sorted(NUMERALS))}]"
-_DIGIT = f"[{_DIGITS}〇幺]"
+_NUMERAL = f"[{NUMERALS}]"
+_DIGIT = f"[{DIGITS}〇幺]"
 _UNIT = "[一二三四五六七八九两]"
 _TO_99 = f"(?:[一二三四五六七八九]?十{_UNIT}?|{_UNIT})"
+# Stricter than for typed text: without punctuation, 三十五十 is two numbers in a row.
 _TO_9999 = f"(?={_UNIT}|十)(?:{_UNIT}千零?)?(?:{_UNIT}百零?)?{_TO_99}?"
 _WHOLE = re.compile(f"零|(?:{_TO_9999}亿零?)?(?:{_TO_9999}万零?)?(?:{_TO_9999})?")
 _MEASURE = "[个位人天晚夜家分点元块岁年月日号时小星张间次辆趟公米楼层周种条只本件英美欧磅度]"
 
 _WEEKDAY = re.compile("(?:(?<=星期|礼拜)|(?<=周)(?<![一二两三四几]周))[一二三四五六]")
 
-# A word in Latin letters is an L here.
+# L stands for a word in Latin letters.
 _NUMBER = re.compile(
     f"百分之(?P<percent>{_NUMERAL}+(?:点{_DIGIT}+)?)"
     f"|(?<!{_NUMERAL})(?:"
@@ -33,35 +32,35 @@ _NUMBER = re.compile(
 )
 
 
-def read_numbers(words: Sequence[str]) -> Iterator[Reading]:
+def find_numbers(words: Sequence[str]) -> Iterator[SpokenNumber]:
     text = "".join(["L" if word.isascii() and word.isalpha() else word[0] for word in words])
     for match in _NUMBER.finditer(_WEEKDAY.sub("_", text)):
         start, end = match.span()
         if match["percent"]:
             if number := _decimal(match["percent"]):
-                yield Reading(start, end, [f"{number}%"])
+                yield SpokenNumber(start, end, [f"{number}%"])
         elif match["code"]:
             parts = [
                 words[start + part.start()] if part[0] == "L" else _digits(part[0])
                 for part in re.finditer(f"L|{_NUMERAL}+", match[0])
             ]
             if all(parts):
-                yield Reading(start, end, ["".join(parts)])
+                yield SpokenNumber(start, end, ["".join(parts)])
         elif match["hour"]:
             hour, minute = _value(match["hour"]), _value(match["minute"])
             if hour <= 24:
-                yield Reading(start, end, [f"{hour}:{minute:02}", f"{hour} 点 {minute} 分"])
+                yield SpokenNumber(start, end, [f"{hour}:{minute:02}", f"{hour} 点 {minute} 分"])
             elif number := _decimal(match[0].removesuffix("分")):
-                yield Reading(start, match.end("minute"), [number])
+                yield SpokenNumber(start, match.end("minute"), [number])
         elif match["clock"]:
             hour = _value(match["clock"])
-            yield Reading(start, end, [f"{hour} 点", *[f"{hour}:00"] * (1 < hour <= 24)])
+            yield SpokenNumber(start, end, [f"{hour} 点", *[f"{hour}:00"] * (1 < hour <= 24)])
         elif number := _decimal(match[0]):
-            yield Reading(start, end, [number], certain=len(match[0]) > 4 or "幺" in match[0])
+            yield SpokenNumber(start, end, [number], certain=len(match[0]) > 4 or "幺" in match[0])
 
 
 def _decimal(said: str) -> str:
-    """Empty for what is no one number, such as 三四 (three or four) or 千万 (by all means)."""
+    """Empty unless it is a single number: not 三四 (three or four) or 千万 (by all means)."""
     whole, _, fraction = said.partition("点")
     if fraction:
         parts = _digits(whole), _digits(fraction)
@@ -73,45 +72,26 @@ def _decimal(said: str) -> str:
 
 def _digits(said: str) -> str:
     if re.fullmatch(f"{_DIGIT}+", said):
-        return "".join(str(_VALUES[digit]) for digit in said)
+        return cardinals.spelled_digits(said)
     return str(_value(said)) if _WHOLE.fullmatch(said) else ""
 
 
 def _value(said: str) -> int:
-    total = group = digit = 0
-    for character in said:
-        scale = _SCALES.get(character)
-        if scale is None:
-            digit = _VALUES[character]
-        elif scale >= 10**4:
-            total, group, digit = total + (group + digit) * scale, 0, 0
-        else:
-            group, digit = group + (digit or 1) * scale, 0
-    # A last digit takes the next scale down: 三百五 is 350.
-    return total + group + digit * _SCALES.get(said[-2:-1], 10) // 10
+    return int(cardinals.parse_cardinal(said))
 
 
-def say_number(word: str) -> list[str]:
+def spell_number(word: str) -> list[str]:
     said: list[str] = []
     for part in re.findall(r"\.\d+|:\d\d|\d+|[a-z]+", word.replace(",", "")):
         if part[0] == ".":
-            said += ["点", *(_DIGITS[int(digit)] for digit in part[1:])]
+            said += ["点", *(DIGITS[int(digit)] for digit in part[1:])]
         elif part[0] == ":":
             minute = int(part[1:])
-            said += f"点{'零' * (minute < 10)}{_say(minute)}分" if minute else "点"
+            said += f"点{'零' * (minute < 10)}{spell_cardinal(minute)}分" if minute else "点"
         elif not part.isdecimal():
             said.append(part)
         elif len(part) > 5 or part[0] == "0":
-            said += (_DIGITS[int(digit)].replace("一", "幺") for digit in part)
+            said += (DIGITS[int(digit)].replace("一", "幺") for digit in part)
         else:
-            said += _say(int(part))
+            said += spell_cardinal(int(part))
     return said
-
-
-def _say(value: int) -> str:
-    for name, scale in _SCALES.items():
-        if value >= scale:
-            rest = value % scale
-            tail = "零" * (rest < scale // 10) + _say(rest) if rest else ""
-            return ("" if value < 20 else _say(value // scale)) + name + tail
-    return _DIGITS[value]

@@ -1,9 +1,10 @@
 """Spoken English."""
 
-from motet_shared.speech.en_numbers import NUMERALS, read_numbers, say_number
-from motet_shared.speech.rules import Sounds, SpeechRules, word_list, words_pattern
+from motet_models.speech.rules import Sounds, SpeechRules, words_pattern
+from motet_shared.numerals.english.cardinals import NUMBER_WORDS, UNITS
+from motet_shared.numerals.english.spoken import find_numbers, spell_number
 
-_NUMBER = rf"(?:{'|'.join(sorted(NUMERALS))}|\S*\d\S*)"
+_NUMBER = rf"(?:{'|'.join(sorted(NUMBER_WORDS))}|\S*\d\S*)"
 _AGAIN = r"(?= \1(?!\S))"
 _REAL_REPEATS = (
     "had|that|very|really|so|no|yes|yeah|bye|ha|oh|well|now|there|please|many|much|far|long|too"
@@ -16,7 +17,11 @@ _AUXILIARY = (
     "(?:could|would|should|can|will|shall|may|do|does|did|is|are|was|were|has|have)(?:n't)?"
     "|can't|won't"
 )
-_DIGIT = "(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)"
+_DIGIT = f"(?:zero|oh|{'|'.join(UNITS)})"
+_NEGATIONS = (
+    "no not never nor cannot can't don't doesn't didn't won't isn't aren't wasn't weren't "
+    "hasn't haven't hadn't couldn't wouldn't shouldn't mustn't"
+)
 _DIGITS_FOLLOW = r"(?:numbers?|code|extension|dial|pin)(?: is)?"
 
 
@@ -69,13 +74,8 @@ RULES = SpeechRules(
         rf"|(?:what|where|when|why|who|how|what time) (?:{_AUXILIARY}) (?:you|i|we|he|she|they|the)"
         r"|how (?:much|many|about)"
     ),
-    numerals=NUMERALS,
-    negations=frozenset(
-        word_list(
-            "no not never nor cannot can't don't doesn't didn't won't isn't aren't wasn't weren't "
-            "hasn't haven't hadn't couldn't wouldn't shouldn't mustn't"
-        )
-    ),
+    numerals=NUMBER_WORDS,
+    negations=frozenset(_NEGATIONS.split()),
     sounds=Sounds(
         respellings=(
             (r"[^a-z\n]", ""),
@@ -115,6 +115,6 @@ RULES = SpeechRules(
         },
         faint={"aeiou": 0.55, "hwyr": 0.6, "tdln": 0.75},
     ),
-    read_numbers=read_numbers,
-    say_number=say_number,
+    find_numbers=find_numbers,
+    spell_number=spell_number,
 )

@@ -2,14 +2,14 @@ import random
 
 import pytest
 
+from motet_models.speech.line import Line
+from motet_services.normalizer.speech.languages import speech_rules
 from motet_shared.languages import language
-from motet_shared.speech.catalogue import speech_rules
-from motet_shared.speech.line import Line
 
 
 def likeliest(code, text):
     return [
-        each.forms[0] for each in speech_rules(code).read_numbers(Line(text, language(code)).words)
+        each.forms[0] for each in speech_rules(code).find_numbers(Line(text, language(code)).words)
     ]
 
 
@@ -30,6 +30,9 @@ def likeliest(code, text):
         ("t r six nine one four", ["TR6914"]),
         ("from two to five", ["2", "5"]),
         ("between two hundred and three hundred", ["200", "300"]),
+        ("between one thousand and twelve hundred", ["1000", "1200"]),
+        ("two million three hundred thousand and five", ["2,300,005"]),
+        ("two trillion", ["2 trillion"]),
         ("a point a dollar", []),
     ],
 )
@@ -45,6 +48,7 @@ def test_english(said, typed):
         ("星期一十七点零五分", ["17:05"]),
         ("四点五分", ["4.5"]),
         ("三百五", ["350"]),
+        ("一千零十", ["1010"]),
         ("三十五亿元", ["35 亿"]),
         ("百分之二十", ["20%"]),
         ("七CW二TP", ["7cw2tp"]),
@@ -59,6 +63,6 @@ def test_chinese(said, typed):
 def test_a_number_that_is_said_reads_back(code, gap, largest):
     values = [*range(1200), *random.Random(0).sample(range(largest), 500)]
     for value in values:
-        said = gap.join(speech_rules(code).say_number(str(value)))
+        said = gap.join(speech_rules(code).spell_number(str(value)))
         typed = [form.replace(",", "").replace(" 万", "0000") for form in likeliest(code, said)]
         assert typed == [str(value)], said

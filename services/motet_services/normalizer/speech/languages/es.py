@@ -1,6 +1,6 @@
 """Spoken Spanish."""
 
-from motet_shared.speech.rules import SpeechRules, words_pattern
+from motet_models.speech.rules import SpeechRules, words_pattern
 
 RULES = SpeechRules(
     hesitations=words_pattern("e+h+|e+m+|u+h+|u+m+|h+m+|m{3,}"),

@@ -1,7 +1,7 @@
 """Spoken Chinese."""
 
-from motet_shared.speech.rules import SpeechRules
-from motet_shared.speech.zh_numbers import NUMERALS, read_numbers, say_number
+from motet_models.speech.rules import SpeechRules
+from motet_shared.numerals.han.spoken import NUMERALS, find_numbers, spell_number
 from motet_shared.text.patterns import LazyPattern
 
 _BLURRED_INITIALS = ("zh z", "ch c", "sh s", "n l", "r l", "f h", "b p", "d t", "g k", "j q")
@@ -16,12 +16,12 @@ RULES = SpeechRules(
     repeats=LazyPattern(
         r"^([我你您他她这那请])(?=\1)|(我们|你们|他们|那个|这个|因为|但是|然后)(?=\2)"
     ),
-    doubtful_repeats=LazyPattern(rf"(?![{''.join(sorted(NUMERALS))}])(\p{{Han}})(?=\1)"),
+    doubtful_repeats=LazyPattern(rf"(?![{NUMERALS}])(\p{{Han}})(?=\1)"),
     variants=((LazyPattern("欧[克可]|噢凯"), "OK"),),
     questions=LazyPattern(
         r".*吗$|(?!.*(?:知道|告诉|问|记得|明白|不|没)).*(?:多少钱|几点了?|在哪[里儿]?|什么名字|怎么样)$"
     ),
-    numerals=NUMERALS,
+    numerals=frozenset(NUMERALS),
     negations=frozenset("不没别"),
     blurred_pinyin=(
         *(
@@ -32,6 +32,6 @@ RULES = SpeechRules(
         ("n$", "ng"),
         ("ng$", "n"),
     ),
-    read_numbers=read_numbers,
-    say_number=say_number,
+    find_numbers=find_numbers,
+    spell_number=spell_number,
 )

@@ -2,8 +2,8 @@
 
 from collections.abc import Container, Iterator
 
-from motet_shared.speech.line import MARKS, Edit, Line
-from motet_shared.speech.rules import SpeechRules
+from motet_models.speech.line import MARKS, Edit, Line
+from motet_models.speech.rules import SpeechRules
 from motet_shared.text.marks import CLAUSE_ENDS, SENTENCE_ENDS
 
 _PAUSES = CLAUSE_ENDS | {"...", "…", "—"}
