@@ -18,14 +18,14 @@ from rapidfuzz.distance import Levenshtein
 
 from motet.corpus import read_corpus
 from motet.speech.dev import SpokenExample, read_speech_dev, read_spoken
-from motet.speech.repair import spoken_words
 from motet.speech.tuning import TAGGERS, SpeechDevScorer, tune_speech
 from motet.translator import Translator
 from motet_gateway.translation.speech import implicit_system, speech_strategy
 from motet_models.bundle import Bundle, Draft
-from motet_models.speech.line import Line
+from motet_models.speech.line import TranscriptLine
+from motet_models.speech.punctuation import LabelledWords
 from motet_services.normalizer.speech.normalizer import SpeechNormalizer
-from motet_services.normalizer.speech.training import Labelled, train_speech
+from motet_services.normalizer.speech.training import train_speech
 from motet_shared.languages import parse_pair
 from motet_shared.speech.contracts import CleaningStep, SpeechOptions, Utterance
 
@@ -37,15 +37,15 @@ class Table:
         self, translator: Translator, bundle: Bundle, test: Sequence[SpokenExample], strategy: str
     ) -> None:
         self._translator, self._card, self._strategy = translator, bundle.card, strategy
-        self._judge = SpeechDevScorer(translator, bundle.card.pair, test)
-        self._listener = SpeechNormalizer(bundle)
+        self._scorer = SpeechDevScorer(translator, bundle.card.pair, test)
+        self._normalizer = SpeechNormalizer(bundle)
         self._heard = [example.heard for example in test]
         self._said = [example.said for example in test]
 
     def show(self) -> None:
         print("| Input | BLEU | Word errors |\n| --- | --- | --- |")
         raw = self._row("Recogniser output", [each.hypotheses[0].text for each in self._heard])
-        skipped = self._listener.settings.skip
+        skipped = self._normalizer.settings.skip
         for count, step in enumerate(STEPS, 1):
             if step not in skipped:
                 options = SpeechOptions(rerank="none", skip=(*STEPS[count:], *skipped))
@@ -53,7 +53,7 @@ class Table:
         if any(each.hypotheses[1:] for each in self._heard):
             self._row("+ reranking", self._clean(self._heard, SpeechOptions()))
             self._row("or end to end", self._clean(self._heard, SpeechOptions(rerank="end-to-end")))
-        for method in TAGGERS if self._listener.cleaner.punctuator else ():
+        for method in TAGGERS if self._normalizer.cleaner.punctuator else ():
             self._row(f"with {method}", self._clean(self._heard, SpeechOptions(punctuation=method)))
         if implicit := implicit_system(self._card):
             bare = self._clean(self._heard, SpeechOptions(punctuation="implicit"))
@@ -66,25 +66,28 @@ class Table:
         print(f"\nShare of the gap closed: {(served - raw) / ((true - raw) or 1):.0%}")
 
     def time(self) -> None:
-        """Twice, since the readings of each word are cached."""
-        self._listener.normalize(SpeechOptions(), [Utterance.of("helo two thirty 两点半")])
+        """Times two passes, since each word's alternatives are cached."""
+        self._normalizer.normalize(SpeechOptions(), [Utterance.of("helo two thirty 两点半")])
         for words in ("new", "known"):
             start = process_time()
-            self._listener.normalize(SpeechOptions(), self._heard)
+            self._normalizer.normalize(SpeechOptions(), self._heard)
             each = (process_time() - start) / len(self._heard) * 1000
             print(f"{each:.2f} ms of CPU a sentence, with its words {words}")
 
     def _show_stripped(self) -> None:
-        language = self._listener.cleaner.language
-        lines = (Labelled.of(Line(text, language)) for text in self._said)
+        language = self._normalizer.cleaner.language
+        lines = (LabelledWords.of(TranscriptLine(text, language)) for text in self._said)
         stripped = [(" " * language.spaced).join(line.words) for line in lines]
         self._row("True text without marks or case", stripped, "best")
         self._row("The same, as speech", self._clean_texts(stripped), "best")
 
     def _row(self, name: str, texts: Sequence[str], strategy: str = "best") -> float:
-        bleu, cleaner = self._judge.bleu(texts, self._strategy or strategy), self._listener.cleaner
-        truths = [spoken_words(cleaner, text) for text in self._said]
-        guesses = (spoken_words(cleaner, text) for text in texts)
+        bleu, cleaner = (
+            self._scorer.bleu(texts, self._strategy or strategy),
+            self._normalizer.cleaner,
+        )
+        truths = [cleaner.spoken_words(text) for text in self._said]
+        guesses = (cleaner.spoken_words(text) for text in texts)
         rate = sum(map(Levenshtein.distance, guesses, truths)) / sum(map(len, truths))
         print(f"| {name} | {bleu:.2f} | {rate:.1%} |", flush=True)
         return bleu
@@ -97,14 +100,14 @@ class Table:
         return self._clean([*map(Utterance.of, texts)], SpeechOptions())
 
 
-def revised(asked: argparse.Namespace, copies: Path) -> Bundle:
-    shutil.copytree(asked.models / asked.pair, copies / asked.pair)
-    with Draft.revise(copies, asked.pair) as draft:
-        if asked.corpus:
-            corpus = read_corpus(asked.corpus, asked.pair, asked.columns)
+def revised(arguments: argparse.Namespace, copies: Path) -> Bundle:
+    shutil.copytree(arguments.models / arguments.pair, copies / arguments.pair)
+    with Draft.revise(copies, arguments.pair) as draft:
+        if arguments.corpus:
+            corpus = read_corpus(arguments.corpus, arguments.pair, arguments.columns)
             train_speech(draft, [example.source for example in corpus], "default")
-        if asked.speech_dev:
-            tune_speech(draft, [], read_speech_dev(asked.speech_dev), 0, print)
+        if arguments.speech_dev:
+            tune_speech(draft, [], read_speech_dev(arguments.speech_dev), 0, print)
         return draft.publish()
 
 
@@ -115,13 +118,17 @@ def main() -> None:
     parser.add_argument("test")
     for option in ("--speech-dev", "--corpus", "--columns", "--strategy"):
         parser.add_argument(option)
-    asked = parser.parse_args()
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as copies:
-        changes = asked.corpus or asked.speech_dev
-        bundle = revised(asked, Path(copies)) if changes else Bundle.open(asked.models / asked.pair)
-        test = [example for example in read_spoken(asked.test) if example.references]
+        changes = arguments.corpus or arguments.speech_dev
+        bundle = (
+            revised(arguments, Path(copies))
+            if changes
+            else Bundle.open(arguments.models / arguments.pair)
+        )
+        test = [example for example in read_spoken(arguments.test) if example.references]
         with Translator(bundle) as translator:
-            table = Table(translator, bundle, test, asked.strategy)
+            table = Table(translator, bundle, test, arguments.strategy)
             table.time()
             table.show()
 

@@ -11,7 +11,7 @@ from motet_shared.errors import InputError
 from motet_shared.speech.contracts import MAX_HYPOTHESES, Recognized, Utterance
 
 LATTICE_PATHS = 30
-FEWEST_EXAMPLES = 20
+MIN_EXAMPLES = 20
 
 
 class SpokenExample(NamedTuple):
@@ -27,10 +27,10 @@ def read_speech_dev(spec: str) -> list[SpokenExample]:
     The columns are the recogniser's output, the true text, and any translations.
     """
     examples = [example for example in read_spoken(spec) if example.said]
-    if len(examples) < FEWEST_EXAMPLES:
+    if len(examples) < MIN_EXAMPLES:
         raise InputError(
             f"{spec} has {len(examples)} rows of recogniser output, a tab and the true text: "
-            f"give at least {FEWEST_EXAMPLES}"
+            f"give at least {MIN_EXAMPLES}"
         )
     return examples
 

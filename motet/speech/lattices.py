@@ -18,7 +18,7 @@ _Lattice = list[list[tuple[str, float | list[float] | dict[str, float], int]]]
 
 
 def best_paths(plf: str, count: int) -> tuple[Recognized, ...]:
-    """The likeliest texts, each with the mass of all its paths. Raises ValueError if malformed."""
+    """The likeliest texts, each scored over all its paths. Raises ValueError if malformed."""
     try:
         nodes = msgspec.convert(ast.literal_eval(plf.strip() or "()"), _Lattice)
     except (SyntaxError, TypeError, RecursionError, MemoryError, ValueError):

@@ -1,4 +1,4 @@
-"""Chooses the settings for recogniser output, on a dev set of it or else on typed text."""
+"""Tunes the speech normalizer on a dev set of recogniser output, or else of typed text."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -11,7 +11,7 @@ from sacrebleu.metrics import BLEU
 
 from motet.corpus import Example
 from motet.speech.dev import SpokenExample
-from motet.speech.repair import spoken_words, tune_repair
+from motet.speech.repair import tune_repair
 from motet.translator import Translator
 from motet.tuning.weights import fit_weights
 from motet_gateway.translation.speech import JUDGING_STRATEGY, implicit_system, translation_scores
@@ -20,13 +20,11 @@ from motet_models.bundle import Draft
 from motet_models.optimize.bleu import bleu_statistics, whole_texts
 from motet_models.optimize.optimizers import OptimizerConfig
 from motet_models.optimize.sample import Sample
-from motet_models.speech.line import Line
-from motet_models.speech.punctuation import Punctuator
+from motet_models.speech.punctuation import LabelledWords, Punctuator
 from motet_services.local import LocalTransport
 from motet_services.normalizer.speech import parts
 from motet_services.normalizer.speech.inverse_normalizer import shape
 from motet_services.normalizer.speech.normalizer import SpeechNormalizer
-from motet_services.normalizer.speech.training import Labelled
 from motet_shared.languages import language, parse_pair
 from motet_shared.speech.contracts import (
     SPEECH_STRATEGY,
@@ -41,10 +39,10 @@ Item = TypeVar("Item")
 TAGGERS: tuple[Punctuation, ...] = ("two-stage", "one-stage", "hidden-event")
 MARGIN = 0.3
 """The BLEU by which another choice has to beat the default, since less is mostly chance."""
-_MOST_TRANSLATED = 1000
-_MOST_SCORE_NAMES = 10
+_MAX_TRANSLATED = 1000
+_MAX_SCORE_NAMES = 10
 _TRANSLATION_WEIGHTS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
-_SEARCH = OptimizerConfig(l2=0.01, restarts=2)
+_OPTIMIZER = OptimizerConfig(l2=0.01, restarts=2)
 
 
 def tune_speech(
@@ -56,28 +54,25 @@ def tune_speech(
 ) -> None:
     """Runs after the decoders and the strategies have been tuned."""
     tuner = _Tuner(draft, report)
-    tuner.choose_tagger(
-        [each.said for each in speech_dev] if speech_dev else [each.source for each in dev]
-    )
+    tuner.choose_tagger([each.said for each in speech_dev or ()] or [each.source for each in dev])
     if speech_dev:
         tuner.fit_reranking([each for each in speech_dev if each.heard.hypotheses[1:]], seed)
         tuner.fit_repair(speech_dev)
-    translated = _spread([each for each in speech_dev or () if each.references])
+    translated = _sample([each for each in speech_dev or () if each.references])
     with Translator(draft) as translator:
         if translated:
-            judge = SpeechDevScorer(translator, draft.card.pair, translated)
-            tuner.choose_steps(judge)
-            tuner.choose_translation_weight(judge)
-            tuner.choose_strategy(judge, [*draft.card.strategies])
+            scorer = SpeechDevScorer(translator, draft.card.pair, translated)
+            tuner.choose_steps(scorer)
+            tuner.choose_translation_weight(scorer)
+            tuner.choose_strategy(scorer, [*draft.card.strategies])
         elif implicit_system(draft.card):
-            tuner.choose_strategy(
-                SpeechDevScorer(translator, draft.card.pair, tuner.read_aloud(dev)), []
-            )
-    draft.save(parts.SETTINGS, tuner.listener.settings)
+            scorer = SpeechDevScorer(translator, draft.card.pair, tuner.as_transcripts(dev))
+            tuner.choose_strategy(scorer, [])
+    draft.save(parts.SETTINGS, tuner.normalizer.settings)
 
 
 class SpeechDevScorer:
-    """The BLEU of some cleaned texts. It translates each distinct one once."""
+    """Scores cleaned texts by the BLEU of their translations, which it caches."""
 
     def __init__(
         self, translator: Translator, pair: str, examples: Sequence[SpokenExample]
@@ -88,114 +83,112 @@ class SpeechDevScorer:
         streams = [[(each.references * most)[rank] for each in examples] for rank in range(most)]
         tokenizer = language(self._languages[1]).bleu_tokenizer
         self._metric = BLEU(lowercase=True, tokenize=tokenizer, references=streams)
-        self._known: dict[str, dict[str, str]] = {}
+        self._cached: dict[str, dict[str, str]] = {}
 
     def bleu(self, texts: Sequence[str], strategy: str = JUDGING_STRATEGY) -> float:
-        known = self._known.setdefault(strategy, {})
-        new = sorted(set(texts) - known.keys())
-        known.update(
-            zip(new, self._translator.translate(new, *self._languages, strategy), strict=True)
-        )
-        return float(self._metric.corpus_score([known[text] for text in texts], None).score)
+        cached = self._cached.setdefault(strategy, {})
+        new = sorted(set(texts) - cached.keys())
+        translations = self._translator.translate(new, *self._languages, strategy)
+        cached.update(zip(new, translations, strict=True))
+        return float(self._metric.corpus_score([cached[text] for text in texts], None).score)
 
 
 class _Tuner:
     def __init__(self, draft: Draft, report: Callable[[str], None]) -> None:
         self._draft = draft
         self._report = report
-        self.listener = SpeechNormalizer(draft)
+        self.normalizer = SpeechNormalizer(draft)
 
     def choose_tagger(self, texts: Sequence[str]) -> None:
-        cleaner = self.listener.cleaner
+        cleaner = self.normalizer.cleaner
         if not cleaner.punctuator:
             return
-        lines = (Line(cleaner.language.unify(text), cleaner.language) for text in _spread(texts))
-        labelled = [Labelled.of(line) for line in lines if line.is_typed]
+        lines = map(cleaner.line, _sample(texts))
+        labelled = [LabelledWords.of(line) for line in lines if line.is_typed]
         scores = {method: mark_f1(cleaner.punctuator, method, labelled) for method in TAGGERS}
         self._report("Marks, F1: " + ", ".join(f"{name} {f1:.1%}" for name, f1 in scores.items()))
-        self._change(punctuation=max(scores, key=scores.__getitem__))
+        self._update(punctuation=max(scores, key=scores.__getitem__))
 
     def fit_reranking(self, examples: Sequence[SpokenExample], seed: int) -> None:
-        """For BLEU against the true text."""
+        """Fits the reranking weights for BLEU against the true text."""
         if not examples:
             return
         self._report("Tuning the reranking of hypotheses")
         names = {name for each in examples for name in each.heard.hypotheses[0].scores}
-        self._change(score_names=(*sorted(names)[:_MOST_SCORE_NAMES],) if len(names) > 1 else ())
-        lists = [self.listener.features(example.heard) for example in examples]
+        self._update(score_names=(*sorted(names)[:_MAX_SCORE_NAMES],) if len(names) > 1 else ())
+        lists = [self.normalizer.features(example.heard) for example in examples]
         heard = [["  ".join(one.hypothesis(rank)) for rank in range(len(one))] for one in lists]
-        said = [["  ".join(spoken_words(self.listener.cleaner, each.said))] for each in examples]
+        said = [["  ".join(self.normalizer.cleaner.spoken_words(each.said))] for each in examples]
         sample = Sample.of(lists, bleu_statistics(whole_texts(heard), whole_texts(said)))
-        start, random = self.listener.settings.rerank_weights, np.random.default_rng(seed)
-        self._change(rerank_weights=fit_weights(sample, lists[0].names, start, _SEARCH, random))
+        start, random = self.normalizer.settings.rerank_weights, np.random.default_rng(seed)
+        self._update(rerank_weights=fit_weights(sample, lists[0].names, start, _OPTIMIZER, random))
 
     def fit_repair(self, examples: Sequence[SpokenExample]) -> None:
         self._report("Tuning the repair of misheard words")
-        prices, confusions = tune_repair(self.listener.cleaner, examples)
-        named = {kind.name: each for kind, each in prices.items()}
-        self._change(prices=named, confusions=confusions)
+        costs, confusions = tune_repair(self.normalizer.cleaner, examples)
+        named = {kind.name: each for kind, each in costs.items()}
+        self._update(prices=named, confusions=confusions)
 
-    def choose_steps(self, judge: SpeechDevScorer) -> None:
-        skip = set(self.listener.settings.skip)
-        best = judge.bleu(self._clean(judge.heard, SpeechOptions()))
+    def choose_steps(self, scorer: SpeechDevScorer) -> None:
+        skip = set(self.normalizer.settings.skip)
+        best = scorer.bleu(self._clean(scorer.heard, SpeechOptions()))
         for step in get_args(CleaningStep):
-            bleu = judge.bleu(self._clean(judge.heard, SpeechOptions(skip=(*skip ^ {step},))))
-            self._report(
-                f"With{'' if step in skip else 'out'} {step}: BLEU {bleu:.2f} against {best:.2f}"
-            )
+            bleu = scorer.bleu(self._clean(scorer.heard, SpeechOptions(skip=(*skip ^ {step},))))
+            change = "With" if step in skip else "Without"
+            self._report(f"{change} {step}: BLEU {bleu:.2f} against {best:.2f}")
             if bleu > best + MARGIN:
                 skip, best = skip ^ {step}, bleu
-        self._change(skip=tuple(sorted(skip)))
+        self._update(skip=tuple(sorted(skip)))
 
-    def choose_translation_weight(self, judge: SpeechDevScorer) -> None:
-        if not any(each.hypotheses[1:] for each in judge.heard):
+    def choose_translation_weight(self, scorer: SpeechDevScorer) -> None:
+        if not any(each.hypotheses[1:] for each in scorer.heard):
             return
-        shortlists = self.listener.normalize(SpeechOptions(rerank="end-to-end"), judge.heard)
+        shortlists = self.normalizer.normalize(SpeechOptions(rerank="end-to-end"), scorer.heard)
         with closing(LocalTransport([self._draft])) as transport:
             scores = asyncio.run(translation_scores(transport, self._draft.card, shortlists))
 
         def bleu(weight: float) -> float:
             weighted = [replace(each, translation_weight=weight) for each in shortlists]
             pairs = zip(weighted, scores, strict=True)
-            return judge.bleu([each.texts[each.winner(theirs)].text for each, theirs in pairs])
+            return scorer.bleu([each.texts[each.winner(theirs)].text for each, theirs in pairs])
 
-        self._change(translation_weight=max(_TRANSLATION_WEIGHTS, key=bleu))
+        self._update(translation_weight=max(_TRANSLATION_WEIGHTS, key=bleu))
 
-    def choose_strategy(self, judge: SpeechDevScorer, names: Sequence[str]) -> None:
-        """Between `best`, those that listen to Pinyin, and leaving the marks to the decoder."""
-        card, texts = self._draft.card, self._clean(judge.heard, SpeechOptions())
-        scores = {DEFAULT_STRATEGY: judge.bleu(texts, DEFAULT_STRATEGY) + MARGIN}
+    def choose_strategy(self, scorer: SpeechDevScorer, names: Sequence[str]) -> None:
+        """Chooses among `best`, the strategies with a Pinyin system, and implicit punctuation."""
+        card, texts = self._draft.card, self._clean(scorer.heard, SpeechOptions())
+        scores = {DEFAULT_STRATEGY: scorer.bleu(texts, DEFAULT_STRATEGY) + MARGIN}
         for name in names:
             if any("pinyin" in decoding.system for decoding in card.strategies[name].decodings):
-                scores[name] = judge.bleu(texts, name)
+                scores[name] = scorer.bleu(texts, name)
         if implicit := implicit_system(card):
-            bare = self._clean(judge.heard, SpeechOptions(punctuation="implicit"))
-            scores[implicit] = judge.bleu(bare, implicit)
+            bare = self._clean(scorer.heard, SpeechOptions(punctuation="implicit"))
+            scores[implicit] = scorer.bleu(bare, implicit)
         winner = max(scores, key=scores.__getitem__)
         self._report(f"The strategy for speech is {winner}")
         if winner == implicit:
-            self._change(punctuation="implicit")
+            self._update(punctuation="implicit")
         if winner != DEFAULT_STRATEGY:
             chosen = {SPEECH_STRATEGY: card.strategies[winner]}
             self._draft.describe(card.systems, card.strategies | chosen)
 
-    def read_aloud(self, examples: Sequence[Example]) -> list[SpokenExample]:
+    def as_transcripts(self, examples: Sequence[Example]) -> list[SpokenExample]:
         """Typed text as a recogniser that made no mistake would give it."""
-        cleaner = self.listener.cleaner
+        cleaner = self.normalizer.cleaner
         gap = " " * cleaner.language.spaced
         return [
-            SpokenExample(Utterance.of(gap.join(spoken_words(cleaner, text))), text, references)
-            for text, references in _spread(examples)
+            SpokenExample(Utterance.of(gap.join(cleaner.spoken_words(text))), text, references)
+            for text, references in _sample(examples)
         ]
 
     def _clean(self, heard: Sequence[Utterance], options: SpeechOptions) -> list[str]:
-        return [each.texts[0].text for each in self.listener.normalize(options, heard)]
+        return [each.texts[0].text for each in self.normalizer.normalize(options, heard)]
 
-    def _change(self, **fields: object) -> None:
-        self.listener = SpeechNormalizer(self._draft, replace(self.listener.settings, **fields))
+    def _update(self, **fields: object) -> None:
+        self.normalizer = SpeechNormalizer(self._draft, replace(self.normalizer.settings, **fields))
 
 
-def mark_f1(punctuator: Punctuator, method: Punctuation, lines: Sequence[Labelled]) -> float:
+def mark_f1(punctuator: Punctuator, method: Punctuation, lines: Sequence[LabelledWords]) -> float:
     right = marks = 0
     for words, labels in lines:
         guesses = punctuator.marks([*map(shape, words)], method) if words else []
@@ -204,5 +197,5 @@ def mark_f1(punctuator: Punctuator, method: Punctuation, lines: Sequence[Labelle
     return 2 * right / max(marks, 1)
 
 
-def _spread(items: Sequence[Item]) -> Sequence[Item]:
-    return items[:: 1 + (len(items) - 1) // _MOST_TRANSLATED] if items else items
+def _sample(items: Sequence[Item]) -> Sequence[Item]:
+    return items[:: 1 + (len(items) - 1) // _MAX_TRANSLATED] if items else items

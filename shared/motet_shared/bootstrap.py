@@ -1,4 +1,4 @@
-"""How sure a difference between two systems is, by resampling their sentences (Koehn 2004)."""
+"""A confidence interval for the difference between two systems, by bootstrap (Koehn 2004)."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -28,11 +28,11 @@ def bootstrap_difference(
     paired: bool = True,
     confidence: float = CONFIDENCE,
 ) -> Difference:
-    """A percentile interval, which is the same on every run. Each system has a row or more.
+    """A deterministic percentile interval, from each system's rows of sentence statistics.
 
     Paired systems have a row for the same sentences, and each resample draws the same from both.
     """
-    baseline, rival = np.asarray(first, np.float64), np.asarray(second, np.float64)
+    baseline, candidate = np.asarray(first, np.float64), np.asarray(second, np.float64)
     random = np.random.default_rng(0)
 
     def draw(size: int) -> NDArray[np.int64]:
@@ -41,8 +41,8 @@ def bootstrap_difference(
     differences = []
     for _ in range(RESAMPLES):
         drawn = draw(len(baseline))
-        redrawn = drawn if paired else draw(len(rival))
-        differences.append(score(redrawn @ rival) - score(drawn @ baseline))
+        redrawn = drawn if paired else draw(len(candidate))
+        differences.append(score(redrawn @ candidate) - score(drawn @ baseline))
     low, high = np.quantile(differences, [(1 - confidence) / 2, (1 + confidence) / 2])
-    observed = score(rival.sum(axis=0)) - score(baseline.sum(axis=0))
+    observed = score(candidate.sum(axis=0)) - score(baseline.sum(axis=0))
     return Difference(float(observed), float(low), float(high))

@@ -1,4 +1,4 @@
-"""What the normalizer takes and gives at either end of the pipeline."""
+"""The inputs and outputs of the normalizer's `prepare` and `finish` stages."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from motet_shared.sentence import Sentence
 
 
 class PrepareOptions(Struct, frozen=True):
-    """How to read the texts of one call."""
+    """Options for preparing the texts of one call."""
 
     split: bool = True
     """False keeps a text in one sentence wherever a decoder can take it, as tuning needs."""
@@ -17,12 +17,12 @@ class PrepareOptions(Struct, frozen=True):
     glossary: tuple[tuple[str, str], ...] = ()
     """Terms and their translations. Of two entries for one term, the later counts."""
     script: str = ""
-    """As for `finish`, since a date or a term with no word beside it is written at once."""
+    """The target script, needed here because a lone date or term is translated at once."""
     drop_unknown: bool = False
     """Leaves out the words that neither the corpus nor the dictionary translates."""
 
 
-class Element(NamedTuple):
+class InlineElement(NamedTuple):
     """A pair of inline tags. A list of them is in the order in which they open."""
 
     opening: str
@@ -35,20 +35,20 @@ class Element(NamedTuple):
 
 
 class SentenceLayout(Struct, frozen=True):
-    """How a sentence stood in its text."""
+    """A sentence's original case, spacing and markup, which `finish` restores."""
 
     before: str
-    """Goes before its translation as it is: layout, and whatever has nothing to translate."""
+    """Text to put before its translation unchanged: layout, and parts that need no decoder."""
     written: tuple[str, ...]
     """Each token in the case that it was typed in."""
     spaces: tuple[str, ...]
     """The white space before each token."""
     continues: bool = False
-    """Whether it is a later piece of a sentence that was too long."""
+    """Whether it is a later segment of a sentence that was too long."""
     unknown: tuple[int, ...] = ()
     """The positions of the words that the training corpus lacks."""
-    elements: tuple[Element, ...] = ()
-    """Over its tokens."""
+    elements: tuple[InlineElement, ...] = ()
+    """With offsets in tokens."""
     is_html: bool = False
     """If so, its spans are escaped already."""
 
@@ -71,7 +71,7 @@ class FinishOptions(Struct, frozen=True):
 
 
 class Translated(Struct, frozen=True):
-    """A document, and a non-empty list for each of its sentences."""
+    """A document, and a non-empty n-best list for each of its sentences."""
 
     document: Document
     lists: tuple[NBest, ...]

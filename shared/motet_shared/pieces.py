@@ -1,4 +1,4 @@
-"""Finished text as pieces, each a word or mark exactly as written, with the space before it."""
+"""Splits finished text into surface tokens: words and marks as written, with leading space."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -18,19 +18,19 @@ _PLAIN_MARKS = str.maketrans("“”„‘’–—，。？！：；（）", '"
 
 
 def split_pieces(text: str) -> list[str]:
-    """Joined, they are the text again, less any white space around it."""
+    """Joining the result gives the text again, without any white space around it."""
     pieces: list[str] = _PIECE.compiled.findall(text.strip())
     return pieces
 
 
 @lru_cache(1 << 16)
 def form_of(piece: str) -> str:
-    """What is left of a piece without its space, case and typography."""
+    """A token without its space, case and typographic variation, for comparison."""
     return unify_characters(piece.strip()).casefold().translate(_PLAIN_MARKS) or piece
 
 
 def join_pieces(target: Language, pieces: Sequence[str], inputs: Sequence[Sequence[str]]) -> str:
-    """Two pieces are spaced as an input has them or, if none has, by the language's rules."""
+    """Joins tokens, spaced as in one of `inputs` or, failing that, by the language's rules."""
     written = {pair for one in inputs for pair in pairwise(one)}
     spaces = {
         (form_of(left), form_of(right)): right.removesuffix(right.lstrip())
@@ -48,7 +48,7 @@ def join_pieces(target: Language, pieces: Sequence[str], inputs: Sequence[Sequen
 
 
 def _space_by_rule(target: Language, left: str, right: str) -> str:
-    """A straight quote or a dash shows by its own space which side it belongs to."""
+    """The space between two tokens. A quote or dash keeps the side that it was attached to."""
     if form_of(right) in "\"'-":
         return " " * right[0].isspace()
     if form_of(left) in "\"'" and target.spaced:

@@ -1,4 +1,4 @@
-"""Tokens that stand for something other than themselves.
+"""Placeholders and markers: the special tokens that stand for protected spans.
 
 All are written in angle brackets, which tokenisers split off, so no user can type one.
 """

@@ -107,4 +107,4 @@ def test_naming_a_language_loads_no_tokeniser():
     ],
 )
 def test_an_unknown_word_is_cut_into_known_ones(code, word, known, pieces):
-    assert language(code).pieces(word, known.split().__contains__) == pieces.split()
+    assert language(code).split_unknown(word, known.split().__contains__) == pieces.split()

@@ -1,1 +1,1 @@
-"""Models of what a recogniser gets wrong or leaves out."""
+"""Models that repair, punctuate and rerank a speech recogniser's output."""

@@ -1,4 +1,4 @@
-"""What may have been said where a recogniser wrote a word: the channel of a noisy-channel model."""
+"""The channel of a noisy-channel model: what may have been said where a word was recognised."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
@@ -7,8 +7,8 @@ from typing import Protocol
 from motet_models.speech.lattice import Arc
 
 
-class Kind(IntEnum):
-    """Of an arc. Each kind has its own prices."""
+class EditKind(IntEnum):
+    """The edit that an arc makes. Each kind has its own costs, stored under its name."""
 
     KEEP = 0
     KEEP_UNKNOWN = 1
@@ -22,21 +22,21 @@ class Kind(IntEnum):
     INSERT = 9
 
 
-Prices = Mapping[Kind, tuple[float, float, float]]
+EditCosts = Mapping[EditKind, tuple[float, float, float]]
 
 
-class Channel(Protocol):
-    prices: Prices
-    """Those to use until tuning finds better."""
+class ChannelModel(Protocol):
+    costs: EditCosts
+    """The costs to use until tuning replaces them."""
 
     def suspects(self, words: Sequence[str]) -> list[bool]:
-        """For each word, whether it is no word, or part of none."""
+        """For each word, whether it is neither a known word nor part of one."""
 
-    def readings(self, word: str, suspect: bool) -> Iterable[Arc]:
-        """Of one word, itself among them."""
+    def word_arcs(self, word: str, suspect: bool) -> Iterable[Arc]:
+        """The arcs for one word, including the one that keeps it."""
 
-    def pair_readings(self, first: str, second: str) -> Iterable[Arc]:
-        """Those that take the next word into account."""
+    def pair_arcs(self, first: str, second: str) -> Iterable[Arc]:
+        """The arcs that depend on the next word too."""
 
     def is_doubled(self, word: str) -> bool:
-        """Whether it makes another word when it is said twice."""
+        """Whether saying it twice makes another word."""

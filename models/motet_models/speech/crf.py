@@ -5,18 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from motet_models.arrays.adagrad import adagrad_step
 from motet_models.arrays.compiled import kernel, routine
 from motet_models.arrays.types import Doubles, Floats, Ints, Longs, frozen
 
 _LEARNING_RATE = 0.1
-_FEWEST_UPDATES = 100_000  # few examples need more passes
+_MIN_UPDATES = 100_000  # few examples need more passes
 
 
 class Crf(NamedTuple):
     weights: Floats
     """A row for each feature, and a column for each label."""
     transitions: Floats
-    """From the label of a row to that of a column."""
+    """The weight of moving from the row's label to the column's."""
 
     def marginals(self, features: Ints) -> Doubles:
         """The probability of each label at each position, given a row of features for each."""
@@ -29,13 +30,13 @@ def train_crf(
     """Maximises the likelihood by AdaGrad. Sequence `i` is rows `offsets[i]:offsets[i + 1]`."""
     crf = Crf(np.zeros(shape, np.float32), np.zeros((shape[1], shape[1]), np.float32))
     squares = Crf(*(np.full_like(weights, 0.05) for weights in crf))
-    # Views, so that `_marginals` compiles once: it reads what `_learn` writes.
-    seen = frozen(Crf(*(weights.view() for weights in crf)))
+    # Read-only views of the same weights, so that `_marginals` compiles only once.
+    view = frozen(Crf(*(weights.view() for weights in crf)))
     random = np.random.default_rng(0)
-    for _ in range(max(passes, _FEWEST_UPDATES // max(len(labels), 5000))):
+    for _ in range(max(passes, _MIN_UPDATES // max(len(labels), 5000))):
         order = random.permutation(len(offsets) - 1)
-        _learn(seen, crf, squares, frozen(features), frozen(labels), frozen(offsets), order)
-    return seen
+        _train_pass(view, crf, squares, frozen(features), frozen(labels), frozen(offsets), order)
+    return view
 
 
 @kernel
@@ -79,26 +80,25 @@ def _marginals(crf: Crf, features: Ints) -> tuple[Doubles, Doubles]:
 
 
 @kernel
-def _learn(
-    seen: Crf, crf: Crf, squares: Crf, features: Ints, labels: Ints, offsets: Longs, order: Longs
+def _train_pass(
+    view: Crf, crf: Crf, squares: Crf, features: Ints, labels: Ints, offsets: Longs, order: Longs
 ) -> None:
     count = len(crf.transitions)
     for sequence in order:
         start, end = offsets[sequence], offsets[sequence + 1]
-        excess, excess_moves = _marginals(seen, features[start:end])
+        gradient, move_gradient = _marginals(view, features[start:end])
         for position in range(start, end):
-            excess[position - start, labels[position]] -= 1
+            gradient[position - start, labels[position]] -= 1
             if position > start:
-                excess_moves[labels[position - 1], labels[position]] -= 1
-            if excess[position - start, labels[position]] < -1e-3:
+                move_gradient[labels[position - 1], labels[position]] -= 1
+            if gradient[position - start, labels[position]] < -1e-3:
                 for feature in features[position]:
-                    _descend(crf.weights, squares.weights, feature, excess[position - start])
+                    _update_row(crf.weights, squares.weights, feature, gradient[position - start])
         for label in range(count):
-            _descend(crf.transitions, squares.transitions, label, excess_moves[label])
+            _update_row(crf.transitions, squares.transitions, label, move_gradient[label])
 
 
 @routine
-def _descend(weights: Floats, squares: Floats, row: int, gradient: Doubles) -> None:
+def _update_row(weights: Floats, squares: Floats, row: int, gradient: Doubles) -> None:
     for label in range(len(gradient)):
-        squares[row, label] += gradient[label] ** 2
-        weights[row, label] -= _LEARNING_RATE * gradient[label] / math.sqrt(squares[row, label])
+        adagrad_step(weights, squares, (row, label), gradient[label], _LEARNING_RATE)

@@ -1,4 +1,4 @@
-"""The channel for Chinese: characters with the same Pinyin or nearly, and missed ones."""
+"""The channel model for Chinese: characters with the same or similar Pinyin, and missed ones."""
 
 import math
 import re
@@ -8,37 +8,37 @@ from itertools import pairwise, product
 
 from msgspec import Struct
 
-from motet_models.speech.channel import Kind, Prices
+from motet_models.speech.channel import EditCosts, EditKind
 from motet_models.speech.lattice import Arc
 from motet_models.speech.rules import SpeechRules
 
-_FEWEST_SIGHTINGS = 3
-_MOST_MIDDLES = 3
+_MIN_COUNT = 3
+_MAX_MIDDLES = 3
 
-_PRICES: Prices = {
-    Kind.REPLACE_SUSPECT: (3.0, 2.0, 0.5),
-    Kind.REPLACE_SOUND: (6.0, 2.0, 0.5),
-    Kind.INSERT: (7.5, 0.0, 0.0),
-    Kind.DROP_FILLER: (3.0, 2.0, 0.0),
-    Kind.DROP_REPEAT: (3.0, 3.0, 0.0),
-    Kind.CONFUSION: (1.0, 1.0, 0.0),
+_COSTS: EditCosts = {
+    EditKind.REPLACE_SUSPECT: (3.0, 2.0, 0.5),
+    EditKind.REPLACE_SOUND: (6.0, 2.0, 0.5),
+    EditKind.INSERT: (7.5, 0.0, 0.0),
+    EditKind.DROP_FILLER: (3.0, 2.0, 0.0),
+    EditKind.DROP_REPEAT: (3.0, 3.0, 0.0),
+    EditKind.CONFUSION: (1.0, 1.0, 0.0),
 }
 
 
-class Characters(Struct, frozen=True):
+class PinyinTable(Struct, frozen=True):
     syllables: dict[str, str]
     """The characters of each toneless syllable."""
     middles: dict[str, str]
-    """For two characters, those that stand between them more often than nothing does."""
+    """For a pair of characters, those that occur between them more often than the pair does."""
 
 
-class Homophones:
-    """An arc's amounts are how blurred its sound is, and how odd the character."""
+class HomophoneChannel:
+    """An arc's features are whether the sound differs, and how rare the heard character is."""
 
-    prices = _PRICES
+    costs = _COSTS
 
     def __init__(
-        self, vocabulary: Sequence[str], characters: Characters, rules: SpeechRules
+        self, vocabulary: Sequence[str], characters: PinyinTable, rules: SpeechRules
     ) -> None:
         """The vocabulary lists its commonest characters first."""
         self._middles = characters.middles
@@ -58,47 +58,47 @@ class Homophones:
         text = "".join([word if word in self._sounds else "，" for word in words])
         return [len(word) == 1 for word in rjieba.cut(text, False) for _ in word]
 
-    def readings(self, word: str, suspect: bool) -> Iterator[Arc]:
+    def word_arcs(self, word: str, suspect: bool) -> Iterator[Arc]:
         yield Arc(1, (word,))
         sounds = self._sounds.get(word, [])
-        blurred = {
+        similar = {
             re.sub(heard, said, sound)
             for sound in sounds
-            for heard, said in self._rules.blurred_pinyin
+            for heard, said in self._rules.pinyin_confusions
         }
         others = {
-            other: 1.0 for sound in sorted(blurred) for other in self._known.get(sound, [])[:5]
+            other: 1.0 for sound in sorted(similar) for other in self._known.get(sound, [])[:5]
         }
         others |= {other: 0.0 for sound in sounds for other in self._known[sound][:20]}
-        oddness = math.log(self._ranks.get(word, len(self._ranks)))
-        kind = Kind.REPLACE_SUSPECT if suspect else Kind.REPLACE_SOUND
-        for other, blur in others.items():
+        rarity = math.log(self._ranks.get(word, len(self._ranks)))
+        kind = EditKind.REPLACE_SUSPECT if suspect else EditKind.REPLACE_SOUND
+        for other, differs in others.items():
             if other != word and not {word, other} <= self._rules.numerals:
-                yield Arc(1, (other,), kind, (blur, oddness))
+                yield Arc(1, (other,), kind, (differs, rarity))
 
-    def pair_readings(self, first: str, second: str) -> Iterator[Arc]:
+    def pair_arcs(self, first: str, second: str) -> Iterator[Arc]:
         for missed in self._middles.get(first + second, ""):
-            yield Arc(1, (first, missed), Kind.INSERT)
+            yield Arc(1, (first, missed), EditKind.INSERT)
 
     def is_doubled(self, word: str) -> bool:
         return not any(self.suspects([word, word]))
 
 
-def learn_characters(lines: Sequence[Sequence[str]], rules: SpeechRules) -> Characters:
+def build_pinyin_table(lines: Sequence[Sequence[str]], rules: SpeechRules) -> PinyinTable:
     text = "\n".join("".join([word if len(word) == 1 else "\n" for word in line]) for line in lines)
     pairs, triples = Counter(pairwise(text)), Counter(zip(text, text[1:], text[2:], strict=False))
     unsafe = rules.numerals | rules.negations | {"\n"}
     middles: dict[str, str] = {}
     for (left, middle, right), count in triples.most_common():
-        if count < _FEWEST_SIGHTINGS:
+        if count < _MIN_COUNT:
             break
         if count > pairs[left, right] and middle not in unsafe and "\n" not in (left, right):
-            middles[left + right] = (middles.get(left + right, "") + middle)[:_MOST_MIDDLES]
-    return Characters(_syllables({*text}), middles)
+            middles[left + right] = (middles.get(left + right, "") + middle)[:_MAX_MIDDLES]
+    return PinyinTable(_syllables({*text}), middles)
 
 
 def _syllables(seen: set[str]) -> dict[str, str]:
-    """Of the characters seen, and of all in GB 2312, which holds those in common use."""
+    """Groups by syllable the characters seen, and all in GB 2312, which are in common use."""
     from pypinyin import Style, pinyin
 
     codes = b"".join(map(bytes, product(range(0xB0, 0xF8), range(0xA1, 0xFF))))

@@ -1,7 +1,7 @@
-"""The likeliest way through alternative readings of a line, under an n-gram model.
+"""Beam search for the best path through a word lattice, under an n-gram model.
 
-It repairs words, chooses how to write numbers and, with marks as hidden events between the words
-(Stolcke and Shriberg 1996), punctuates.
+It repairs words, chooses how to write numbers, and punctuates, with marks as hidden events between
+the words (Stolcke and Shriberg 1996).
 """
 
 import struct
@@ -27,7 +27,7 @@ _ARC = np.dtype(
         ("kind", np.int32),
         ("length", np.int32),
         ("words", np.int32, LONGEST_ARC),
-        ("amounts", np.float32, 2),
+        ("features", np.float32, 2),
     ]
 )
 _PATH = record_type(score=np.float32, state=np.int32, parent=np.int32, arc=np.int32, event=np.int32)
@@ -35,17 +35,17 @@ _NO_EVENTS = frozen(np.empty(0, np.int32))
 
 
 class Arc(NamedTuple):
-    """Reads `span` words of the line as `words`."""
+    """Rewrites `span` words of the line as `words`."""
 
     span: int
     words: tuple[str, ...]
     kind: int = 0
-    amounts: tuple[float, float] = (0.0, 0.0)
-    """With `prices[kind] = (a, b, c)`, the arc costs `a + b * amounts[0] + c * amounts[1]`."""
+    features: tuple[float, float] = (0.0, 0.0)
+    """With `costs[kind] = (a, b, c)`, the arc costs `a + b * features[0] + c * features[1]`."""
 
 
 class OutgoingArcs(NamedTuple):
-    """The arcs that leave one position. Packed once, it serves every line that has them."""
+    """The arcs that leave one position, also packed for the kernel so that they can be cached."""
 
     arcs: tuple[Arc, ...]
     packed: bytes
@@ -54,7 +54,7 @@ class OutgoingArcs(NamedTuple):
         return OutgoingArcs(self.arcs + other.arcs, self.packed + other.packed)
 
 
-class Taken(NamedTuple):
+class PathStep(NamedTuple):
     position: int
     arc: Arc
     event: int
@@ -65,34 +65,38 @@ class LatticeSearch(NamedTuple):
     vocabulary: Vocabulary
     model: NgramModel
 
-    def fan(self, arcs: Iterable[Arc]) -> OutgoingArcs:
+    def outgoing(self, arcs: Iterable[Arc]) -> OutgoingArcs:
         arcs = tuple(arcs)
         return OutgoingArcs(arcs, b"".join(map(self._pack, arcs)))
 
+    def fixed(self, word: str) -> OutgoingArcs:
+        """A position whose word has no alternative."""
+        return self.outgoing([Arc(1, (word,))])
+
     def best_path(
-        self, fans: Sequence[OutgoingArcs], prices: Floats, events: Ints = _NO_EVENTS
-    ) -> list[Taken]:
-        """Some path must lead from the first position to past the last."""
-        arcs = np.frombuffer(b"".join([fan.packed for fan in fans]), _ARC)
-        bounds = np.cumsum([0, *(len(fan.arcs) for fan in fans)])
-        paths = np.zeros((len(fans) + 1) * _BEAM, _PATH)
-        best = _search(self.model, arcs, frozen(bounds), prices, events, paths)
+        self, lattice: Sequence[OutgoingArcs], costs: Floats, events: Ints = _NO_EVENTS
+    ) -> list[PathStep]:
+        """Takes the arcs of each position. At least one path must reach the end."""
+        arcs = np.frombuffer(b"".join([each.packed for each in lattice]), _ARC)
+        bounds = np.cumsum([0, *(len(each.arcs) for each in lattice)])
+        paths = np.zeros((len(lattice) + 1) * _BEAM, _PATH)
+        best = _search(self.model, arcs, frozen(bounds), costs, events, paths)
         steps, firsts = [], bounds.tolist()
         while best >= _BEAM:
             _, _, best, arc, event = paths.item(best)
             position = best // _BEAM
-            steps.append(Taken(position, fans[position].arcs[arc - firsts[position]], event))
+            steps.append(PathStep(position, lattice[position].arcs[arc - firsts[position]], event))
         return steps[::-1]
 
     def _pack(self, arc: Arc) -> bytes:
         ids = self.vocabulary.ids(arc.words)
         padding = [0] * (LONGEST_ARC - len(ids))
-        return _PACKED.pack(arc.span, arc.kind, len(ids), *ids, *padding, *arc.amounts)
+        return _PACKED.pack(arc.span, arc.kind, len(ids), *ids, *padding, *arc.features)
 
 
 @kernel
 def _search(
-    model: NgramModel, arcs: Records, bounds: Ints, prices: Floats, events: Ints, paths: Records
+    model: NgramModel, arcs: Records, bounds: Ints, costs: Floats, events: Ints, paths: Records
 ) -> int:
     """Beam search. Position `i` keeps its paths from `paths[i * _BEAM]` on. Returns the best."""
     length = len(bounds) - 1
@@ -109,8 +113,8 @@ def _search(
                 continue
             for index in range(bounds[position], bounds[position + 1]):
                 arc = arcs[index]
-                score, state = paths[parent].score - prices[arc.kind, 0], paths[parent].state
-                score -= prices[arc.kind, 1] * arc.amounts[0] + prices[arc.kind, 2] * arc.amounts[1]
+                score, state = paths[parent].score - costs[arc.kind, 0], paths[parent].state
+                score -= costs[arc.kind, 1] * arc.features[0] + costs[arc.kind, 2] * arc.features[1]
                 for place in range(arc.length):
                     logprob, state = advance(model, state, arc.words[place])
                     score += logprob
@@ -121,7 +125,7 @@ def _search(
                         logprob, reached = advance(model, state, events[event])
                     if end == length:  # one state, so that only the best path ends
                         logprob, reached = logprob + advance(model, reached, END)[0], END
-                    path = paths[_rival(paths, end * _BEAM, reached)]
+                    path = paths[_competitor(paths, end * _BEAM, reached)]
                     if score + logprob > path.score:
                         path.score, path.state = score + logprob, reached
                         path.parent, path.arc, path.event = parent, index, event
@@ -129,8 +133,8 @@ def _search(
 
 
 @routine
-def _rival(paths: Records, first: int, state: int) -> int:
-    """The path that a new one has to beat: that with the same state, or else the worst."""
+def _competitor(paths: Records, first: int, state: int) -> int:
+    """The path that a new one must beat: the one with the same state, or else the worst."""
     worst = first
     for path in range(first, first + _BEAM):
         if paths[path].state == state or paths[path].score == -np.inf:

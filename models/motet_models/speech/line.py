@@ -22,24 +22,28 @@ _WORD = LazyPattern(
 _UNSPACED = LazyPattern(UNSPACED)
 
 
+def fold_case(word: str) -> str:
+    return word.lower().replace("’", "'")
+
+
 class Edit(NamedTuple):
-    """Other words in place of those from `start` up to `end`."""
+    """Replaces words `start:end` by `words`."""
 
     start: int
     end: int
     words: Sequence[str] = ()
 
 
-class Line:
+class TranscriptLine:
     def __init__(self, text: str, language: Language) -> None:
         self.language = language
         found = _WORD.compiled.findall(text.rstrip())
         self._spaces = [space for space, _ in found]
         self.written: list[str] = [word for _, word in found]
-        self.words = [word.lower().replace("’", "'") for word in self.written]
-        """As the models know them."""
+        self.words = [*map(fold_case, self.written)]
+        """In lower case, as the models know them."""
         self.is_typed = self.is_punctuated
-        """Whether it had marks before any edit."""
+        """Whether it came punctuated, as typed text does."""
         self.changes: list[Change] = []
 
     @property
@@ -54,7 +58,7 @@ class Line:
         return "".join(map(str.__add__, self._spaces[start:end], self.written[start:end])).lstrip()
 
     def find(self, pattern: LazyPattern) -> Iterator[tuple[int, int, Match[str]]]:
-        """The spans of words that match, as they read with one space or none between them."""
+        """Each match that covers whole words, after its start and end in words."""
         gap = " " * self.language.spaced
         starts: list[int] = []
         for match in pattern.compiled.finditer(gap.join(self.words)):
@@ -64,7 +68,7 @@ class Line:
                 yield start, end, match
 
     def apply(self, step: CleaningStep, edits: Iterable[Edit]) -> None:
-        """Makes edits that are in order and do not overlap, and notes each."""
+        """Applies edits, which must be in order and not overlap, and records each as a change."""
         spaces: list[str] = []
         written: list[str] = []
         done = 0
@@ -85,7 +89,7 @@ class Line:
         if done:
             self._spaces = spaces + self._spaces[done:]
             self.written = written + self.written[done:]
-            self.words = [word.lower().replace("’", "'") for word in self.written]
+            self.words = [*map(fold_case, self.written)]
 
     def _space(self, left: str, right: str) -> str:
         if right in MARKS or left in "¿¡":

@@ -1,4 +1,4 @@
-"""The channel for a language with an alphabet: words that sound and look like the one heard."""
+"""The channel model for an alphabet: words that sound and look like the one recognised."""
 
 import math
 import re
@@ -9,70 +9,70 @@ from heapq import nsmallest
 from rapidfuzz.distance import Levenshtein
 
 from motet_models.arrays.vocabulary import Vocabulary
-from motet_models.speech.channel import Kind, Prices
+from motet_models.speech.channel import EditCosts, EditKind
 from motet_models.speech.lattice import Arc
-from motet_models.speech.rules import Sounds, SpeechRules
-from motet_models.speech.spelling import LONGEST_WORD, SoundIndex
+from motet_models.speech.phonetic_index import LONGEST_WORD, PhoneticIndex
+from motet_models.speech.rules import Phonetics, SpeechRules
 
 _SPELLED = re.compile(rf"[a-z][a-z'\-]{{0,{LONGEST_WORD}}}")
 
-_PRICES: Prices = {
-    Kind.KEEP_UNKNOWN: (0.0, 0.5, 0.0),
-    Kind.REPLACE_SUSPECT: (1.0, 3.0, 1.5),
-    Kind.REPLACE_SOUND: (4.0, 3.0, 1.5),
-    Kind.SPLIT: (1.0, 3.0, 1.5),
-    Kind.JOIN: (2.0, 3.0, 1.5),
-    Kind.DROP_FILLER: (8.0, 1.0, 0.0),
-    Kind.DROP_REPEAT: (3.0, 0.0, 0.0),
-    Kind.CONFUSION: (2.0, 1.0, 0.0),
+_COSTS: EditCosts = {
+    EditKind.KEEP_UNKNOWN: (0.0, 0.5, 0.0),
+    EditKind.REPLACE_SUSPECT: (1.0, 3.0, 1.5),
+    EditKind.REPLACE_SOUND: (4.0, 3.0, 1.5),
+    EditKind.SPLIT: (1.0, 3.0, 1.5),
+    EditKind.JOIN: (2.0, 3.0, 1.5),
+    EditKind.DROP_FILLER: (8.0, 1.0, 0.0),
+    EditKind.DROP_REPEAT: (3.0, 0.0, 0.0),
+    EditKind.CONFUSION: (2.0, 1.0, 0.0),
 }
 
 
-class Misspellings:
-    """An arc's amounts are its distances in sound and spelling."""
+class SpellingChannel:
+    """An arc's features are its edit distances in sound and in spelling."""
 
-    prices = _PRICES
+    costs = _COSTS
 
     def __init__(
-        self, vocabulary: Sequence[str], real: Vocabulary, sounds: Sounds, rules: SpeechRules
+        self, vocabulary: Sequence[str], real: Vocabulary, phonetics: Phonetics, rules: SpeechRules
     ) -> None:
-        """The vocabulary lists its commonest words first. Others may be `real` all the same."""
+        """Candidates come from `vocabulary`, commonest first. Words in `real` are not suspect."""
         words = [word for word in vocabulary if _SPELLED.fullmatch(word)]
         self._ranks = {word: rank for rank, word in enumerate(words, 1)}
         self._real = real
         self._negations = rules.negations
-        self._index = SoundIndex(words, sounds)
+        self._index = PhoneticIndex(words, phonetics)
         self._hyphenated = {word.replace("-", ""): word for word in words if "-" in word}
         self._near = lru_cache(1 << 14)(self._find_near)
 
     def suspects(self, words: Sequence[str]) -> list[bool]:
         return [*map(self._is_unknown, words)]
 
-    def readings(self, word: str, suspect: bool) -> Iterator[Arc]:
+    def word_arcs(self, word: str, suspect: bool) -> Iterator[Arc]:
         if suspect:
-            yield Arc(1, (word,), Kind.KEEP_UNKNOWN, (len(word), 0))
-            for other, amounts in self._near(word, min(0.6 + 0.2 * len(word), 2.2), 16):
-                yield Arc(1, (other,), Kind.REPLACE_SUSPECT, amounts)
+            yield Arc(1, (word,), EditKind.KEEP_UNKNOWN, (len(word), 0))
+            for other, features in self._near(word, min(0.6 + 0.2 * len(word), 2.2), 16):
+                yield Arc(1, (other,), EditKind.REPLACE_SUSPECT, features)
             yield from self._splits(word)
             return
         yield Arc(1, (word,))
         if _SPELLED.fullmatch(word):
-            for other, amounts in self._near(word, 1.0, 10):
+            for other, features in self._near(word, 1.0, 10):
                 if other != word and other not in self._negations:
-                    yield Arc(1, (other,), Kind.REPLACE_SOUND, amounts)
+                    yield Arc(1, (other,), EditKind.REPLACE_SOUND, features)
             yield from self._splits(word, budget=0)
 
-    def pair_readings(self, first: str, second: str) -> Iterator[Arc]:
+    def pair_arcs(self, first: str, second: str) -> Iterator[Arc]:
         word = first + second
         if not _SPELLED.fullmatch(word):
             return
         if self._is_unknown(first) or self._is_unknown(second):
-            for other, amounts in self._near(word, min(0.2 * len(word), 1.5), 6):
-                yield Arc(2, (other,), Kind.JOIN, amounts)
+            for other, features in self._near(word, min(0.2 * len(word), 1.5), 6):
+                yield Arc(2, (other,), EditKind.JOIN, features)
             return
         for other in (word, self._hyphenated.get(word, "")):
             if other in self._ranks and other not in self._negations:
-                yield Arc(2, (other,), Kind.JOIN)
+                yield Arc(2, (other,), EditKind.JOIN)
 
     def is_doubled(self, word: str) -> bool:
         return False
@@ -83,14 +83,14 @@ class Misspellings:
             left, right = word[:cut], word[cut:]
             if left in self._ranks and right in self._ranks:
                 if budget or self._negations.isdisjoint((left, right)):
-                    yield Arc(1, (left, right), Kind.SPLIT, (0, 0) if budget else (1, 0))
+                    yield Arc(1, (left, right), EditKind.SPLIT, (0, 0) if budget else (1, 0))
             elif budget and min(cut, len(right)) > 2:
                 if left in self._ranks:
-                    for other, amounts in self._near(right, budget, 3):
-                        yield Arc(1, (left, other), Kind.SPLIT, amounts)
+                    for other, features in self._near(right, budget, 3):
+                        yield Arc(1, (left, other), EditKind.SPLIT, features)
                 elif right in self._ranks:
-                    for other, amounts in self._near(left, budget, 3):
-                        yield Arc(1, (other, right), Kind.SPLIT, amounts)
+                    for other, features in self._near(left, budget, 3):
+                        yield Arc(1, (other, right), EditKind.SPLIT, features)
 
     def _is_unknown(self, word: str) -> bool:
         stem = word.removesuffix("'s")
@@ -100,10 +100,8 @@ class Misspellings:
     def _find_near(
         self, word: str, budget: float, count: int
     ) -> list[tuple[str, tuple[float, float]]]:
-        found = [
-            (other, (sound, float(Levenshtein.distance(word, other))))
-            for other, sound in self._index.near(word, budget)
-        ]
+        near = self._index.near(word, budget)
+        found = [(other, (sound, Levenshtein.distance(word, other))) for other, sound in near]
         return nsmallest(
             count, found, lambda one: 3 * one[1][0] + one[1][1] + math.log(self._ranks[one[0]])
         )

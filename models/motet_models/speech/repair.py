@@ -1,4 +1,4 @@
-"""Puts right what was misheard: the reading that a language model and a channel like best."""
+"""Repairs misrecognised words, with a language model and a channel model."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,9 +7,9 @@ import numpy as np
 from msgspec import Struct
 
 from motet_models.arrays.types import Floats, frozen
-from motet_models.speech.channel import Channel, Kind, Prices
+from motet_models.speech.channel import ChannelModel, EditCosts, EditKind
 from motet_models.speech.lattice import Arc, LatticeSearch, OutgoingArcs
-from motet_models.speech.line import Edit, Line
+from motet_models.speech.line import Edit, TranscriptLine
 from motet_models.speech.rules import SpeechRules
 
 
@@ -22,72 +22,71 @@ class Confusion(Struct, frozen=True):
     """-log p(heard | said)"""
 
 
-def price_table(prices: Prices) -> Floats:
-    return frozen(np.array([prices.get(kind, (0, 0, 0)) for kind in Kind], np.float32))
+def cost_table(costs: EditCosts) -> Floats:
+    return frozen(np.array([costs.get(kind, (0, 0, 0)) for kind in EditKind], np.float32))
 
 
 class Repairer:
     def __init__(
         self,
         search: LatticeSearch,
-        channel: Channel,
+        channel: ChannelModel,
         rules: SpeechRules,
         confusions: Sequence[Confusion] = (),
     ) -> None:
         self.search = search
         self.channel = channel
         self._rules = rules
-        # Arcs that need several words to be heard, by the first of them.
+        # Arcs for whole phrases, keyed by their first word.
         phrases = [
-            (words, Arc(len(words), (), Kind.DROP_FILLER, (len(words), 0)))
+            (words, Arc(len(words), (), EditKind.DROP_FILLER, (len(words), 0)))
             for words in rules.fillers
         ] + [
-            (each.heard, Arc(len(each.heard), each.said, Kind.CONFUSION, (each.surprise, 0)))
+            (each.heard, Arc(len(each.heard), each.said, EditKind.CONFUSION, (each.surprise, 0)))
             for each in confusions
         ]
         self._phrases: dict[str, list[tuple[list[str], OutgoingArcs]]] = {}
         for heard, arc in phrases:
-            self._phrases.setdefault(heard[0], []).append(([*heard], search.fan([arc])))
+            self._phrases.setdefault(heard[0], []).append(([*heard], search.outgoing([arc])))
         self._drop_repeat = [
-            search.fan([Arc(1, (), Kind.DROP_REPEAT, (meant, 0))]) for meant in (0, 1)
+            search.outgoing([Arc(1, (), EditKind.DROP_REPEAT, (meant, 0))]) for meant in (0, 1)
         ]
-        self._readings = lru_cache(1 << 14)(lambda *key: search.fan(channel.readings(*key)))
-        self._pairs = lru_cache(1 << 14)(lambda *pair: search.fan(channel.pair_readings(*pair)))
+        self._word_arcs = lru_cache(1 << 14)(lambda *key: search.outgoing(channel.word_arcs(*key)))
+        self._pair_arcs = lru_cache(1 << 14)(lambda *key: search.outgoing(channel.pair_arcs(*key)))
 
-    def lattice(self, line: Line) -> list[OutgoingArcs]:
+    def lattice(self, line: TranscriptLine) -> list[OutgoingArcs]:
         words, fixed = line.words, self._fixed(line)
         suspects = self.channel.suspects(words)
-        fans = []
+        lattice = []
         for position, word in enumerate(words):
             if fixed[position]:
-                fans.append(self.search.fan([Arc(1, (word,))]))
+                lattice.append(self.search.fixed(word))
                 continue
-            fan = self._readings(word, suspects[position])
+            arcs = self._word_arcs(word, suspects[position])
             if not fixed[position + 1]:
-                fan = fan.joined(self._pairs(word, words[position + 1]))
+                arcs = arcs.joined(self._pair_arcs(word, words[position + 1]))
             for heard, more in self._phrases.get(word, ()):
                 end = position + len(heard)
                 if words[position:end] == heard and not any(fixed[position:end]):
-                    fan = fan.joined(more)
-            fans.append(fan)
-        for start, _, _ in line.find(self._rules.doubtful_repeats):
-            fans[start] = fans[start].joined(
-                self._drop_repeat[self.channel.is_doubled(words[start])]
-            )
-        return fans
+                    arcs = arcs.joined(more)
+            lattice.append(arcs)
+        for start, _, _ in line.find(self._rules.ambiguous_repeats):
+            drop = self._drop_repeat[self.channel.is_doubled(words[start])]
+            lattice[start] = lattice[start].joined(drop)
+        return lattice
 
-    def edits(self, lattice: Sequence[OutgoingArcs], prices: Floats) -> list[Edit]:
-        path = self.search.best_path(lattice, prices)
-        if not any(step.arc.words for step in path):  # 那个 or "oh" alone was meant
+    def edits(self, lattice: Sequence[OutgoingArcs], costs: Floats) -> list[Edit]:
+        path = self.search.best_path(lattice, costs)
+        if not any(step.arc.words for step in path):  # a line of nothing but 那个 or "oh" is kept
             return []
         return [
             Edit(position, position + arc.span, arc.words)
             for position, arc, _ in path
-            if arc.kind > Kind.KEEP_UNKNOWN
+            if arc.kind > EditKind.KEEP_UNKNOWN
         ]
 
-    def _fixed(self, line: Line) -> list[bool]:
-        """For each word and for the end, whether a change there could change the meaning."""
+    def _fixed(self, line: TranscriptLine) -> list[bool]:
+        """For each word, and past the last, whether it is too risky to change."""
         numerals = [False, *(word in self._rules.numerals for word in line.words), False]
         fixed = []
         for position, (word, written) in enumerate(zip(line.words, line.written, strict=True)):

@@ -25,12 +25,12 @@ def hypothesis_features(
     names: Sequence[str],
     language_model: LatticeSearch | None,
 ) -> NBest:
-    """In their own order. All scores add up to `recognizer`, and `names` also stand alone."""
+    """The features, in the hypotheses' order. Each score in `names` also gets its own column."""
     given = sorted({name for each in scores for name in each})
     margins = {name: _margins([each.get(name) for each in scores]) for name in given}
     nothing, ranks = np.zeros(len(scores)), np.log1p(np.arange(len(scores)))
     recognizer = sum(margins.values(), nothing)
-    if not recognizer.any():  # then the order is all that the recogniser has said
+    if not recognizer.any():  # without scores, only the order is known
         recognizer = -2 * ranks
     nbest = NBest.of(hypotheses, recognizer)
     columns = {
@@ -50,7 +50,7 @@ def hypothesis_features(
 
 
 def _margins(scores: Sequence[float | None]) -> Doubles:
-    """Below the best. A score that is missing or not finite counts as the worst that is there."""
+    """Each score less the best. One that is missing or not finite counts as the worst."""
     values = np.array([math.nan if score is None else score for score in scores])
     finite = np.isfinite(values)
     if not finite.any():

@@ -1,4 +1,4 @@
-"""What Motet knows of how a language is spoken. Each language's file fills in this one record."""
+"""The form of a language's rules for recogniser output. The normalizer holds the rules."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,15 +10,15 @@ from motet_shared.text.patterns import LazyPattern
 NEVER = LazyPattern("(?!)")
 
 
-class Sounds(NamedTuple):
+class Phonetics(NamedTuple):
     """Which spellings sound alike, in a language with an alphabet."""
 
-    respellings: Sequence[tuple[str, str]]
-    """Patterns and replacements, which in turn make a word one letter for each sound."""
-    alike: Mapping[str, float]
-    """What it costs to hear one of these sounds as another. Any other mistake costs 1."""
-    faint: Mapping[str, float]
-    """What it costs to miss or add one of these."""
+    rewrites: Sequence[tuple[str, str]]
+    """Patterns and replacements, applied in order, that leave one letter for each sound."""
+    substitution_costs: Mapping[str, float]
+    """The cost of confusing two sounds of a group. Any other edit costs 1."""
+    deletion_costs: Mapping[str, float]
+    """The cost of dropping or adding a sound of a group."""
 
 
 @dataclass(frozen=True)
@@ -29,9 +29,9 @@ class SpeechRules:
     fillers: tuple[tuple[str, ...], ...] = ()
     """Hesitations that are also words. The language model decides."""
     repeats: LazyPattern = NEVER
-    """Words that are said again at once, and can go."""
-    doubtful_repeats: LazyPattern = NEVER
-    """Those that may be meant. The language model decides."""
+    """Words that are repeated at once, and can be dropped."""
+    ambiguous_repeats: LazyPattern = NEVER
+    """Repeats that may be deliberate. The language model decides."""
     variants: Sequence[tuple[LazyPattern, str]] = ()
     questions: LazyPattern = NEVER
     """Matches from the start of a sentence that can only be a question."""
@@ -41,14 +41,24 @@ class SpeechRules:
     numerals: frozenset[str] = frozenset()
     negations: frozenset[str] = frozenset()
     """Repair leaves these and the numerals alone."""
-    sounds: Sounds | None = None
-    blurred_pinyin: Sequence[tuple[str, str]] = ()
-    """Patterns and replacements that turn a syllable into one that is easily heard for it."""
+    phonetics: Phonetics | None = None
+    pinyin_confusions: Sequence[tuple[str, str]] = ()
+    """Patterns and replacements that turn a syllable into one that is easily confused with it."""
 
     find_numbers: Callable[[Sequence[str]], Iterable[SpokenNumber]] = lambda _words: ()
-    """The numbers among some words, in order."""
+    """Finds the numbers among a line's words, in order."""
     spell_number: Callable[[str], Sequence[str]] = lambda word: (word,)
     """The words that a recogniser would write for a word with digits."""
+
+    def spoken_form(self, words: list[str]) -> list[str]:
+        """The words as a recogniser would write them, with digits spelled out."""
+        if "".join(words).isalpha():
+            return words
+        return [
+            said
+            for word in words
+            for said in (self.spell_number(word) if any(map(str.isdecimal, word)) else (word,))
+        ]
 
 
 def words_pattern(pattern: str) -> LazyPattern:

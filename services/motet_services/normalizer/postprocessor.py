@@ -1,4 +1,4 @@
-"""From one hypothesis to the text of a sentence."""
+"""Turns a decoder's hypothesis into text: restores spans, case, spacing and markup."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from itertools import islice
 
 from motet_models.arrays.vocabulary import RESERVED
 from motet_models.casing import Truecaser
-from motet_services.normalizer.elements import mark_up
+from motet_services.normalizer.elements import insert_markup
 from motet_shared.documents import SentenceLayout
 from motet_shared.languages.default import Language
 from motet_shared.nbest import UNLINKED, Surface
@@ -31,7 +31,7 @@ class Postprocessor:
     target: Language
     truecaser: Truecaser | None = None
 
-    def write(
+    def postprocess(
         self,
         sentence: Sentence,
         layout: SentenceLayout,
@@ -40,9 +40,9 @@ class Postprocessor:
         script: str = "",
         surface: Surface = (),
     ) -> str:
-        """With a surface, the words keep the case and spacing that their system gave them."""
+        """The hypothesis as text. Given a `surface`, its case and spacing are kept."""
         spans = {span.position: span.text for span in sentence.spans}
-        words, links, origins = _trace(sentence, hypothesis, links)
+        words, links, origins = _source_origins(sentence, hypothesis, links)
         verbatim = {at: spans[origin] for at, origin in origins.items() if origin in spans}
         copied = {at: origin for at, origin in origins.items() if origin not in spans}
         cased = [*map(str.lstrip, surface)] or self._restore_case(words, copied, layout)
@@ -51,43 +51,43 @@ class Postprocessor:
         spaces = {at: " " * word[0].isspace() for at, word in enumerate(surface)}
         spaces = spaces or _source_spaces(words, cased, origins, layout)
         spaces |= _spaces_after_links(words)
-        spaced = space_tokens(self.target, self._in_script(cased, kept, script), verbatim, spaces)
+        spaced = space_tokens(self.target, self._to_script(cased, kept, script), verbatim, spaces)
         if layout.is_html:
             spaced = [
                 (space, word if at in verbatim else escape(word))
                 for at, (space, word) in enumerate(spaced)
             ]
         if layout.elements:
-            return mark_up(spaced, links, layout.elements)
+            return insert_markup(spaced, links, layout.elements)
         return "".join(space + word for space, word in spaced)
 
-    def _in_script(self, words: list[str], kept: Collection[int], script: str) -> list[str]:
+    def _to_script(self, words: list[str], kept: Collection[int], script: str) -> list[str]:
         """Converts the words together, since a character's form depends on its neighbours."""
-        if script in ("", self.target.script_named(())):
+        if script in ("", self.target.script_for(())):
             return words
-        converted = iter(self.target.in_script("".join(words), script))
+        converted = iter(self.target.to_script("".join(words), script))
         forms = ["".join(islice(converted, len(word))) for word in words]
         return [words[at] if at in kept else form for at, form in enumerate(forms)]
 
     def copy(self, sentence: Sentence, layout: SentenceLayout, script: str = "") -> str:
-        """A sentence as its own translation."""
+        """Postprocesses a sentence as its own translation."""
         tokens = [
             marker(position) if is_placeholder(token) else token
             for position, token in enumerate(sentence.tokens)
         ]
-        return self.write(sentence, layout, tokens, range(len(tokens)), script)
+        return self.postprocess(sentence, layout, tokens, range(len(tokens)), script)
 
     def _restore_case(
         self, words: list[str], copied: dict[int, int], layout: SentenceLayout
     ) -> list[str]:
-        """A copied word keeps a case that its writer chose. The truecaser decides the rest."""
+        """A copied word keeps any deliberate case from the source. The truecaser does the rest."""
         cased = self.truecaser.restore(words) if self.truecaser else list(words)
-        shouted = bool(copied) and len(layout.written) > 2 and "".join(layout.written).isupper()
+        all_caps = len(layout.written) > 2 and "".join(layout.written).isupper()
         chosen = set()
         for at, origin in copied.items():
             form = layout.written[origin]
-            says_little = form.islower() or shouted or (origin == 0 and form.istitle())
-            if not (self.source.spaced and says_little):
+            is_uninformative = form.islower() or all_caps or (origin == 0 and form.istitle())
+            if not (self.source.spaced and is_uninformative):
                 chosen.add(at)
             if at in chosen or not (self.truecaser and words[at] in self.truecaser):
                 cased[at] = form
@@ -97,7 +97,7 @@ class Postprocessor:
         return cased
 
 
-def _trace(
+def _source_origins(
     sentence: Sentence, hypothesis: Sequence[str], links: Sequence[int]
 ) -> tuple[list[str], list[int], dict[int, int]]:
     """The words to write, their links, and the source position of each span or copy."""
@@ -109,7 +109,7 @@ def _trace(
             origins[len(words)] = position
             word = sentence.tokens[position]
         elif word in RESERVED or is_placeholder(word):
-            continue  # a rule can hold a placeholder whose twin was aligned elsewhere
+            continue  # a rule's target can hold a placeholder that is aligned to nothing
         elif link != UNLINKED and sentence.tokens[link] == word:
             origins[len(words)] = link
         elif word in sentence.tokens and hypothesis.count(word) == 1:  # a link can be one off
@@ -140,7 +140,7 @@ def _is_sign(text: str) -> bool:
 
 
 def _spaces_after_links(words: Sequence[str]) -> dict[int, str]:
-    """Even in Chinese, or the next word would be read as part of the link."""
+    """A space after each link, even in Chinese, or the next word would become part of it."""
     return {
         at: " "
         for at, word in enumerate(words[1:], 1)

@@ -1,4 +1,4 @@
-"""From a text to the sentences that decoders take."""
+"""Turns a text into tokenised sentences for the decoders."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,16 +7,16 @@ from itertools import accumulate, chain
 
 from msgspec.structs import replace
 
-from motet_services.normalizer.elements import by_piece, over_tokens
+from motet_services.normalizer.elements import align_to_tokens, split_by_segment
 from motet_services.normalizer.postprocessor import Postprocessor
-from motet_services.normalizer.unknown import UnknownWords, Word
-from motet_shared.documents import Document, Element, PrepareOptions, SentenceLayout
+from motet_services.normalizer.unknown import UnknownWordHandler, Word
+from motet_shared.documents import Document, InlineElement, PrepareOptions, SentenceLayout
 from motet_shared.languages.default import Language, Token
 from motet_shared.sentence import MAX_SENTENCE_TOKENS, Sentence, Span
 from motet_shared.symbols import is_placeholder, placeholder
 from motet_shared.text.characters import unify_characters
 from motet_shared.text.glossary import Glossary
-from motet_shared.text.markup import Passage, escape, html_passages, markdown_passage
+from motet_shared.text.markup import TextBlock, escape, html_blocks, markdown_block
 from motet_shared.text.sentences import is_layout, split_clauses, split_sentences
 from motet_shared.text.spans import MASK, Finder, Found, find_spans, mask_spans, pattern_finder
 
@@ -34,72 +34,74 @@ class Preprocessor:
     source: Language
     finders: Sequence[Finder]
     postprocessor: Postprocessor
-    """Writes what has no words, and so needs no decoder."""
-    unknown: UnknownWords | None = None
+    """Translates a sentence with no words, such as a lone date, without a decoder."""
+    unknown: UnknownWordHandler | None = None
 
-    def read(self, text: str, options: PrepareOptions) -> Document:
-        parts: Iterable[str | Passage]
+    def preprocess(self, text: str, options: PrepareOptions) -> Document:
+        parts: Iterable[str | TextBlock]
         if options.html:
-            parts = html_passages(text)
+            parts = html_blocks(text)
         else:
-            parts = [markdown_passage(text) if options.split else Passage(text)]
+            parts = [markdown_block(text) if options.split else TextBlock(text)]
         sentences, layouts, pending = [], [], []
         for part in parts:
-            for piece in [part] if isinstance(part, str) else self._read_passage(part, options):
-                if isinstance(piece, str):
-                    pending.append(piece)
+            for segment in [part] if isinstance(part, str) else self._split_block(part, options):
+                if isinstance(segment, str):
+                    pending.append(segment)
                 else:
-                    sentences.append(piece[0])
-                    layouts.append(replace(piece[1], before="".join(pending)))
+                    sentences.append(segment[0])
+                    layouts.append(replace(segment[1], before="".join(pending)))
                     pending = []
         return Document(tuple(sentences), tuple(layouts), "".join(pending))
 
-    def _read_passage(
-        self, passage: Passage, options: PrepareOptions
+    def _split_block(
+        self, block: TextBlock, options: PrepareOptions
     ) -> Iterator[str | tuple[Sentence, SentenceLayout]]:
-        """In order: finished text, and the sentences to decode."""
-        found = self._find_spans(passage, options)
-        masked = mask_spans(passage.text, found)
+        """Yields, in order, text that needs no decoder and the sentences that do."""
+        found = self._find_spans(block, options)
+        masked = mask_spans(block.text, found)
         tokens = self.source.source_tokens(masked)
         masks = (position for position, (_, token) in enumerate(tokens) if token == MASK)
         spans = dict(zip(masks, found, strict=True))
-        pieces = dict(_pieces(tokens, spans, options.split))
-        elements = by_piece(over_tokens(self.source, passage, found, tokens), [*pieces])
-        as_layout = escape if options.html else str
+        segments = dict(_segments(tokens, spans, options.split))
+        elements = split_by_segment(align_to_tokens(self.source, block, found, tokens), [*segments])
+        escaped = escape if options.html else str
 
-        for (piece, continues), marked in zip(pieces.items(), elements, strict=True):
-            yield as_layout(self._gap(tokens, spans, piece.start))
-            words = [[Word(*tokens[at], spans.get(at))] for at in piece]
+        for (segment, continues), marked in zip(segments.items(), elements, strict=True):
+            yield escaped(self._space_before(tokens, spans, segment.start))
+            words = [[Word(*tokens[at], spans.get(at))] for at in segment]
             layout = SentenceLayout("", (), (), continues, is_html=options.html)
-            groups = self._resolve(words, options)
-            sentence, layout = _sentence(groups, _text(words, groups), marked, layout)
+            groups = self._replace_unknown(words, options)
+            sentence, layout = _sentence(groups, _sentence_text(words, groups), marked, layout)
             if any(_has_letters(token) for token in sentence.tokens):
                 yield sentence, layout
             else:
                 yield self.postprocessor.copy(sentence, layout, options.script)
-        yield as_layout(_trailing_space(masked) if tokens else passage.text)
+        yield escaped(_trailing_space(masked) if tokens else block.text)
 
-    def _find_spans(self, passage: Passage, options: PrepareOptions) -> list[Found]:
-        finders: list[Finder] = [lambda _: passage.atoms] if passage.atoms else []
+    def _find_spans(self, block: TextBlock, options: PrepareOptions) -> list[Found]:
+        finders: list[Finder] = [lambda _: block.atoms] if block.atoms else []
         if options.split:
             finders.append(_bullets)
         if options.glossary:
             finders.append(_glossary(options.glossary, self.source, self.postprocessor.target))
-        found = find_spans(passage.text, [*finders, *self.finders])
+        found = find_spans(block.text, [*finders, *self.finders])
         if not options.html:
             return found
-        atoms = set(passage.atoms)
+        atoms = set(block.atoms)
         return [span if span in atoms else span._replace(text=escape(span.text)) for span in found]
 
-    def _resolve(self, words: list[list[Word]], options: PrepareOptions) -> list[list[Word]]:
-        """What stands for each word, unless that leaves too many for a decoder, or none."""
+    def _replace_unknown(
+        self, words: list[list[Word]], options: PrepareOptions
+    ) -> list[list[Word]]:
+        """Each word's replacements. None is made if that would leave too many tokens, or none."""
         if not self.unknown:
             return words
         resolved = [self.unknown.resolve(word, options.drop_unknown) for (word,) in words]
         return resolved if 0 < sum(map(len, resolved)) <= MAX_SENTENCE_TOKENS else words
 
-    def _gap(self, tokens: Sequence[Token], spans: dict[int, Found], position: int) -> str:
-        """What goes before the piece at a position: layout as sent, or the target's own space."""
+    def _space_before(self, tokens: Sequence[Token], spans: dict[int, Found], position: int) -> str:
+        """The space before a segment: the source's layout, or else the target language's own."""
         space = tokens[position][0]
         if position == 0 or len(space) > 1 or is_layout(space) or _is_bullet(spans, position - 1):
             return space
@@ -122,22 +124,22 @@ def _is_bullet(spans: dict[int, Found], position: int) -> bool:
     return position in spans and spans[position].kind == _LIST_ITEM
 
 
-def _pieces(
+def _segments(
     tokens: Sequence[Token], spans: dict[int, Found], split: bool
 ) -> Iterator[tuple[range, bool]]:
-    """The positions of each piece, and whether it continues a sentence."""
+    """The token positions of each segment, and whether it continues a long sentence."""
     limit = CLAUSE_TOKENS if split else MAX_SENTENCE_TOKENS
     for sentence in split_sentences(tokens) if split else [range(len(tokens))]:
         if _is_bullet(spans, sentence.start):
             yield sentence[:1], False
             sentence = sentence[1:]
         if sentence:
-            for piece in split_clauses(tokens, sentence, limit):
-                yield piece, piece.start > sentence.start
+            for segment in split_clauses(tokens, sentence, limit):
+                yield segment, segment.start > sentence.start
 
 
-def _text(words: Sequence[Sequence[Word]], groups: Sequence[Sequence[Word]]) -> str:
-    """Words stay as they were typed, unless they were dropped or became spans."""
+def _sentence_text(words: Sequence[Sequence[Word]], groups: Sequence[Sequence[Word]]) -> str:
+    """The text that a text system sees: words as typed, unless dropped or turned into spans."""
     shown = (
         word if group and not any(one.span for one in group) else group
         for word, group in zip(words, groups, strict=True)
@@ -148,9 +150,12 @@ def _text(words: Sequence[Sequence[Word]], groups: Sequence[Sequence[Word]]) -> 
 
 
 def _sentence(
-    groups: Sequence[Sequence[Word]], text: str, elements: Sequence[Element], layout: SentenceLayout
+    groups: Sequence[Sequence[Word]],
+    text: str,
+    elements: Sequence[InlineElement],
+    layout: SentenceLayout,
 ) -> tuple[Sentence, SentenceLayout]:
-    """Each group is the words that stand for one token, and elements are over those tokens."""
+    """Builds a sentence. Each group replaces one token, and `elements` index those tokens."""
     words = [*chain.from_iterable(groups)]
     starts = [*accumulate(map(len, groups), initial=0)]
     sentence = Sentence(

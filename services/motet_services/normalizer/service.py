@@ -10,7 +10,7 @@ from motet_models.syntax.parser import with_trees
 from motet_services.normalizer.postprocessor import Postprocessor
 from motet_services.normalizer.preprocessor import Preprocessor
 from motet_services.normalizer.speech.normalizer import SpeechNormalizer
-from motet_services.normalizer.unknown import UnknownWords
+from motet_services.normalizer.unknown import UnknownWordHandler
 from motet_shared.documents import (
     Document,
     Finished,
@@ -32,7 +32,7 @@ class Normalizer:
         source, target = map(language, parse_pair(bundle.card.pair))
         self._postprocessor = Postprocessor(source, target, Truecaser.load(bundle))
         known = KnownWords.load(bundle)
-        unknown = UnknownWords(source, target, known, Names.load(bundle)) if known else None
+        unknown = UnknownWordHandler(source, target, known, Names.load(bundle)) if known else None
         self._preprocessor = Preprocessor(
             source, span_finders(source, target), Postprocessor(source, target), unknown
         )
@@ -42,7 +42,7 @@ class Normalizer:
         return self._speech.normalize(options, utterances)
 
     def prepare(self, options: PrepareOptions, texts: Sequence[str]) -> list[Document]:
-        return [self._preprocessor.read(text, options) for text in texts]
+        return [self._preprocessor.preprocess(text, options) for text in texts]
 
     def parse(self, options: NoOptions, sentences: Sequence[Sentence]) -> list[Sentence]:
         return with_trees(self._preprocessor.source.code, sentences)
@@ -51,35 +51,31 @@ class Normalizer:
         return [self._finish(item, options) for item in items]
 
     def _finish(self, item: Translated, options: FinishOptions) -> Finished:
-        """The nth text takes the nth wording of each sentence, or its best if it has too few."""
+        """The nth alternative joins each sentence's nth text, or its best if it has too few."""
         document = item.document
-        wordings = [
-            self._wordings(sentence, layout, nbest, options)
+        translations = [
+            self._distinct_texts(sentence, layout, nbest, options)
             for sentence, layout, nbest in zip(
                 document.sentences, document.layouts, item.lists, strict=True
             )
         ]
         texts = (
-            "".join(choices[rank if rank < len(choices) else 0] for choices in wordings)
+            "".join(choices[rank if rank < len(choices) else 0] for choices in translations)
             + document.after
-            for rank in range(max(map(len, wordings), default=1))
+            for rank in range(max(map(len, translations), default=1))
         )
         best, *alternatives = dict.fromkeys(texts)
         return Finished(best, tuple(alternatives))
 
-    def _wordings(
+    def _distinct_texts(
         self, sentence: Sentence, layout: SentenceLayout, nbest: NBest, options: FinishOptions
     ) -> list[str]:
-        """The best distinct texts. Different tokens can come to the same one."""
+        """A sentence's best distinct texts. Different tokens can give the same text."""
         texts: dict[str, None] = {}
         for rank in range(len(nbest)):
-            words, links, surface = (
-                nbest.hypothesis(rank),
-                nbest.alignment(rank),
-                nbest.surface(rank),
-            )
-            text = self._postprocessor.write(
-                sentence, layout, words, links, options.script, surface
+            words, links = nbest.hypothesis(rank), nbest.alignment(rank)
+            text = self._postprocessor.postprocess(
+                sentence, layout, words, links, options.script, nbest.surface(rank)
             )
             texts[layout.before + text] = None
             if len(texts) > options.alternatives:

@@ -18,7 +18,7 @@ class Word(NamedTuple):
 
 
 @dataclass(frozen=True)
-class UnknownWords:
+class UnknownWordHandler:
     source: Language
     target: Language
     known: KnownWords
@@ -37,16 +37,16 @@ class UnknownWords:
             return [word._replace(span=name, is_unknown=is_unknown)]
         return [
             Word("" if at else word.space, piece, self._romanised(piece), is_unknown)
-            for at, piece in enumerate(self.source.pieces(token, self.known.has_rule))
+            for at, piece in enumerate(self.source.split_unknown(token, self.known.has_rule))
         ] or [word._replace(is_unknown=is_unknown)]
 
     def _as_name(self, token: str) -> Found | None:
-        """A person or a place, or what looks like a name and has no known word in it."""
+        """A span for a known person or place, or for a likely name with no known word in it."""
         if not self._can_romanise(token):
             return None
         if name := self.names.translate(token):
             return _name(name)
-        is_spelt_out = len(self.source.pieces(token, self.known.has_rule)) == len(token)
+        is_spelt_out = len(self.source.split_unknown(token, self.known.has_rule)) == len(token)
         return self._romanised(token) if is_spelt_out and self.source.is_name(token) else None
 
     def _romanised(self, word: str) -> Found | None:

@@ -1,4 +1,4 @@
-"""Language codes, and what Motet knows of each language."""
+"""Language codes and pairs, and the `Language` for each code."""
 
 import re
 from functools import cache, lru_cache
@@ -25,14 +25,14 @@ _LANGUAGES: dict[str, type[Language]] = {
 _ALIASES = {"ara": "ar", "eng": "en", "spa": "es", "ita": "it", "jpn": "ja"}
 _ALIASES |= dict.fromkeys(("chi", "cmn", "zho", "zt"), "zh")
 
-_KEPT_CODES = 32
+_CACHE_SIZE = 32
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{2,8}){0,3}")
 # In a pair, a subtag follows an underscore, or cannot be taken for a language: zh-Hans, zh-CN.
 _PAIRED_TAG = r"[A-Za-z]{2,3}(?:_\w+|-(?:[A-Za-z]{4}|[A-Z]{2}|\d{3}))*"
 _PAIR = re.compile(f"({_PAIRED_TAG})-({_PAIRED_TAG})")
 
 
-@lru_cache(_KEPT_CODES)
+@lru_cache(_CACHE_SIZE)
 def resolve_language(code: str) -> str:
     """The language of a code in any spelling: `zh` for `zh-CN`, `zh_Hans` or `ZH`."""
     tag = _TAG.fullmatch(code.strip().lower())
@@ -41,10 +41,10 @@ def resolve_language(code: str) -> str:
     return _ALIASES.get(tag[1], tag[1])
 
 
-@lru_cache(_KEPT_CODES)
+@lru_cache(_CACHE_SIZE)
 def resolve_script(code: str) -> str:
     """`Hant` for `zh-Hant`, `zh-TW` or `zt`, `Hans` for other Chinese, and else empty."""
-    return language(code).script_named(re.split("[-_]", code.strip().lower()))
+    return language(code).script_for(re.split("[-_]", code.strip().lower()))
 
 
 def parse_pair(pair: str) -> tuple[str, str]:

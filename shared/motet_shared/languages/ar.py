@@ -1,4 +1,4 @@
-"""Arabic: read without vowel signs, and with the article and what precedes it as tokens."""
+"""Arabic: vowel signs are dropped, and a source's article and its prefixes are split off."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -22,10 +22,10 @@ class Arabic(Language):
         return _VOWEL_SIGNS.sub("", super().unify(text))
 
     def source_tokens(self, text: str) -> list[Token]:
-        """Writers often leave out a hamza. A target keeps its spelling, and its words whole."""
-        return self._cut(text.translate(_ONE_SPELLING), str.isalpha, _split_article)
+        """Also unifies alef, since writers often omit a hamza. A target keeps its spelling."""
+        return self._split_tokens(text.translate(_ONE_SPELLING), str.isalpha, _split_article)
 
-    def pieces(self, word: str, is_known: Callable[[str], bool]) -> list[str]:
+    def split_unknown(self, word: str, is_known: Callable[[str], bool]) -> list[str]:
         """A known stem, with its prefix and its pronoun where those are known too."""
         cuts = [
             (prefix, word[len(prefix) : len(word) - len(pronoun)], pronoun)

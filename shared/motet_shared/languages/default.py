@@ -1,4 +1,4 @@
-"""How to read and write a language that has no file of its own."""
+"""The base class for a language's tokenisation. It also serves languages without a subclass."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
@@ -18,7 +18,7 @@ Token = tuple[str, str]
 UNSPACED = rf"[{script_class(UNSPACED_SCRIPTS)}ー]"
 LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--{UNSPACED}]"
 AMID_LOWER_CASE = r"(?:(?<=\p{Ll}\W{1,3}\w{1,9})|(?=\W{1,3}\p{Ll}))"
-"""After a word in capitals: they are its own, and not those of a shouted text."""
+"""Matches after a word in capitals if its neighbours are not in capitals too."""
 
 _SHORTEST_STEM = 4
 
@@ -32,7 +32,7 @@ _WESTERN_MARKS = (
 
 
 class Language:
-    """A language's own file overrides the attributes and steps that it does differently."""
+    """A subclass overrides the attributes and steps in which its language differs."""
 
     abbreviations: ClassVar[str] = "dr|mr|mrs|prof|sr|sra"
     """A pattern for the words whose full stop is part of them."""
@@ -47,7 +47,7 @@ class Language:
     acronyms: ClassVar[tuple[str, ...]] = ()
     """Names that lower case would turn into ordinary words."""
     endings: ClassVar[tuple[tuple[str, str], ...]] = ()
-    """Inflections, each with what takes its place in the word that a dictionary lists."""
+    """Inflectional suffixes, each with its replacement in the word's dictionary form."""
     numerals: ClassVar[Numerals] = Numerals()
 
     def __init__(self, code: str) -> None:
@@ -58,18 +58,18 @@ class Language:
 
     @cached_property
     def marks(self) -> Mapping[str, str]:
-        """The language's own form of each mark that has several."""
+        """Maps punctuation to the form that this language uses."""
         return _WESTERN_MARKS if self.spaced else {}
 
     def unify(self, text: str) -> str:
-        """One spelling for text that reads the same. White space stays as it is."""
+        """Normalises characters that have several forms. White space stays as it is."""
         return unify_characters(text)
 
-    def script_named(self, subtags: Collection[str]) -> str:
-        """The script that the parts of a code ask for, if the language has a choice of them."""
+    def script_for(self, subtags: Collection[str]) -> str:
+        """The script that a language code's subtags ask for, if the language has several."""
         return ""
 
-    def in_script(self, text: str, script: str) -> str:
+    def to_script(self, text: str, script: str) -> str:
         return text
 
     def source_tokens(self, text: str) -> list[Token]:
@@ -78,7 +78,7 @@ class Language:
     def target_tokens(self, text: str) -> list[Token]:
         return self._tokens(text)
 
-    def pieces(self, word: str, is_known: Callable[[str], bool]) -> list[str]:
+    def split_unknown(self, word: str, is_known: Callable[[str], bool]) -> list[str]:
         """Smaller words to translate in place of an unknown one, or none."""
         parts = [self._known_form(part, is_known) for part in word.split("-") if part]
         return parts if all(parts) else []
@@ -96,13 +96,13 @@ class Language:
         """A word as a name in Latin letters. Empty if there is no rule for it."""
         return ""
 
-    def _cut(
-        self, text: str, is_cut: Callable[[str], object], cut: Callable[[str], Iterable[str]]
+    def _split_tokens(
+        self, text: str, needs_split: Callable[[str], object], cut: Callable[[str], Iterable[str]]
     ) -> list[Token]:
-        """The tokens, of which those with certain first characters are cut further."""
+        """Tokenises, then cuts up each token whose first character `needs_split`."""
         tokens: list[Token] = []
         for space, run in self._tokens(text):
-            if is_cut(run[0]):
+            if needs_split(run[0]):
                 tokens += zip_longest((space,), cut(run), fillvalue="")
             else:
                 tokens.append((space, run))

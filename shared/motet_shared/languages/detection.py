@@ -1,4 +1,4 @@
-"""Which of some languages a text is in: by its script or, where they share one, by langid.py."""
+"""Language detection: by script, or by langid.py among languages that share one."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -11,7 +11,7 @@ from motet_shared.text.protected import VERBATIM
 from motet_shared.text.spans import find_spans, mask_spans
 
 _SAMPLE = 1000
-"""The characters that decide."""
+"""How many characters of a text are examined."""
 _LATIN_NAME = LazyPattern(r"\p{Latin}*\p{Lu}(?<=\p{Latin})\p{Latin}*")
 _NAME_WEIGHT = 0.25
 """Names in Latin letters turn up in every language, so they count for less than other words."""
@@ -35,12 +35,12 @@ def detect_language(text: str, among: Sequence[str]) -> Detection | None:
     leaders = [code for code, count in words.items() if count == most]
     if len(leaders) == 1:
         return Detection(leaders[0], share)
-    best, probability = _likeliest(sample, leaders)
+    best, probability = _identify(sample, leaders)
     return Detection(best, share * probability)
 
 
 def _word_count(text: str, scripts: tuple[str, ...]) -> float:
-    """In some scripts or, given none, in any. A character counts where words have no spaces."""
+    """Counts the words in `scripts` (empty for all), or the characters where unspaced."""
     count = len(_word(scripts).compiled.findall(text))
     if scripts and "Latin" not in scripts:
         return count
@@ -54,7 +54,7 @@ def _word(scripts: tuple[str, ...]) -> LazyPattern:
     return LazyPattern(rf"[{letter}&&{unspaced}]|(?:[{letter}--{unspaced}]\p{{M}}*+)++")
 
 
-def _likeliest(text: str, codes: Sequence[str]) -> Detection:
+def _identify(text: str, codes: Sequence[str]) -> Detection:
     ranked = dict(_identifier().rank(text.lower()))
     odds = {code: ranked.get(code, 0.0) + 1e-30 for code in codes}
     best = max(codes, key=odds.__getitem__)

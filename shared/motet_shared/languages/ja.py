@@ -1,8 +1,9 @@
-"""Japanese: read as words by fugashi, and written as characters."""
+"""Japanese: a source is split into words by fugashi, and a target into characters."""
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from threading import Lock
+from typing import ClassVar
 
 from motet_shared.errors import InputError
 from motet_shared.languages.default import UNSPACED, Language, Token
@@ -16,7 +17,7 @@ class JapaneseNumerals(HanNumerals):
     hundred_million = "億"
     hour = "時"
     noon = 0
-    periods = ((0, "午前"), (12, "午後"))
+    periods: ClassVar = {0: "午前", 12: "午後"}
 
 
 class Japanese(Language):
@@ -28,10 +29,10 @@ class Japanese(Language):
         return dict(zip(",，.．?!“”", "、、。。？！「」", strict=True))
 
     def source_tokens(self, text: str) -> list[Token]:
-        return self._cut(text, _IS_JAPANESE.compiled.match, self._segment)
+        return self._split_tokens(text, _IS_JAPANESE.compiled.match, self._segment)
 
     def target_tokens(self, text: str) -> list[Token]:
-        return self._cut(text, _IS_JAPANESE.compiled.match, list)
+        return self._split_tokens(text, _IS_JAPANESE.compiled.match, list)
 
     @cached_property
     def _segment(self) -> Callable[[str], list[str]]:

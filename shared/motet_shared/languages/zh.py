@@ -1,4 +1,4 @@
-"""Chinese: simplified script, read as words and written as characters."""
+"""Chinese, in simplified script: a source is split into words, and a target into characters."""
 
 import re
 from collections.abc import Callable, Collection, Mapping
@@ -15,7 +15,7 @@ _VARIANT = re.compile("著(?<![显名土原专巨编卓昭论译合所].)(?![名
 _HAN_RUN = re.compile("[㐀-鿿\U00020000-\U0003ffff]+")
 _OPEN_SYLLABLE = re.compile(" (?=[aeo])")  # takes an apostrophe, as in Xi'an
 _NAME_TAGS = frozenset(("nr", "nrt", "nrfg", "ns", "nt", "nz", "x"))  # x: new to the segmenter
-_LONGEST_PIECE = 6
+_LONGEST_WORD = 6
 _TRADITIONAL_TAGS = frozenset(("zt", "hant", "tw", "hk", "mo"))
 
 
@@ -36,30 +36,30 @@ class Chinese(Language):
     def unify(self, text: str) -> str:
         return _simplify(super().unify(text))
 
-    def script_named(self, subtags: Collection[str]) -> str:
+    def script_for(self, subtags: Collection[str]) -> str:
         is_traditional = "hans" not in subtags and not _TRADITIONAL_TAGS.isdisjoint(subtags)
         return "Hant" if is_traditional else "Hans"
 
-    def in_script(self, text: str, script: str) -> str:
-        """One character for each, and nothing but Han characters changes."""
+    def to_script(self, text: str, script: str) -> str:
+        """Converts Han characters one for one, and changes nothing else."""
         convert = _converter("s2tw") if script == "Hant" else _simplify
         return _HAN_RUN.sub(lambda run: convert(run[0]), text) if script else text
 
     def source_tokens(self, text: str) -> list[Token]:
         import rjieba  # loads its dictionary, which a target language never needs
 
-        return self._cut(text, _is_han, rjieba.cut)
+        return self._split_tokens(text, _is_han, rjieba.cut)
 
     def target_tokens(self, text: str) -> list[Token]:
-        return self._cut(text, _is_han, list)
+        return self._split_tokens(text, _is_han, list)
 
-    def pieces(self, word: str, is_known: Callable[[str], bool]) -> list[str]:
-        """The fewest known words, with a character for itself where there is none."""
+    def split_unknown(self, word: str, is_known: Callable[[str], bool]) -> list[str]:
+        """Splits into the fewest known words, falling back on single characters."""
         if not _is_han(word[0]):
             return []
         best: list[list[str]] = [[]]
         for end in range(1, len(word) + 1):
-            starts = range(max(0, end - _LONGEST_PIECE), end)
+            starts = range(max(0, end - _LONGEST_WORD), end)
             usable = [start for start in starts if start == end - 1 or is_known(word[start:end])]
             start = min(usable, key=lambda start: len(best[start]))
             best.append([*best[start], word[start:end]])

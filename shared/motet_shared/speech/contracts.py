@@ -1,4 +1,4 @@
-"""What the `normalize` stage takes and gives."""
+"""The inputs and outputs of the `normalize` stage, which cleans speech recogniser output."""
 
 from collections.abc import Sequence
 from typing import Annotated, Literal
@@ -66,7 +66,7 @@ class Shortlist(Struct, frozen=True):
     """How much a text's translation score counts beside its own."""
 
     def winner(self, translation_scores: Sequence[float]) -> int:
-        """Of texts that tie, the first."""
+        """The index of the text with the best combined score. The first wins a tie."""
         pairs = zip(self.scores, translation_scores, strict=True)
         totals = [own + self.translation_weight * translated for own, translated in pairs]
         return totals.index(max(totals))

@@ -1,4 +1,4 @@
-"""One spelling for characters that read the same in every language."""
+"""Unicode normalisation that suits every language."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ _APOSTROPHE = re.compile(r"[’‘´ʼ＇](?<=[A-Za-zÀ-ɏ\d\ufffc].)(?=[A-Za-z�
 
 
 def unify_characters(text: str) -> str:
-    """Composes accents, narrows full-width letters and digits, and drops what cannot be seen."""
+    """Composes accents, narrows full-width letters and digits, and drops invisible characters."""
     if text.isascii() and text.isprintable():
         return text
     text = unicodedata.normalize("NFC", _INVISIBLE.compiled.sub("", text))

@@ -1,9 +1,9 @@
-"""A text that is already in the target language, in the script that was asked for."""
+"""Converts a text that is already in the target language to the requested script."""
 
 from motet_shared.languages import language, resolve_script
 from motet_shared.text.protected import VERBATIM
 from motet_shared.text.spans import find_spans
-from motet_shared.text.tags import Piece, Role, read_html
+from motet_shared.text.tags import HtmlToken, TokenKind, tokenise_html
 
 
 def convert_script(text: str, code: str, html: bool = False) -> str:
@@ -12,11 +12,10 @@ def convert_script(text: str, code: str, html: bool = False) -> str:
     if not script:
         return text
     converted: list[str] = []
-    for role, raw in read_html(text) if html else [Piece(Role.TEXT, text)]:
-        done = 0
-        if role is Role.TEXT:
-            for span in find_spans(raw, VERBATIM):
-                converted += target.in_script(raw[done : span.start], script), span.text
-                done = span.end
-        converted.append(target.in_script(raw[done:], script if role is Role.TEXT else ""))
+    for kind, raw in tokenise_html(text) if html else [HtmlToken(TokenKind.TEXT, text)]:
+        done, is_text = 0, kind is TokenKind.TEXT
+        for span in find_spans(raw, VERBATIM) if is_text else ():
+            converted += target.to_script(raw[done : span.start], script), span.text
+            done = span.end
+        converted.append(target.to_script(raw[done:], script) if is_text else raw)
     return "".join(converted)

@@ -1,6 +1,7 @@
 """Finds a glossary's terms, as spans that hold their translation."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from typing import Any
 
 from motet_shared.languages.default import LETTER, Language
@@ -13,7 +14,7 @@ TERM = "term"
 
 _INSIDE_WORD = LazyPattern(rf"(?<={LETTER})(?={LETTER})|(?<=\d[.,:])(?=\d)|(?<=\d)(?=[.,:]\d)")
 _ENTRY = ""
-"""The key of a trie's node for the entry that ends there."""
+"""The key under which a trie node keeps the entries that end there."""
 
 
 class Glossary:
@@ -26,30 +27,31 @@ class Glossary:
         self, entries: Iterable[tuple[str, str]], source: Language, target: Language
     ) -> None:
         self._source, self._target = source, target
-        self._folded = _Folded(source)
+        self._fold = cache(partial(_fold, source))
         self._trie: dict[str, Any] = {}
         for term, translation in entries:
-            if (key := " ".join(term.translate(self._folded).split())) and translation.strip():
+            key = " ".join("".join(map(self._fold, term)).split())
+            if key and translation.strip():
                 node = self._trie
                 for character in key:
                     node = node.setdefault(character, {})
-                node.setdefault(_ENTRY, {})[self._sense(term)] = translation.strip()
+                node.setdefault(_ENTRY, {})[self._case_key(term)] = translation.strip()
 
     def __call__(self, text: str) -> Iterator[Found]:
-        folded = text.translate(self._folded)
-        uncut = {
+        folded = "".join(map(self._fold, text))
+        protected = {
             at for span in find_spans(text, VERBATIM) for at in range(span.start + 1, span.end)
         }
 
         def is_edge(at: int) -> bool:
-            return at not in uncut and not _INSIDE_WORD.compiled.match(folded, at)
+            return at not in protected and not _INSIDE_WORD.compiled.match(folded, at)
 
         done = 0
         for start, character in enumerate(folded):
             if start < done or character not in self._trie or not is_edge(start):
                 continue
-            for end, senses in reversed([*self._matches(folded, start)]):
-                translation = senses.get(self._sense(text[start:end])) or senses.get("")
+            for end, entries in reversed([*self._matches(folded, start)]):
+                translation = entries.get(self._case_key(text[start:end])) or entries.get("")
                 if translation and is_edge(end):
                     tokens = self._target.target_tokens(translation)
                     yield Found(start, end, TERM, translation, tuple(t.lower() for _, t in tokens))
@@ -67,21 +69,14 @@ class Glossary:
             if _ENTRY in node:
                 yield at + 1, node[_ENTRY]
 
-    def _sense(self, term: str) -> str:
-        """Keeps an entry for "US" from matching "us"."""
+    def _case_key(self, term: str) -> str:
+        """Distinguishes an acronym such as "US" from the ordinary word in lower case."""
         return term if term in self._source.acronyms else ""
 
 
-class _Folded(dict[int, str]):
-    """For `str.translate`: one character for each, so that offsets stay the same."""
-
-    def __init__(self, source: Language) -> None:
-        self._source = source
-
-    def __missing__(self, point: int) -> str:
-        character = chr(point)
-        folded = self._source.unify(character).lower().replace("’", "'")
-        if character.isspace() and not is_layout(character):
-            folded = " "
-        self[point] = folded if len(folded) == 1 else character
-        return self[point]
+def _fold(source: Language, character: str) -> str:
+    """Normalises a character for matching, to exactly one character, so that offsets are kept."""
+    if character.isspace() and not is_layout(character):
+        return " "
+    folded = source.unify(character).lower().replace("’", "'")
+    return folded if len(folded) == 1 else character

@@ -1,13 +1,13 @@
-"""Takes the markup out of HTML and Markdown, so that sentences can be read across it."""
+"""Separates HTML and Markdown markup from text, so that sentences can run across inline tags."""
 
 import html
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from motet_shared.documents import Element
+from motet_shared.documents import InlineElement
 from motet_shared.text.spans import Found
-from motet_shared.text.tags import Piece, Role, read_html
+from motet_shared.text.tags import HtmlToken, TokenKind, tokenise_html
 
 _HTML_SPACE = " \t\n\r\f"
 _SPACES = re.compile(f"[{_HTML_SPACE}]+")
@@ -17,49 +17,49 @@ _EMPHASIS = re.compile(
 )
 
 
-class Passage(NamedTuple):
-    """Text, and the markup that stood in it."""
+class TextBlock(NamedTuple):
+    """A run of plain text, and the inline markup that was taken out of it."""
 
     text: str
-    elements: Sequence[Element] = ()
-    """Over characters of the text."""
+    elements: Sequence[InlineElement] = ()
+    """With offsets in characters."""
     atoms: Sequence[Found] = ()
     """Markup that moves as one word, such as an image."""
 
 
-def markdown_passage(text: str) -> Passage:
-    """Without the marks of `**bold**`, `*italics*` and `~~deletions~~`."""
-    pieces: list[str] = []
+def markdown_block(text: str) -> TextBlock:
+    """Takes out the markup of `**bold**`, `*italics*` and `~~deletions~~`."""
+    parts: list[str] = []
     elements = []
     done = removed = 0
     for match in _EMPHASIS.finditer(text) if "*" in text or "~~" in text else ():
         if mark := match[1]:
-            pieces += text[done : match.start()], match[2]
+            parts += text[done : match.start()], match[2]
             start = match.start() - removed
-            elements.append(Element(mark, mark, start, start + len(match[2])))
+            elements.append(InlineElement(mark, mark, start, start + len(match[2])))
             done, removed = match.end(), removed + 2 * len(mark)
-    return Passage("".join(pieces) + text[done:], elements)
+    return TextBlock("".join(parts) + text[done:], elements)
 
 
-def html_passages(source: str) -> Iterator[str | Passage]:
-    """In order: HTML to leave as it is, and the passages between."""
-    run: list[Piece] = []
-    for piece in [*read_html(source), Piece(Role.BREAK, "")]:
-        if piece.role is not Role.BREAK:
-            run.append(piece)
+def html_blocks(source: str) -> Iterator[str | TextBlock]:
+    """Yields, in order, HTML to leave as it is and the text blocks between."""
+    run: list[HtmlToken] = []
+    for token in [*tokenise_html(source), HtmlToken(TokenKind.BREAK, "")]:
+        if token.kind is not TokenKind.BREAK:
+            run.append(token)
             continue
         raw = "".join(one.raw for one in run)
-        if any(one.role is Role.TEXT and _has_words(one.raw) for one in run):
+        if any(one.kind is TokenKind.TEXT and _has_words(one.raw) for one in run):
             yield raw[: len(raw) - len(raw.lstrip(_HTML_SPACE))]
-            yield _passage(run)
+            yield _text_block(run)
             raw = raw[len(raw.rstrip(_HTML_SPACE)) :]
-        yield raw + piece.raw
+        yield raw + token.raw
         run = []
 
 
 def visible_text(source: str) -> str:
-    """What there is to translate in some HTML."""
-    return "\n".join(part.text for part in html_passages(source) if isinstance(part, Passage))
+    """The translatable text of some HTML."""
+    return "\n".join(part.text for part in html_blocks(source) if isinstance(part, TextBlock))
 
 
 def escape(text: str) -> str:
@@ -70,21 +70,21 @@ def _has_words(raw: str) -> bool:
     return any(map(str.isalnum, html.unescape(raw)))
 
 
-def _passage(run: Sequence[Piece]) -> Passage:
+def _text_block(run: Sequence[HtmlToken]) -> TextBlock:
     texts: list[str] = []
-    elements: list[Element] = []
+    elements: list[InlineElement] = []
     atoms = []
     opened: list[int] = []
     length, follows_space = 0, True
-    for role, raw in run:
+    for kind, raw in run:
         text = ""
-        if role is Role.TEXT:
+        if kind is TokenKind.TEXT:
             text = _SPACES.sub(" ", html.unescape(raw)).removeprefix(" " * follows_space)
-        elif role is Role.ATOM:
+        elif kind is TokenKind.ATOM:
             text = "\0"
             atoms.append(Found(length, length + 1, "name", raw))
-        elif role is Role.OPENING:
-            elements.append(Element(raw, "", length, length, len(opened)))
+        elif kind is TokenKind.OPENING:
+            elements.append(InlineElement(raw, "", length, length, len(opened)))
             opened.append(len(elements) - 1)
         else:
             index = opened.pop()
@@ -92,4 +92,4 @@ def _passage(run: Sequence[Piece]) -> Passage:
         texts.append(text)
         length += len(text)
         follows_space = text.endswith(" ") if text else follows_space
-    return Passage("".join(texts).rstrip(" "), elements, atoms)
+    return TextBlock("".join(texts).rstrip(" "), elements, atoms)

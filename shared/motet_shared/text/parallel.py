@@ -1,4 +1,4 @@
-"""Sentence pairs as tokens. Spans that both sides have are placeholders, as in a request."""
+"""Tokenises sentence pairs for training. Spans that both sides share become placeholders."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
@@ -14,21 +14,17 @@ from motet_shared.text.spans import MASK, Found, find_spans, mask_spans
 def tokenise_pairs(
     pair: str, texts: Sequence[tuple[str, str]]
 ) -> list[tuple[list[str], list[str]]]:
-    """Tokens keep their case."""
+    """The source and target tokens of each pair, in their own case."""
     source, target = map(language, parse_pair(pair))
-    twins, tokenised = _Twins(source, target), []
+    shared_spans, tokenised = _SharedSpanFinder(source, target), []
     for source_text, target_text in texts:
-        source_spans, target_spans = twins(source_text, target_text)
-        tokenised.append(
-            (
-                _words(source.source_tokens, source_text, source_spans),
-                _words(target.target_tokens, target_text, target_spans),
-            )
-        )
+        source_spans, target_spans = shared_spans(source_text, target_text)
+        source_words = _words(source.source_tokens, source_text, source_spans)
+        tokenised.append((source_words, _words(target.target_tokens, target_text, target_spans)))
     return tokenised
 
 
-class _Twins:
+class _SharedSpanFinder:
     """Finds the spans that both sides have equally often. Any other is ordinary text."""
 
     def __init__(self, source: Language, target: Language) -> None:
@@ -41,19 +37,20 @@ class _Twins:
         if not source_spans:
             return [], []
         target_spans = find_spans(target_text, self._in_target)
-        wanted, found = (Counter(map(_meaning, spans)) for spans in (source_spans, target_spans))
+        wanted, found = (Counter(map(_key, spans)) for spans in (source_spans, target_spans))
         if any(span.value and not found[span.value] for span in source_spans):
-            worded = find_spans(target_text, [lambda _: target_spans, self._in_words])
-            target_spans = [one for one in worded if one in target_spans or not found[one.value]]
-            found = Counter(map(_meaning, target_spans))
-        source_spans = [one for one in source_spans if found[key := _meaning(one)] == wanted[key]]
-        kinds = {_meaning(span): span.kind for span in source_spans}
-        return [one._replace(kind=kinds[_meaning(one)]) for one in source_spans], [
-            one._replace(kind=kinds[key]) for one in target_spans if (key := _meaning(one)) in kinds
-        ]
+            loose = find_spans(target_text, [lambda _: target_spans, self._in_words])
+            target_spans = [one for one in loose if one in target_spans or not found[one.value]]
+            found = Counter(map(_key, target_spans))
+        kinds = {key: one.kind for one in source_spans if found[key := _key(one)] == wanted[key]}
+
+        def shared(spans: list[Found]) -> list[Found]:
+            return [one._replace(kind=kinds[_key(one)]) for one in spans if _key(one) in kinds]
+
+        return shared(source_spans), shared(target_spans)
 
 
-def _meaning(span: Found) -> Hashable:
+def _key(span: Found) -> Hashable:
     return span.value or span.text.lower()
 
 

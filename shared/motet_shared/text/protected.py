@@ -1,4 +1,4 @@
-"""Finders for what must pass through a translation unchanged.
+"""Finders for protected spans, such as links and codes, which a translation keeps unchanged.
 
 Each pattern starts only at the beginning of a run, or is bounded, so a search takes linear time.
 """
@@ -99,7 +99,7 @@ LATIN_NAME = pattern_finder(
 
 
 VERBATIM = (LINK, MAIL, FIELD, SITE_OR_FILE, EMOJI, PRICE, CODE, SYMBOLS)
-"""What is the same in every language."""
+"""The finders for spans that are the same in every language."""
 
 
 def span_finders(source: Language, target: Language, in_target: bool = False) -> list[Finder]:
@@ -107,10 +107,8 @@ def span_finders(source: Language, target: Language, in_target: bool = False) ->
 
     With `in_target`, they find the same spans in a translation.
     """
-    numerals = (
-        (target.numerals, source.numerals) if in_target else (source.numerals, target.numerals)
-    )
-    quantities = QuantityFinder(*numerals)
+    own, other = (target, source) if in_target else (source, target)
+    quantities = QuantityFinder(own.numerals, other.numerals)
     finders: list[Finder] = [LINK, MAIL, FIELD, SITE_OR_FILE, EMOJI, CODE]
     finders += quantities, PRICE, SYMBOLS
     if source.scripts and "Latin" not in source.scripts:

@@ -1,4 +1,4 @@
-"""Where sentences begin among a text's tokens.
+"""Splits a text's tokens into sentences, and long sentences into clauses.
 
 The tokeniser has already kept the full stops of abbreviations and decimals inside their tokens.
 """
@@ -11,7 +11,7 @@ from motet_shared.text.marks import CLAUSE_ENDS, CLOSING, OPENING, QUOTES, SENTE
 
 _LAYOUT = frozenset("\t\n\v\f\r\x85\u2028\u2029")
 _MAY_END = SENTENCE_ENDS | {"...", "etc.", "a.m.", "p.m."}
-_LONGEST_ASIDE = 40
+_MAX_QUOTED_TOKENS = 40
 """An opening quote or bracket holds sentences together for this many tokens, if never closed."""
 
 
@@ -25,13 +25,12 @@ def split_sentences(tokens: Sequence[Token]) -> list[range]:
     ending = ""  # the last token, closing marks aside, if a sentence may end with it
     opened: list[int] = []
     for position, (space, token) in enumerate(tokens):
-        if opened and position - opened[-1] > _LONGEST_ASIDE:
+        if opened and position - opened[-1] > _MAX_QUOTED_TOKENS:
             opened.clear()
-        closes = token in CLOSING or (
-            token == '"' and bool(opened) and tokens[opened[-1]][1] == '"'
-        )
-        may_start = ending and not (opened or closes)
-        if position and (is_layout(space) or (may_start and _starts(tokens, position, ending))):
+        in_quotes = bool(opened) and tokens[opened[-1]][1] == '"'
+        closes = token in CLOSING or (token == '"' and in_quotes)
+        follows_end = ending and not (opened or closes) and _can_start(tokens, position, ending)
+        if position and (is_layout(space) or follows_end):
             starts.append(position)
             opened.clear()
             closes = token in CLOSING
@@ -46,7 +45,7 @@ def split_sentences(tokens: Sequence[Token]) -> list[range]:
     return [range(start, end) for start, end in pairwise([*starts, len(tokens)]) if start < end]
 
 
-def _starts(tokens: Sequence[Token], position: int, ending: str) -> bool:
+def _can_start(tokens: Sequence[Token], position: int, ending: str) -> bool:
     space, token = tokens[position]
     previous = tokens[position - 1][1]
     if token in SENTENCE_ENDS or token in CLAUSE_ENDS or (ending.isascii() and not space):
@@ -59,17 +58,17 @@ def _starts(tokens: Sequence[Token], position: int, ending: str) -> bool:
 
 
 def split_clauses(tokens: Sequence[Token], sentence: range, limit: int) -> Iterator[range]:
-    """Pieces of at most `limit` tokens, cut at the strongest and then the latest mark."""
+    """Segments of at most `limit` tokens, cut at the strongest and then the latest mark."""
     start = sentence.start
     while sentence.stop - start > limit:
         ends = range(start + limit // 4 + 1, start + limit + 1)
-        end = max(ends, key=lambda end: (_pause(tokens, end), end))
+        end = max(ends, key=lambda end: (_break_strength(tokens, end), end))
         yield range(start, end)
         start = end
     yield range(start, sentence.stop)
 
 
-def _pause(tokens: Sequence[Token], position: int) -> int:
+def _break_strength(tokens: Sequence[Token], position: int) -> int:
     previous, (space, token) = tokens[position - 1][1], tokens[position]
     if token in CLOSING or token in SENTENCE_ENDS or token in CLAUSE_ENDS:
         return 0

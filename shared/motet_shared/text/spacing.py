@@ -1,4 +1,4 @@
-"""Tokens back to text, with a language's own spacing and marks."""
+"""Detokenisation, with a language's own spacing and punctuation."""
 
 from collections.abc import Collection, Mapping, Sequence
 
@@ -21,7 +21,7 @@ def space_tokens(
     verbatim: Collection[int] = (),
     spaces: Mapping[int, str] | None = None,
 ) -> list[Token]:
-    """Each token as it is written. Those at `verbatim` are no marks, and `spaces` fixes some."""
+    """Each token with its space. `verbatim` tokens are not punctuation, and `spaces` overrides."""
     spaces = spaces or {}
     own = language.marks.get
     words = [token if at in verbatim else own(token, token) for at, token in enumerate(tokens)]
@@ -56,7 +56,7 @@ def _joined(left: str, right: str) -> bool:
 
 
 def _needs_space(word: str, edge: int, verbatim: bool) -> bool:
-    """In a language without spaces, only two such tokens are parted: "iPhone 15", "x <= 3"."""
+    """In an unspaced language, a space goes only between two of these: `iPhone 15`, `x <= 3`."""
     if verbatim:
         return word[edge].isascii()
     return bool(_SPACED_LETTER.compiled.match(word[edge])) or (word[-1] == "." and len(word) > 1)

@@ -1,4 +1,4 @@
-"""Taking spans out of a text, so that no later step can split or respell them."""
+"""Finds and masks spans of a text, so that no later step can split or respell them."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
@@ -15,12 +15,12 @@ class Found(NamedTuple):
     start: int
     end: int
     kind: str
-    """Names the placeholder, in letters only."""
+    """The placeholder's name, in letters only."""
     text: str
     target: tuple[str, ...] = ()
     """The tokens of `text`, if it is a translation."""
     value: Hashable = None
-    """What it means, if other texts can mean the same."""
+    """Its parsed value, by which it is matched with a span in another language."""
 
 
 Finder = Callable[[str], Iterable[Found]]
@@ -34,7 +34,7 @@ def pattern_finder(kind: str, cue: str, *patterns: str) -> Finder:
 
 
 def find_spans(text: str, finders: Iterable[Finder]) -> list[Found]:
-    """All spans, from left to right. Each finder sees line ends where earlier ones found any."""
+    """All spans, from left to right. Each is hidden from later finders by line ends."""
     spans: list[Found] = []
     for finder in finders:
         if found := list(finder(text)):

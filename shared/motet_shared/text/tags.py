@@ -1,4 +1,4 @@
-"""Cuts HTML into pieces by what each means to a sentence. Together they are the source exactly.
+"""A lossless HTML tokeniser that classifies each token by its effect on a sentence.
 
 `html.parser` gives neither end tags as they were written nor offsets, so it cannot do this.
 """
@@ -27,7 +27,7 @@ _VOID = _names("area base br col embed hr img input link meta source track wbr")
 _CODE = _names("code kbd math pre samp svg tt var")
 _ENDED_BY_SIBLING = _names("dd dt li option p td th tr")
 
-# What is never closed runs to the end, as in a browser, so no search starts twice.
+# An unclosed construct runs to the end, as in a browser, which keeps the search linear.
 _ATTRIBUTES = r"""(?:=\s*+"[^"]*+"?|=\s*+'[^']*+'?|[^>])*+"""
 _MARKUP = re.compile(
     r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|<[!?][^>]*+>?"
@@ -38,67 +38,68 @@ _MARKUP = re.compile(
 _ATTRIBUTE = re.compile(r"""([^\s=/]++)(?:\s*+=\s*+("[^"]*"|'[^']*'|\S*))?""")
 
 
-class Role(Enum):
+class TokenKind(Enum):
     TEXT = auto()
     OPENING = auto()
     """An inline tag. Its CLOSING follows, well nested, before any BREAK."""
     CLOSING = auto()
     ATOM = auto()
-    """Stands in a sentence like a word, and is not translated."""
+    """Moves within a sentence like a word, and is not translated."""
     BREAK = auto()
     """Ends a sentence, and is not translated."""
 
 
-class Piece(NamedTuple):
-    role: Role
+class HtmlToken(NamedTuple):
+    kind: TokenKind
     raw: str
 
 
-def read_html(source: str) -> list[Piece]:
-    pieces: list[Piece] = []
+def tokenise_html(source: str) -> list[HtmlToken]:
+    tokens: list[HtmlToken] = []
     opened: list[tuple[str, int]] = []
-    for role, raw, name in _scan(source):
-        if role is Role.CLOSING and opened and opened[-1][0] == name:
+    for kind, raw, name in _scan(source):
+        if kind is TokenKind.CLOSING and opened and opened[-1][0] == name:
             start = opened.pop()[1]
-            if all(_is_blank(pieces[at]) for at in range(start + 1, len(pieces))):
-                role, raw = Role.ATOM, "".join(one.raw for one in pieces[start:]) + raw
-                del pieces[start:]
-        elif role is Role.OPENING and len(opened) < MAX_DEPTH:
-            opened.append((name, len(pieces)))
-        elif role not in (Role.TEXT, Role.ATOM):
-            role = Role.BREAK
+            if all(_is_blank(tokens[at]) for at in range(start + 1, len(tokens))):
+                kind, raw = TokenKind.ATOM, "".join(one.raw for one in tokens[start:]) + raw
+                del tokens[start:]
+        elif kind is TokenKind.OPENING and len(opened) < MAX_DEPTH:
+            opened.append((name, len(tokens)))
+        elif kind not in (TokenKind.TEXT, TokenKind.ATOM):
+            kind = TokenKind.BREAK
             for _, index in opened:
-                pieces[index] = Piece(Role.BREAK, pieces[index].raw)
+                tokens[index] = HtmlToken(TokenKind.BREAK, tokens[index].raw)
             opened.clear()
-        pieces.append(Piece(role, raw))
-    return pieces
+        tokens.append(HtmlToken(kind, raw))
+    return tokens
 
 
-def _is_blank(piece: Piece) -> bool:
-    return piece.role is Role.TEXT and not html.unescape(piece.raw).strip()
+def _is_blank(token: HtmlToken) -> bool:
+    return token.kind is TokenKind.TEXT and not html.unescape(token.raw).strip()
 
 
-def _scan(source: str) -> Iterator[tuple[Role, str, str]]:
-    """Each piece and its tag's name, before tags are paired. The last is a BREAK."""
+def _scan(source: str) -> Iterator[tuple[TokenKind, str, str]]:
+    """Each token and its tag's name, before tags are paired. The last is a BREAK."""
     done = 0
     while tag := _MARKUP.search(source, done):
         if tag.start() > done:
-            yield Role.TEXT, source[done : tag.start()], ""
+            yield TokenKind.TEXT, source[done : tag.start()], ""
         name, done = (tag["name"] or "").lower(), tag.end()
         if not tag["end"]:
-            role = Role.ATOM if tag[0].startswith("<!--") and tag[0].endswith("-->") else Role.BREAK
+            is_comment = tag[0].startswith("<!--") and tag[0].endswith("-->")
+            kind = TokenKind.ATOM if is_comment else TokenKind.BREAK
         elif tag["slash"]:
-            role = Role.CLOSING
+            kind = TokenKind.CLOSING
         elif _is_empty(tag):
-            role = Role.ATOM
+            kind = TokenKind.ATOM
         elif name in _CODE or _forbids_translation(tag["attributes"]):
             done, is_closed = _element_end(source, name, done)
-            role = Role.ATOM if is_closed else Role.BREAK
+            kind = TokenKind.ATOM if is_closed else TokenKind.BREAK
         else:
-            role = Role.OPENING
-        yield Role.BREAK if name in _BLOCKS else role, source[tag.start() : done], name
-    yield Role.TEXT, source[done:], ""
-    yield Role.BREAK, "", ""
+            kind = TokenKind.OPENING
+        yield TokenKind.BREAK if name in _BLOCKS else kind, source[tag.start() : done], name
+    yield TokenKind.TEXT, source[done:], ""
+    yield TokenKind.BREAK, "", ""
 
 
 def _is_empty(tag: re.Match[str]) -> bool:

@@ -13,8 +13,8 @@ from motet_models.lm.estimate import estimate_ngrams
 from motet_models.lm.model import build_model, score_sentences
 from motet_models.speech.crf import Crf, train_crf
 from motet_models.speech.lattice import Arc, LatticeSearch
-from motet_models.speech.rules import Sounds
-from motet_models.speech.spelling import SoundIndex
+from motet_models.speech.phonetic_index import PhoneticIndex
+from motet_models.speech.rules import Phonetics
 
 
 def test_marginals_are_those_of_all_labellings():
@@ -66,12 +66,12 @@ def test_the_best_path_is_the_best_of_all(seed):
 
     def score(path):
         words = [word for arc, marked in path for word in (*arc.words, *"," * marked)]
-        cost = sum(arc.amounts[0] for arc, _ in path)
+        cost = sum(arc.features[0] for arc, _ in path)
         return score_sentences(search.model, vocabulary.encode([words]))[0] - cost
 
-    prices = frozen(np.array([[0, 1, 0]], np.float32))
+    costs = frozen(np.array([[0, 1, 0]], np.float32))
     events = frozen(np.array(vocabulary.ids(","), np.int32))
-    found = search.best_path([*map(search.fan, lattice)], prices, events)
+    found = search.best_path([*map(search.outgoing, lattice)], costs, events)
     best = max(map(score, paths(0)))
     assert score([(step.arc, step.event == 0) for step in found]) == pytest.approx(best, abs=1e-4)
 
@@ -92,7 +92,7 @@ def test_the_index_finds_every_word_within_the_budget():
     words = sorted(
         {"".join(generator.choices("abcd", k=generator.randint(1, 6))) for _ in range(200)}
     )
-    index = SoundIndex(words, Sounds((), {"ab": 0.5}, {"c": 0.25}))
+    index = PhoneticIndex(words, Phonetics((), {"ab": 0.5}, {"c": 0.25}))
     for heard in words[::9]:
         near = {word: distance(heard, word) for word in words if distance(heard, word) <= 1.5}
         assert dict(index.near(heard, 1.5)) == near

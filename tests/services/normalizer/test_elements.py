@@ -8,7 +8,7 @@ from motet_models.bundle import Draft
 from motet_services.normalizer.service import Normalizer
 from motet_shared.text.conversion import convert_script
 from motet_shared.text.markup import visible_text
-from motet_shared.text.tags import Role, read_html
+from motet_shared.text.tags import TokenKind, tokenise_html
 from tests.normalizing import echo, finish, prepare
 
 
@@ -107,15 +107,15 @@ def test_any_document_keeps_its_tree_under_any_word_order(normalizer):
         before, after = Tree(source).parents, Tree(output).parents
         assert before.keys() == after.keys()
         # What has nothing to translate moves as a word, and so may enter or leave an element.
-        atoms = "".join(raw for role, raw in read_html(source) if role is Role.ATOM)
+        atoms = "".join(raw for kind, raw in tokenise_html(source) if kind is TokenKind.ATOM)
         assert all(after[key] == before[key] or key[1] in atoms for key in before)
 
 
 def test_broken_html_loses_no_tag_and_gains_none(normalizer):
     generator = random.Random(0)
-    pieces = [*WORDS, "<b>", "</b>", "<i>", "</i>", "<p>", "</p>", "<br>", "<code>", "< ", "<u/>"]
+    tokens = [*WORDS, "<b>", "</b>", "<i>", "</i>", "<p>", "</p>", "<br>", "<code>", "< ", "<u/>"]
     for _ in range(400):
-        source = "".join(generator.choices(pieces, k=generator.randrange(15)))
+        source = "".join(generator.choices(tokens, k=generator.randrange(15)))
         output = echo(normalizer, prepare(normalizer, source, html=True))
         assert sorted(re.findall("<[/a-z]+>", output)) == sorted(re.findall("<[/a-z]+>", source))
 

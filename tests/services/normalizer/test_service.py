@@ -66,7 +66,10 @@ def test_a_first_capital_or_shouting_does_not_decide_a_copied_word(tmp_path, tex
 
 def test_the_spelling_of_a_request_does_not_change_its_tokens(normalizers):
     texts = ['Please don\'t say "no".', "PLEASE DON’T\u00a0SAY “NO”.", 'please don\'t say "no"．']
-    assert len({prepare(normalizers["en-zh"], text).sentences for text in texts}) == 1
+    for text in texts:
+        (sentence,) = prepare(normalizers["en-zh"], text).sentences
+        assert sentence.tokens == ("please", "don", "'t", "say", '"', "no", '"', ".")
+        assert not sentence.spans
 
 
 def test_layout_comes_back_as_sent(normalizers):

@@ -2,14 +2,15 @@ import random
 
 import pytest
 
-from motet_models.speech.line import Line
+from motet_models.speech.line import TranscriptLine
 from motet_services.normalizer.speech.languages import speech_rules
 from motet_shared.languages import language
 
 
 def likeliest(code, text):
     return [
-        each.forms[0] for each in speech_rules(code).find_numbers(Line(text, language(code)).words)
+        each.forms[0]
+        for each in speech_rules(code).find_numbers(TranscriptLine(text, language(code)).words)
     ]
 
 

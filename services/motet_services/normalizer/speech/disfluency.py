@@ -1,16 +1,16 @@
-"""The steps that follow from a language's rules alone."""
+"""The rule-based cleaning steps: hesitations, repeats and variant spellings."""
 
 from collections.abc import Container, Iterator
 
-from motet_models.speech.line import MARKS, Edit, Line
+from motet_models.speech.line import MARKS, Edit, TranscriptLine
 from motet_models.speech.rules import SpeechRules
 from motet_shared.text.marks import CLAUSE_ENDS, SENTENCE_ENDS
 
 _PAUSES = CLAUSE_ENDS | {"...", "…", "—"}
 
 
-def drop_hesitations(line: Line, rules: SpeechRules) -> Iterator[Edit]:
-    """With each go the marks that set it off, and the next word inherits its capital."""
+def drop_hesitations(line: TranscriptLine, rules: SpeechRules) -> Iterator[Edit]:
+    """Drops each with the marks around it, and passes its capital on to the next word."""
     words, written = [*line.words, ""], line.written
     spans = {start: end for start, end, _ in line.find(rules.hesitations)}
     done = 0
@@ -34,8 +34,8 @@ def drop_hesitations(line: Line, rules: SpeechRules) -> Iterator[Edit]:
             yield Edit(start, done)
 
 
-def drop_repeats(line: Line, rules: SpeechRules, meant: Container[str]) -> Iterator[Edit]:
-    """Keeps the first of words said twice, unless they are a name or `meant` to be repeated."""
+def drop_repeats(line: TranscriptLine, rules: SpeechRules, meant: Container[str]) -> Iterator[Edit]:
+    """Drops the second of words said twice, except for names and words in `meant`."""
     done = 0
     for start, end, match in line.find(rules.repeats):
         is_name = line.written[end].istitle() and len(line.words[end].partition("'")[0]) > 1
@@ -44,8 +44,8 @@ def drop_repeats(line: Line, rules: SpeechRules, meant: Container[str]) -> Itera
             yield Edit(end, done)
 
 
-def drop_repeated_marks(line: Line) -> Iterator[Edit]:
-    """Keeps the first of a run, though a full stop before a comma belongs to an abbreviation."""
+def drop_repeated_marks(line: TranscriptLine) -> Iterator[Edit]:
+    """Keeps only the first of consecutive marks, except after an abbreviation's full stop."""
     words, written = line.words, line.written
     for position in range(1, len(words)):
         previous, mark = words[position - 1 : position + 1]
@@ -55,11 +55,11 @@ def drop_repeated_marks(line: Line) -> Iterator[Edit]:
             yield Edit(position, position + 1, ["."])
 
 
-def respell(line: Line, rules: SpeechRules) -> None:
-    """Each variant in turn, since one digit that is put right can vouch for the next."""
+def apply_variants(line: TranscriptLine, rules: SpeechRules) -> None:
+    """Applies the variants one at a time, since one corrected digit is context for the next."""
     for pattern, word in rules.variants:
         line.apply("variants", [Edit(start, end, [word]) for start, end, _ in line.find(pattern)])
 
 
-def _has_case(line: Line, position: int) -> bool:
+def _has_case(line: TranscriptLine, position: int) -> bool:
     return not "".join(line.written[max(position - 3, 0) : position + 4]).isupper()

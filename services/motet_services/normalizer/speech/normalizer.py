@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from motet_models.bundle import Bundle
-from motet_models.speech.line import MARKS, Line
+from motet_models.speech.line import MARKS
 from motet_models.speech.rerank import hypothesis_features
 from motet_services.normalizer.speech import parts
-from motet_services.normalizer.speech.cleaner import Cleaner
-from motet_services.normalizer.speech.parts import Settings
+from motet_services.normalizer.speech.cleaner import TranscriptCleaner
+from motet_services.normalizer.speech.parts import SpeechSettings
 from motet_shared.errors import InputError
 from motet_shared.nbest import NBest, weight_vector
 from motet_shared.speech.contracts import (
@@ -22,33 +22,30 @@ from motet_shared.speech.contracts import (
     Utterance,
 )
 
-SHORTLIST = 5
-"""The hypotheses that are translated, to be reranked end to end."""
+SHORTLIST_SIZE = 5
+"""How many hypotheses end-to-end reranking translates."""
 
 
 class SpeechNormalizer:
-    def __init__(self, bundle: Bundle, settings: Settings | None = None) -> None:
+    def __init__(self, bundle: Bundle, settings: SpeechSettings | None = None) -> None:
         self._bundle = bundle
-        stored = parts.SETTINGS in bundle
-        self.settings = settings or (
-            bundle.load(parts.SETTINGS, Settings) if stored else Settings()
-        )
+        settings = settings or parts.load_optional(bundle, parts.SETTINGS, SpeechSettings)
+        self.settings = settings or SpeechSettings()
 
     @cached_property
-    def cleaner(self) -> Cleaner:
-        return Cleaner(self._bundle, self.settings)
+    def cleaner(self) -> TranscriptCleaner:
+        return TranscriptCleaner(self._bundle, self.settings)
 
     def normalize(self, options: SpeechOptions, utterances: Sequence[Utterance]) -> list[Shortlist]:
         return [self._shortlist(options, utterance) for utterance in utterances]
 
     def features(self, utterance: Utterance) -> NBest:
-        hypotheses, language = utterance.hypotheses, self.cleaner.language
-        lines = [Line(language.unify(each.text), language) for each in hypotheses]
+        lines = [self.cleaner.line(each.text) for each in utterance.hypotheses]
         return hypothesis_features(
             [[word for word in line.words if word not in MARKS] for line in lines],
-            [each.scores for each in hypotheses],
+            [each.scores for each in utterance.hypotheses],
             self.settings.score_names,
-            self.cleaner.spoken,
+            self.cleaner.search,
         )
 
     def _shortlist(self, options: SpeechOptions, utterance: Utterance) -> Shortlist:
@@ -59,9 +56,8 @@ class SpeechNormalizer:
         nbest = self.features(utterance)
         weights = weight_vector(self.settings.rerank_weights, nbest.names)
         scores = np.einsum("hf,f->h", nbest.features, weights)
-        best = (-scores).argsort(kind="stable")[
-            : SHORTLIST if options.rerank == "end-to-end" else 1
-        ]
+        count = SHORTLIST_SIZE if options.rerank == "end-to-end" else 1
+        best = (-scores).argsort(kind="stable")[:count]
         return Shortlist(
             tuple(self._clean(options, utterance, rank) for rank in best.tolist()),
             tuple(scores[best].tolist()),

@@ -1,132 +1,82 @@
-"""Learns from the source side of a corpus what the cleaner needs."""
+"""Trains the speech normalizer's models on the source side of a corpus."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain, pairwise
-from typing import NamedTuple
 
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Draft
 from motet_models.lm.estimate import estimate_ngrams
 from motet_models.lm.model import build_model
-from motet_models.speech.homophones import learn_characters
+from motet_models.speech import punctuation
+from motet_models.speech.homophones import build_pinyin_table
 from motet_models.speech.lattice import LatticeSearch
-from motet_models.speech.line import MARKS, Line
-from motet_models.speech.punctuation import (
-    COMMA,
-    EXCLAMATION,
-    NO_MARK,
-    PERIOD,
-    QUESTION,
-    Effort,
-    train_punctuator,
-)
-from motet_models.speech.rules import SpeechRules
+from motet_models.speech.line import MARKS, TranscriptLine, fold_case
+from motet_models.speech.punctuation import LABELS, PERIOD, LabelledWords, PunctuatorConfig
 from motet_services.normalizer.speech import parts
 from motet_services.normalizer.speech.inverse_normalizer import shape
 from motet_services.normalizer.speech.languages import speech_rules
-from motet_services.normalizer.speech.parts import CorpusConventions, Settings
+from motet_services.normalizer.speech.parts import CorpusConventions, SpeechSettings
 from motet_shared.languages import Language, language, parse_pair
-from motet_shared.text.marks import CLAUSE_ENDS, SENTENCE_ENDS
 
-MOST_WORDS = 3_000_000
-"""More would cost time and memory, and teach little."""
-_PUNCTUATED = 0.2
-"""A corpus in which fewer lines end with a mark is taken for a transcript."""
-_QUICK = Effort(classes=24, passes=2, halves=1)
-_THOROUGH = Effort(classes=64, passes=3, halves=2)
-_LABELS = (
-    dict.fromkeys(CLAUSE_ENDS, COMMA)
-    | dict.fromkeys(SENTENCE_ENDS, PERIOD)
-    | dict.fromkeys("?？؟", QUESTION)
-    | dict.fromkeys("!！", EXCLAMATION)
-)
+MAX_WORDS = 3_000_000
+"""A larger corpus is sampled, since more costs time and memory and adds little."""
+_MIN_PUNCTUATED = 0.2
+"""If a smaller share of its lines end with a mark, a corpus is treated as a transcript."""
+_FOR_TRANSCRIPTS = SpeechSettings("implicit", ("hesitations", "repeats", "numbers"))
+"""Decoders that were trained on raw speech translate it as it is, and supply the marks."""
+_QUICK = PunctuatorConfig(word_classes=24, passes=2, halves=1)
+_THOROUGH = PunctuatorConfig(word_classes=64, passes=3, halves=2)
 
 
-class Labelled(NamedTuple):
-    """The words of a line, without any marks, and the kind of mark after each."""
-
-    words: list[str]
-    labels: list[int]
-
-    @staticmethod
-    def of(line: Line) -> "Labelled":
-        words: list[str] = []
-        labels: list[int] = []
-        for word in line.words:
-            if word[0].isalnum():
-                words.append(word)
-                labels.append(NO_MARK)
-            elif words and word in _LABELS:
-                labels[-1] = max(labels[-1], _LABELS[word])
-        return Labelled(words, labels)
-
-    def spoken(self, rules: SpeechRules) -> list[str]:
-        """As a recogniser that made no mistake would write them."""
-        if "".join(self.words).isalpha():
-            return self.words
-        return [
-            said
-            for word in self.words
-            for said in (rules.spell_number(word) if any(map(str.isdecimal, word)) else (word,))
-        ]
-
-
-def train_speech(draft: Draft, texts: Sequence[str], preset: str) -> None:
+def train_speech(draft: Draft, texts: Sequence[str], effort: str) -> None:
     source = language(parse_pair(draft.card.pair)[0])
     rules = speech_rules(source.code)
-    lines = _read(texts, source)
-    labelled = [each for each in map(Labelled.of, lines) if each.words]
+    lines = _sample_lines(texts, source)
+    labelled = [each for each in map(LabelledWords.of, lines) if each.words]
     if not labelled:
         return
 
-    spoken = [each.spoken(rules) for each in labelled]
+    spoken = [rules.spoken_form(each.words) for each in labelled]
     vocabulary = Vocabulary.counted(spoken)
     ngrams = estimate_ngrams(vocabulary.encode(spoken), len(vocabulary), 3 if source.spaced else 4)
     draft.save(parts.SPOKEN, LatticeSearch(vocabulary, build_model(ngrams)))
-    if rules.blurred_pinyin:
-        draft.save(parts.CHARACTERS, learn_characters(spoken, rules))
-    draft.save(
-        parts.HABITS, CorpusConventions(_marks(lines, source), _capitals(lines), _repeats(lines))
-    )
+    if rules.pinyin_confusions:
+        draft.save(parts.CHARACTERS, build_pinyin_table(spoken, rules))
+    conventions = CorpusConventions(_marks(lines, source), _capitals(lines), _repeats(lines))
+    draft.save(parts.CONVENTIONS, conventions)
 
     ended = [each for each in labelled if each.labels[-1] >= PERIOD]
-    if len(ended) < _PUNCTUATED * len(labelled):
-        # The decoders have learned to translate speech as it comes, and supply the marks.
-        draft.save(parts.SETTINGS, Settings("implicit", ("hesitations", "repeats", "numbers")))
+    if len(ended) < _MIN_PUNCTUATED * len(labelled):
+        draft.save(parts.SETTINGS, _FOR_TRANSCRIPTS)
         return
     shaped = cache(shape)
-    effort = _QUICK if preset == "quick" else _THOROUGH
+    config = _QUICK if effort == "quick" else _THOROUGH
     words = [[*map(shaped, each.words)] for each in ended]
     labels = [*chain.from_iterable(each.labels for each in ended)]
-    draft.save(parts.PUNCTUATOR, train_punctuator(words, labels, effort))
-    draft.save(parts.SETTINGS, Settings())
+    draft.save(parts.PUNCTUATOR, punctuation.train_punctuator(words, labels, config))
+    draft.save(parts.SETTINGS, SpeechSettings())
 
 
-def _read(texts: Sequence[str], source: Language) -> list[Line]:
+def _sample_lines(texts: Sequence[str], source: Language) -> list[TranscriptLine]:
     """Distinct lines, evenly spread over the corpus if it is too large."""
     distinct = [*dict.fromkeys(texts)]
     words = sum(map(len, distinct)) // (5 if source.spaced else 1)
-    return [Line(source.unify(text), source) for text in distinct[:: 1 + words // MOST_WORDS]]
+    sample = distinct[:: 1 + words // MAX_WORDS]
+    return [TranscriptLine(source.unify(text), source) for text in sample]
 
 
-def _marks(lines: Iterable[Line], source: Language) -> tuple[str, ...]:
+def _marks(lines: Iterable[TranscriptLine], source: Language) -> tuple[str, ...]:
     """The commonest way to write each kind of mark."""
     counts = Counter(chain.from_iterable(line.words for line in lines))
-    plain = dict(
-        zip((COMMA, PERIOD, QUESTION, EXCLAMATION), CorpusConventions().marks, strict=True)
-    )
-    used = {
-        _LABELS[mark]: mark
-        for mark in sorted(sorted(MARKS), key=counts.__getitem__)
-        if counts[mark]
-    }
-    return tuple(source.marks.get(mark, mark) for mark in (plain | used).values())
+    used = sorted(filter(counts.__getitem__, sorted(MARKS)), key=counts.__getitem__)
+    commonest = {LABELS[mark]: mark for mark in (*CorpusConventions().marks, *used)}
+    return tuple(source.marks.get(mark, mark) for mark in commonest.values())
 
 
-def _capitals(lines: Iterable[Line]) -> dict[str, str]:
-    """By the words inside sentences, since a first capital says nothing."""
+def _capitals(lines: Iterable[TranscriptLine]) -> dict[str, str]:
+    """The usual form of each capitalised word, counted away from the start of sentences."""
     counts = Counter(
         word
         for line in lines
@@ -134,12 +84,12 @@ def _capitals(lines: Iterable[Line]) -> dict[str, str]:
         for previous, word in pairwise(line.written)
         if previous[0].isalnum() or previous == ","
     )
-    usual = {form.lower().replace("’", "'"): form for form, _ in reversed(counts.most_common())}
+    usual = {fold_case(form): form for form, _ in reversed(counts.most_common())}
     return {word: form.replace("’", "'") for word, form in usual.items() if form != form.lower()}
 
 
-def _repeats(lines: Iterable[Line]) -> frozenset[str]:
-    """A corpus has slips too, so a repeat must be a fair share of the word's uses."""
+def _repeats(lines: Iterable[TranscriptLine]) -> frozenset[str]:
+    """The words that are doubled on purpose: at least twice, and in 2% of their uses."""
     counts, doubled = Counter[str](), Counter[str]()
     for line in lines:
         counts.update(line.words)

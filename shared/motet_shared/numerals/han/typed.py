@@ -39,9 +39,7 @@ class HanNumerals(Numerals):
     hour: ClassVar[str] = "点"
     noon: ClassVar[int] = 12
     """How the first hour of each half of the day is written: 12 or 0."""
-    periods: ClassVar[tuple[tuple[int, str], ...]] = tuple(
-        zip((0, 6, 12, 13, 18), ("凌晨", "上午", "中午", "下午", "晚上"), strict=True)
-    )
+    periods: ClassVar[dict[int, str]] = {0: "凌晨", 6: "上午", 12: "中午", 13: "下午", 18: "晚上"}
     """The parts of the day, by their first hour."""
 
     def calendar_rules(self) -> Iterator[Rule]:
@@ -88,7 +86,7 @@ class HanNumerals(Numerals):
         return f"{amount.normalize():f}"
 
     def _time(self, time: Time) -> str:
-        period = [name for first, name in self.periods if first <= time.hour][-1]
+        period = [name for first, name in self.periods.items() if first <= time.hour][-1]
         minutes = f":{time.minute:02}" if time.minute else self.hour
         return f"{period}{time.hour % 12 or self.noon}{minutes}"
 

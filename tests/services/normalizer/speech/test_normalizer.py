@@ -15,7 +15,7 @@ from tests.corpus import dialogue_pairs
 
 
 @pytest.fixture(scope="module")
-def listeners(tmp_path_factory):
+def normalizers(tmp_path_factory):
     """Trained ones by language, and those with rules alone."""
     found = {}
     for pair, texts in zip(
@@ -30,11 +30,11 @@ def listeners(tmp_path_factory):
     return found
 
 
-def clean(listener, *hypotheses, **options):
+def clean(normalizer, *hypotheses, **options):
     heard = [
         Recognized(each) if isinstance(each, str) else Recognized(*each) for each in hypotheses
     ]
-    return listener.normalize(SpeechOptions(**options), [Utterance(tuple(heard))])[0].texts[0]
+    return normalizer.normalize(SpeechOptions(**options), [Utterance(tuple(heard))])[0].texts[0]
 
 
 @pytest.mark.parametrize(
@@ -59,8 +59,8 @@ def clean(listener, *hypotheses, **options):
         ("zh", "啤酒是三十五元", "啤酒是35元。"),
     ],
 )
-def test_cleaning(listeners, name, heard, typed):
-    assert clean(listeners[name], heard).text == typed
+def test_cleaning(normalizers, name, heard, typed):
+    assert clean(normalizers[name], heard).text == typed
 
 
 @pytest.mark.parametrize(
@@ -72,43 +72,44 @@ def test_cleaning(listeners, name, heard, typed):
         "",
     ],
 )
-def test_what_is_punctuated_stays(listeners, text):
-    assert clean(listeners["en"], text).text == text
+def test_what_is_punctuated_stays(normalizers, text):
+    assert clean(normalizers["en"], text).text == text
 
 
 @pytest.mark.parametrize("method", ["two-stage", "one-stage", "hidden-event"])
-def test_each_method_finds_sentences(listeners, method):
-    cleaned = clean(listeners["en"], "where is the bank we like tea", punctuation=method)
+def test_each_method_finds_sentences(normalizers, method):
+    cleaned = clean(normalizers["en"], "where is the bank we like tea", punctuation=method)
     assert cleaned.text == "Where is the bank? We like tea."
 
 
-def test_each_change_is_listed_and_can_be_skipped(listeners):
-    assert clean(listeners["en"], "um we like like cofee").changes == (
+def test_each_change_is_listed_and_can_be_skipped(normalizers):
+    assert clean(normalizers["en"], "um we like like cofee").changes == (
         Change("hesitations", "um", ""),
         Change("repair", "like", ""),
         Change("repair", "cofee", "coffee"),
         Change("punctuation", "coffee", "coffee."),
     )
     assert (
-        clean(listeners["en"], "um cofee", skip=("repair",), punctuation="implicit").text == "cofee"
+        clean(normalizers["en"], "um cofee", skip=("repair",), punctuation="implicit").text
+        == "cofee"
     )
 
 
-def test_a_long_run_of_words_loses_none(listeners):
-    text = clean(listeners["en"], "where is the bank we like tea " * 715).text
+def test_a_long_run_of_words_loses_none(normalizers):
+    text = clean(normalizers["en"], "where is the bank we like tea " * 715).text
     assert text.count("bank?") == text.count("tea") == 715
 
 
 @pytest.mark.parametrize("score", [-1.1, None, math.nan, math.inf, -math.inf])
-def test_reranking_prefers_the_likely_text_whatever_the_scores(listeners, score):
+def test_reranking_prefers_the_likely_text_whatever_the_scores(normalizers, score):
     heard = ("where his thus station", {"am": -1.0}), ("where is the station", {"am": score})
-    cleaned = clean(listeners["en"], *heard, skip=("repair",))
+    cleaned = clean(normalizers["en"], *heard, skip=("repair",))
     assert cleaned.text == "Where is the station?"
     assert cleaned.changes[0].step == "rerank"
 
 
-def test_reranking_trusts_a_sure_recogniser(listeners):
+def test_reranking_trusts_a_sure_recogniser(normalizers):
     heard = ("we like rice", {"am": 1e308, "lm": 1e308}), ("we like tea", {"am": -1e308}), ("", {})
-    assert clean(listeners["en"], *heard).text == "We like rice."
+    assert clean(normalizers["en"], *heard).text == "We like rice."
     with pytest.raises(InputError, match="hypotheses"):
-        clean(listeners["en"])
+        clean(normalizers["en"])

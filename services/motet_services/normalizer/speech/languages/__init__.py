@@ -7,5 +7,5 @@ _RULES = {"en": en.RULES, "es": es.RULES, "zh": zh.RULES}
 
 
 def speech_rules(code: str) -> SpeechRules:
-    """A language without rules still has what is learned: punctuation, case and reranking."""
+    """Empty for other languages, which still get learned punctuation, case and reranking."""
     return _RULES.get(code) or SpeechRules()

@@ -1,6 +1,6 @@
 """Spoken English."""
 
-from motet_models.speech.rules import Sounds, SpeechRules, words_pattern
+from motet_models.speech.rules import Phonetics, SpeechRules, words_pattern
 from motet_shared.numerals.english.cardinals import NUMBER_WORDS, UNITS
 from motet_shared.numerals.english.spoken import find_numbers, spell_number
 
@@ -12,7 +12,7 @@ _REAL_REPEATS = (
     "|double|triple|[b-hj-z]"
 )
 # A clause can end with these, and the next begin with them: "thank you you are kind".
-_DOUBTFUL_REPEATS = "you|it|is|was|her|do|did|have|in|on|to|for|at|up|this|one|can|will|here|like"
+_AMBIGUOUS_REPEATS = "you|it|is|was|her|do|did|have|in|on|to|for|at|up|this|one|can|will|here|like"
 _AUXILIARY = (
     "(?:could|would|should|can|will|shall|may|do|does|did|is|are|was|were|has|have)(?:n't)?"
     "|can't|won't"
@@ -26,7 +26,7 @@ _DIGITS_FOLLOW = r"(?:numbers?|code|extension|dial|pin)(?: is)?"
 
 
 def _among_digits(word: str) -> str:
-    """A word inside a string of digits, which is long or has been announced as one."""
+    """Matches a word inside a string of digits that is long, or follows a cue such as `pin`."""
     inside = rf"(?:{word})(?= {_DIGIT}\b)"
     return (
         rf"(?<!\b(?:from|between) (?:{_DIGIT} ){{1,20}})"
@@ -48,11 +48,11 @@ RULES = SpeechRules(
     ),
     fillers=(("oh",), ("o",), ("eh",), ("hum",), ("om",), ("em",)),
     repeats=words_pattern(
-        rf"(?!(?:{_NUMBER}|{_REAL_REPEATS}|{_DOUBTFUL_REPEATS}) )([\p{{L}}']++){_AGAIN}"
+        rf"(?!(?:{_NUMBER}|{_REAL_REPEATS}|{_AMBIGUOUS_REPEATS}) )([\p{{L}}']++){_AGAIN}"
         rf"|(?<=^(?:(?:{_AUXILIARY}) )?)(you|it|is|do|can|this|in|to)(?= \2(?!\S))"
         rf"|((?:i|we|you|can|could|do|in|to|of) (?!{_NUMBER} )[\p{{L}}']++)(?= \3(?!\S))"
     ),
-    doubtful_repeats=words_pattern(rf"(?!one )({_DOUBTFUL_REPEATS}|that){_AGAIN}"),
+    ambiguous_repeats=words_pattern(rf"(?!one )({_AMBIGUOUS_REPEATS}|that){_AGAIN}"),
     variants=(
         (words_pattern("(?:o|oh|all) (?:k|kay)|okey"), "OK"),
         (words_pattern(rf"(?<=\b{_NUMBER} )a m"), "am"),
@@ -76,8 +76,8 @@ RULES = SpeechRules(
     ),
     numerals=NUMBER_WORDS,
     negations=frozenset(_NEGATIONS.split()),
-    sounds=Sounds(
-        respellings=(
+    phonetics=Phonetics(
+        rewrites=(
             (r"[^a-z\n]", ""),
             (r"^[kgp](?=n)|^w(?=r)|(?<=w)h|(?<=m)b$|(?<=[iu])gh", ""),
             ("ph", "f"),
@@ -97,7 +97,7 @@ RULES = SpeechRules(
             ("a[iy]", "a"),
             (r"(.)\1+", r"\1"),
         ),
-        alike={
+        substitution_costs={
             "aeiou": 0.45,
             "bpvf": 0.6,
             "bv": 0.4,
@@ -113,7 +113,7 @@ RULES = SpeechRules(
             "iy": 0.4,
             "uw": 0.5,
         },
-        faint={"aeiou": 0.55, "hwyr": 0.6, "tdln": 0.75},
+        deletion_costs={"aeiou": 0.55, "hwyr": 0.6, "tdln": 0.75},
     ),
     find_numbers=find_numbers,
     spell_number=spell_number,

@@ -4,7 +4,7 @@ from motet_models.speech.rules import SpeechRules
 from motet_shared.numerals.han.spoken import NUMERALS, find_numbers, spell_number
 from motet_shared.text.patterns import LazyPattern
 
-_BLURRED_INITIALS = ("zh z", "ch c", "sh s", "n l", "r l", "f h", "b p", "d t", "g k", "j q")
+_CONFUSED_INITIALS = ("zh z", "ch c", "sh s", "n l", "r l", "f h", "b p", "d t", "g k", "j q")
 
 RULES = SpeechRules(
     # 嗯 alone is an answer, and 啊 after a word is a particle.
@@ -16,17 +16,17 @@ RULES = SpeechRules(
     repeats=LazyPattern(
         r"^([我你您他她这那请])(?=\1)|(我们|你们|他们|那个|这个|因为|但是|然后)(?=\2)"
     ),
-    doubtful_repeats=LazyPattern(rf"(?![{NUMERALS}])(\p{{Han}})(?=\1)"),
+    ambiguous_repeats=LazyPattern(rf"(?![{NUMERALS}])(\p{{Han}})(?=\1)"),
     variants=((LazyPattern("欧[克可]|噢凯"), "OK"),),
     questions=LazyPattern(
         r".*吗$|(?!.*(?:知道|告诉|问|记得|明白|不|没)).*(?:多少钱|几点了?|在哪[里儿]?|什么名字|怎么样)$"
     ),
     numerals=frozenset(NUMERALS),
     negations=frozenset("不没别"),
-    blurred_pinyin=(
+    pinyin_confusions=(
         *(
             (f"^{heard}(?!h)", said)
-            for pair in _BLURRED_INITIALS
+            for pair in _CONFUSED_INITIALS
             for heard, said in (pair.split(), pair.split()[::-1])
         ),
         ("n$", "ng"),

@@ -1,4 +1,4 @@
-"""What a tagger sees of the gap after each word: words, their classes, and a language model."""
+"""The punctuation taggers' features for the boundary after each word."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,13 +12,13 @@ from motet_models.arrays.types import Flags, Floats, Ints, Longs, frozen
 from motet_models.arrays.vocabulary import END
 from motet_models.lm.model import SENTENCE_START, NgramModel, advance
 
-# What is known of each word. PAUSE is the odds of any mark after it, and MARK the likeliest.
+# A word's attributes. PAUSE is the odds of any mark after it, and MARK the likeliest mark.
 _WORD, _CLASS, _PAUSE, _MARK, _LENGTH = range(5)
-# What an offset counts from: the gap, the start of its clause, or that of the clause before.
-# _INSIDE also counts from the gap, and sees nothing outside the clause.
-_HERE, _OPENING, _EARLIER, _INSIDE = range(4)
+# Where an offset counts from: the word, the start of its clause, or that of the clause before.
+# _INSIDE also counts from the word, but sees nothing outside the clause.
+_HERE, _CLAUSE, _PREVIOUS_CLAUSE, _INSIDE = range(4)
 _OUTSIDE = -1
-_MOST_ATOMS = 4
+_MAX_ATOMS = 4
 _LOOKAHEAD = 3
 _LENGTH_BUCKETS = np.array([1, 2, 3, 4, 6, 8, 11, 15, 20, 30])
 
@@ -29,11 +29,11 @@ def _at(anchor: int, attribute: int, *offsets: int) -> Template:
     return [(anchor, attribute, offset) for offset in offsets]
 
 
-def _compiled(templates: Sequence[Template], bags: Sequence[Sequence[Template]] = ()) -> Ints:
-    """A row for each template: its number, its size, its atoms. Those of a bag share a number."""
+def _packed(templates: Sequence[Template], bags: Sequence[Sequence[Template]] = ()) -> Ints:
+    """Packs each template as a row: id, size and atoms. The templates of a bag share an id."""
     groups = [*([template] for template in templates), *bags]
     rows = [
-        [number, len(atoms), *np.ravel(atoms), *[0] * 3 * (_MOST_ATOMS - len(atoms))]
+        [number, len(atoms), *np.ravel(atoms), *[0] * 3 * (_MAX_ATOMS - len(atoms))]
         for number, group in enumerate(groups)
         for atoms in group
     ]
@@ -53,20 +53,20 @@ _NEARBY = [
     _at(_HERE, _PAUSE, -1),
     _at(_HERE, _PAUSE, 1),
     _at(_HERE, _LENGTH, 0),
-    _at(_OPENING, _WORD, 0),
-    _at(_OPENING, _WORD, 0, 1),
-    _at(_OPENING, _WORD, 0) + _at(_HERE, _CLASS, 1),
+    _at(_CLAUSE, _WORD, 0),
+    _at(_CLAUSE, _WORD, 0, 1),
+    _at(_CLAUSE, _WORD, 0) + _at(_HERE, _CLASS, 1),
 ]
-POSITION_TEMPLATES = _compiled(_NEARBY)
-MARK_TEMPLATES = _compiled(
+_POSITION_TEMPLATES = _packed(_NEARBY)
+_MARK_TEMPLATES = _packed(
     [
         *_NEARBY,
-        _at(_OPENING, _WORD, 0, 1, 2),
-        _at(_OPENING, _CLASS, 0, 1),
-        _at(_OPENING, _CLASS, 0, 1, 2),
-        _at(_OPENING, _WORD, 1, 2),
-        _at(_OPENING, _WORD, 0) + _at(_HERE, _WORD, 0),
-        _at(_EARLIER, _WORD, 0, 1),
+        _at(_CLAUSE, _WORD, 0, 1, 2),
+        _at(_CLAUSE, _CLASS, 0, 1),
+        _at(_CLAUSE, _CLASS, 0, 1, 2),
+        _at(_CLAUSE, _WORD, 1, 2),
+        _at(_CLAUSE, _WORD, 0) + _at(_HERE, _WORD, 0),
+        _at(_PREVIOUS_CLAUSE, _WORD, 0, 1),
     ],
     bags=[
         [_at(_INSIDE, _WORD, -back) for back in range(12)],
@@ -75,8 +75,8 @@ MARK_TEMPLATES = _compiled(
 )
 
 
-class Gaps(NamedTuple):
-    """The gaps of some lines, one after each word."""
+class Boundaries(NamedTuple):
+    """The boundaries in some lines, one after each word."""
 
     attributes: Ints
     offsets: Longs
@@ -84,82 +84,71 @@ class Gaps(NamedTuple):
     """Where the language model alone would put a mark."""
 
     @staticmethod
-    def of(lines: Ragged, classes: Ints, odds: Floats) -> "Gaps":
+    def of(lines: Ragged, classes: Ints, odds: Floats) -> "Boundaries":
         pause = np.logaddexp.reduce(odds, axis=1)
         columns = (lines.values, classes[lines.values], pause.clip(-12, 8) + 12, odds.argmax(1))
-        return Gaps(frozen(np.array(columns, np.int32)), lines.offsets, pause > 0)
+        return Boundaries(frozen(np.array(columns, np.int32)), lines.offsets, pause > 0)
 
-    def features(self, templates: Ints, ends: Flags, chosen: Longs, size: int) -> Ints:
-        """A row of numbers below `size` for each chosen gap, given where clauses end."""
-        features = np.empty((len(chosen), len(templates)), np.int32)
-        lengths = _LENGTH_BUCKETS
-        _hash(self.attributes, self.offsets, ends, templates, chosen, lengths, size, features)
-        return features
+    def position_features(self, size: int) -> Ints:
+        """A row of feature ids below `size` for every boundary."""
+        every = np.arange(len(self.likely))
+        return _hash_features(self, _POSITION_TEMPLATES, self.likely, every, size)
+
+    def mark_features(self, ends: Flags, size: int) -> Ints:
+        """The same, with features of the whole clause, for the boundaries where a clause `ends`."""
+        return _hash_features(self, _MARK_TEMPLATES, ends, np.flatnonzero(ends), size)
 
 
 @kernel
 def mark_odds(model: NgramModel, lines: Ragged, marks: Ints) -> Floats:
-    """The log-odds of each mark against none, in each gap. Likely marks join the context."""
+    """Each mark's log-odds against none, at each boundary. Likely marks join the context."""
     words, offsets = lines
     odds = np.empty((len(words), len(marks)), np.float32)
     for line in range(len(offsets) - 1):
         state, end = SENTENCE_START, offsets[line + 1]
-        for gap in range(offsets[line], end):
-            before = state = advance(model, state, words[gap])[1]
+        for position in range(offsets[line], end):
+            before = state = advance(model, state, words[position])[1]
             plain = best = 0.0
             for mark in range(-1, len(marks)):
                 score, marked = advance(model, before, marks[mark]) if mark >= 0 else (0.0, before)
                 ahead = marked
-                for place in range(gap + 1, min(gap + _LOOKAHEAD, end) + 1):
+                for place in range(position + 1, min(position + _LOOKAHEAD, end) + 1):
                     logprob, ahead = advance(model, ahead, words[place] if place < end else END)
                     score += logprob
                 if mark < 0:
                     plain = best = score
                     continue
-                odds[gap, mark] = score - plain
+                odds[position, mark] = score - plain
                 if score > best:
                     best, state = score, marked
     return odds
 
 
 @kernel
-def _hash(
-    attributes: Ints,
-    offsets: Longs,
-    ends: Flags,
-    templates: Ints,
-    chosen: Longs,
-    buckets: Longs,
-    size: int,
-    features: Ints,
-) -> None:
+def _hash_features(
+    text: Boundaries, templates: Ints, ends: Flags, chosen: Longs, size: int
+) -> Ints:
+    attributes, offsets, _ = text
+    features = np.empty((len(chosen), len(templates)), np.int32)
     row = 0
     for line in range(len(offsets) - 1):
         first, last = offsets[line], offsets[line + 1]
-        opening, earlier = first, first - _MOST_ATOMS
-        for gap in range(first, last):
-            if row < len(chosen) and chosen[row] == gap:
-                length = 0
-                while length < len(buckets) and buckets[length] <= gap - opening:
-                    length += 1
+        clause, previous = first, first - _MAX_ATOMS
+        for position in range(first, last):
+            if row < len(chosen) and chosen[row] == position:
+                length = np.searchsorted(_LENGTH_BUCKETS, position - clause, side="right")
                 for column, template in enumerate(templates):
                     digest = extend_hash(0, template[0])
                     for atom in range(2, 2 + 3 * template[1], 3):
                         anchor, attribute = template[atom], template[atom + 1]
-                        at = (
-                            opening
-                            if anchor == _OPENING
-                            else earlier
-                            if anchor == _EARLIER
-                            else gap
-                        )
-                        at += template[atom + 2]
+                        at = (position, clause, previous, position)[anchor] + template[atom + 2]
                         value = length if attribute == _LENGTH else _OUTSIDE
-                        floor = opening if anchor == _INSIDE else first
+                        floor = clause if anchor == _INSIDE else first
                         if attribute != _LENGTH and floor <= at < last:
                             value = attributes[attribute, at]
                         digest = extend_hash(digest, value)
                     features[row, column] = digest % size
                 row += 1
-            if ends[gap]:
-                opening, earlier = gap + 1, opening
+            if ends[position]:
+                clause, previous = position + 1, clause
+    return features
