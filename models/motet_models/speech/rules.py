@@ -52,13 +52,11 @@ class SpeechRules:
 
     def spoken_form(self, words: list[str]) -> list[str]:
         """The words as a recogniser would write them, with digits spelled out."""
-        if "".join(words).isalpha():
-            return words
-        return [
-            said
-            for word in words
-            for said in (self.spell_number(word) if any(map(str.isdecimal, word)) else (word,))
-        ]
+        said: list[str] = []
+        for word in words:
+            has_digits = not word.isalpha() and any(map(str.isdecimal, word))
+            said += self.spell_number(word) if has_digits else (word,)
+        return said
 
 
 def words_pattern(pattern: str) -> LazyPattern:

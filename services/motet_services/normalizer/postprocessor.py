@@ -71,10 +71,7 @@ class Postprocessor:
 
     def copy(self, sentence: Sentence, layout: SentenceLayout, script: str = "") -> str:
         """Postprocesses a sentence as its own translation."""
-        tokens = [
-            marker(position) if is_placeholder(token) else token
-            for position, token in enumerate(sentence.tokens)
-        ]
+        tokens = [marker(at) if is_placeholder(t) else t for at, t in enumerate(sentence.tokens)]
         return self.postprocess(sentence, layout, tokens, range(len(tokens)), script)
 
     def _restore_case(

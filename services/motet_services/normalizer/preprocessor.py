@@ -1,7 +1,6 @@
 """Turns a text into tokenised sentences for the decoders."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, chain
 
@@ -17,6 +16,7 @@ from motet_shared.symbols import is_placeholder, placeholder
 from motet_shared.text.characters import unify_characters
 from motet_shared.text.glossary import Glossary
 from motet_shared.text.markup import TextBlock, escape, html_blocks, markdown_block
+from motet_shared.text.protected import span_finders
 from motet_shared.text.sentences import is_layout, split_clauses, split_sentences
 from motet_shared.text.spans import MASK, Finder, Found, find_spans, mask_spans, pattern_finder
 
@@ -29,13 +29,12 @@ _bullets = pattern_finder(_LIST_ITEM, "[-–*+•·#>.)] ", _BULLET)
 _glossary = lru_cache(maxsize=16)(Glossary)
 
 
-@dataclass(frozen=True)
 class Preprocessor:
-    source: Language
-    finders: Sequence[Finder]
-    postprocessor: Postprocessor
-    """Translates a sentence with no words, such as a lone date, without a decoder."""
-    unknown: UnknownWordHandler | None = None
+    def __init__(self, source: Language, target: Language, unknown: UnknownWordHandler | None):
+        self.source, self.target, self.unknown = source, target, unknown
+        self.finders = span_finders(source, target)
+        self.postprocessor = Postprocessor(source, target)
+        """Translates a sentence with no words, such as a lone date, without a decoder."""
 
     def preprocess(self, text: str, options: PrepareOptions) -> Document:
         parts: Iterable[str | TextBlock]
@@ -84,7 +83,7 @@ class Preprocessor:
         if options.split:
             finders.append(_bullets)
         if options.glossary:
-            finders.append(_glossary(options.glossary, self.source, self.postprocessor.target))
+            finders.append(_glossary(options.glossary, self.source, self.target))
         found = find_spans(block.text, [*finders, *self.finders])
         if not options.html:
             return found
@@ -105,7 +104,7 @@ class Preprocessor:
         space = tokens[position][0]
         if position == 0 or len(space) > 1 or is_layout(space) or _is_bullet(spans, position - 1):
             return space
-        if self.postprocessor.target.spaced:
+        if self.target.spaced:
             return " "
         previous = tokens[position - 1][1]
         return space if previous.isalnum() or previous == MASK else ""
@@ -144,9 +143,8 @@ def _sentence_text(words: Sequence[Sequence[Word]], groups: Sequence[Sequence[Wo
         word if group and not any(one.span for one in group) else group
         for word, group in zip(words, groups, strict=True)
     )
-    return "".join(
-        one.space + (MASK if one.span else one.written) for one in chain.from_iterable(shown)
-    ).lstrip()
+    texts = (one.space + (MASK if one.span else one.written) for one in chain(*shown))
+    return "".join(texts).lstrip()
 
 
 def _sentence(
@@ -163,12 +161,11 @@ def _sentence(
         tuple(Span(at, one.span.text, one.span.target) for at, one in enumerate(words) if one.span),
         text=text,
     )
+    moved = (one._replace(start=starts[one.start], end=starts[one.end]) for one in elements)
     return sentence, replace(
         layout,
         written=tuple(word.written for word in words),
         spaces=tuple(word.space for word in words),
         unknown=tuple(at for at, word in enumerate(words) if word.is_unknown),
-        elements=tuple(
-            one._replace(start=starts[one.start], end=starts[one.end]) for one in elements
-        ),
+        elements=tuple(moved),
     )

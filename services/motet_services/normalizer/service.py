@@ -24,7 +24,6 @@ from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 from motet_shared.speech.contracts import Shortlist, SpeechOptions, Utterance
 from motet_shared.stages import NoOptions
-from motet_shared.text.protected import span_finders
 
 
 class Normalizer:
@@ -33,9 +32,7 @@ class Normalizer:
         self._postprocessor = Postprocessor(source, target, Truecaser.load(bundle))
         known = KnownWords.load(bundle)
         unknown = UnknownWordHandler(source, target, known, Names.load(bundle)) if known else None
-        self._preprocessor = Preprocessor(
-            source, span_finders(source, target), Postprocessor(source, target), unknown
-        )
+        self._preprocessor = Preprocessor(source, target, unknown)
         self._speech = SpeechNormalizer(bundle)
 
     def normalize(self, options: SpeechOptions, utterances: Sequence[Utterance]) -> list[Shortlist]:
@@ -53,12 +50,8 @@ class Normalizer:
     def _finish(self, item: Translated, options: FinishOptions) -> Finished:
         """The nth alternative joins each sentence's nth text, or its best if it has too few."""
         document = item.document
-        translations = [
-            self._distinct_texts(sentence, layout, nbest, options)
-            for sentence, layout, nbest in zip(
-                document.sentences, document.layouts, item.lists, strict=True
-            )
-        ]
+        sentences = zip(document.sentences, document.layouts, item.lists, strict=True)
+        translations = [self._distinct_texts(*sentence, options) for sentence in sentences]
         texts = (
             "".join(choices[rank if rank < len(choices) else 0] for choices in translations)
             + document.after

@@ -42,20 +42,14 @@ class UnknownWordHandler:
 
     def _as_name(self, token: str) -> Found | None:
         """A span for a known person or place, or for a likely name with no known word in it."""
-        if not self._can_romanise(token):
+        if not (romanised := self._romanised(token)):
             return None
         if name := self.names.translate(token):
-            return _name(name)
+            return romanised._replace(text=name)
         is_spelt_out = len(self.source.split_unknown(token, self.known.has_rule)) == len(token)
-        return self._romanised(token) if is_spelt_out and self.source.is_name(token) else None
+        return romanised if is_spelt_out and self.source.is_name(token) else None
 
     def _romanised(self, word: str) -> Found | None:
-        return _name(self.source.romanise(word)) if self._can_romanise(word) else None
-
-    def _can_romanise(self, word: str) -> bool:
         is_wanted = "Latin" in self.target.scripts and not self.known.has_rule(word)
-        return is_wanted and bool(self.source.romanise(word))
-
-
-def _name(text: str) -> Found:
-    return Found(0, 0, "name", text)
+        name = self.source.romanise(word) if is_wanted else ""
+        return Found(0, 0, "name", name) if name else None

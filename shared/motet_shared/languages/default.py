@@ -22,11 +22,10 @@ AMID_LOWER_CASE = r"(?:(?<=\p{Ll}\W{1,3}\w{1,9})|(?=\W{1,3}\p{Ll}))"
 
 _SHORTEST_STEM = 4
 
-_PLAIN_QUOTES = dict.fromkeys("“”„＂", '"') | dict.fromkeys("‘’", "'")
 _WESTERN_MARKS = (
-    _PLAIN_QUOTES
+    dict.fromkeys("“”„＂「」『』《》", '"')
+    | dict.fromkeys("‘’", "'")
     | dict(zip("，、。．？！；：（）【】", ",,..?!;:()[]", strict=True))
-    | dict.fromkeys("「」『』《》", '"')
     | {"…": "...", "……": "...", "——": "—"}
 )
 

@@ -130,10 +130,8 @@ def spell_number(word: str) -> list[str]:
         return [ORDINALS[int(ordinal[1]) - 1]]
     said: list[str] = []
     for part in re.findall(r"\.\d+|:00|\d+|[a-z]+|-", word.replace(",", "")):
-        if part[0] == ".":
-            said += ["point", *(spell_cardinal(int(digit))[0] for digit in part[1:])]
-        elif part.isdecimal() and (len(part) > 6 or part[0] == "0"):
-            said += [spell_cardinal(int(digit))[0] for digit in part]
+        if part[0] == "." or (part.isdecimal() and (len(part) > 6 or part[0] == "0")):
+            said += ["point" if one == "." else spell_cardinal(int(one))[0] for one in part]
         elif part.isdecimal():
             said += spell_cardinal(int(part))
         elif part != ":00":

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from motet_shared.numerals.han import cardinals
-from motet_shared.numerals.han.cardinals import DIGITS, spell_cardinal
+from motet_shared.numerals.han.cardinals import DIGITS, parse_cardinal, spell_cardinal
 from motet_shared.numerals.values import SpokenNumber
 
 NUMERALS = f"{DIGITS}〇幺两十百千万亿"
@@ -47,13 +47,13 @@ def find_numbers(words: Sequence[str]) -> Iterator[SpokenNumber]:
             if all(parts):
                 yield SpokenNumber(start, end, ["".join(parts)])
         elif match["hour"]:
-            hour, minute = _value(match["hour"]), _value(match["minute"])
+            hour, minute = map(parse_cardinal, match.group("hour", "minute"))
             if hour <= 24:
                 yield SpokenNumber(start, end, [f"{hour}:{minute:02}", f"{hour} 点 {minute} 分"])
             elif number := _decimal(match[0].removesuffix("分")):
                 yield SpokenNumber(start, match.end("minute"), [number])
         elif match["clock"]:
-            hour = _value(match["clock"])
+            hour = parse_cardinal(match["clock"])
             yield SpokenNumber(start, end, [f"{hour} 点", *[f"{hour}:00"] * (1 < hour <= 24)])
         elif number := _decimal(match[0]):
             yield SpokenNumber(start, end, [number], certain=len(match[0]) > 4 or "幺" in match[0])
@@ -66,18 +66,14 @@ def _decimal(said: str) -> str:
         parts = _digits(whole), _digits(fraction)
         return ".".join(parts) if all(parts) else ""
     if said[-1] in "万亿" and re.fullmatch(_TO_9999, said[:-1]):
-        return f"{_value(said[:-1])} {said[-1]}"
+        return f"{parse_cardinal(said[:-1])} {said[-1]}"
     return "" if re.fullmatch(f"{_UNIT}{{2}}", said) else _digits(said)
 
 
 def _digits(said: str) -> str:
     if re.fullmatch(f"{_DIGIT}+", said):
         return cardinals.spelled_digits(said)
-    return str(_value(said)) if _WHOLE.fullmatch(said) else ""
-
-
-def _value(said: str) -> int:
-    return int(cardinals.parse_cardinal(said))
+    return str(parse_cardinal(said)) if _WHOLE.fullmatch(said) else ""
 
 
 def spell_number(word: str) -> list[str]:
