@@ -11,7 +11,7 @@ from pathlib import Path
 
 import typer
 
-from benchmarks.trial import Trial
+from benchmarks.runner import TestSetRunner
 from motet import Translator
 from motet.corpus import read_corpus
 from motet_models.bundle import Bundle
@@ -29,23 +29,23 @@ def main(models: Path, pair: str, test: str, columns: str, combination: str = "b
     # A new process for each system, so that its memory is its own.
     processes = ProcessPoolExecutor(2, get_context("forkserver"), max_tasks_per_child=1)
     with Translator(bundle) as translator, processes:
-        trial = Trial(translator, pair, read_corpus(test, pair, columns))
+        runner = TestSetRunner(translator, pair, read_corpus(test, pair, columns))
         runs = {
-            system: processes.submit(decode, models / pair, system, trial.sentences)
+            system: processes.submit(decode, models / pair, system, runner.sentences)
             for system in bundle.card.systems
         }
 
-        whole, baseline = trial.score(plan), trial.texts(runs["phrase"].result()[0])
-        print(f"{combination}: BLEU {whole:.2f}")
+        with_all, baseline = runner.score(plan), runner.texts(runs["phrase"].result()[0])
+        print(f"{combination}: BLEU {with_all:.2f}")
         print("| System | BLEU | Words a second | MB | BLEU against `phrase` | Adds |")
         for system, run in runs.items():
             lists, speed, megabytes = run.result()
-            texts, others = trial.texts(lists), plan.without(system)
+            texts, others = runner.texts(lists), plan.without(system)
             is_member = others != plan and others.decodings
-            adds = f"{whole - trial.score(others):+.2f}" if is_member else ""
-            figures = f"{trial.bleu(texts):.2f} | {speed:,.0f} | {megabytes}"
+            adds = f"{with_all - runner.score(others):+.2f}" if is_member else ""
+            figures = f"{runner.bleu(texts):.2f} | {speed:,.0f} | {megabytes}"
             print(
-                f"| `{system}` | {figures} | {trial.bleu(texts, baseline):.0f} | {adds} |",
+                f"| `{system}` | {figures} | {runner.bleu(texts, baseline):.0f} | {adds} |",
                 flush=True,
             )
 

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
+from benchmarks.runner import TestSetRunner
 from benchmarks.training import timed_training
-from benchmarks.trial import Trial
 from motet import Translator
 from motet.corpus import read_corpus
 from motet.training.recipe import PRESETS
@@ -28,8 +28,8 @@ def main(
         timed_training(f"`{preset}`", data, pair, columns, out / preset, f"--preset={preset}")
         bundle = Bundle.open(out / preset / pair)
         with Translator(bundle) as translator:
-            trial = Trial(translator, pair, test)
-            scores = {name: trial.score(plan) for name, plan in bundle.card.strategies.items()}
+            runner = TestSetRunner(translator, pair, test)
+            scores = {name: runner.score(plan) for name, plan in bundle.card.strategies.items()}
         gain = scores["best"] - max(scores[system] for system in bundle.card.systems)
         listed = ", ".join(f"{name} {bleu:.2f}" for name, bleu in scores.items())
         print(f"{preset} gains {gain:+.2f}: {listed}", flush=True)

@@ -17,13 +17,13 @@ from pathlib import Path
 import numpy as np
 
 from motet.corpus import Example, read_corpus, read_lines
-from motet.training.inputs import Extras, TrainingInputs
-from motet.training.progress import Progress
+from motet.training.context import TrainingContext
+from motet.training.inputs import AuxiliaryData, TrainingInputs
+from motet.training.pipeline import TrainingPipeline
 from motet.training.recipe import read_options, recipe_for
-from motet.training.selection import Cleaner, hold_out
-from motet.training.stages import TrainingPipeline
+from motet.training.selection import PairFilter, hold_out
 from motet.tuning.budget import BUDGETS
-from motet.tuning.dev import split_dev
+from motet.tuning.dev_set import split_dev
 from motet.tuning.system_tuner import SystemTuner
 from motet_models.bundle import Draft
 from motet_models.search.storage import set_weights, system_settings
@@ -41,34 +41,32 @@ def measure(
     """BLEU, CPU seconds before tuning, and the weights."""
     recipe = recipe_for("quick", read_options(None, options))
     system, retunes = recipe.decoders[0], any(each.startswith("optimizer") for each in options)
-    effort, start = BUDGETS["quick"]._replace(optimizer=recipe.optimizer), {} if retunes else start
+    budget, start = BUDGETS["quick"]._replace(optimizer=recipe.optimizer), {} if retunes else start
     if recipe.fold_dev:
         inputs = replace(inputs, corpora=[[*inputs.corpora[0], *inputs.dev]])
     with tempfile.TemporaryDirectory() as folder, Draft.begin(Path(folder), pair) as draft:
         began = time.process_time()
-        pipeline = TrainingPipeline(
-            draft, inputs, recipe, [system], 0, Cleaner("corpus"), Progress()
-        )
-        for stage in pipeline.stages().values():
-            stage()
+        context = TrainingContext(draft, inputs, recipe, [system])
+        for stage in TrainingPipeline(context).corpus_stages():
+            stage.run()
         seconds = time.process_time() - began
 
         draft.describe(system_cards([system]), {})
         generator = np.random.default_rng(0)
         dev, held_out = (
-            split_dev(draft, [system], examples, False, generator).whole
+            split_dev(draft, [system], examples, False, generator).full
             for examples in (inputs.dev, test)
         )
         set_weights(draft, system, start)
-        scorer, tuner = (
-            SystemTuner(draft, system, effort._replace(nbest=size), generator) for size in (1, 100)
+        one_best, tuner = (
+            SystemTuner(draft, system, budget._replace(nbest=size), generator) for size in (1, 100)
         )
-        lists = scorer.decode(held_out)
+        lists = one_best.decode(held_out)
         if not start.keys() >= set(lists[0].names):
-            tuner.probe(dev)
+            tuner.validate(dev)
             for left in reversed(range(FURTHER_ROUNDS if start else FIRST_ROUNDS)):
-                tuner.learn(dev, tuner.decode(dev), is_last=retunes and not left)
-            lists = scorer.decode(held_out)
+                tuner.optimize(dev, tuner.decode(dev), is_last=retunes and not left)
+            lists = one_best.decode(held_out)
         return held_out.bleu(lists), seconds, system_settings(draft, system).weights
 
 
@@ -92,19 +90,19 @@ def main() -> None:
         read_corpus(file, given.pair, given.columns) for file in (given.corpus, given.dev)
     )
     second = set(corpus[given.second_domain - 1 :] if given.second_domain else ())
-    [corpus], test = hold_out(Cleaner("corpus").corpora([corpus]), HELD_OUT, seed=0)
+    [corpus], test = hold_out(PairFilter().corpora([corpus]), HELD_OUT, seed=0)
     corpus, dev = (
         random.Random(0).sample(examples, min(most, len(examples)))
         for examples, most in ((corpus, given.pairs), (dev, TUNING_PAIRS))
     )
-    inputs = TrainingInputs([corpus], dev, {}, Extras())
+    inputs = TrainingInputs([corpus], dev, {}, AuxiliaryData())
     print(f"{len(corpus):,} pairs to train on, {len(test):,} to score on")
 
     baseline, seconds, weights = measure(given.pair, inputs, test, given.set, {})
     print(f"{baseline:6.2f}        {seconds:5.1f} s  baseline", flush=True)
     variants = [(name, inputs, name.split()) for name in given.variants]
     if given.target_text:
-        extras = Extras(list(read_lines(given.target_text)))
+        extras = AuxiliaryData(list(read_lines(given.target_text)))
         variants.append(("--target-text", replace(inputs, extras=extras), []))
     if second:
         domains = [[each for each in corpus if (each in second) == side] for side in (False, True)]

@@ -43,7 +43,7 @@ def main(
 
 
 def fastest(rescorer: Rescorer, step: Step, items: list[Candidates]) -> float:
-    """CPU seconds."""
+    """The CPU seconds of the fastest run."""
     times = []
     for _ in range(RUNS):
         started = time.thread_time()

@@ -9,7 +9,7 @@ from pathlib import Path
 import typer
 from sacrebleu.metrics import CHRF
 
-from benchmarks.trial import Trial
+from benchmarks.runner import TestSetRunner
 from motet import Translator
 from motet.corpus import Example, read_corpus
 from motet_models.bundle import Bundle
@@ -23,14 +23,14 @@ def report(bundle: Bundle, test: Sequence[Example]) -> dict[str, float]:
     """Prints a table, and returns each strategy's BLEU."""
     scores = {}
     with Translator(bundle) as translator:
-        trial = Trial(translator, bundle.card.pair, test)
-        chrf = CHRF(references=[trial.references])
+        runner = TestSetRunner(translator, bundle.card.pair, test)
+        chrf = CHRF(references=[runner.references])
         print("| Strategy | BLEU | Case-sensitive | chrF | CPU ms a line |")
         for name, strategy in bundle.card.strategies.items():
-            lists, seconds = trial.run(strategy)
-            texts = trial.texts(lists)
-            scores[name] = trial.bleu(texts)
-            others = trial.bleu(texts, cased=True), chrf.corpus_score(texts, None).score
+            lists, seconds = runner.run(strategy)
+            texts = runner.texts(lists)
+            scores[name] = runner.bleu(texts)
+            others = runner.bleu(texts, cased=True), chrf.corpus_score(texts, None).score
             figures = (f"{figure:.2f}" for figure in (scores[name], *others))
             cost = f"{1000 * seconds / len(texts):.1f}"
             print(f"| `{name}`", *figures, cost, sep=" | ", end=" |\n", flush=True)

@@ -1,4 +1,4 @@
-"""`motet train` as a user runs it, with its time and memory."""
+"""Runs `motet train` as a user does, and measures its time and memory."""
 
 import resource
 import subprocess

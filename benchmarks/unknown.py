@@ -28,16 +28,14 @@ def main(models: str, test_file: str, strategy: str = "best") -> None:
     print(
         f"lines with Chinese under {strategy}: {left} of {len(outputs)} ({left / len(outputs):.2%})"
     )
-    settings = [setting for document in documents for setting in document.layouts]
-    print(
-        f"tokens that are, or are part of, unknown words: {sum(len(s.unknown) for s in settings)}"
-    )
+    layouts = [layout for document in documents for layout in document.layouts]
+    print(f"tokens that are, or are part of, unknown words: {sum(len(s.unknown) for s in layouts)}")
     for origin in ORIGINS:
         count = sum(one.features[0, one.names.index(origin)] for one in lists)
         print(f"{origin} rules that `phrase` chose: {count:.0f}")
     names = sum(
-        bool(_HAN.match(setting.written[span.position]))
-        for sentence, setting in zip(sentences, settings, strict=True)
+        bool(_HAN.match(layout.written[span.position]))
+        for sentence, layout in zip(sentences, layouts, strict=True)
         for span in sentence.spans
     )
     print(f"names that the normalizer wrote in Pinyin: {names}")

@@ -9,7 +9,7 @@ from motet_models.manifest import MANIFEST
 
 PAIRS = ("zh-en", "en-zh")
 _OPTIONS = {"segmentations": "characters", "class-lm": True}
-"""The two of `default` that gain most for their time."""
+"""The two options of the `default` preset that gain the most BLEU for their training time."""
 
 
 def starter_models(folder: Path | None = None) -> Path:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal, Self, TypedDict, Unpack, overload
 
 from motet_gateway.translation.options import Translation, TranslationOptions
-from motet_gateway.translation.pipeline import Pipeline, Run
+from motet_gateway.translation.pipeline import Pipeline
 from motet_gateway.translation.routing import find_card
 from motet_gateway.translation.service import Input, TranslationService
 from motet_gateway.translation.speech import clean_speech
@@ -19,18 +19,16 @@ from motet_shared.cards import ModelCard, ModelId
 from motet_shared.documents import Document, PrepareOptions
 from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair
-from motet_shared.nbest import NBest
-from motet_shared.sentence import Sentence
 from motet_shared.speech.contracts import Cleaned, SpeechOptions, Utterance
 from motet_shared.stages import PREPARE, Item, Options, Result, Stage
 from motet_shared.strategy import Strategy
 
-Plan = str | Strategy | None
+StrategyOrName = str | Strategy | None
 """A strategy or its name. None is the model's best."""
 
 
 class TextOptions(TypedDict, total=False):
-    """As in POST /translate."""
+    """The options of POST /translate that apply to the text."""
 
     format: Literal["text", "html"]
     glossary: Mapping[str, str] | None
@@ -79,7 +77,7 @@ class Translator:
         text: Input,
         source: str,
         target: str,
-        strategy: Plan = ...,
+        strategy: StrategyOrName = ...,
         **options: Unpack[TextOptions],
     ) -> str: ...
 
@@ -89,7 +87,7 @@ class Translator:
         text: Iterable[Input],
         source: str,
         target: str,
-        strategy: Plan = ...,
+        strategy: StrategyOrName = ...,
         **options: Unpack[TextOptions],
     ) -> list[str]: ...
 
@@ -98,7 +96,7 @@ class Translator:
         text: Input | Iterable[Input],
         source: str,
         target: str,
-        strategy: Plan = None,
+        strategy: StrategyOrName = None,
         **options: Unpack[TextOptions],
     ) -> str | list[str]:
         """Translates a text, or many at once, which is faster than one by one.
@@ -114,7 +112,7 @@ class Translator:
         texts: Input | Iterable[Input],
         source: str,
         target: str,
-        strategy: Plan = None,
+        strategy: StrategyOrName = None,
         *,
         format: Literal["text", "html"] = "text",
         glossary: Mapping[str, str] | None = None,
@@ -130,10 +128,10 @@ class Translator:
         _check_unicode([*glossary, *glossary.values()])
         speech = speech or any(isinstance(each, Utterance) for each in inputs)
         html = format == "html"
-        order = TranslationOptions(
+        options = TranslationOptions(
             source, target, strategy, html, glossary, speech, alternatives, explain, drop_unknown
         )
-        return self._wait(self._service.translate(inputs, order)).translations
+        return self._wait(self._service.translate(inputs, options)).translations
 
     def normalize(
         self,
@@ -142,30 +140,13 @@ class Translator:
         target: str,
         speech: SpeechOptions | None = None,
     ) -> list[Cleaned]:
-        """Each of a recogniser's outputs as it would have been typed."""
+        """Turns each of a speech recogniser's outputs into written text."""
         heard = [Utterance.of(each) if isinstance(each, str) else each for each in _listed(texts)]
         card = self.card(source, target)
         return self._wait(clean_speech(self._transport, card, heard, speech or SpeechOptions()))
 
     def prepare(self, pair: str, texts: Sequence[str]) -> list[Document]:
         return self.call(PREPARE, pair, PrepareOptions(), texts)
-
-    def lists(
-        self,
-        pair: str,
-        strategy: Strategy,
-        sentences: Sequence[Sentence],
-        known: Sequence[Mapping[str, NBest]] | None = None,
-    ) -> list[dict[str, NBest]]:
-        """For each sentence, every list that a strategy makes, by name.
-
-        Lists in `known`, which has the same names for each sentence, are not made again.
-        """
-        run = Run(self._transport, self.card(*parse_pair(pair)), sentences)
-        if known:
-            run.lists = {name: [lists[name] for lists in known] for name in known[0]}
-        self._wait(run.follow(strategy))
-        return run.by_sentence()
 
     def call(
         self,
@@ -174,11 +155,9 @@ class Translator:
         options: Options,
         items: Sequence[Item],
     ) -> list[Result]:
-        """Runs one stage alone."""
-        return self._wait(self._transport.call(stage, self._model(pair), options, items))
-
-    def _model(self, pair: str) -> ModelId:
-        return ModelId.of(self.card(*parse_pair(pair)))
+        """Runs one stage of the pipeline."""
+        model = ModelId.of(self.card(*parse_pair(pair)))
+        return self._wait(self._transport.call(stage, model, options, items))
 
     def _wait(self, work: Coroutine[Any, Any, Result]) -> Result:
         if not self._closer.alive:
@@ -189,6 +168,14 @@ class Translator:
             return future.result()
         finally:
             future.cancel()  # after Ctrl-C, drops the batches that have not started
+
+
+def call_stage(
+    bundle: Bundle, stage: Stage[Options, Item, Result], options: Options, items: Sequence[Item]
+) -> list[Result]:
+    """Runs one stage on freshly loaded services, which see a draft's latest weights."""
+    with Translator(bundle) as translator:
+        return translator.call(stage, bundle.card.pair, options, items)
 
 
 def _listed(texts: Input | Iterable[Input]) -> list[Input]:

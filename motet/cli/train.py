@@ -33,7 +33,7 @@ def command(
         str | None,
         Option(help="The languages of a table's columns, such as en,zh, if not the pair's order."),
     ] = None,
-    encoding: Annotated[str, Option(help="That of every text file, such as gb18030.")] = "utf-8",
+    encoding: Annotated[str, Option(help="For every text file, such as gb18030.")] = "utf-8",
     preset: Annotated[
         str,
         Option(
@@ -83,9 +83,9 @@ def command(
     """Train and tune a model on parallel text."""
     from motet.corpus import read_corpus, read_lines
     from motet.speech.dev import read_speech_dev
-    from motet.training import Extras, train
-    from motet.training.gold import parse_gold_links
-    from motet.training.inputs import stated_licences
+    from motet.training import AuxiliaryData, train
+    from motet.training.gold_links import parse_gold_links
+    from motet.training.inputs import parse_licences
     from motet.training.progress import ConsoleProgress
     from motet.training.recipe import read_options
 
@@ -99,7 +99,7 @@ def command(
         *(dictionary or ()),
         *([str(gold_links)] if gold_links else ()),
     ]
-    extras = Extras(
+    extras = AuxiliaryData(
         [line for file in target_text or () for line in read_lines(file, encoding)],
         [
             entry
@@ -108,7 +108,7 @@ def command(
         ],
         parse_gold_links(read_lines(gold_links, encoding), str(gold_links)) if gold_links else (),
         read_speech_dev(speech_dev) if speech_dev else None,
-        stated_licences(outside, licence or ()),
+        parse_licences(outside, licence or ()),
     )
     first, *others = (read_corpus(spec, pair, columns, encoding) for spec in corpus)
     model = train(

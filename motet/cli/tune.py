@@ -27,13 +27,13 @@ def command(
         str | None,
         Option(help="The languages of a TSV's columns, such as en,zh, if not the pair's order."),
     ] = None,
-    encoding: Annotated[str, Option(help="Of the dev set, such as gb18030.")] = "utf-8",
+    encoding: Annotated[str, Option(help="The dev set's encoding, such as gb18030.")] = "utf-8",
     reference_length: Annotated[
         Literal["closest", "shortest"],
         Option(help="Which of several references sets BLEU's brevity penalty."),
     ] = "closest",
     optimizer: Annotated[
-        Literal["mert", "simplex", "mira"], Option(help="What fits the weights.")
+        Literal["mert", "simplex", "mira"], Option(help="The algorithm that fits the weights.")
     ] = "mert",
     seed: Annotated[
         int, Option(envvar="MOTET_SEED", min=0, help="The same seed and input give the same model.")
@@ -41,18 +41,18 @@ def command(
 ) -> None:
     """Tune a trained model again, or add strategies to it, as a new version."""
     from motet.corpus import read_corpus
-    from motet.training.folding import refuse_folded
+    from motet.training.dev_overlap import refuse_trained_dev
     from motet.training.progress import ConsoleProgress
-    from motet.training.selection import MIN_DEV_PAIRS, Cleaner
+    from motet.training.selection import MIN_DEV_PAIRS, PairFilter
     from motet.tuning import retune
     from motet_models.bundle import Bundle
     from motet_shared.languages import parse_pair
 
     pair, progress = "-".join(parse_pair(pair)), ConsoleProgress()
-    [examples] = Cleaner("dev set", MIN_DEV_PAIRS).corpora(
+    [examples] = PairFilter("dev set", MIN_DEV_PAIRS).corpora(
         [read_corpus(dev, pair, columns, encoding)]
     )
-    refuse_folded(Bundle.open(models / pair), examples)
+    refuse_trained_dev(Bundle.open(models / pair), examples)
     with progress.stage("Tuning"):
         model = retune(
             models,

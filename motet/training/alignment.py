@@ -1,85 +1,86 @@
-"""The alignments that a recipe asks for, and the phrases that they give together."""
+"""The stage that aligns words, and the one that trains the rescorer from its alignment models."""
 
 import math
-from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
-from motet.training.bitext import Bitext, vocabularies
-from motet.training.recipe import Recipe
-from motet.training.recutting import recuttings
-from motet.training.selection import MAX_TOKENS
+from motet.training.bitext import ALIGNED, AlignedBitext, Bitext
+from motet.training.context import TrainingContext
+from motet.training.segmentations import alternative_segmentations, is_aligned_by_characters
 from motet_models.align.aligner import Alignment, align
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.align.methods import Aligners, Gold
 from motet_models.align.projection import project
+from motet_models.align.translations import lexicon_of
 from motet_models.arrays.ragged import Ragged, stacked
-from motet_models.bundle import Bundle, Draft
-from motet_models.rules.phrases import Provenance, extract_phrases
-from motet_models.rules.ruleset import RuleSet
+from motet_models.bundle import Bundle
+from motet_models.parts import BACKWARD_LEXICON, FORWARD_LEXICON
+from motet_models.rescore.training import train_rescorer
+from motet_models.rules.phrases import extract_phrases
+from motet_models.search.spec import vocabularies
 from motet_shared.errors import InputError
 
 _RELIABLE_LOGPROB = math.log(0.5)
 _RELIABLE_LENGTH = 3
-
-Report = Callable[[str], None]
-
-
-class Aligned(NamedTuple):
-    bitext: Bitext
-    links: Ragged
-    """Those of every row under the first alignment, then under the second, and so on."""
-    own: int = 0
-    """Which of them is the first that was made in the model's own tokens."""
-
-    @property
-    def first(self) -> AlignedCorpus:
-        """The sentence pairs under one alignment, for the models that cannot use more."""
-        return self.under(0)
-
-    def under(self, alignment: int) -> AlignedCorpus:
-        source, target, _, count, _ = self.bitext
-        rows = np.arange(count)
-        links = self.links.take(alignment * source.row_count + rows)
-        return AlignedCorpus(source.take(rows), target.take(rows), links)
+_MAX_RESCORER_TOKENS = 1_500_000
 
 
-def train_alignment(model: Bundle, bitext: Bitext, recipe: Recipe, report: Report) -> Alignment:
+def align_words(context: TrainingContext) -> None:
+    """Saves the IBM 1 lexicons, and the links of every aligner, heuristic and segmentation."""
+    draft, bitext, recipe = context.draft, context.bitext, context.recipe
+    report = context.progress.detail
+    projected = [
+        project(align(source.pieces, target.pieces, report).corpus.links, source, target)
+        for source, target in alternative_segmentations(draft, bitext, recipe)
+    ]
+    alignment = train_alignment(context, draft, bitext)
+    for part, model in zip((FORWARD_LEXICON, BACKWARD_LEXICON), alignment.ibm1, strict=True):
+        draft.save(part, lexicon_of(alignment.grid, model))
+    direct = run_aligners(context, bitext, alignment)
+    # Most models learn from the first alignment alone, and one made in characters is much the best.
+    leading = len(projected) * is_aligned_by_characters(draft, recipe)
+    links = stacked([*projected[:leading], *direct, *projected[leading:]])
+    draft.save(ALIGNED, AlignedBitext(bitext, links, leading))
+    if recipe.rescorer_models and _rescorer_stride(bitext) == 1:
+        context.alignment = alignment
+
+
+def train_rescorer_models(context: TrainingContext) -> None:
+    draft, bitext, report = context.draft, context.bitext, context.progress.detail
+    rows = np.arange(0, bitext.sentences, stride := _rescorer_stride(bitext))
+    corpus = AlignedCorpus(*(side.take(rows) for side in context.training_data.corpus))
+    if stride > 1:
+        alignment = align(corpus.source, corpus.target, report)
+    else:
+        alignment = context.alignment or train_alignment(context, draft, bitext)
+    context.alignment, alignment = None, alignment._replace(corpus=corpus)
+    train_rescorer(draft, alignment, context.recipe.neural_passes, context.seed, report)
+
+
+def train_alignment(context: TrainingContext, model: Bundle, bitext: Bitext) -> Alignment:
     """The models that every aligner starts from. Their corpus may have more rows than `bitext`."""
+    report = context.progress.detail
     alignment = align(bitext.source, bitext.target, report)
     if not len(alignment.corpus.links.values):
         raise InputError("the corpus is too small to show which words match: give more pairs")
-    if not recipe.two_step:
+    if not context.recipe.two_step:
         return alignment
     sources, targets = _reliable_phrases(model, alignment.corpus)
     report(f"again, with {sources.row_count:,} reliable phrase pairs")
     return align(stacked([bitext.source, sources]), stacked([bitext.target, targets]), report)
 
 
-def run_aligners(
-    bitext: Bitext, alignment: Alignment, recipe: Recipe, report: Report
-) -> list[Ragged]:
+def run_aligners(context: TrainingContext, bitext: Bitext, alignment: Alignment) -> list[Ragged]:
+    """The bitext's links under each of the recipe's aligners and heuristics."""
     gold = Gold(bitext.sentences - bitext.gold_links.row_count, bitext.gold_links)
-    found = Aligners(alignment, recipe.aligners, gold, report).links(recipe.heuristics)
-    return [links.take(np.arange(bitext.source.row_count)) for links in found]
+    aligners = Aligners(alignment, context.recipe.aligners, gold, context.progress.detail)
+    rows = np.arange(bitext.source.row_count)
+    return [links.take(rows) for links in aligners.links(context.recipe.heuristics)]
 
 
-def align_recut(model: Bundle, bitext: Bitext, recipe: Recipe, report: Report) -> list[Ragged]:
-    """An alignment of the model's own tokens from each other way to cut the text."""
-    return [
-        project(align(source.pieces, target.pieces, report).corpus.links, source, target)
-        for source, target in recuttings(model, bitext, recipe)
-    ]
-
-
-def learn_phrases(draft: Draft, aligned: Aligned, recipe: Recipe) -> RuleSet:
-    bitext, links, _ = aligned
-    rows = np.arange(links.row_count, dtype=np.int32) % bitext.source.row_count
-    corpus = AlignedCorpus(bitext.source.take(rows), bitext.target.take(rows), links)
-    domains = bitext.domains[rows] if recipe.domain_features else np.zeros_like(rows)
-    longest = recipe.phrase_length or MAX_TOKENS
-    return extract_phrases(corpus, *vocabularies(draft), longest, Provenance(rows, domains))
+def _rescorer_stride(bitext: Bitext) -> int:
+    """The rescorer learns from every n-th pair of a large corpus."""
+    return math.ceil(len(bitext.target.values) / _MAX_RESCORER_TOKENS)
 
 
 def _reliable_phrases(model: Bundle, corpus: AlignedCorpus) -> tuple[Ragged, Ragged]:

@@ -1,4 +1,4 @@
-"""The hidden folder in which a model is made, and from which an interrupted run resumes.
+"""The hidden folder, named after the model, from which an interrupted run resumes.
 
 .zh-en.training/checkpoint.json   the input's fingerprint, the stages done, the draft's manifest
 .zh-en.training/kept/<checksum>   a hard link to each file that the manifest lists
@@ -7,8 +7,10 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -20,35 +22,46 @@ from motet_models.bundle import Draft
 from motet_models.manifest import Manifest
 from motet_shared.errors import InputError, ModelError
 
-Stages = Mapping[str, Callable[[], None]]
+
+@dataclass(frozen=True)
+class TrainingStage:
+    id: str
+    """Names the stage in a checkpoint, so that its label is free to change."""
+    label: str
+    run: Callable[[], None]
+    alongside: tuple["TrainingStage", ...] = ()
+    """Stages that run at the same time as this one, and share its checkpoint."""
 
 
 class _Checkpoint(msgspec.Struct, frozen=True):
     fingerprint: str
-    done: tuple[str, ...]
+    done: dict[str, str]
+    """The label of each finished stage, by id."""
     manifest: Manifest
 
 
 class Checkpoints:
-    def __init__(self, model: Path, pair: str, fingerprint: str, progress: Progress) -> None:
-        folder = _folder(model)
+    def __init__(
+        self, folder: Path, model: Path, pair: str, fingerprint: str, progress: Progress
+    ) -> None:
         self._record, self._kept = folder / "checkpoint.json", folder / "kept"
         self._fingerprint, self._progress = fingerprint, progress
-        checkpoint = self._checkpoint()
-        self._done = checkpoint.done if checkpoint else ()
+        checkpoint = self._load()
+        self._done = checkpoint.done if checkpoint else {}
         manifest = checkpoint.manifest if checkpoint else None
         shutil.rmtree(folder / model.name, ignore_errors=True)
         self.draft = Draft(folder / model.name / "draft", pair, model, manifest)
         for file, checksum in self.draft.manifest.checksums.items():
             _link(self._kept / checksum, self.draft.folder / file)
         if self._done:
-            progress.note(f"resuming an interrupted run, after: {self._done[-1]}")
+            progress.note(f"resuming an interrupted run, after: {[*self._done.values()][-1]}")
 
     @classmethod
     @contextmanager
     def open(cls, model: Path, pair: str, fingerprint: str, progress: Progress) -> Iterator[Self]:
-        """It stays if the run is cut short, and goes once the run ends or proves hopeless."""
-        models, folder, is_new = model.parent, _folder(model), not model.parent.exists()
+        """Locks the folder. It outlasts an interruption, but not success or bad input."""
+        models, is_new = model.parent, not model.parent.exists()
+        folder = models / f".{model.name}.training"
         folder.mkdir(parents=True, exist_ok=True)
         try:
             held = FileLock(folder / "lock").acquire(blocking=False)
@@ -59,7 +72,7 @@ class Checkpoints:
             ) from None
         with held:
             try:
-                yield cls(model, pair, fingerprint, progress)
+                yield cls(folder, model, pair, fingerprint, progress)
             except (InputError, ModelError):
                 shutil.rmtree(folder, ignore_errors=True)
                 if is_new and not any(models.iterdir()):
@@ -67,17 +80,23 @@ class Checkpoints:
                 raise
             shutil.rmtree(folder, ignore_errors=True)
 
-    def run(self, stages: Stages) -> None:
-        """Runs the stages that are not yet done. They hand on their results in the draft alone."""
-        for name, stage in stages.items():
-            if name not in self._done:
-                with self._progress.stage(name):
-                    stage()
-                    self._done += (name,)
-                    self._keep()
+    def run(self, stages: Iterable[TrainingStage]) -> None:
+        """Runs the stages that are not yet done, with a checkpoint after each."""
+        for first in stages:
+            if first.id in self._done:
+                continue
+            group = first, *first.alongside
+            with ThreadPoolExecutor() as pool:
+                waits = [first.run, *(pool.submit(each.run).result for each in first.alongside)]
+                for stage, wait in zip(group, waits, strict=True):
+                    with self._progress.stage(stage.label):
+                        wait()
+                        if stage is group[-1]:  # until then, the draft may be half changed
+                            self._done |= {each.id: each.label for each in group}
+                            self._save()
 
-    def _keep(self) -> None:
-        """A draft replaces files and never writes into them, so a link keeps their content."""
+    def _save(self) -> None:
+        """Writes a checkpoint. Hard links suffice, since a draft never writes into a file again."""
         manifest = self.draft.manifest
         for file, checksum in manifest.checksums.items():
             if not (self._kept / checksum).exists():
@@ -91,18 +110,14 @@ class Checkpoints:
             if kept.name not in needed:
                 kept.unlink()
 
-    def _checkpoint(self) -> _Checkpoint | None:
-        """That of an earlier run on the same input, if all its files are there."""
+    def _load(self) -> _Checkpoint | None:
+        """The checkpoint of an earlier run on the same input, if all its files are there."""
         with suppress(FileNotFoundError, msgspec.DecodeError):
             found = msgspec.json.decode(self._record.read_bytes(), type=_Checkpoint)
             files = (self._kept / checksum for checksum in found.manifest.checksums.values())
             if found.fingerprint == self._fingerprint and all(map(Path.exists, files)):
                 return found
         return None
-
-
-def _folder(model: Path) -> Path:
-    return model.with_name(f".{model.name}.training")
 
 
 def _link(existing: Path, new: Path) -> None:

@@ -9,16 +9,16 @@ import msgspec
 
 from motet.corpus import Example
 from motet.speech.dev import SpokenExample
-from motet.training.gold import GoldPair
+from motet.training.gold_links import GoldPair
 from motet_models.manifest import FORMAT
 from motet_shared.errors import InputError
 
-_STAGES_REVISION = 2
+_STAGES_REVISION = 3
 """Goes up when a stage's work changes, so that no run resumes from another release's."""
 
 
 @dataclass(frozen=True)
-class Extras:
+class AuxiliaryData:
     """What a user may give beside parallel text."""
 
     target_text: Sequence[str] = ()
@@ -35,17 +35,15 @@ class TrainingInputs:
     corpora: Sequence[Sequence[Example]]
     dev: Sequence[Example]
     trees: Mapping[str, Path]
-    extras: Extras
+    extras: AuxiliaryData
 
     def fingerprint(self, *settings: object) -> str:
-        """Equal for runs that would give the same model."""
-        content = msgspec.msgpack.encode(
-            (FORMAT, _STAGES_REVISION, self, settings), enc_hook=_content
-        )
-        return hashlib.sha256(content).hexdigest()
+        """A hash that is equal for runs that would give the same model."""
+        content = FORMAT, _STAGES_REVISION, self, settings
+        return hashlib.sha256(msgspec.msgpack.encode(content, enc_hook=_file_digest)).hexdigest()
 
 
-def stated_licences(files: Iterable[str], statements: Iterable[str]) -> dict[str, str]:
+def parse_licences(files: Iterable[str], statements: Iterable[str]) -> dict[str, str]:
     """Each file's name with its licence, from statements of the form FILE=LICENCE."""
     licences = {Path(file).name: "not stated" for file in files}
     for statement in statements:
@@ -59,6 +57,6 @@ def stated_licences(files: Iterable[str], statements: Iterable[str]) -> dict[str
     return licences
 
 
-def _content(file: Path) -> bytes:
+def _file_digest(file: Path) -> bytes:
     with file.open("rb") as opened:
         return hashlib.file_digest(opened, "sha256").digest()

@@ -1,6 +1,6 @@
-"""Training from start to end: choose the pairs, learn the parts, tune them, and publish."""
+"""Training from start to end. `TrainingPipeline` lists the stages, and `train` runs them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -11,25 +11,25 @@ import msgspec
 
 from motet.corpus import Example
 from motet.speech.tuning import tune_speech
-from motet.training.checkpoints import Checkpoints, Stages
-from motet.training.choice import choose_systems
-from motet.training.folding import record_folding
-from motet.training.inputs import Extras, TrainingInputs
+from motet.training.alignment import align_words, train_rescorer_models
+from motet.training.bitext import SCRATCH
+from motet.training.checkpoints import Checkpoints, TrainingStage
+from motet.training.context import TrainingContext
+from motet.training.decoders import train_phrase_table, train_system, train_view
+from motet.training.dev_overlap import record_trained_dev
+from motet.training.inputs import AuxiliaryData, TrainingInputs
+from motet.training.language_models import train_language_models
 from motet.training.progress import Progress
-from motet.training.recipe import (
-    LARGE_CORPUS_CHARACTERS,
-    LARGE_CORPUS_OPTIONS,
-    LONE_DECODER_OPTIONS,
-    Recipe,
-    recipe_for,
-)
-from motet.training.selection import MIN_DEV_PAIRS, Cleaner, hold_out
-from motet.training.stages import SCRATCH, TrainingPipeline
+from motet.training.recipe import recipe_for_corpus
+from motet.training.selection import MIN_DEV_PAIRS, PairFilter, hold_out
+from motet.training.system_choice import choose_systems
+from motet.training.tokenising import tokenise
 from motet.tuning import tune_model
 from motet.tuning.plans import plan_model
 from motet_models.bundle import NAME, Bundle
 from motet_models.dictionary import cedict
 from motet_models.manifest import Origin
+from motet_models.search.storage import view_of
 from motet_services.normalizer.speech.training import train_speech
 from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair
@@ -46,111 +46,106 @@ def train(
     preset: str = "default",
     options: Mapping[str, Any] | None = None,
     trees: Mapping[str, Path] | None = None,
-    extras: Extras | None = None,
+    extras: AuxiliaryData | None = None,
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Bundle:
-    """Trains a model and publishes it as `out/name`, by default `out/pair`.
+    """Trains a model, and only then publishes it as `out/name`, by default `out/pair`.
 
     `options` change the preset's recipe, and `trees` names a CoNLL-U file for a language.
     Without `dev`, it tunes on examples that it holds out. The same input gives the same model,
-    and resumes a run that was cut short.
+    and resumes a run that was interrupted.
     """
     progress, options, trees = progress or Progress(), options or {}, trees or {}
-    pair = "-".join(parse_pair(pair))
-    name, extras = pair if name is None else name, extras or Extras()
-    if not NAME.fullmatch(name):
+    pair, extras = "-".join(parse_pair(pair)), extras or AuxiliaryData()
+    if not NAME.fullmatch(name := pair if name is None else name):
         raise InputError(
             f"{name!r} cannot name a model: use up to 64 letters, digits, dots, hyphens and "
             "underscores, and start with a letter or a digit"
         )
-    recipe = _recipe(preset, options, [examples, *further_corpora], extras, progress)
+    corpora: Sequence[Sequence[Example]] = [examples, *further_corpora]
+    recipe = recipe_for_corpus(preset, options, corpora, bool(extras.gold_links), progress.note)
     is_named = "decoders" in options and "all" not in recipe.decoders
     systems = choose_systems(recipe.decoders, pair, trees, None if is_named else progress.note)
     plan_model(systems, recipe.effort, recipe.strategies)  # refuses now what tuning would refuse
 
-    cleaner, dev_cleaner = Cleaner("corpus"), Cleaner("dev set", MIN_DEV_PAIRS)
-    corpora = cleaner.corpora([examples, *further_corpora])
+    pair_filter, dev_filter = PairFilter(), PairFilter("dev set", MIN_DEV_PAIRS)
+    corpora = pair_filter.corpora(corpora)
     if dev is None:
         corpora, dev = hold_out(corpora, recipe.held_out, seed)
-    [dev] = dev_cleaner.corpora([dev])
-    progress.note(f"tuning on {dev_cleaner.summary()}")
+    [dev] = dev_filter.corpora([dev])
+    progress.note(f"tuning on {dev_filter.summary()}")
     inputs = TrainingInputs(corpora, dev, trees, extras)
 
     fingerprint = inputs.fingerprint(pair, recipe, systems, seed)
-    with Checkpoints.open(out / name, pair, fingerprint, progress) as work:
-        pipeline = TrainingPipeline(work.draft, inputs, recipe, systems, seed, cleaner, progress)
-        work.run(pipeline.stages(partial(_learn_speech, pipeline)))
-        work.run({"Tuning": partial(_tune, pipeline)})
-        work.run({"Tuning the cleaning of speech": partial(_tune_speech, pipeline)})
-        if recipe.fold_dev:
-            work.run(_folding_stages(pipeline))
+    with Checkpoints.open(out / name, pair, fingerprint, progress) as checkpoints:
+        draft = checkpoints.draft
+        context = TrainingContext(draft, inputs, recipe, systems, seed, pair_filter, progress)
+        checkpoints.run(TrainingPipeline(context).stages())
         built_in = cedict.RESOURCE if recipe.dictionary and pair in cedict.PAIRS else {}
-        resources = {**work.draft.origin.resources, **built_in, **inputs.extras.licences}
-        work.draft.origin = Origin(msgspec.to_builtins(recipe) | {"seed": seed}, resources)
-        work.draft.discard(SCRATCH)
-        return work.draft.publish()
+        resources = {**draft.origin.resources, **built_in, **extras.licences}
+        draft.origin = Origin(msgspec.to_builtins(recipe) | {"seed": seed}, resources)
+        draft.discard(SCRATCH)
+        return draft.publish()
 
 
-def _recipe(
-    preset: str,
-    options: Mapping[str, Any],
-    corpora: Sequence[Sequence[Example]],
-    extras: Extras,
-    progress: Progress,
-) -> Recipe:
-    """The user's options outrank what the input suggests."""
-    size = sum(
-        len(text) for source, references in chain(*corpora) for text in (source, *references)
-    )
-    if preset == "default" and size > LARGE_CORPUS_CHARACTERS:
-        progress.note(
-            "the corpus is large: unless told otherwise, one alignment and shorter phrases"
-        )
-        options = {**LARGE_CORPUS_OPTIONS, **options}
-    decoders = recipe_for(preset, options).decoders
-    is_alone = len(decoders) == 1 and "all" not in decoders and "strategies" not in options
-    if preset == "default" and is_alone:
-        progress.note("one decoder: unless told otherwise, quick tuning and no rescoring models")
-        options = {**LONE_DECODER_OPTIONS, **options}
-    recipe = recipe_for(preset, options)
-    if extras.gold_links and "discriminative" not in recipe.aligners:
-        return msgspec.structs.replace(recipe, aligners=(*recipe.aligners, "discriminative"))
-    return recipe
+class TrainingPipeline:
+    """The stages of training, in order. They pass their results on through the draft."""
+
+    def __init__(self, context: TrainingContext) -> None:
+        self._context = context
+
+    def stages(self) -> Iterator[TrainingStage]:
+        yield from self.corpus_stages()
+        yield self._stage("tune", "Tuning", _tune)
+        yield self._stage("tune-speech", "Tuning the cleaning of speech", _tune_speech)
+        if self._context.recipe.fold_dev:
+            record = partial(record_trained_dev, self._context.draft, self._context.inputs.dev)
+            yield TrainingStage("record-dev", "Folding dev in", record)
+            # Speech is not trained again, since that would undo its tuning.
+            for stage in TrainingPipeline(self._context.with_dev_in_corpus()).corpus_stages():
+                yield TrainingStage(f"{stage.id}+dev", f"{stage.label}, with dev", stage.run)
+
+    def corpus_stages(self) -> Iterator[TrainingStage]:
+        """The stages before tuning, which learn from the corpus."""
+        yield self._stage("tokenise", "Tokenising", tokenise)
+        yield self._stage("language-models", "Estimating language models", train_language_models)
+        yield self._stage("align", "Aligning words", align_words)
+        if self._context.recipe.rescorer_models:
+            yield self._stage("rescorer", "Training the rescorer's models", train_rescorer_models)
+        phrases = self._stage("phrases", "Extracting phrases", train_phrase_table)
+        speech = self._stage("speech", "Training the models for speech", _train_speech)
+        yield replace(phrases, alongside=(speech,))  # extraction leaves cores idle
+        views = {""}
+        for name in self._context.systems:
+            if (view := view_of(name)) not in views:
+                views.add(view)
+                yield self._stage(f"view:{view}", f"Aligning the view {view}", train_view, name)
+            yield self._stage(f"system:{name}", f"Training {name}", train_system, name)
+
+    def _stage(self, id: str, label: str, run: Callable[..., None], *names: str) -> TrainingStage:
+        return TrainingStage(id, label, partial(run, self._context, *names))
 
 
-def _tune(pipeline: TrainingPipeline) -> None:
-    dev, recipe, report = pipeline.inputs.dev, pipeline.recipe, pipeline.progress.detail
+def _train_speech(context: TrainingContext) -> None:
+    texts = [example.source for example in chain(*context.inputs.corpora)]
+    train_speech(context.draft, texts, context.recipe.effort)
+
+
+def _tune(context: TrainingContext) -> None:
     tune_model(
-        pipeline.draft,
-        pipeline.systems,
-        dev,
-        recipe.effort,
-        pipeline.seed,
-        report,
-        shortest=recipe.reference_length == "shortest",
-        optimizer=recipe.optimizer,
-        strategies=recipe.strategies,
+        context.draft,
+        context.systems,
+        context.inputs.dev,
+        context.recipe.effort,
+        context.seed,
+        context.progress.detail,
+        shortest=context.recipe.reference_length == "shortest",
+        optimizer=context.recipe.optimizer,
+        strategies=context.recipe.strategies,
     )
 
 
-def _learn_speech(pipeline: TrainingPipeline) -> None:
-    texts = [example.source for example in chain(*pipeline.inputs.corpora)]
-    train_speech(pipeline.draft, texts, pipeline.recipe.effort)
-
-
-def _tune_speech(pipeline: TrainingPipeline) -> None:
-    draft, inputs = pipeline.draft, pipeline.inputs
-    tune_speech(
-        draft, inputs.dev, inputs.extras.speech_dev, pipeline.seed, pipeline.progress.detail
-    )
-
-
-def _folding_stages(pipeline: TrainingPipeline) -> Stages:
-    """The course again, with dev as part of the first corpus."""
-    dev, (first, *others) = pipeline.inputs.dev, pipeline.inputs.corpora
-    inputs = replace(pipeline.inputs, corpora=[[*first, *dev], *others])
-    again = replace(pipeline, inputs=inputs, cleaner=Cleaner("corpus"))
-    return {"Folding dev in": partial(record_folding, pipeline.draft, dev)} | {
-        f"{name}, with dev": stage for name, stage in again.stages().items()
-    }
+def _tune_speech(context: TrainingContext) -> None:
+    inputs, report = context.inputs, context.progress.detail
+    tune_speech(context.draft, inputs.dev, inputs.extras.speech_dev, context.seed, report)

@@ -1,4 +1,4 @@
-"""Telling the user how far training is."""
+"""Reports the progress of training."""
 
 import time
 from collections.abc import Iterator
@@ -10,17 +10,17 @@ from rich.text import Text
 
 
 class Progress:
-    """Hears how training goes. This one stays silent."""
+    """Receives progress reports. This base class discards them."""
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
         yield
 
     def detail(self, text: str) -> None:
-        """What the current stage is doing just now."""
+        """Reports what the current stage is doing."""
 
     def note(self, text: str) -> None:
-        """A result worth keeping on the screen."""
+        """Reports a result that should stay on the screen."""
 
 
 class ConsoleProgress(Progress):

@@ -1,7 +1,8 @@
 """A recipe says which methods training uses. A preset is a recipe with a name."""
 
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
@@ -9,6 +10,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from motet.corpus import Example
 from motet_models.align.methods import AlignerName
 from motet_models.align.symmetrise import DEFAULT_HEURISTIC, Heuristic
 from motet_models.optimize.optimizers import Optimizer
@@ -21,7 +23,7 @@ SegmentationName = Literal["given", "segmenter", "characters"]
 
 class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     effort: Literal["quick", "default", "full"]
-    """How much goes into rescoring, combination and tuning."""
+    """The size of the tuning budget, and how many combinations are tuned."""
     decoders: tuple[str, ...]
     held_out: Annotated[int, Meta(ge=2)]
     """The most pairs to tune on, when the user gives none."""
@@ -33,9 +35,9 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     """Phrases come from every aligner under every heuristic."""
     two_step: bool = False
     segmentations: tuple[SegmentationName, ...] = ()
-    """In which Chinese or Japanese is aligned, besides the model's own."""
+    """The segmentations in which Chinese or Japanese is aligned, besides the model's own."""
     stems: Annotated[int, Meta(ge=0)] = 0
-    """Words are also aligned by this many first letters."""
+    """If not 0, words are also aligned by their stems: this many first letters."""
     split_hyphens: bool = False
     names: bool = False
     """Whether Chinese names that the corpus spells in Pinyin are added as dictionary entries."""
@@ -131,8 +133,8 @@ PRESETS = {
     ),
 }
 
-LONE_DECODER_OPTIONS = {"effort": "quick", "rescorer-models": False}
-"""With nothing to combine, these would triple the time for a few tenths of BLEU."""
+SINGLE_DECODER_OPTIONS = {"effort": "quick", "rescorer-models": False}
+"""What `default` gives up for one decoder: it would triple the time for a few tenths of BLEU."""
 LARGE_CORPUS_CHARACTERS = 20_000_000
 LARGE_CORPUS_OPTIONS = {
     "segmentations": (),
@@ -164,6 +166,29 @@ def recipe_for(preset: str, options: Mapping[str, Any]) -> Recipe:
                 + (remedy and f". Choose from {remedy}")
             ) from None
     return msgspec.convert(fields, Recipe)
+
+
+def recipe_for_corpus(
+    preset: str,
+    options: Mapping[str, Any],
+    corpora: Sequence[Sequence[Example]],
+    has_gold_links: bool,
+    note: Callable[[str], None],
+) -> Recipe:
+    """The recipe, with the defaults that suit the input. The user's options take precedence."""
+    size = sum(len(each.source) + sum(map(len, each.references)) for each in chain(*corpora))
+    if preset == "default" and size > LARGE_CORPUS_CHARACTERS:
+        note("the corpus is large: unless told otherwise, one alignment and shorter phrases")
+        options = {**LARGE_CORPUS_OPTIONS, **options}
+    decoders = recipe_for(preset, options).decoders
+    is_alone = len(decoders) == 1 and "all" not in decoders and "strategies" not in options
+    if preset == "default" and is_alone:
+        note("one decoder: unless told otherwise, quick tuning and no rescoring models")
+        options = {**SINGLE_DECODER_OPTIONS, **options}
+    recipe = recipe_for(preset, options)
+    if has_gold_links and "discriminative" not in recipe.aligners:
+        return replace(recipe, aligners=(*recipe.aligners, "discriminative"))
+    return recipe
 
 
 def _choices(kind: object) -> Iterator[str]:

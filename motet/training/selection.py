@@ -13,19 +13,19 @@ MAX_LENGTH_RATIO = 9
 MIN_DEV_PAIRS = 2
 """Tuning fits weights on one half of dev, and chooses strategies on the other."""
 _MAX_CHARACTERS = 30 * MAX_TOKENS  # not worth tokenising
-_HELD_OUT_SHARE = 10
+_HELD_OUT_ONE_IN = 10
 
 _EMPTY = "with an empty side"
 _TOO_LONG = f"longer than {MAX_TOKENS} tokens"
-_LOPSIDED = f"with one side over {MAX_LENGTH_RATIO} times as long as the other"
+_BAD_RATIO = f"with one side over {MAX_LENGTH_RATIO} times as long as the other"
 
 Tokens = Sequence[str]
 
 
-class Cleaner:
+class PairFilter:
     """Drops pairs that cannot be aligned, and counts them by reason."""
 
-    def __init__(self, name: str, minimum: int = 1) -> None:
+    def __init__(self, name: str = "corpus", minimum: int = 1) -> None:
         self._name = name
         self._minimum = minimum
         self._dropped: Counter[str] = Counter()
@@ -37,7 +37,7 @@ class Cleaner:
         return kept
 
     def tokenised(self, sources: Iterable[Tokens], targets: Iterable[Tokens]) -> list[int]:
-        """The numbers of the pairs that stay."""
+        """The indices of the tokenised pairs that are kept."""
         kept = []
         for number, (source, target) in enumerate(zip(sources, targets, strict=True)):
             shorter, longer = sorted((len(source), len(target)))
@@ -46,7 +46,7 @@ class Cleaner:
             elif longer > MAX_TOKENS:
                 self._dropped[_TOO_LONG] += 1
             elif longer > MAX_LENGTH_RATIO * shorter:
-                self._dropped[_LOPSIDED] += 1
+                self._dropped[_BAD_RATIO] += 1
             else:
                 kept.append(number)
         self._require(len(kept))
@@ -80,24 +80,24 @@ def hold_out(
 ) -> tuple[list[list[Example]], list[Example]]:
     """Splits into training corpora and tuning examples, which share no source sentence.
 
-    The rarest sources go first, so that stock turns such as "Thank you" stay in training.
+    The rarest sources go first, so that stock phrases such as "Thank you" stay in training.
     """
     groups = defaultdict(list)
     for example in chain.from_iterable(corpora):
-        groups[wording(example.source)].append(example)
+        groups[duplicate_key(example.source)].append(example)
     if len(groups) <= MIN_DEV_PAIRS:
         raise InputError(
             "the corpus has too few distinct sentences to hold some out for tuning: "
             "give more pairs, or a --dev file"
         )
     shuffled = random.Random(seed).sample(list(groups), len(groups))
-    count = max(MIN_DEV_PAIRS, min(limit, len(groups) // _HELD_OUT_SHARE))
+    count = max(MIN_DEV_PAIRS, min(limit, len(groups) // _HELD_OUT_ONE_IN))
     chosen = sorted(shuffled, key=lambda key: len(groups[key]))[:count]
     held = {example.source for key in chosen for example in groups[key]}
     training = [[each for each in corpus if each.source not in held] for corpus in corpora]
     return training, [groups[key][0] for key in chosen]
 
 
-def wording(sentence: str) -> str:
-    """The same for sentences that differ only in case, spacing or punctuation."""
+def duplicate_key(sentence: str) -> str:
+    """A key that is equal for sentences that differ only in case, spacing or punctuation."""
     return "".join(filter(str.isalnum, sentence.casefold()))

@@ -1,4 +1,4 @@
-"""Fits the confidence that `explain` gives, on the dev set."""
+"""Fits the weights of `explain`'s confidence to the dev set."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -10,6 +10,7 @@ from scipy.special import expit
 
 from motet.corpus import Example
 from motet.translator import Translator
+from motet.tuning.strategy_runner import StrategyRunner
 from motet_gateway.translation.confidence import baseline_decoding, overlap, signals
 from motet_gateway.translation.strategies import (
     DEFAULT_STRATEGY,
@@ -21,17 +22,14 @@ from motet_models.arrays.types import Doubles
 from motet_models.bundle import Draft
 from motet_shared.documents import FinishOptions, Translated
 from motet_shared.languages import parse_pair
-from motet_shared.nbest import NBest
-from motet_shared.sentence import Sentence
-from motet_shared.stages import FINISH
-from motet_shared.strategy import Strategy
+from motet_shared.stages import DECODE, FINISH, PARSE, NoOptions
 from motet_shared.text import target_tokens
 
-_EXAMPLES = 800
-"""Plenty for some twenty weights."""
+_MAX_EXAMPLES = 800
+"""Enough to fit some twenty weights."""
 _RIDGE = 0.3
 _PRIOR = {"unknown-share": -4.0}
-"""What holds unless dev says otherwise. A narrow dev set may have no unknown word."""
+"""The weights that the fit is pulled towards. A narrow dev set may have no unknown word."""
 
 
 def calibrate(draft: Draft, dev: Sequence[Example]) -> None:
@@ -41,7 +39,7 @@ def calibrate(draft: Draft, dev: Sequence[Example]) -> None:
 
 
 def reference_overlap(target: str, text: str, references: Sequence[str]) -> float:
-    """What the confidence predicts."""
+    """A text's mean word overlap with its references, which the confidence predicts."""
     words = target_tokens(target, text)
     return sum(overlap(words, target_tokens(target, each)) for each in references) / len(references)
 
@@ -49,7 +47,7 @@ def reference_overlap(target: str, text: str, references: Sequence[str]) -> floa
 def fit_confidence(translator: Translator, pair: str, dev: Sequence[Example]) -> dict[str, float]:
     source, target = parse_pair(pair)
     card = translator.card(source, target)
-    sample = [dev[at] for at in np.random.default_rng(0).permutation(len(dev))[:_EXAMPLES]]
+    sample = [dev[at] for at in np.random.default_rng(0).permutation(len(dev))[:_MAX_EXAMPLES]]
     prepared = zip(sample, translator.prepare(pair, [each.source for each in sample]), strict=True)
     usable = [(example, document) for example, document in prepared if document.sentences]
     if not usable:
@@ -59,8 +57,14 @@ def fit_confidence(translator: Translator, pair: str, dev: Sequence[Example]) ->
     layouts = [layout for document in documents for layout in document.layouts]
 
     best = sized_for(find_strategy(card, DEFAULT_STRATEGY), alternatives=0)
-    answers = _answers(translator, pair, best, sentences)
-    baseline_lists = _answers(translator, pair, Strategy((baseline_decoding(card),)), sentences)
+    baseline = baseline_decoding(card)
+    if any(card.needs_tree(each.system) for each in (*best.decodings, baseline)):
+        sentences = translator.call(PARSE, pair, NoOptions(), sentences)
+    runner = StrategyRunner(
+        card, sentences, lambda stage, *call: (translator.call(stage, pair, *call), None)
+    )
+    answers, _ = runner.run(best)[answer_names(best)[0]]
+    baseline_lists = translator.call(DECODE, pair, baseline, sentences)
     remaining = iter(answers)
     items = [Translated(each, tuple(islice(remaining, len(each.sentences)))) for each in documents]
     finished = translator.call(FINISH, pair, FinishOptions(), items)
@@ -73,13 +77,6 @@ def fit_confidence(translator: Translator, pair: str, dev: Sequence[Example]) ->
             for each, (example, _) in zip(finished, usable, strict=True)
         ],
     )
-
-
-def _answers(
-    translator: Translator, pair: str, strategy: Strategy, sentences: Sequence[Sentence]
-) -> list[NBest]:
-    name = answer_names(strategy)[0]
-    return [lists[name] for lists in translator.lists(pair, strategy, sentences)]
 
 
 def _fit(

@@ -8,28 +8,28 @@ import math
 from collections.abc import Callable
 
 TOLERANCE = 0.05
-_CHANCE = 3.0
-"""Over the root of the number of words, how far from the true ratio a sample's may lie."""
-_MOST_PROBES = 8
+_SAMPLING_ERROR = 3.0
+"""Divided by the root of the word count, how far a length ratio may be off by chance."""
+_MAX_TRIALS = 8
 
 
 def fit_word_weight(
     lengths: Callable[[float], tuple[float, float]], weight: float, step: float
 ) -> None:
-    """Tries other weights if `weight` gives the wrong length. The last one tried is the best.
+    """Searches for a word bonus that gives the right length, and ends by trying the best one.
 
     `lengths` decodes under a weight, and gives the output's length and the references'.
     """
 
     def error_at(weight: float) -> tuple[float, float]:
         found, wanted = (length + 1 for length in lengths(weight))
-        return math.log(found / wanted), max(TOLERANCE, _CHANCE / math.sqrt(wanted))
+        return math.log(found / wanted), max(TOLERANCE, _SAMPLING_ERROR / math.sqrt(wanted))
 
     error, tolerance = error_at(weight)
     if abs(error) <= tolerance:
         return
     errors = {weight: error}
-    for _ in range(_MOST_PROBES):
+    for _ in range(_MAX_TRIALS):
         short = max((each for each in errors if errors[each] < 0), default=None)
         long = min((each for each in errors if errors[each] > 0), default=None)
         if short is None or long is None:

@@ -1,4 +1,4 @@
-"""The order of work: fit on half of dev, choose on the other half, then fit again on all of it."""
+"""Tunes a model: fits on half of dev, chooses `best` on the other half, and refits on all of it."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -7,10 +7,10 @@ import numpy as np
 from motet.corpus import Example
 from motet.tuning.budget import BUDGETS
 from motet.tuning.calibration import calibrate
-from motet.tuning.choice import cheapest_of_best, fewest_decoders
-from motet.tuning.defined import stored_plans
-from motet.tuning.dev import DevSet, split_dev
-from motet.tuning.plans import contenders, fast_plan, plan_model
+from motet.tuning.custom_strategies import stored_plans
+from motet.tuning.dev_set import DevSet, split_dev
+from motet.tuning.plans import candidates_for_best, fast_plan, plan_model
+from motet.tuning.strategy_choice import fastest_unbeaten, prune_decoders
 from motet.tuning.strategy_tuner import StrategyTuner
 from motet.tuning.system_tuner import SystemTuner
 from motet_models.bundle import Draft
@@ -27,7 +27,7 @@ def tune_model(
     draft: Draft,
     systems: Sequence[str],
     dev: Sequence[Example],
-    preset: str,
+    effort: str,
     seed: int,
     progress: Report,
     *,
@@ -35,59 +35,59 @@ def tune_model(
     optimizer: Optimizer = "mert",
     strategies: Sequence[str] = (),
 ) -> None:
-    """Tunes the systems, given cheapest first, then the strategies, and describes the draft.
+    """Tunes the systems, given fastest first, then the strategies, and writes the draft's card.
 
     BLEU's brevity penalty goes by the reference closest in length, or by the `shortest`.
     If `strategies` are named, no other combination is tuned, and `best` is the first of them.
     """
-    budget, random = BUDGETS[preset]._replace(optimizer=optimizer), np.random.default_rng(seed)
-    plans = plan_model(systems, preset, strategies)
+    budget, random = BUDGETS[effort]._replace(optimizer=optimizer), np.random.default_rng(seed)
+    plans = plan_model(systems, effort, strategies)
     draft.describe(system_cards(systems), {})
     split = split_dev(draft, systems, dev, shortest, random)
-    fitting, whole = split
+    tuning_half, full = split
     tunable = [system for system, card in draft.card.systems.items() if card.tunable]
     tuners = {system: SystemTuner(draft, system, budget, *random.spawn(1)) for system in tunable}
     for system, tuner in tuners.items():
-        tuner.probe(fitting)
+        tuner.validate(tuning_half)
         for number in range(1, budget.rounds + 1):
-            lists = tuner.decode(fitting)
-            progress(f"Tuning {system}, round {number}: BLEU {fitting.bleu(lists):.2f}")
-            tuner.learn(fitting, lists, is_last=number == budget.rounds)
+            lists = tuner.decode(tuning_half)
+            progress(f"Tuning {system}, round {number}: BLEU {tuning_half.bleu(lists):.2f}")
+            tuner.optimize(tuning_half, lists, is_last=number == budget.rounds)
 
-    steps = StrategyTuner(draft, whole, fitting, budget, random)
-    best = plans.get("best") or _choose(
-        draft.card, contenders(plans, preset), steps, split, progress
+    strategy_tuner = StrategyTuner(draft, full, tuning_half, budget, random)
+    best = plans.get("best") or _choose_best(
+        draft.card, candidates_for_best(plans, effort), strategy_tuner, split, progress
     )
     plans |= {"fast": fast_plan(draft.card), "best": best}
 
     for system, tuner in tuners.items():
         progress(f"Tuning {system} on all of dev")
-        for number in range(1, budget.more_rounds + 1):
-            lists = tuner.decode(whole) if number > 1 else steps.decoded(tuner.decoding)
-            tuner.learn(whole, lists, is_last=number == budget.more_rounds)
-    steps = StrategyTuner(draft, whole, whole, budget, random)
+        for number in range(1, budget.full_dev_rounds + 1):
+            lists = tuner.decode(full) if number > 1 else strategy_tuner.decoded(tuner.decoding)
+            tuner.optimize(full, lists, is_last=number == budget.full_dev_rounds)
+    strategy_tuner = StrategyTuner(draft, full, full, budget, random)
     tuned = {}
     for name, plan in (plans | stored_plans(draft)).items():
         progress(f"Tuning {name} on all of dev")
-        tuned[name] = steps.tune(plan).strategy
+        tuned[name] = strategy_tuner.tune(plan).strategy if plan.steps else plan
     draft.describe(draft.card.systems, tuned)
     calibrate(draft, dev)
 
 
-def _choose(
+def _choose_best(
     card: ModelCard,
     plans: Mapping[str, Strategy],
-    steps: StrategyTuner,
+    strategy_tuner: StrategyTuner,
     dev: DevSet,
     progress: Report,
 ) -> Strategy:
     statistics = {}
     for name, plan in plans.items():
-        statistics[name] = dev.held_out(steps.tune(plan).answers)
+        statistics[name] = dev.held_out(strategy_tuner.tune(plan).answers)
         progress(f"Trying {name}: held-out BLEU {corpus_bleu(statistics[name]):.2f}")
-    best = cheapest_of_best(statistics)
-    smallest = fewest_decoders(
-        card, plans[best], lambda plan: dev.held_out_expected(steps.tune(plan).answers)
+    best = fastest_unbeaten(statistics)
+    smallest = prune_decoders(
+        card, plans[best], lambda plan: dev.held_out_expected(strategy_tuner.tune(plan).answers)
     )
     members = ", ".join(decoding.system for decoding in smallest.decodings)
     progress(f"best is {best}, with {members}")

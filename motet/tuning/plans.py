@@ -1,7 +1,4 @@
-"""Which strategies a model gets. A step without weights is there to be tuned.
-
-Strategies that repeat a step share it: it is tuned once.
-"""
+"""Plans a model's strategies. A plan is a strategy whose steps may lack weights, to be tuned."""
 
 from collections.abc import Mapping, Sequence
 
@@ -16,15 +13,15 @@ from motet_shared.cards import ModelCard
 from motet_shared.errors import InputError
 from motet_shared.strategy import Decoding, Step, Strategy
 
-_QUICK = ("mbr", "pool")
-"""`mbr` has nothing to tune, so it costs a first start next to nothing."""
-_CONTENDERS = ("pool", "cascade")
+_QUICK_COMBINATIONS = ("mbr", "pool")
+"""`mbr` has nothing to tune, so it adds almost no training time."""
+_CANDIDATES_FOR_BEST = ("pool", "cascade")
 _FAST_POP_LIMIT = 30
-_PASSED_ON = 20
-"""How much of its list a rescoring step hands to the next."""
+_RESCORED_KEEP = 20
+"""How many hypotheses a rescoring step passes on."""
 _RESCORED_NETWORK = "cn-inchmm"
-_OWN_BEST = 10
-"""Of each decoder, beside the network's paths in `cn-rescore`."""
+_CN_RESCORE_NBEST = 10
+"""How many of each decoder's hypotheses `cn-rescore` pools with the network's paths."""
 
 
 def plan_model(systems: Sequence[str], effort: str, named: Sequence[str]) -> dict[str, Strategy]:
@@ -38,7 +35,9 @@ def plan_model(systems: Sequence[str], effort: str, named: Sequence[str]) -> dic
             f"`fast` and `best` need a system that allows fallback, unlike {', '.join(systems)}: "
             "add a decoder such as phrase"
         )
-    plans = plan_strategies([Decoding(name, BUDGETS[effort].longest) for name in members], effort)
+    plans = plan_strategies(
+        [Decoding(name, BUDGETS[effort].strategy_nbest) for name in members], effort
+    )
     if unknown := [name for name in named if name not in plans]:
         raise InputError(f"there is no strategy {unknown[0]!r}: choose from {', '.join(plans)}")
     kept = {
@@ -49,27 +48,31 @@ def plan_model(systems: Sequence[str], effort: str, named: Sequence[str]) -> dic
     return kept | ({"best": plans[named[0]]} if named else {})
 
 
-def plan_strategies(decodings: Sequence[Decoding], preset: str) -> dict[str, Strategy]:
-    """Cheapest first."""
+def plan_strategies(decodings: Sequence[Decoding], effort: str) -> dict[str, Strategy]:
+    """Each system alone and rescored, then the combinations, fastest first."""
     plans = {each.system: Strategy((Decoding(each.system),)) for each in decodings}
     for each in decodings:
         plans[_rescored(each).output] = Strategy((each,), (_rescored(each),))
-    # A system for text without punctuation stands in for the others, and never joins them.
+    # A system for text without punctuation is used instead of the others, never with them.
     members = tuple(each for each in decodings if "unpunctuated" not in view_of(each.system))
     members = members or tuple(decodings)
     combinations = _combinations(members)
-    names = _QUICK if preset == "quick" else combinations
+    names = _QUICK_COMBINATIONS if effort == "quick" else combinations
     return plans | {name: combinations[name] for name in names}
 
 
 def fast_plan(card: ModelCard) -> Strategy:
-    """The cheapest system, with a narrow beam."""
+    """The fastest system that allows fallback, with a narrow beam."""
     return Strategy((Decoding(card.fallbacks[0], pop_limit=_FAST_POP_LIMIT),))
 
 
-def contenders(plans: Mapping[str, Strategy], preset: str) -> dict[str, Strategy]:
-    """Those that may be `best`. Among many that are alike, the winner would be the luckiest."""
-    return {name: plan for name, plan in plans.items() if preset == "full" or name in _CONTENDERS}
+def candidates_for_best(plans: Mapping[str, Strategy], effort: str) -> dict[str, Strategy]:
+    """Few plans compete by default, since among many similar ones the luckiest would win."""
+    return {
+        name: plan
+        for name, plan in plans.items()
+        if effort == "full" or name in _CANDIDATES_FOR_BEST
+    }
 
 
 def _combinations(decodings: tuple[Decoding, ...]) -> dict[str, Strategy]:
@@ -91,7 +94,7 @@ def _combinations(decodings: tuple[Decoding, ...]) -> dict[str, Strategy]:
         "select": Strategy(lists_of(1), (Step("combiner", "select", systems, "select"),)),
         "mbr": Strategy(decodings, (_fixed("mbr", systems, "mbr"),)),
         "cn-rescore": Strategy(
-            lists_of(_OWN_BEST),
+            lists_of(_CN_RESCORE_NBEST),
             (network, *_pooled_and_rescored("pool", (*systems, "network"), "cn-rescore")),
         ),
         "pool": Strategy(decodings, _pooled_and_rescored("pool", systems, "pool")),
@@ -115,7 +118,7 @@ def _pooled_and_rescored(method: str, inputs: tuple[str, ...], output: str) -> t
 
 
 def _rerank(source: str, output: str) -> Step:
-    return Step("rescorer", RERANK, (source,), output, keep=_PASSED_ON)
+    return Step("rescorer", RERANK, (source,), output, keep=_RESCORED_KEEP)
 
 
 def _fixed(method: str, inputs: tuple[str, ...], output: str) -> Step:

@@ -1,11 +1,10 @@
-"""Tunes a decoder: decode, add the lists to those of earlier rounds, optimise, and again."""
+"""Tunes a system: decode, add the lists to those of earlier rounds, optimise, and again."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from motet.translator import Translator
+from motet.translator import call_stage
 from motet.tuning.budget import TuningBudget
 from motet.tuning.length import fit_word_weight
 from motet.tuning.weights import fit_weights
@@ -22,17 +21,12 @@ from motet_shared.strategy import Decoding
 
 L2 = 0.5
 BREVITY = 1.5
-"""With the plain penalty, a decoder's first choices come out about 2% too short."""
-_PENALTIES = ("distortion", *REORDERING_FEATURES)
-"""Lists hold few unlikely orders, so they cannot show what a reward for those would do."""
-_PROBED_EXAMPLES = 300
-_ASTRAY = 0.94
-"""Weights that keep less of the best BLEU so far have fallen for hypotheses that no list showed."""
-
-
-class _Probed(NamedTuple):
-    bleu: float
-    weights: dict[str, float]
+"""The brevity penalty's weight. At 1, a decoder's first choices come out about 2% too short."""
+_FLOORS = dict.fromkeys(("distortion", *REORDERING_FEATURES), 0.0)
+"""A negative weight would reward unlikely orders, of which lists hold too few to show the harm."""
+_VALIDATION_EXAMPLES = 300
+_MIN_BLEU_RATIO = 0.94
+"""Weights that keep less of the best BLEU so far are overfitted to the lists, and are dropped."""
 
 
 class SystemTuner:
@@ -40,64 +34,57 @@ class SystemTuner:
         self, draft: Draft, system: str, budget: TuningBudget, random: np.random.Generator
     ) -> None:
         self.decoding = Decoding(system, budget.nbest)
-        self._draft, self._system = draft, system_class(system)
-        self._search = budget.search(L2, BREVITY)
-        self._random = random
+        self._draft, self._name, self._system = draft, system, system_class(system)
+        self._config, self._random = budget.optimizer_config(L2, BREVITY), random
         self._sample: Sample | None = None
         self._context: list[NBest] = []
-        self._probes: list[_Probed] = []
+        self._history: list[tuple[float, Weights]] = []
+        """The BLEU and the weights of each validation."""
 
-    def decode(self, judge: DevSetScorer) -> list[NBest]:
-        """The judge's sentences, under the weights so far."""
-        return self._decode(self.decoding, judge)
+    def decode(self, dev: DevSetScorer) -> list[NBest]:
+        return call_stage(self._draft, DECODE, self.decoding, dev.sentences)
 
-    def probe(self, judge: DevSetScorer) -> None:
-        """Tries the weights on the first few examples, and mends the word bonus if need be."""
-        few, system = judge.head(_PROBED_EXAMPLES), self.decoding.system
+    def validate(self, dev: DevSetScorer) -> None:
+        """Scores the weights on the first examples, and corrects the word bonus if there is one."""
+        few, weights = dev.head(_VALIDATION_EXAMPLES), self._weights
 
-        def measure() -> tuple[float, float]:
-            statistics = few.first_statistics(self._decode(Decoding(system), few))
-            self._probes.append(_Probed(corpus_bleu(statistics), self._weights))
+        def lengths(**changes: float) -> tuple[float, float]:
+            self._set_weights(changes)
+            lists = call_stage(self._draft, DECODE, Decoding(self._name), few.sentences)
+            statistics = few.first_statistics(lists)
+            self._history.append((corpus_bleu(statistics), self._weights))
             return statistics[:, LENGTH].sum(), statistics[:, REFERENCE_LENGTH].sum()
 
-        def lengths(bonus: float) -> tuple[float, float]:
-            if bonus != self._weights["words"]:
-                self._set_weights({"words": bonus})
-            return measure()
-
-        if self._weights.keys() >= {"words", LM_FEATURE}:
-            fit_word_weight(lengths, self._weights["words"], abs(self._weights[LM_FEATURE]) / 2)
+        if weights.keys() >= {"words", LM_FEATURE}:
+            step = abs(weights[LM_FEATURE]) / 2
+            fit_word_weight(lambda bonus: lengths(words=bonus), weights["words"], step)
         else:
-            measure()
+            lengths()
 
-    def learn(self, judge: DevSetScorer, lists: Sequence[NBest], is_last: bool) -> None:
-        """Gives the draft better weights. A later judge may add sentences after the earlier's."""
+    def optimize(self, dev: DevSetScorer, lists: Sequence[NBest], is_last: bool) -> None:
+        """One round: fits to these lists and all earlier ones. `dev` may grow between rounds."""
         self._context += lists[len(self._context) :]
-        fresh = Sample.of(lists, judge.statistics(lists, self._context))
+        fresh = Sample.of(lists, dev.statistics(lists, self._context))
         self._sample = self._sample.merged(fresh) if self._sample else fresh
-        search = self._search if is_last else self._search._replace(restarts=0)
-        found = fit_weights(self._sample, lists[0].names, self._sound(), search, self._random)
-        found |= {name: max(found[name], 0.0) for name in _PENALTIES if name in found}
-        self._set_weights(found)
-        self.probe(judge)
-        if is_last and (sound := self._sound()) != self._weights:
-            self._set_weights(sound)
-            self.probe(judge)
+        config = self._config if is_last else self._config._replace(restarts=0)
+        names, start = lists[0].names, self._trusted_weights()
+        self._set_weights(fit_weights(self._sample, names, start, config, self._random, _FLOORS))
+        self.validate(dev)
+        if is_last and (trusted := self._trusted_weights()) != self._weights:
+            self._set_weights(trusted)
+            self.validate(dev)
 
     @property
     def _weights(self) -> dict[str, float]:
-        return self._system.weights(self._draft, self.decoding.system)
+        return self._system.weights(self._draft, self._name)
 
-    def _set_weights(self, weights: Weights) -> None:
-        self._system.set_weights(self._draft, self.decoding.system, weights)
+    def _set_weights(self, changes: Weights) -> None:
+        if not changes.items() <= self._weights.items():  # a decoder would rank its rules again
+            self._system.set_weights(self._draft, self._name, changes)
 
-    def _sound(self) -> Weights:
-        """The current weights or, if those went astray, the best so far."""
-        best = max(self._probes, key=lambda each: each.bleu, default=None)
-        if best and self._probes[-1].bleu < _ASTRAY * best.bleu:
-            return dict.fromkeys(self._weights, 0.0) | best.weights
+    def _trusted_weights(self) -> Weights:
+        """The current weights or, if they lost too much BLEU, the best so far."""
+        bleu, best = max(self._history, key=lambda each: each[0], default=(0.0, {}))
+        if self._history and self._history[-1][0] < _MIN_BLEU_RATIO * bleu:
+            return {**dict.fromkeys(self._weights, 0.0), **best}
         return self._weights
-
-    def _decode(self, decoding: Decoding, judge: DevSetScorer) -> list[NBest]:
-        with Translator(self._draft) as translator:
-            return translator.call(DECODE, self._draft.card.pair, decoding, judge.sentences)

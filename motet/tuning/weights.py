@@ -11,35 +11,36 @@ from motet_models.rescore.omissions import CONTENT_KEPT
 from motet_shared.nbest import NBest, Weights, weight_vector
 
 CONSTRAINTS = {"unknown": 1.0}
-"""Features so large that they rule a hypothesis out. They are obeyed, not weighed."""
-FLOORS = {CONTENT_KEPT: 0.5}
-"""BLEU hardly minds a missing noun, and a reader does."""
+"""Fixed weights, of features so large that they rule a hypothesis out."""
+STEP_FLOORS = {CONTENT_KEPT: 0.5}
+"""The least weights of a step's features. BLEU penalises a missing noun less than a reader does."""
 
 
 def fit_weights(
     sample: Sample,
     names: Sequence[str],
     start: Weights,
-    search: OptimizerConfig,
+    config: OptimizerConfig,
     random: np.random.Generator,
+    floors: Weights = STEP_FLOORS,
 ) -> dict[str, float]:
     fixed = {name: weight for name, weight in CONSTRAINTS.items() if name in names}
     for name in fixed:
         sample = sample.best_in(names.index(name))
-    found = optimize(sample, weight_vector(start, names), search, random)
+    found = optimize(sample, weight_vector(start, names), config, random)
     weights = dict(zip(names, found.tolist(), strict=True)) | fixed
-    return {name: max(weight, FLOORS.get(name, weight)) for name, weight in weights.items()}
+    return {name: max(weight, floors.get(name, weight)) for name, weight in weights.items()}
 
 
 def fit_in_rounds(
     propose: Callable[[Weights], list[NBest]],
     statistics: Callable[[list[NBest]], Floats],
     start: Weights,
-    search: OptimizerConfig,
+    config: OptimizerConfig,
     rounds: int,
     random: np.random.Generator,
 ) -> dict[str, float]:
-    """For lists that depend on the weights: each round adds its own to the sample, and fits again.
+    """Fits weights that the lists depend on: each round adds new lists to the sample, and refits.
 
     Only the last round takes restarts.
     """
@@ -48,6 +49,6 @@ def fit_in_rounds(
         lists = propose(weights)
         fresh = Sample.of(lists, statistics(lists))
         sample = sample.merged(fresh) if sample else fresh
-        budget = search._replace(restarts=0) if left else search
-        weights = fit_weights(sample, lists[0].names, weights, budget, random)
+        this_round = config._replace(restarts=0) if left else config
+        weights = fit_weights(sample, lists[0].names, weights, this_round, random)
     return weights

@@ -3,7 +3,6 @@ import asyncio
 import pytest
 
 from motet import InputError, Recognized, Translator, Utterance
-from motet_shared.nbest import NBest
 
 
 @pytest.fixture(scope="module")
@@ -22,15 +21,6 @@ def test_it_works_inside_a_running_loop(translator):
         return translator.translate("谢谢。", "zh", "en")
 
     assert asyncio.run(as_in_a_notebook()) == "Thank you."
-
-
-def test_known_lists_are_not_made_again(translator):
-    strategy = translator.card("zh", "en").strategies["pool"]
-    [document] = translator.prepare("zh-en", ["谢谢。"])
-    known = {"phrase": NBest.of([["given"]])}
-    [lists] = translator.lists("zh-en", strategy, document.sentences, [known])
-    assert lists["phrase"] is known["phrase"]
-    assert {"btg-bound", strategy.steps[-1].output} <= lists.keys()
 
 
 def test_a_lone_surrogate_is_refused(translator):

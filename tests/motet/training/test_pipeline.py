@@ -1,18 +1,20 @@
 import signal
 import subprocess
 import sys
+import threading
 
 import pytest
 
 from motet import Translator
 from motet.corpus import Example
-from motet.training import Extras, train
-from motet.training.bitext import vocabularies
-from motet.training.folding import refuse_folded
-from motet.training.inputs import stated_licences
+from motet.training import AuxiliaryData, train
+from motet.training.checkpoints import Checkpoints, TrainingStage
+from motet.training.dev_overlap import refuse_trained_dev
+from motet.training.inputs import parse_licences
 from motet.training.progress import Progress
 from motet_models.arrays import parallel
 from motet_models.bundle import Bundle
+from motet_models.search.spec import vocabularies
 from motet_models.search.storage import system_settings
 from motet_shared.errors import InputError
 from tests.commands import MOTET, run_motet
@@ -60,17 +62,20 @@ def test_the_seed_fixes_the_model_on_any_number_of_cores(tmp_path, monkeypatch):
     assert version(seed=1, cores=1) == version(seed=1, cores=3) != version(seed=2, cores=3)
 
 
-@pytest.mark.parametrize(("count", "dev"), [(50, None), (15, None), (15, examples(2))])
-def test_a_tiny_corpus_gives_a_working_model(tmp_path, count, dev):
+@pytest.mark.parametrize(
+    ("count", "dev", "exact"), [(50, None, 28), (15, None, 11), (15, examples(2), 12)]
+)
+def test_a_tiny_corpus_gives_a_working_model(tmp_path, count, dev, exact):
     model = train_phrase(tmp_path, examples(count), dev=dev, options=BOTH)
     with Translator(model) as translator:
         translations = translator.translate([each.source for each in examples(count)], "zh", "en")
     assert all(translations)
-    assert any(text.isascii() for text in translations)
+    references = [each.references[0] for each in examples(count)]
+    assert sum(map(str.__eq__, translations, references)) >= exact
 
 
 def test_fifty_pairs_train_the_default_recipe_and_the_manifest_lists_resources(tmp_path):
-    extras = Extras(["I like tea."] * 3, licences=stated_licences(["a/x.txt"], ["x.txt=CC0"]))
+    extras = AuxiliaryData(["I like tea."] * 3, licences=parse_licences(["a/x.txt"], ["x.txt=CC0"]))
     options = {"decoders": "phrase", "operation-model": True, "strategies": "select"}
     model = train(examples(50), "zh-en", tmp_path, options=options, extras=extras)
     assert model.origin.resources.keys() == {"CC-CEDICT", "x.txt"}
@@ -140,6 +145,22 @@ def test_an_interrupted_run_leaves_the_published_model_alone_and_resumes(tmp_pat
     assert {path.name for path in tmp_path.iterdir()} == {"whole", "zh-en"}
 
 
+def test_a_checkpoint_names_stages_by_id_and_covers_those_side_by_side(tmp_path):
+    def run(label, last):
+        speech = TrainingStage("speech", f"{label} speech", lambda: both_running.wait(10))
+        phrases = TrainingStage("phrases", label, lambda: both_running.wait(10), (speech,))
+        with Checkpoints.open(tmp_path / "legal", "zh-en", "same", progress := Stopping()) as work:
+            work.run([phrases, TrainingStage("last", "Last", last)])
+        return progress.stages
+
+    both_running = threading.Barrier(2)
+    assert run("Old", lambda: None) == ["Old", "Old speech", "Last"]
+    with pytest.raises(ZeroDivisionError):
+        run("Old", lambda: 1 / 0)
+    assert (tmp_path / ".legal.training").exists()
+    assert run("New", lambda: None) == ["Last"]
+
+
 def test_other_input_starts_afresh(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         train_phrase(tmp_path, examples(80), progress=Stopping("round 3:"))
@@ -177,7 +198,7 @@ def test_folding_learns_dev_keeps_the_weights_and_forbids_tuning_on_it(tmp_path)
         assert after.words[: len(before)] == before.words
     with Translator(folded) as translator:
         assert translator.translate(["我喜欢西瓜。"], "zh", "en") == ["I like watermelon."]
-    refuse_folded(plain, dev)
-    refuse_folded(folded, [Example("再见，朋友。", ("Goodbye, friend.",))])
+    refuse_trained_dev(plain, dev)
+    refuse_trained_dev(folded, [Example("再见，朋友。", ("Goodbye, friend.",))])
     with pytest.raises(InputError, match=r"13 of the 13 sentences .* were folded"):
-        refuse_folded(folded, dev)
+        refuse_trained_dev(folded, dev)

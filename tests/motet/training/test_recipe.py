@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from motet.training.choice import choose_systems
 from motet.training.recipe import PRESETS, read_options, recipe_for
+from motet.training.system_choice import choose_systems
 from motet.tuning.plans import plan_model
 from motet_shared.errors import InputError
 

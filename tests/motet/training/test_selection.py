@@ -1,7 +1,7 @@
 import pytest
 
 from motet.corpus import Example
-from motet.training.selection import Cleaner, hold_out
+from motet.training.selection import PairFilter, hold_out
 from motet_shared.errors import InputError
 
 
@@ -10,12 +10,12 @@ def examples(*sources):
 
 
 def test_the_summary_counts_dropped_pairs_by_reason():
-    cleaner = Cleaner("corpus")
-    kept = cleaner.corpora([examples("a", " ", "x" * 5000), [Example("b", ("", "B"))]])
+    pair_filter = PairFilter("corpus")
+    kept = pair_filter.corpora([examples("a", " ", "x" * 5000), [Example("b", ("", "B"))]])
     assert kept == [[Example("a", ("translation 0",))], [Example("b", ("B",))]]
     sources = [["a"], [], ["a"] * 101, ["a"] * 10, ["a"] * 9]
-    assert cleaner.tokenised(sources, [["b"]] * 5) == [0, 4]
-    assert cleaner.summary() == (
+    assert pair_filter.tokenised(sources, [["b"]] * 5) == [0, 4]
+    assert pair_filter.summary() == (
         "2 pairs (dropped 2 with an empty side, 2 longer than 100 tokens, "
         "1 with one side over 9 times as long as the other)"
     )
@@ -23,7 +23,7 @@ def test_the_summary_counts_dropped_pairs_by_reason():
 
 def test_a_corpus_with_nothing_left_is_refused_with_the_reason():
     with pytest.raises(InputError, match=r"0 pairs .*2 with an empty side"):
-        Cleaner("corpus").corpora([examples("", "\t")])
+        PairFilter("corpus").corpora([examples("", "\t")])
 
 
 def test_no_held_out_source_stays_in_training():

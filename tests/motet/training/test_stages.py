@@ -4,17 +4,16 @@ import pytest
 import rjieba
 
 from motet.corpus import Example
-from motet.training import Extras
-from motet.training.bitext import vocabularies
-from motet.training.gold import GoldPair
+from motet.training import AuxiliaryData
+from motet.training.context import TrainingContext
+from motet.training.gold_links import GoldPair
 from motet.training.inputs import TrainingInputs
-from motet.training.progress import Progress
+from motet.training.pipeline import TrainingPipeline
 from motet.training.recipe import recipe_for
-from motet.training.selection import Cleaner
-from motet.training.stages import TrainingPipeline
 from motet_models.bundle import Draft
 from motet_models.parts import PHRASES
 from motet_models.rules.table import FIRST_EXTRACTED_RULE, Grammar, source_sides
+from motet_models.search.spec import vocabularies
 from motet_models.search.storage import scope_of
 from motet_shared.errors import InputError
 from tests.corpus import dialogue_pairs
@@ -29,13 +28,11 @@ def learn(tmp_path_factory):
 
     def phrases(options, corpora=(CORPUS,), pair="zh-en", **extras):
         recipe = recipe_for("quick", {"decoders": "phrase", "dictionary": False} | options)
-        inputs = TrainingInputs(corpora, [], {}, Extras(**extras))
+        inputs = TrainingInputs(corpora, [], {}, AuxiliaryData(**extras))
         with Draft.begin(tmp_path_factory.mktemp("models"), pair) as draft:
-            pipeline = TrainingPipeline(
-                draft, inputs, recipe, recipe.decoders, 0, Cleaner(""), Progress()
-            )
-            for stage in pipeline.stages().values():
-                stage()
+            context = TrainingContext(draft, inputs, recipe, recipe.decoders)
+            for stage in TrainingPipeline(context).corpus_stages():
+                stage.run()
             return table_of(scope_of(draft, recipe.decoders[0]))
 
     return phrases

@@ -8,7 +8,7 @@ import pytest
 from motet import Translator
 from motet.corpus import Example
 from motet.training import train
-from motet.training.choice import choose_systems
+from motet.training.system_choice import choose_systems
 from motet.tuning import retune
 from motet_models.systems.text import ScoredText, TextSystem
 from motet_shared.cards import SystemCard

@@ -77,7 +77,7 @@ def test_named_strategies_replace_the_choice(draft):
     assert "pool" not in draft.card.strategies
 
 
-def test_a_round_that_goes_astray_is_not_kept(draft, monkeypatch):
+def test_a_round_that_loses_bleu_is_not_kept(draft, monkeypatch):
     good, found = bleu(draft, "phrase"), system_settings(draft, "phrase").weights
     ruinous = found | {"lm": -found["lm"], "phrase-forward": -1.0}
     monkeypatch.setattr("motet.tuning.system_tuner.fit_weights", lambda *_: dict(ruinous))

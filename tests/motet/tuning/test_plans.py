@@ -6,7 +6,7 @@ from sacrebleu import corpus_bleu
 from motet import Translator
 from motet.corpus import Example
 from motet.tuning.budget import BUDGETS
-from motet.tuning.dev import split_dev
+from motet.tuning.dev_set import split_dev
 from motet.tuning.plans import plan_strategies
 from motet.tuning.strategy_tuner import StrategyTuner
 from motet_models.bundle import Draft
@@ -34,19 +34,23 @@ def test_every_combination_tunes_and_translates_with_or_without_a_decoder(models
     shutil.copytree(models / "zh-en", tmp_path / "zh-en")
     dev = [Example(zh, (en,)) for zh, en in dialogue_pairs(40, seed=11)]
     chinese, english = zip(*dialogue_pairs(30, seed=12), strict=True)
-    random, effort = np.random.default_rng(0), BUDGETS["quick"]._replace(longest=20, restarts=0)
+    random, budget = (
+        np.random.default_rng(0),
+        BUDGETS["quick"]._replace(strategy_nbest=20, restarts=0),
+    )
     plans = plan_strategies(DECODINGS, "default")
     with Draft.revise(tmp_path, "zh-en") as draft:
-        _, whole = split_dev(draft, draft.card.systems, dev, False, random)
-        tuner = StrategyTuner(draft, whole, whole, effort, random)
+        _, full = split_dev(draft, draft.card.systems, dev, False, random)
+        tuner = StrategyTuner(draft, full, full, budget, random)
         tuned = {name: tuner.tune(plans[name]).strategy for name in sorted(COMBINATIONS)}
         assert "pair-models/cn-giza" in draft
 
         with Translator(draft) as translator:
             alone = corpus_bleu(translator.translate(chinese, "zh", "en", "phrase"), [english])
+            assert alone.score > 90
             for name, strategy in tuned.items():
                 for plan in (strategy, strategy.without("btg-bound")):
                     texts = [*chinese, f"我喜欢{LINK} ，谢谢。"]
                     *translations, linked = translator.translate(texts, "zh", "en", plan)
-                    assert corpus_bleu(translations, [english]).score > alone.score - 10, name
+                    assert corpus_bleu(translations, [english]).score > alone.score - 1, name
                     assert linked.count(LINK) == 1, name

@@ -32,14 +32,14 @@ class _Table(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     pass
 
 
-class _System(_Table, frozen=True):
+class _SystemTable(_Table, frozen=True):
     name: str
     nbest: _Size = 300
     pop_limit: Annotated[int, Meta(ge=1, le=MAX_POP_LIMIT)] | None = None
     beam_threshold: Annotated[float, Meta(gt=0, le=1000)] | None = None
 
 
-class _Step(_Table, frozen=True):
+class _StepTable(_Table, frozen=True):
     method: str
     inputs: Annotated[tuple[str, ...], Meta(min_length=1)]
     output: str | None = None
@@ -48,9 +48,9 @@ class _Step(_Table, frozen=True):
     weights: dict[str, _Weight] = {}
 
 
-class _Definition(_Table, frozen=True):
-    systems: Annotated[tuple[str | _System, ...], Meta(min_length=1)]
-    steps: tuple[_Step, ...] = ()
+class _StrategyTable(_Table, frozen=True):
+    systems: Annotated[tuple[str | _SystemTable, ...], Meta(min_length=1)]
+    steps: tuple[_StepTable, ...] = ()
 
 
 def read_plans(file: Path, card: ModelCard) -> dict[str, Strategy]:
@@ -64,7 +64,7 @@ def read_plans(file: Path, card: ModelCard) -> dict[str, Strategy]:
     plans = {}
     for name, table in tables.items():
         try:
-            plans[name] = _plan(name, msgspec.convert(table, _Definition), list(card.systems))
+            plans[name] = _plan(name, msgspec.convert(table, _StrategyTable), list(card.systems))
         except (InputError, msgspec.ValidationError) as error:
             raise InputError(f"{file}, strategy {name!r}: {error}") from None
     _check_trained_steps(plans, card.strategies)
@@ -72,7 +72,7 @@ def read_plans(file: Path, card: ModelCard) -> dict[str, Strategy]:
 
 
 def stored_plans(bundle: Bundle) -> dict[str, Strategy]:
-    """Those that operators have added, as they were before tuning."""
+    """The strategies that operators have added, as they were before tuning."""
     return bundle.load(_PLANS, dict[str, Strategy]) if _PLANS in bundle else {}
 
 
@@ -80,10 +80,10 @@ def store_plans(draft: Draft, plans: Mapping[str, Strategy]) -> None:
     draft.save(_PLANS, stored_plans(draft) | dict(plans))
 
 
-def _plan(name: str, definition: _Definition, systems: Sequence[str]) -> Strategy:
+def _plan(name: str, definition: _StrategyTable, systems: Sequence[str]) -> Strategy:
     if name in systems:
         raise InputError("that is the name of a system: choose another")
-    listed = [_System(one) if isinstance(one, str) else one for one in definition.systems]
+    listed = [_SystemTable(one) if isinstance(one, str) else one for one in definition.systems]
     decodings = [Decoding(*msgspec.structs.astuple(system)) for system in listed]
     steps = [_step(step, name) for step in definition.steps]
     outputs = [step.output for step in steps]
@@ -115,7 +115,7 @@ def _plan(name: str, definition: _Definition, systems: Sequence[str]) -> Strateg
     return Strategy(tuple(decodings), tuple(steps))
 
 
-def _step(step: _Step, strategy: str) -> Step:
+def _step(step: _StepTable, strategy: str) -> Step:
     _check_known("method", [step.method], [RERANK, *METHODS])
     reranks = step.method == RERANK
     options = () if reranks else METHODS[step.method].options
@@ -130,7 +130,7 @@ def _step(step: _Step, strategy: str) -> Step:
 
 
 def _check_trained_steps(plans: Mapping[str, Strategy], existing: Mapping[str, Strategy]) -> None:
-    """Such a step stores what it learns under its output's name, which would replace another's."""
+    """Refuses two trainable steps with one output, under whose name each stores its model."""
     trainable = {name for name, method in METHODS.items() if method.train}
     owners: dict[str, str] = {}
     kept = {name: plan for name, plan in existing.items() if name not in plans}

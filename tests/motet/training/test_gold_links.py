@@ -1,6 +1,6 @@
 import pytest
 
-from motet.training.gold import GoldPair, parse_gold_links, retokenised
+from motet.training.gold_links import GoldPair, parse_gold_links, retokenised
 from motet_shared.errors import InputError
 
 

@@ -1,26 +1,16 @@
-"""Which of the systems asked for can be trained, and what each learns from."""
+"""Checks the names of the systems to train, and leaves out those that cannot be trained."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from pathlib import Path
 
-from motet.corpus import read_lines
-from motet.training.bitext import vocabularies
-from motet_models.align.corpus import AlignedCorpus
-from motet_models.bundle import Bundle
 from motet_models.search.storage import view_of
-from motet_models.syntax.conllu import fitted_tree, read_conllu
 from motet_models.syntax.parser import has_parser
-from motet_models.syntax.treebank import GivenTrees, Treebank
 from motet_models.systems.registry import SYSTEMS, system_class
 from motet_models.systems.statistical import StatisticalSystem
 from motet_models.views import VIEWS, view_class
-from motet_services.normalizer.service import Normalizer
-from motet_shared.documents import PrepareOptions
 from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair
 from motet_shared.syntax import how_to_get_parser, parsed_languages
-from motet_shared.text import target_tokens
 
 
 def choose_systems(
@@ -83,36 +73,3 @@ def _check_name(name: str) -> None:
         raise InputError(f"there is no view {view!r}: choose from {', '.join(VIEWS)}")
     if system.card(decoder).needs_tree:
         raise InputError(f"{decoder} reads the source's tree, which a view lacks: drop @{view}")
-
-
-def treebanks(
-    model: Bundle, corpus: AlignedCorpus, files: Mapping[str, Path]
-) -> tuple[Treebank, Treebank]:
-    """Each side's trees: those in its language's file, and a parser's for other sentences."""
-
-    def source_tokens(text: str) -> list[str]:
-        [document] = normalizer.prepare(PrepareOptions(split=False), [text])
-        return [token for sentence in document.sentences for token in sentence.tokens]
-
-    source, target = parse_pair(model.card.pair)
-    source_words, target_words = vocabularies(model)
-    if source in files:
-        normalizer = Normalizer(model)
-    source_trees = _given_trees(files.get(source), source_tokens)
-    target_trees = _given_trees(files.get(target), partial(target_tokens, target))
-    return (
-        Treebank(source, corpus.source, source_words, source_trees),
-        Treebank(target, corpus.target, target_words, target_trees),
-    )
-
-
-def _given_trees(file: Path | None, tokenise: Callable[[str], Sequence[str]]) -> GivenTrees:
-    """The trees of a CoNLL-U file, by the tokens of their sentences."""
-    trees = {}
-    for parsed in read_conllu(read_lines(file), str(file)) if file else ():
-        tokens = tuple(tokenise(parsed.text))
-        if tree := fitted_tree(parsed, tokens):
-            trees[tokens] = tree
-    if file and not trees:
-        raise InputError(f"{file} holds no dependency tree: give CoNLL-U with its HEAD column")
-    return trees

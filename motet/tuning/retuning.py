@@ -1,19 +1,18 @@
 """Tunes a published model again, without retraining, and publishes it as a new version."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-from msgspec.structs import replace
 
 from motet.corpus import Example
-from motet.tuning.budget import BUDGETS, TuningBudget
+from motet.tuning.budget import BUDGETS
 from motet.tuning.calibration import calibrate
-from motet.tuning.defined import read_plans, store_plans
-from motet.tuning.dev import DevSet, split_dev
+from motet.tuning.custom_strategies import read_plans, store_plans
+from motet.tuning.dev_set import split_dev
 from motet.tuning.model import Report, tune_model
-from motet.tuning.strategy_tuner import StrategyTuner, Tuned
+from motet.tuning.strategy_tuner import StrategyTuner, TunedStrategy
 from motet_gateway.translation.strategies import DEFAULT_STRATEGY
 from motet_models.bundle import Bundle, Draft
 from motet_models.optimize.optimizers import Optimizer
@@ -38,13 +37,13 @@ def retune(
         with suppress(InputError):
             name = "-".join(parse_pair(name))  # any spelling of a pair names its default model
     with Draft.revise(models, name) as draft:
-        card, preset = draft.card, draft.origin.recipe.get("effort", "default")
+        card, effort = draft.card, draft.origin.recipe.get("effort", "default")
         if strategies is None:
             tune_model(
                 draft,
                 list(card.systems),
                 dev,
-                preset,
+                effort,
                 seed,
                 progress,
                 shortest=shortest,
@@ -54,35 +53,22 @@ def retune(
         else:
             plans, random = read_plans(strategies, card), np.random.default_rng(seed)
             systems = [decoding.system for plan in plans.values() for decoding in plan.decodings]
-            split = split_dev(draft, systems, dev, shortest, random)
-            budget = BUDGETS[preset]._replace(optimizer=optimizer)
-            _add_strategies(draft, plans, split, budget, random, progress)
+            full = split_dev(draft, systems, dev, shortest, random).full
+            budget = BUDGETS[effort]._replace(optimizer=optimizer)
+            tuner = StrategyTuner(draft, full, full, budget, random)
+            for strategy, plan in plans.items():
+                tuned = tuner.tune(plan)
+                _check_features(strategy, plan, tuned)
+                progress(f"Tuned {strategy}: BLEU {full.bleu(tuned.answers):.2f} on the dev set")
+                draft.describe(card.systems, draft.card.strategies | {strategy: tuned.strategy})
+            store_plans(draft, plans)
             if DEFAULT_STRATEGY in plans:
                 calibrate(draft, dev)
         return draft.publish()
 
 
-def _add_strategies(
-    draft: Draft,
-    plans: Mapping[str, Strategy],
-    dev: DevSet,
-    budget: TuningBudget,
-    random: np.random.Generator,
-    progress: Report,
-) -> None:
-    strategies = dict(draft.card.strategies)
-    steps = StrategyTuner(draft, dev.whole, dev.whole, budget, random)
-    for name, plan in plans.items():
-        tuned = steps.tune(plan)
-        _check_features(name, plan, tuned)
-        progress(f"Tuned {name}: BLEU {dev.whole.bleu(tuned.answers):.2f} on the dev set")
-        strategies[name] = tuned.strategy
-    store_plans(draft, plans)
-    draft.card = replace(draft.card, strategies=strategies)
-
-
-def _check_features(name: str, plan: Strategy, tuned: Tuned) -> None:
-    """Which features a step has shows only once it has run."""
+def _check_features(name: str, plan: Strategy, tuned: TunedStrategy) -> None:
+    """Refuses a weight for a feature that its step lacks, which shows only once it has run."""
     for step in plan.steps:
         features = tuned.lists[step.output][0].names
         for feature, weight in step.weights.items():

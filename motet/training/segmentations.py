@@ -1,12 +1,13 @@
-"""Other ways to cut a corpus into words, in which it is aligned as well as in its own tokens."""
+"""Other word segmentations of the corpus, each of which gives a further alignment."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from motet.training.bitext import Bitext, vocabularies
+from motet.training.bitext import Bitext
 from motet.training.recipe import Recipe, SegmentationName
 from motet_models.align.projection import Recut, recut
 from motet_models.bundle import Bundle
+from motet_models.search.spec import vocabularies
 from motet_models.views.characters import Characters
 from motet_models.views.given import Given, segmenter_words
 from motet_models.views.hyphens import Hyphens
@@ -14,8 +15,10 @@ from motet_shared.languages import language, parse_pair
 from motet_shared.languages.default import Language
 
 
-def recuttings(model: Bundle, bitext: Bitext, recipe: Recipe) -> Iterator[tuple[Recut, Recut]]:
-    """One for each segmentation that is not the model's own, with stems and hyphens cut too."""
+def alternative_segmentations(
+    model: Bundle, bitext: Bitext, recipe: Recipe
+) -> Iterator[tuple[Recut, Recut]]:
+    """Both sides in each segmentation but the model's own, stemmed and split at hyphens too."""
     source, target = map(language, parse_pair(model.card.pair))
     own: SegmentationName = "segmenter" if source.code in Characters.languages else "characters"
     is_segmented = not {source.code, target.code}.isdisjoint(Characters.languages)
@@ -26,18 +29,18 @@ def recuttings(model: Bundle, bitext: Bitext, recipe: Recipe) -> Iterator[tuple[
     for name in sorted(others, key=lambda name: name != "characters"):
         segmentation = None if name == own else name
         yield (
-            _recut(model, source, source_words.decode(bitext.source), segmentation, recipe),
-            _recut(model, target, target_words.decode(bitext.target), segmentation, recipe),
+            _resegment(model, source, source_words.decode(bitext.source), segmentation, recipe),
+            _resegment(model, target, target_words.decode(bitext.target), segmentation, recipe),
         )
 
 
 def is_aligned_by_characters(model: Bundle, recipe: Recipe) -> bool:
-    """Whether the source is read as words, and the first of the recuttings has its characters."""
+    """Whether the model reads its source as words, and also aligns it by characters."""
     source, _ = parse_pair(model.card.pair)
     return source in Characters.languages and "characters" in recipe.segmentations
 
 
-def _recut(
+def _resegment(
     model: Bundle,
     side: Language,
     sentences: Sequence[Sequence[str]],

@@ -1,4 +1,4 @@
-"""Choosing among strategies by their BLEU on held-out examples. The cheaper wins a tie."""
+"""Chooses among strategies by their BLEU on held-out examples. The faster wins a tie."""
 
 from collections.abc import Callable, Mapping
 from math import sqrt
@@ -12,27 +12,27 @@ from motet_shared.cards import ModelCard
 from motet_shared.strategy import Strategy
 
 _CONFIDENCE = 0.2
-"""That it takes to prefer a dearer strategy. It is low, since `best` is for quality."""
-_PARSER_WORTH = 0.1
+"""The confidence needed to prefer a slower strategy. It is low, since `best` is for quality."""
+_PARSER_COST = 0.1
 """The BLEU that a decoder must add if it reads trees, since parsing takes as long as all else."""
 
 
-def cheapest_of_best(statistics: Mapping[str, Floats]) -> str:
-    """The first that the highest scorer does not beat."""
+def fastest_unbeaten(statistics: Mapping[str, Floats]) -> str:
+    """Of strategies given fastest first, the first that the highest scorer does not beat."""
     leader = max(statistics.values(), key=corpus_bleu)
     return next(name for name, rows in statistics.items() if not beats(leader, rows))
 
 
-def fewest_decoders(
+def prune_decoders(
     card: ModelCard, plan: Strategy, measure: Callable[[Strategy], Floats]
 ) -> Strategy:
-    """Leaves out, dearest first, each decoder that does not earn its place."""
+    """Tries removing each decoder, starting with the slowest, and keeps those that add BLEU."""
     bleu = corpus_bleu(measure(plan))
     for decoding in sorted(plan.decodings, key=lambda each: card.needs_tree(each.system))[::-1]:
         if len(plan.decodings) > 1:
             smaller = plan.without(decoding.system)
             found = corpus_bleu(measure(smaller))
-            if found >= bleu - _PARSER_WORTH * card.needs_tree(decoding.system):
+            if found >= bleu - _PARSER_COST * card.needs_tree(decoding.system):
                 plan, bleu = smaller, found
     return plan
 

@@ -6,7 +6,7 @@ from motet import Translator
 from motet.corpus import Example
 from motet.evaluation import Evaluation
 from motet.tuning import retune
-from motet.tuning.defined import read_plans
+from motet.tuning.custom_strategies import read_plans
 from motet_models.bundle import Bundle
 from motet_models.search.storage import system_settings
 from motet_shared.errors import InputError

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from motet.tuning.choice import cheapest_of_best, fewest_decoders
+from motet.tuning.strategy_choice import fastest_unbeaten, prune_decoders
 from motet_shared.strategy import Decoding, Step, Strategy
 from tests.cards import model_card
 
@@ -14,18 +14,18 @@ def rows(precision, count=1000, seed=0):
     return np.column_stack((np.full((count, 2), 10), matches, [TOTALS] * count)).astype(np.float32)
 
 
-@pytest.mark.parametrize(("better", "chosen"), [(1, "cheap"), (40, "dear")])
-def test_a_dearer_strategy_needs_a_probable_lead(better, chosen):
-    statistics = {"bad": rows(0.2), "cheap": rows(0.3), "dear": rows(0.3, seed=1)}
-    statistics["dear"][:, 2:6] = np.roll(statistics["cheap"][:, 2:6], 1, axis=0)
-    statistics["dear"][:better, 2:6] += 1
-    assert cheapest_of_best(statistics) == chosen
+@pytest.mark.parametrize(("better", "chosen"), [(1, "fast"), (40, "slow")])
+def test_a_slower_strategy_needs_a_probable_lead(better, chosen):
+    statistics = {"bad": rows(0.2), "fast": rows(0.3), "slow": rows(0.3, seed=1)}
+    statistics["slow"][:, 2:6] = np.roll(statistics["fast"][:, 2:6], 1, axis=0)
+    statistics["slow"][:better, 2:6] += 1
+    assert fastest_unbeaten(statistics) == chosen
 
 
-@pytest.mark.parametrize(("count", "chosen"), [(0, "cheap"), (1000, "dear")])
-def test_without_held_out_examples_the_cheapest_stands(count, chosen):
-    statistics = {"cheap": rows(0.3)[:count], "dear": rows(0.4)[:count]}
-    assert cheapest_of_best(statistics) == chosen
+@pytest.mark.parametrize(("count", "chosen"), [(0, "fast"), (1000, "slow")])
+def test_without_held_out_examples_the_fastest_stands(count, chosen):
+    statistics = {"fast": rows(0.3)[:count], "slow": rows(0.4)[:count]}
+    assert fastest_unbeaten(statistics) == chosen
 
 
 def test_decoders_that_add_nothing_are_left_out_with_their_steps():
@@ -34,7 +34,7 @@ def test_decoders_that_add_nothing_are_left_out_with_their_steps():
         Step("combiner", "pool", ("a", "b", "c-rescored", "d"), "pool"),
     )
     worth = {"a": 0.2, "b": 0.0, "c": 0.0, "d": 0.1}
-    smallest = fewest_decoders(
+    smallest = prune_decoders(
         model_card(worth),
         Strategy(tuple(map(Decoding, worth)), steps),
         lambda plan: rows(sum(worth[each.system] for each in plan.decodings)),

@@ -1,4 +1,4 @@
-"""Word links that a user vouches for, from which the discriminative aligner learns."""
+"""Reads gold word alignments, from which the discriminative aligner learns."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -20,15 +20,15 @@ class GoldPair(NamedTuple):
 
 
 def parse_gold_links(lines: Iterable[str], name: str) -> list[GoldPair]:
-    """Positions count from 0. Links marked as merely possible (1?2 or 1p2) are left out."""
+    """Reads the sure links, not the possible ones (1?2 or 1p2). Positions count from 0."""
     pairs = []
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         source, target, marks, *_ = map(str.split, f"{line}\t\t".split("\t"))
         found = [link for link in map(_LINK.fullmatch, marks) if link]
-        is_whole = line.count("\t") >= 2 and source and target and len(found) == len(marks)
-        if not is_whole:
+        is_complete = line.count("\t") >= 2 and source and target and len(found) == len(marks)
+        if not is_complete:
             raise InputError(f"cannot read {name} at line {number}: {_FORM}")
         links = tuple((int(link[1]), int(link[3])) for link in found if link[2] == "-")
         if any(one >= len(source) or other >= len(target) for one, other in links):
