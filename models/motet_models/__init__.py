@@ -1,1 +1,1 @@
-"""What is estimated from data, and search over it. Nothing here knows of HTTP."""
+"""Model estimation and search. Nothing here depends on HTTP."""

@@ -11,8 +11,8 @@ from motet_models.arrays.compiled import kernel
 from motet_models.arrays.types import Ints, frozen
 from motet_models.arrays.vocabulary import END, RESERVED, UNKNOWN, Vocabulary
 from motet_models.bundle import Bundle, Draft
-from motet_models.lm.estimate import estimate_ngrams
-from motet_models.lm.model import SENTENCE_START, NgramModel, advance, build_model
+from motet_models.lm.estimate import train_ngram_model
+from motet_models.lm.model import SENTENCE_START, NgramModel, advance
 from motet_shared.text.sentences import first_words
 
 FORMS = "case-forms"  # Vocabulary, with the spellings of each word next to each other
@@ -27,7 +27,7 @@ _UNKNOWN_FORMS = (UNKNOWN, UNKNOWN + 1)
 
 
 class Truecaser:
-    """Gives words the case that they have inside a sentence. First capitals are the caller's."""
+    """Restores the case that words have inside a sentence. The caller adds first capitals."""
 
     def __init__(self, forms: Vocabulary, model: NgramModel, spellings: Sequence[str] = ()) -> None:
         self._forms = forms.words
@@ -67,11 +67,8 @@ def _likeliest_forms(model: NgramModel, ranges: Ints) -> Ints:
     length = len(ranges)
     size = 1 + (length + 1) * _MAX_STATES
     scores = np.empty(size, np.float32)
-    states, forms, parents = (
-        np.empty(size, np.int32),
-        np.empty(size, np.int32),
-        np.empty(size, np.int32),
-    )
+    states, forms = np.empty(size, np.int32), np.empty(size, np.int32)
+    parents = np.empty(size, np.int32)
     scores[0], states[0] = 0.0, SENTENCE_START
     first, last = 0, 1  # the paths through the words so far
     for position in range(length + 1):
@@ -106,13 +103,12 @@ def train_truecaser(draft: Draft, sentences: Sequence[Sequence[str]]) -> None:
     _undo_first_capitals(cased)
     spellings = _spellings(Counter(chain.from_iterable(cased)))
     forms = Vocabulary(chain.from_iterable(spellings.values()))
-    ngrams = estimate_ngrams(forms.encode(cased), len(forms), ORDER)
     draft.save(FORMS, forms)
-    draft.save(CASE_MODEL, build_model(ngrams))
+    draft.save(CASE_MODEL, train_ngram_model(forms.encode(cased), len(forms), ORDER))
 
 
 def save_spellings(draft: Draft, forms: Sequence[str]) -> None:
-    """How to write words that the corpus does not have."""
+    """Saves the cased forms of words that the corpus does not have."""
     draft.save(SPELLINGS, list(forms))
 
 
@@ -121,7 +117,7 @@ def _shows_case(text: str, word_count: int) -> bool:
 
 
 def _undo_first_capitals(sentences: list[list[str]]) -> None:
-    """A first capital says nothing of its word, which takes its commonest form from elsewhere."""
+    """Gives each capitalised first word the form that it most often has elsewhere."""
     firsts = [
         (words, position)
         for words in sentences

@@ -15,8 +15,8 @@ from motet_models.arrays.types import Doubles, Ints, Longs, frozen
 from motet_models.arrays.vocabulary import BEGIN, END, RESERVED
 
 _MOST_PASSES = 8
-_SETTLED = 0.01
-"""The share of the words that may still move in the last pass."""
+_CONVERGED_SHARE = 0.01
+"""Training stops once a pass moves no more than this share of the words."""
 _FIRST_CLASS = len(RESERVED)
 _TABULATED = 1 << 16
 
@@ -36,7 +36,7 @@ class _Bigrams(NamedTuple):
     frequencies: Longs
 
 
-class _Tally(NamedTuple):
+class _ClassCounts(NamedTuple):
     pairs: Longs
     """How often the class of a row is followed by that of a column."""
     sizes: Longs
@@ -66,9 +66,9 @@ def induce_classes(sentences: Ragged, vocabulary_size: int, count: int) -> Ints:
     small = np.arange(_TABULATED)
     after, before = np.zeros((2, size), np.int64)
     terms = small * np.log(small.clip(1))
-    tally = _Tally(pairs, pairs.sum(axis=1), after, before, np.zeros(size), terms)
+    state = _ClassCounts(pairs, pairs.sum(axis=1), after, before, np.zeros(size), terms)
     for _ in range(_MOST_PASSES):
-        if _exchange(bigrams, words, classes, tally) <= _SETTLED * len(words):
+        if _exchange(bigrams, words, classes, state) <= _CONVERGED_SHARE * len(words):
             break
     return frozen(classes)
 
@@ -89,19 +89,19 @@ def _count_bigrams(sentences: Ragged, size: int) -> _Bigrams:
 
 
 @kernel
-def _exchange(bigrams: _Bigrams, words: Longs, classes: Ints, tally: _Tally) -> int:
+def _exchange(bigrams: _Bigrams, words: Longs, classes: Ints, state: _ClassCounts) -> int:
     """One pass over the words. Returns how many moved."""
     moved = 0
     for word in words:
-        _count_classes(bigrams.following, word, classes, tally.after)
-        _count_classes(bigrams.preceding, word, classes, tally.before)
+        _count_classes(bigrams.following, word, classes, state.after)
+        _count_classes(bigrams.preceding, word, classes, state.before)
         repeats, frequency, best = bigrams.repeats[word], bigrams.frequencies[word], classes[word]
-        _add_word(tally, best, repeats, frequency, -1)
-        _find_gains(tally, repeats, frequency)
-        for candidate in range(_FIRST_CLASS, len(tally.gains)):
-            if tally.gains[candidate] > tally.gains[best]:
+        _add_word(state, best, repeats, frequency, -1)
+        _find_gains(state, repeats, frequency)
+        for candidate in range(_FIRST_CLASS, len(state.gains)):
+            if state.gains[candidate] > state.gains[best]:
                 best = candidate
-        _add_word(tally, best, repeats, frequency, 1)
+        _add_word(state, best, repeats, frequency, 1)
         moved += best != classes[word]
         classes[word] = best
     return moved
@@ -116,31 +116,34 @@ def _count_classes(neighbours: _Neighbours, word: int, classes: Ints, counts: Lo
 
 
 @inline
-def _add_word(tally: _Tally, home: int, repeats: int, frequency: int, sign: int) -> None:
-    for other in range(len(tally.sizes)):
-        tally.pairs[home, other] += sign * tally.after[other]
-        tally.pairs[other, home] += sign * tally.before[other]
-    tally.pairs[home, home] += sign * repeats
-    tally.sizes[home] += sign * frequency
+def _add_word(
+    state: _ClassCounts, word_class: int, repeats: int, frequency: int, sign: int
+) -> None:
+    for other in range(len(state.sizes)):
+        state.pairs[word_class, other] += sign * state.after[other]
+        state.pairs[other, word_class] += sign * state.before[other]
+    state.pairs[word_class, word_class] += sign * repeats
+    state.sizes[word_class] += sign * frequency
 
 
 @routine
-def _find_gains(tally: _Tally, repeats: int, frequency: int) -> None:
+def _find_gains(state: _ClassCounts, repeats: int, frequency: int) -> None:
     """The log-likelihood that the moving word would add in each class."""
-    pairs, sizes, after, before, gains, terms = tally
-    for home in range(len(sizes)):
-        gains[home] = _growth(terms, pairs[home, home], after[home] + before[home] + repeats)
-        gains[home] -= 2 * _growth(terms, sizes[home], frequency)
+    pairs, sizes, after, before, gains, terms = state
+    for word_class in range(len(sizes)):
+        added = after[word_class] + before[word_class] + repeats
+        gains[word_class] = _increase(terms, pairs[word_class, word_class], added)
+        gains[word_class] -= 2 * _increase(terms, sizes[word_class], frequency)
     for other in range(len(sizes)):
         if after[other] or before[other]:
-            for home in range(len(sizes)):
-                if home != other:
-                    gains[home] += _growth(terms, pairs[home, other], after[other])
-                    gains[home] += _growth(terms, pairs[other, home], before[other])
+            for word_class in range(len(sizes)):
+                if word_class != other:
+                    gains[word_class] += _increase(terms, pairs[word_class, other], after[other])
+                    gains[word_class] += _increase(terms, pairs[other, word_class], before[other])
 
 
 @inline
-def _growth(terms: Doubles, count: int, added: int) -> float:
+def _increase(terms: Doubles, count: int, added: int) -> float:
     """How much n log n grows."""
     if count + added < len(terms):
         return terms[count + added] - terms[count]  # type: ignore[no-any-return]

@@ -30,7 +30,7 @@ _DOUBLE_SURNAMES = ("欧阳", "司马", "诸葛", "上官", "东方", "司徒", 
 Tokens = Sequence[str]
 
 
-class Sighting(NamedTuple):
+class NameOccurrence(NamedTuple):
     """A name whose Pinyin is in the translation of its sentence."""
 
     name: str
@@ -40,26 +40,25 @@ class Sighting(NamedTuple):
     spelt_after: tuple[str, ...]
 
 
-def find_names(pairs: Iterable[tuple[Tokens, Tokens]]) -> list[Sighting]:
+def find_names(pairs: Iterable[tuple[Tokens, Tokens]]) -> list[NameOccurrence]:
     """The distinct sightings in pairs of Chinese words and lower-cased translations."""
     prefixes = cache(lambda word: tuple(_spelt_prefixes(word)))
-    found: dict[Sighting, None] = {}
+    found: dict[NameOccurrence, None] = {}
     for chinese, translation in pairs:
         for at, word in enumerate(chinese):
             for length, spelling in prefixes(word):
                 if spelling in translation:
                     after = word[length:] or "".join(chinese[at + 1 : at + 2])
-                    spelt_after = tuple(
-                        translation[translation.index(spelling) + 1 :][:_LONGEST_HEAD]
-                    )
-                    found[Sighting(word[:length], spelling, after, spelt_after)] = None
+                    start = translation.index(spelling) + 1
+                    spelt_after = tuple(translation[start : start + _LONGEST_HEAD])
+                    found[NameOccurrence(word[:length], spelling, after, spelt_after)] = None
     return list(found)
 
 
-def save_heads(draft: Draft, sightings: Iterable[Sighting]) -> None:
+def save_heads(draft: Draft, occurrences: Iterable[NameOccurrence]) -> None:
     names: dict[str, dict[str, Tokens]] = defaultdict(dict)
-    for sighting in sightings:
-        names[sighting.after][sighting.name] = sighting.spelt_after
+    for occurrence in occurrences:
+        names[occurrence.after][occurrence.name] = occurrence.spelt_after
     built_in = _ENGLISH_HEADS.split() if draft.card.pair.endswith("-en") else []
     heads = dict(entry.split("=") for entry in built_in)
     for head, followers in names.items():
@@ -93,11 +92,8 @@ class Names(NamedTuple):
             surname = 2 if word.startswith(_DOUBLE_SURNAMES) else 1
             return f"{_pinyin(word[:surname])} {_pinyin(word[surname:])}".strip().title()
         parts = [part for name in _DIVISION.findall(word) for part in self._structure(name)]
-        return (
-            " ".join(parts).title()
-            if kind in ("ns", "nt") or parts[-1] in self.heads.values()
-            else None
-        )
+        is_name = kind in ("ns", "nt") or parts[-1] in self.heads.values()
+        return " ".join(parts).title() if is_name else None
 
     def _structure(self, word: str) -> list[str]:
         """A name of two characters or more, and then the longest head that fits."""

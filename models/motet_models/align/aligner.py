@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motet_models.align.cells import Batch, sizes
+from motet_models.align.cells import PairRange, sizes
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.align.direction import (
     JUMP_KINDS,
@@ -29,11 +29,11 @@ IBM1_ROUNDS = 4
 HMM_ROUNDS = 4
 
 _LINK_THRESHOLD = 0.4
-_JUMP_PRIOR = 100.0  # how many jumps of a word's own weigh as much as those of all words
+_JUMP_PRIOR = 100.0  # the strength of the prior on a word's jumps, in observations
 
 Models = tuple[Direction, Direction]
 Expectations = tuple[Expectation, Expectation]
-Proposer = Callable[[Batch], tuple[Flags, Flags]]
+Proposer = Callable[[PairRange], tuple[Flags, Flags]]
 """For each cell of a batch, whether it is a link forward, and backward."""
 
 
@@ -43,7 +43,7 @@ class Alignment(NamedTuple):
     ibm1: Models
     """Forward, which gives p(target word | source word), and backward."""
     hmms: Models
-    """The other aligners start from them."""
+    """Trained by agreement. The other aligners start from them."""
 
 
 def align(
@@ -56,7 +56,8 @@ def align(
         ibm1 = reestimate(grid, ibm1, use_jumps=False, agree=False)
     progress("HMM")
     hmms = train_hmms(grid, ibm1, agree=True)
-    [links] = joined(grid, partial(likely_links, grid, hmms, use_jumps=True), [DEFAULT_HEURISTIC])
+    propose = partial(likely_links, grid, hmms, use_jumps=True)
+    [links] = symmetrised(grid, propose, [DEFAULT_HEURISTIC])
     return frozen(Alignment(AlignedCorpus(source, target, links), grid, ibm1, hmms))
 
 
@@ -67,21 +68,23 @@ def train_hmms(grid: Grid, models: Models, agree: bool) -> Models:
 
 
 def link_posteriors(
-    grid: Grid, models: Models, batch: Batch, use_jumps: bool
+    grid: Grid, models: Models, batch: PairRange, use_jumps: bool
 ) -> tuple[Floats, Floats]:
     forward, backward = _expect_both(grid, models, batch, use_jumps)
     return forward.links, backward.links
 
 
-def likely_links(grid: Grid, models: Models, batch: Batch, use_jumps: bool) -> tuple[Flags, Flags]:
+def likely_links(
+    grid: Grid, models: Models, batch: PairRange, use_jumps: bool
+) -> tuple[Flags, Flags]:
     forward, backward = link_posteriors(grid, models, batch, use_jumps)
     return forward > _LINK_THRESHOLD, backward > _LINK_THRESHOLD
 
 
-def joined(grid: Grid, propose: Proposer, heuristics: Sequence[Heuristic]) -> list[Ragged]:
+def symmetrised(grid: Grid, propose: Proposer, heuristics: Sequence[Heuristic]) -> list[Ragged]:
     """The links of the whole corpus under each heuristic."""
 
-    def join(batch: Batch) -> list[Ragged]:
+    def join(batch: PairRange) -> list[Ragged]:
         rows, columns = (sizes(side, np.arange(*batch)) for side in grid[:2])
         proposed = propose(batch)
         return [symmetrise(rows, columns, *proposed, HEURISTICS[name]) for name in heuristics]
@@ -98,38 +101,36 @@ def _uniform(grid: Grid, given: Ragged, emitted: Ragged, given_is_source: bool) 
 
 
 def reestimate(grid: Grid, models: Models, use_jumps: bool, agree: bool) -> Models:
-    """One round of EM. Counts are added in the corpus's order, so any number of cores agrees."""
+    """One round of EM. Counts are added in corpus order, so cores do not change the result."""
     counts = [
         Counts(*(np.zeros(part.shape) for part in (model.translations, model.nulls, model.jumps)))
         for model in models
     ]
 
-    def expect_batch(batch: Batch) -> Expectations:
+    def expect_batch(batch: PairRange) -> Expectations:
         forward, backward = _expect_both(grid, models, batch, use_jumps)
         if not agree:
             return forward, backward
         agreed = forward.links * backward.links
         return forward._replace(links=agreed), backward._replace(links=agreed)
 
-    def count(wave: list[Batch], expected: list[Expectations], side: int) -> None:
-        for batch, both in zip(wave, expected, strict=True):
+    def count(group: list[PairRange], expected: list[Expectations], side: int) -> None:
+        for batch, both in zip(group, expected, strict=True):
             add_counts(models[side], grid.cells, *batch, both[side], counts[side])
 
-    for wave in _waves(grid):
-        map_on_cores(partial(count, wave, map_on_cores(expect_batch, wave)), (0, 1))
-    forward, backward = map_on_cores(
-        lambda side: _maximise(grid, models[side], counts[side]), (0, 1)
-    )
+    for group in _batch_groups(grid):
+        map_on_cores(partial(count, group, map_on_cores(expect_batch, group)), (0, 1))
+    forward, backward = map_on_cores(lambda at: _maximise(grid, models[at], counts[at]), (0, 1))
     return forward, backward
 
 
-def _waves(grid: Grid) -> Iterator[list[Batch]]:
+def _batch_groups(grid: Grid) -> Iterator[list[PairRange]]:
     """A few batches for each core at a time, so that few expectations wait in memory."""
     remaining = batches(grid.source, grid.target)
     return iter(lambda: list(islice(remaining, 8 * core_count())), [])
 
 
-def _expect_both(grid: Grid, models: Models, batch: Batch, use_jumps: bool) -> Expectations:
+def _expect_both(grid: Grid, models: Models, batch: PairRange, use_jumps: bool) -> Expectations:
     forward, backward = (expect(model, grid.cells, *batch, use_jumps) for model in models)
     return forward, backward
 

@@ -1,4 +1,4 @@
-"""Some cells of a batch of the grid, both by their number and by the words that meet in them."""
+"""Selected cells of the grid, as cell numbers or as (sentence, source, target) positions."""
 
 from typing import NamedTuple, Self
 
@@ -8,24 +8,23 @@ from motet_models.align.grid import Grid
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Flags, Longs
 
-Batch = tuple[int, int]
+PairRange = tuple[int, int]
 """A half-open range of sentence pairs."""
 
 
-class Cells(NamedTuple):
+class GridCells(NamedTuple):
     sentences: Longs
     sources: Longs
     """Positions in the sentence."""
     targets: Longs
 
     @classmethod
-    def numbered(cls, grid: Grid, batch: Batch, numbers: Longs) -> Self:
+    def numbered(cls, grid: Grid, batch: PairRange, numbers: Longs) -> Self:
         offsets = grid.cells.offsets
         numbers = numbers + offsets[batch[0]]
         sentences = np.searchsorted(offsets, numbers, "right") - 1
-        return cls(
-            sentences, *np.divmod(numbers - offsets[sentences], sizes(grid.target, sentences))
-        )
+        sources, targets = np.divmod(numbers - offsets[sentences], sizes(grid.target, sentences))
+        return cls(sentences, sources, targets)
 
     @classmethod
     def linked(cls, links: Ragged, rows: Longs, shift: int = 0) -> Self:
@@ -33,12 +32,12 @@ class Cells(NamedTuple):
         taken = links.take(rows)
         return cls((rows + shift).repeat(taken.lengths // 2), *taken.values.reshape(-1, 2).T)
 
-    def numbers(self, grid: Grid, batch: Batch) -> Longs:
+    def numbers(self, grid: Grid, batch: PairRange) -> Longs:
         starts = grid.cells.offsets[self.sentences] - grid.cells.offsets[batch[0]]
         return np.asarray(starts + self.sources * sizes(grid.target, self.sentences) + self.targets)
 
-    def flags(self, grid: Grid, batch: Batch) -> Flags:
-        """True for these among all the batch's cells."""
+    def flags(self, grid: Grid, batch: PairRange) -> Flags:
+        """A mask over all the batch's cells that is true for these."""
         first, last = batch
         flags = np.zeros(grid.cells.offsets[last] - grid.cells.offsets[first], np.bool_)
         flags[self.numbers(grid, batch)] = True

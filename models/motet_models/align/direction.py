@@ -34,14 +34,14 @@ class Direction(NamedTuple):
 
 
 class Expectation(NamedTuple):
-    """What one direction makes of a batch of sentence pairs."""
+    """The E-step's result for a batch of sentence pairs in one direction."""
 
     links: Floats
     """The posterior of the link in each cell of the grid."""
     jumps: Floats
     """Expected jumps of each kind: a row for each sentence's start, then for each of its words."""
     likelihood: float
-    """Its logarithm, but for a term that no parameter changes."""
+    """The log-likelihood, up to a constant."""
 
 
 class Counts(NamedTuple):
@@ -90,7 +90,7 @@ def expect(model: Direction, cells: Ragged, first: int, last: int, use_jumps: bo
 def add_counts(
     model: Direction, cells: Ragged, first: int, last: int, expected: Expectation, counts: Counts
 ) -> None:
-    """What the links leave unexplained of an emitted word counts for the null word."""
+    """Adds a batch's expected counts. Mass that no link takes goes to the null word."""
     for sentence in range(first, last):
         given, emitted = row_of(model.given, sentence), row_of(model.emitted, sentence)
         pairs = row_of(cells, sentence)

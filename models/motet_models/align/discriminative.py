@@ -1,4 +1,4 @@
-"""A classifier of links, on what the generative models make of each link and its neighbours."""
+"""A link classifier over the generative models' posteriors of a link and its neighbours."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motet_models.align.aligner import Alignment, link_posteriors
-from motet_models.align.cells import Batch, Cells, sizes
+from motet_models.align.cells import GridCells, PairRange, sizes
 from motet_models.align.grid import Grid
 from motet_models.arrays.types import Flags, Floats, Ints, Longs, frozen
 from motet_models.classify.features import feature_keys, paired, summed_weights
@@ -17,20 +17,20 @@ _LEVELS = np.array([_LEAST_POSTERIOR, 0.1, 0.25, 0.5, 0.75, 0.9, 0.98])
 _MOST_EXAMPLES = 400_000
 
 
-class Verdicts(NamedTuple):
-    """What is known of each cell of a batch."""
+class LinkLabels(NamedTuple):
+    """Training labels for each cell of a batch."""
 
     is_link: Flags
     is_known: Flags
 
 
 def train_classifier(
-    alignment: Alignment, batches: Iterable[Batch], judge: Callable[[Batch], Verdicts]
+    alignment: Alignment, batches: Iterable[PairRange], label: Callable[[PairRange], LinkLabels]
 ) -> MaxEnt:
     keys, labels = [], []
     for batch in batches:
         numbers, features = _candidates(alignment, batch)
-        is_link, is_known = (flags[numbers] for flags in judge(batch))
+        is_link, is_known = (flags[numbers] for flags in label(batch))
         keys.append(features[is_known])
         labels.append(is_link[is_known])
         if sum(map(len, labels)) > _MOST_EXAMPLES:
@@ -38,30 +38,32 @@ def train_classifier(
     return train_maxent(np.concatenate(keys), np.concatenate(labels), variance=0.3)
 
 
-def classified_links(alignment: Alignment, classifier: MaxEnt, batch: Batch) -> tuple[Flags, Flags]:
+def classified_links(
+    alignment: Alignment, classifier: MaxEnt, batch: PairRange
+) -> tuple[Flags, Flags]:
     """Each target word's best link, and each source word's, if it is more likely than not."""
     grid = alignment.grid
     numbers, keys = _candidates(alignment, batch)
     odds = summed_weights(classifier, frozen(keys)) + classifier.bias
-    cells = Cells.numbered(grid, batch, numbers)
+    cells = GridCells.numbered(grid, batch, numbers)
 
     def best_of_each(tokens: Longs) -> Flags:
         order = np.argsort(-odds, kind="stable")
         best = order[np.unique(tokens[order], return_index=True)[1]]
-        return Cells.numbered(grid, batch, numbers[best[odds[best] > 0]]).flags(grid, batch)
+        return GridCells.numbered(grid, batch, numbers[best[odds[best] > 0]]).flags(grid, batch)
 
     sources, targets = _tokens(grid, cells)
     return best_of_each(targets), best_of_each(sources)
 
 
-def _candidates(alignment: Alignment, batch: Batch) -> tuple[Longs, Longs]:
+def _candidates(alignment: Alignment, batch: PairRange) -> tuple[Longs, Longs]:
     """The cells that some model finds plausible, and a row of feature keys for each."""
     grid = alignment.grid
     forward, backward = link_posteriors(grid, alignment.hmms, batch, use_jumps=True)
     lexical = link_posteriors(grid, alignment.ibm1, batch, use_jumps=False)
     mean = (forward + backward) / 2
     numbers = np.flatnonzero((mean > _LEAST_POSTERIOR) | (np.maximum(*lexical) > 0.25))
-    cells = Cells.numbered(grid, batch, numbers)
+    cells = GridCells.numbered(grid, batch, numbers)
     rows, columns = (sizes(side, cells.sentences) for side in (grid.source, grid.target))
 
     def neighbours(down: int, across: int) -> Ints:
@@ -89,11 +91,9 @@ def _candidates(alignment: Alignment, batch: Batch) -> tuple[Longs, Longs]:
     return numbers, feature_keys(templates)
 
 
-def _tokens(grid: Grid, cells: Cells) -> tuple[Longs, Longs]:
-    return (
-        grid.source.offsets[cells.sentences] + cells.sources,
-        grid.target.offsets[cells.sentences] + cells.targets,
-    )
+def _tokens(grid: Grid, cells: GridCells) -> tuple[Longs, Longs]:
+    sources = grid.source.offsets[cells.sentences] + cells.sources
+    return sources, grid.target.offsets[cells.sentences] + cells.targets
 
 
 def _level(probabilities: Floats) -> Ints:

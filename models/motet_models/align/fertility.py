@@ -1,4 +1,4 @@
-"""Hill-climbing for models with fertility, whose sum over all alignments is out of reach.
+"""Hill-climbing for fertility models, where summing over all alignments is intractable.
 
 An alignment gives each emitted word a position, of which the last is the null word's. Its
 neighbours move one word to another position, or swap the positions of two (Brown et al. 1993).
@@ -29,16 +29,16 @@ class Neighbourhood(NamedTuple):
 
 
 @kernel
-def climb(links: Doubles, growths: Doubles, positions: Longs) -> Neighbourhood:
+def hill_climb(links: Doubles, factors: Doubles, positions: Longs) -> Neighbourhood:
     """Improves `positions` until no neighbour is likelier.
 
     An alignment's probability is the product of `links[word, position]` over its words and, for
-    each position, of `growths[position, n]` for every n below its fertility. All are above zero.
+    each position, of `factors[position, n]` for every n below its fertility. All are above zero.
     """
     near, has_moved = neighbourhood_of(positions, links.shape[1]), True
     while has_moved:
-        weigh_neighbours(links, growths, near)
-        has_moved = step_up(near)
+        score_neighbours(links, factors, near)
+        has_moved = move_to_best(near)
     return near
 
 
@@ -52,12 +52,12 @@ def neighbourhood_of(positions: Longs, places: int) -> Neighbourhood:
 
 
 @routine
-def weigh_neighbours(links: Doubles, growths: Doubles, near: Neighbourhood) -> None:
+def score_neighbours(links: Doubles, factors: Doubles, near: Neighbourhood) -> None:
     positions, fertilities, moves, swaps = near
     for word, old in enumerate(positions):
-        leaving = 1 / (links[word, old] * growths[old, fertilities[old] - 1])
+        leaving = 1 / (links[word, old] * factors[old, fertilities[old] - 1])
         for new in range(len(fertilities)):
-            ratio = leaving * links[word, new] * growths[new, fertilities[new]]
+            ratio = leaving * links[word, new] * factors[new, fertilities[new]]
             moves[word, new] = ratio * (new != old)
         for other in range(word):
             new = positions[other]
@@ -66,7 +66,7 @@ def weigh_neighbours(links: Doubles, growths: Doubles, near: Neighbourhood) -> N
 
 
 @routine
-def step_up(near: Neighbourhood) -> bool:
+def move_to_best(near: Neighbourhood) -> bool:
     """Goes to the best neighbour, if it is better."""
     positions, fertilities, moves, swaps = near
     best, mover, goal, partner = _LEAST_GAIN, -1, -1, -1
@@ -107,10 +107,8 @@ def posteriors(near: Neighbourhood) -> tuple[Doubles, Doubles]:
             changes[new, 2] += moves[word, new]
         for other in range(word):
             total += swaps[word, other]
-            for one, gained, lost in (
-                (word, positions[other], old),
-                (other, old, positions[other]),
-            ):
+            new = positions[other]
+            for one, gained, lost in ((word, new, old), (other, old, new)):
                 links[one, gained] += swaps[word, other]
                 links[one, lost] -= swaps[word, other]
     for word in range(len(positions)):

@@ -1,4 +1,4 @@
-"""Every meeting of a source word and a target word in a corpus, numbered once.
+"""Every co-occurrence of a source word and a target word in a corpus, numbered once.
 
 Alignment models then keep their parameters in plain arrays, and training needs no hashing.
 """
@@ -27,12 +27,9 @@ class Grid(NamedTuple):
 
 def build_grid(source: Ragged, target: Ragged) -> Grid:
     offsets = offsets_of(source.lengths * target.lengths)
-    sentences = np.repeat(np.arange(source.row_count), source.lengths)
     by_word = np.argsort(source.values, kind="stable")
-    target_words = int(target.values.max(initial=0)) + 1
-    cells, sources, targets = _number_pairs(
-        source, target, offsets, sentences, by_word, target_words
-    )
+    words = int(target.values.max(initial=0)) + 1
+    cells, sources, targets = _number_pairs(source, target, offsets, source.owners, by_word, words)
     return frozen(Grid(source, target, Ragged(cells, offsets), sources.copy(), targets.copy()))
 
 

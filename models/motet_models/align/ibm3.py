@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motet_models.align.direction import Direction, expect, strides
-from motet_models.align.fertility import Neighbourhood, climb, posteriors
+from motet_models.align.fertility import Neighbourhood, hill_climb, posteriors
 from motet_models.align.grid import Grid, batches
 from motet_models.align.lexicon import Lexicon
 from motet_models.align.translations import estimate_translations, lexicon_of
@@ -19,13 +19,13 @@ MAX_SHIFT = 10
 """Words this far from the diagonal or farther share one probability."""
 
 _IMPOSSIBLE = 1e-4
-"""The cost of each word too many for a position. At zero, a climb could not leave such a start."""
+"""The factor for each word over the fertility limit. Zero would trap hill-climbing."""
 _FERTILITY_PRIOR = 10.0
-"""How many of a word's own fertilities weigh as much as those of all words."""
+"""The strength of the prior on a word's fertility, in observations."""
 
 
 class Placement(NamedTuple):
-    """What IBM 3 has beside its translation probabilities."""
+    """IBM 3's fertility, distortion and null-word parameters."""
 
     fertilities: Doubles
     """p(fertility | given word)."""
@@ -40,7 +40,7 @@ class Ibm3(NamedTuple):
     placement: Placement
 
 
-class Fertile(NamedTuple):
+class FertilityModel(NamedTuple):
     """One direction of a model with fertility, in training."""
 
     model: Direction
@@ -49,7 +49,7 @@ class Fertile(NamedTuple):
     """For each emitted word of the corpus, its place in the best alignment so far."""
 
 
-class FertileCounts(NamedTuple):
+class FertilityCounts(NamedTuple):
     translations: Doubles
     nulls: Doubles
     fertilities: Doubles
@@ -61,30 +61,30 @@ def train_ibm3(grid: Grid, hmm: Direction, given_size: int) -> Ibm3:
     return frozen(Ibm3(lexicon_of(grid, model), placement))
 
 
-def fit_ibm3(grid: Grid, hmm: Direction, given_size: int = 0) -> Fertile:
-    """Starts from the HMM's alignments. Each round climbs on from where the last one stopped."""
+def fit_ibm3(grid: Grid, hmm: Direction, given_size: int = 0) -> FertilityModel:
+    """Trains IBM 3 from the HMM's alignments. Each round climbs on from the last one's."""
     positions = np.empty(len(hmm.emitted.values), np.int64)
     for first, last in batches(grid.source, grid.target):
         links = expect(hmm, grid.cells, first, last, True).links
         _choose_positions(hmm, grid.cells, first, last, links, positions)
-    placement = _first_placement(hmm, positions, max(given_size, len(hmm.jumps)))
-    fertile = Fertile(hmm, placement, positions)
+    placement = _initial_placement(hmm, positions, max(given_size, len(hmm.jumps)))
+    fitted = FertilityModel(hmm, placement, positions)
     for _ in range(ROUNDS):
-        counts = new_counts(fertile)
-        _count(fertile.model, fertile.placement, grid.cells, positions, counts)
-        fertile = maximise(grid, fertile, counts)
-    return fertile
+        counts = new_counts(fitted)
+        _count(fitted.model, fitted.placement, grid.cells, positions, counts)
+        fitted = maximise(grid, fitted, counts)
+    return fitted
 
 
-def new_counts(fertile: Fertile) -> FertileCounts:
-    model, placement, _ = fertile
+def new_counts(fitted: FertilityModel) -> FertilityCounts:
+    model, placement, _ = fitted
     parts = model.translations, model.nulls, placement.fertilities, placement.distortions
-    return FertileCounts(*(np.zeros(part.shape) for part in parts))
+    return FertilityCounts(*(np.zeros(part.shape) for part in parts))
 
 
-def maximise(grid: Grid, fertile: Fertile, counts: FertileCounts) -> Fertile:
-    return fertile._replace(
-        model=estimate_translations(grid, fertile.model, counts.translations, counts.nulls),
+def maximise(grid: Grid, fitted: FertilityModel, counts: FertilityCounts) -> FertilityModel:
+    return fitted._replace(
+        model=estimate_translations(grid, fitted.model, counts.translations, counts.nulls),
         placement=_estimate(counts.fertilities, counts.distortions, counts.nulls.sum()),
     )
 
@@ -96,7 +96,7 @@ def shift_kind(step: int, position: int, given: int, emitted: int) -> int:
 
 
 @inline
-def growth(placement: Placement, word: int, fertility: int) -> float:
+def fertility_factor(placement: Placement, word: int, fertility: int) -> float:
     """The factor by which φ! n(φ | word) grows with one more word."""
     if fertility >= MAX_FERTILITY:
         return _IMPOSSIBLE
@@ -106,8 +106,8 @@ def growth(placement: Placement, word: int, fertility: int) -> float:
 
 
 @inline
-def null_growth(placement: Placement, emitted: int, fertility: int) -> float:
-    """Likewise for the null word's C(m - φ, φ) (1 - p)^(m - 2φ) p^φ."""
+def null_factor(placement: Placement, emitted: int, fertility: int) -> float:
+    """The same factor for the null word's C(m - φ, φ) (1 - p)^(m - 2φ) p^φ."""
     spare = emitted - 2 * fertility
     if spare < 2:
         return _IMPOSSIBLE
@@ -115,8 +115,8 @@ def null_growth(placement: Placement, emitted: int, fertility: int) -> float:
     return ways * placement.spurious / (1 - placement.spurious) ** 2
 
 
-def _first_placement(hmm: Direction, positions: Longs, given_size: int) -> Placement:
-    given, sentences = hmm.given, np.arange(hmm.given.row_count).repeat(hmm.emitted.lengths)
+def _initial_placement(hmm: Direction, positions: Longs, given_size: int) -> Placement:
+    given, sentences = hmm.given, hmm.emitted.owners
     is_linked = positions < given.lengths[sentences]
     tokens = (given.offsets[sentences] + positions)[is_linked]
     fertilities = np.bincount(tokens, minlength=len(given.values)).clip(max=MAX_FERTILITY)
@@ -141,10 +141,7 @@ def _choose_positions(
 ) -> None:
     """Each word's likeliest position under the posteriors `links`."""
     for sentence in range(first, last):
-        given, emitted = (
-            len(row_of(model.given, sentence)),
-            len(row_of(model.emitted, sentence)),
-        )
+        given, emitted = len(row_of(model.given, sentence)), len(row_of(model.emitted, sentence))
         step_stride, position_stride = strides(model, given, emitted)
         matrix = links[cells.offsets[sentence] - cells.offsets[first] :]
         for step in range(emitted):
@@ -160,13 +157,13 @@ def _choose_positions(
 
 @kernel
 def _count(
-    model: Direction, placement: Placement, cells: Ragged, positions: Longs, counts: FertileCounts
+    model: Direction, placement: Placement, cells: Ragged, positions: Longs, counts: FertilityCounts
 ) -> None:
     """The E-step, over the neighbourhood of the best alignment that climbing finds."""
     offsets = model.emitted.offsets
     for sentence in range(len(offsets) - 1):
-        links, growths = sentence_scores(model, placement, cells, sentence)
-        near = climb(links, growths, positions[offsets[sentence] : offsets[sentence + 1]])
+        links, factors = sentence_scores(model, placement, cells, sentence)
+        near = hill_climb(links, factors, positions[offsets[sentence] : offsets[sentence + 1]])
         count_neighbourhood(model, cells, sentence, near, counts)
 
 
@@ -174,11 +171,11 @@ def _count(
 def sentence_scores(
     model: Direction, placement: Placement, cells: Ragged, sentence: int
 ) -> tuple[Doubles, Doubles]:
-    """The links and growths to climb on."""
+    """The link scores and fertility factors that `hill_climb` takes."""
     given, emitted = row_of(model.given, sentence), row_of(model.emitted, sentence)
     pairs, null, steps = row_of(cells, sentence), len(given), len(emitted)
     step_stride, position_stride = strides(model, null, steps)
-    links, growths = np.empty((steps, null + 1)), np.empty((null + 1, steps + 1))
+    links, factors = np.empty((steps, null + 1)), np.empty((null + 1, steps + 1))
     for step, word in enumerate(emitted):
         links[step, null] = model.nulls[word]
         for position in range(null):
@@ -186,15 +183,15 @@ def sentence_scores(
             distortion = placement.distortions[shift_kind(step, position, null, steps)]
             links[step, position] = model.translations[pair] * distortion
     for fertility in range(steps + 1):
-        growths[null, fertility] = null_growth(placement, steps, fertility)
+        factors[null, fertility] = null_factor(placement, steps, fertility)
         for position, word in enumerate(given):
-            growths[position, fertility] = growth(placement, word, fertility)
-    return links, growths
+            factors[position, fertility] = fertility_factor(placement, word, fertility)
+    return links, factors
 
 
 @kernel
 def count_neighbourhood(
-    model: Direction, cells: Ragged, sentence: int, near: Neighbourhood, counts: FertileCounts
+    model: Direction, cells: Ragged, sentence: int, near: Neighbourhood, counts: FertilityCounts
 ) -> None:
     given, emitted = row_of(model.given, sentence), row_of(model.emitted, sentence)
     pairs, null, steps = row_of(cells, sentence), len(given), len(emitted)

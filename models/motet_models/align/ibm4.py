@@ -12,14 +12,14 @@ import numpy as np
 from motet_models.align.direction import Direction
 from motet_models.align.fertility import (
     Neighbourhood,
+    move_to_best,
     neighbourhood_of,
-    step_up,
-    weigh_neighbours,
+    score_neighbours,
 )
 from motet_models.align.grid import Grid
 from motet_models.align.ibm3 import (
-    Fertile,
-    FertileCounts,
+    FertilityCounts,
+    FertilityModel,
     Placement,
     count_neighbourhood,
     maximise,
@@ -39,12 +39,12 @@ MAX_JUMP = 10
 
 WITHIN_CEPT = len(RESERVED) + CLASSES
 """In a table of jumps, stands in for the class of the cept before."""
-_JUMP_PRIOR = 30.0  # how many jumps of a pair of classes weigh as much as those of all classes
-_HOPELESS = 1e-4  # no distortion makes up for a neighbour so much less likely in all else
+_JUMP_PRIOR = 30.0  # the strength of the prior on a class pair's jumps, in observations
+_PRUNING_RATIO = 1e-4  # a neighbour less likely than this is dropped before distortion
 
 
-class Sentence(NamedTuple):
-    """The classes of one sentence pair's words, and room to work in."""
+class ClassedPair(NamedTuple):
+    """The word classes of one sentence pair, and scratch arrays."""
 
     given_classes: Ints
     emitted_classes: Ints
@@ -54,23 +54,23 @@ class Sentence(NamedTuple):
     """For each emitted word that is not the null word's, its cell in a table of jumps."""
 
 
-def fit_ibm4(grid: Grid, ibm3: Fertile) -> Fertile:
-    """Each round climbs on from the best alignments so far."""
-    fertile = ibm3._replace(positions=ibm3.positions.copy())
+def fit_ibm4(grid: Grid, ibm3: FertilityModel) -> FertilityModel:
+    """Trains IBM 4. Each round climbs on from the best alignments so far."""
+    fitted = ibm3._replace(positions=ibm3.positions.copy())
     given, emitted = map(_in_classes, (ibm3.model.given, ibm3.model.emitted))
     for _ in range(ROUNDS):
-        jumps = _estimate_jumps(_count_jumps(given, emitted, fertile.positions))
-        model, placement, positions = fertile
-        level = placement._replace(distortions=frozen(np.ones_like(placement.distortions)))
-        counts = new_counts(fertile)
-        _count(model, level, grid.cells, given, emitted, jumps, positions, counts)
-        fertile = maximise(grid, fertile, counts)
-    return fertile
+        jumps = _estimate_jumps(_count_jumps(given, emitted, fitted.positions))
+        model, placement, positions = fitted
+        uniform = placement._replace(distortions=frozen(np.ones_like(placement.distortions)))
+        counts = new_counts(fitted)
+        _count(model, uniform, grid.cells, given, emitted, jumps, positions, counts)
+        fitted = maximise(grid, fitted, counts)
+    return fitted
 
 
 def _in_classes(text: Ragged) -> Ragged:
-    classes = induce_classes(text, int(text.values.max(initial=len(RESERVED))) + 1, CLASSES)
-    return frozen(Ragged(classes[text.values], text.offsets))
+    size = int(text.values.max(initial=len(RESERVED))) + 1
+    return text.mapped(induce_classes(text, size, CLASSES))
 
 
 def _estimate_jumps(counts: Doubles) -> Doubles:
@@ -83,13 +83,13 @@ def _estimate_jumps(counts: Doubles) -> Doubles:
 
 @kernel
 def _count_jumps(given: Ragged, emitted: Ragged, positions: Longs) -> Doubles:
-    """By the class of the cept before, the class of the word, and the jump."""
+    """Jump counts by the class of the previous cept, the class of the word, and the jump."""
     counts = np.zeros((WITHIN_CEPT + 1, WITHIN_CEPT, 2 * MAX_JUMP + 1))
     cells = counts.ravel()
     for row in range(len(given.offsets) - 1):
-        sentence = new_sentence(row_of(given, row), row_of(emitted, row))
-        for jump in range(_find_jumps(sentence, positions[emitted.offsets[row] :])):
-            cells[sentence.jumps[jump]] += 1
+        pair = new_classed_pair(row_of(given, row), row_of(emitted, row))
+        for jump in range(_find_jumps(pair, positions[emitted.offsets[row] :])):
+            cells[pair.jumps[jump]] += 1
     return counts
 
 
@@ -102,76 +102,76 @@ def _count(
     emitted: Ragged,
     jumps: Doubles,
     positions: Longs,
-    counts: FertileCounts,
+    counts: FertilityCounts,
 ) -> None:
     for row in range(len(cells.offsets) - 1):
-        links, growths = sentence_scores(model, placement, cells, row)
-        for position in range(len(growths) - 1):
-            for fertility in range(growths.shape[1]):
-                growths[position, fertility] /= fertility + 1  # a cept's words come in one order
-        sentence = new_sentence(row_of(given, row), row_of(emitted, row))
+        links, factors = sentence_scores(model, placement, cells, row)
+        for position in range(len(factors) - 1):
+            for fertility in range(factors.shape[1]):
+                factors[position, fertility] /= fertility + 1  # a cept's words come in one order
+        pair = new_classed_pair(row_of(given, row), row_of(emitted, row))
         start = positions[emitted.offsets[row] : emitted.offsets[row + 1]]
-        count_neighbourhood(
-            model, cells, row, climb_with_jumps(links, growths, jumps, sentence, start), counts
-        )
+        near = climb_with_jumps(links, factors, jumps, pair, start)
+        count_neighbourhood(model, cells, row, near, counts)
 
 
 @kernel
-def new_sentence(given_classes: Ints, emitted_classes: Ints) -> Sentence:
+def new_classed_pair(given_classes: Ints, emitted_classes: Ints) -> ClassedPair:
     cepts = np.empty((len(given_classes), 4), np.int64)
-    return Sentence(given_classes, emitted_classes, cepts, np.empty(len(emitted_classes), np.int64))
+    jumps = np.empty(len(emitted_classes), np.int64)
+    return ClassedPair(given_classes, emitted_classes, cepts, jumps)
 
 
 @kernel
 def climb_with_jumps(
-    links: Doubles, growths: Doubles, jumps: Doubles, sentence: Sentence, positions: Longs
+    links: Doubles, factors: Doubles, jumps: Doubles, pair: ClassedPair, positions: Longs
 ) -> Neighbourhood:
     near, has_moved = neighbourhood_of(positions, links.shape[1]), True
     while has_moved:
-        weigh_neighbours(links, growths, near)
-        _weigh_distortion(jumps, sentence, near)
-        has_moved = step_up(near)
+        score_neighbours(links, factors, near)
+        _apply_distortion(jumps, pair, near)
+        has_moved = move_to_best(near)
     return near
 
 
 @routine
-def _weigh_distortion(jumps: Doubles, sentence: Sentence, near: Neighbourhood) -> None:
+def _apply_distortion(jumps: Doubles, pair: ClassedPair, near: Neighbourhood) -> None:
     positions, _, moves, swaps = near
-    central = _distortion(jumps, sentence, positions)
+    central = _distortion(jumps, pair, positions)
     for word in range(len(positions)):
         old = positions[word]
         for new in range(moves.shape[1]):
             positions[word] = new
-            moves[word, new] = _reweighed(moves[word, new], jumps, sentence, positions, central)
+            moves[word, new] = _rescored(moves[word, new], jumps, pair, positions, central)
         for other in range(word):
             positions[word], positions[other] = positions[other], old
-            swaps[word, other] = _reweighed(swaps[word, other], jumps, sentence, positions, central)
+            swaps[word, other] = _rescored(swaps[word, other], jumps, pair, positions, central)
             positions[other] = positions[word]
         positions[word] = old
 
 
 @inline
-def _reweighed(
-    ratio: float, jumps: Doubles, sentence: Sentence, positions: Longs, central: float
+def _rescored(
+    ratio: float, jumps: Doubles, pair: ClassedPair, positions: Longs, central: float
 ) -> float:
-    if ratio < _HOPELESS:
+    if ratio < _PRUNING_RATIO:
         return 0.0
-    return ratio * _distortion(jumps, sentence, positions) / central
+    return ratio * _distortion(jumps, pair, positions) / central
 
 
 @routine
-def _distortion(jumps: Doubles, sentence: Sentence, positions: Longs) -> float:
-    """Relative to the null word's words, which pay for any one place alike (Och and Ney 2003)."""
+def _distortion(jumps: Doubles, pair: ClassedPair, positions: Longs) -> float:
+    """The distortion probability, relative to uniform placement (Och and Ney 2003)."""
     product = 1.0
-    for jump in range(_find_jumps(sentence, positions)):
-        product *= jumps[sentence.jumps[jump]] * len(positions)
+    for jump in range(_find_jumps(pair, positions)):
+        product *= jumps[pair.jumps[jump]] * len(positions)
     return product
 
 
 @routine
-def _find_jumps(sentence: Sentence, positions: Longs) -> int:
-    """Fills in `sentence.jumps`, and says how many there are."""
-    given, emitted, cepts, jumps = sentence
+def _find_jumps(pair: ClassedPair, positions: Longs) -> int:
+    """Fills in `pair.jumps`, and says how many there are."""
+    given, emitted, cepts, jumps = pair
     first, latest, total, size = range(4)
     for position in range(len(given)):
         cepts[position, total] = cepts[position, size] = 0

@@ -19,7 +19,7 @@ _LEAF = -1
 _FAR = np.iinfo(np.int32).max
 _ITEM = record_type(
     score=np.float32,
-    merit=np.float32,  # the score, less what its target words could gain outside its source span
+    priority=np.float32,  # the score, less what its target words could gain outside its source span
     low=np.int32,  # its target span. Without links it is (_FAR, 0), which fits beside any other
     high=np.int32,
     split=np.int32,
@@ -32,13 +32,13 @@ class _Chart(NamedTuple):
     items: Records
     """By start, end and place in the beam."""
     counts: Ints
-    forgone: Floats
+    outside: Floats
     """For the span being filled, what the target words before each position could gain outside."""
 
 
 @kernel
 def itg_links(source_lengths: Longs, target_lengths: Longs, gains: Floats, beam: int) -> Flags:
-    """`gains` holds one matrix after another, with a row for each source word."""
+    """The best links. `gains` holds one matrix after another, with a row per source word."""
     links, first = np.zeros(len(gains), np.bool_), 0
     for sentence in range(len(source_lengths)):
         rows, columns = source_lengths[sentence], target_lengths[sentence]
@@ -51,7 +51,7 @@ def itg_links(source_lengths: Longs, target_lengths: Longs, gains: Floats, beam:
         matrix = gains[first:last].reshape(rows, columns)
         for width in range(1, rows + 1):
             for start in range(rows - width + 1):
-                _estimate_outside(matrix, start, start + width, chart.forgone)
+                _estimate_outside(matrix, start, start + width, chart.outside)
                 _add_leaves(chart, matrix, start, start + width)
                 _add_merges(chart, start, start + width)
         if rows:
@@ -62,20 +62,20 @@ def itg_links(source_lengths: Longs, target_lengths: Longs, gains: Floats, beam:
 
 
 @routine
-def _estimate_outside(gains: Floats, start: int, end: int, forgone: Floats) -> None:
+def _estimate_outside(gains: Floats, start: int, end: int, outside: Floats) -> None:
     for column in range(gains.shape[1]):
         best = 0.0
         for row in range(gains.shape[0]):
             if row < start or row >= end:
                 best = max(best, gains[row, column])
-        forgone[column + 1] = forgone[column] + best
+        outside[column + 1] = outside[column] + best
 
 
 @routine
 def _add_leaves(chart: _Chart, gains: Floats, start: int, end: int) -> None:
-    """A block has a gain in its first and last cell, and links each cell that has one."""
+    """Adds a span's blocks. Each links its cells with a gain, which include both its ends."""
     if end - start == 1:
-        _offer(chart, start, end, 0.0, _FAR, 0, _LEAF, 0, 0)
+        _add_item(chart, start, end, 0.0, _FAR, 0, _LEAF, 0, 0)
     if end - start > MAX_BLOCK:
         return
     columns, widest = gains.shape[1], MAX_BLOCK if end - start == 1 else 1
@@ -86,7 +86,7 @@ def _add_leaves(chart: _Chart, gains: Floats, start: int, end: int) -> None:
                 for row in range(start, end):
                     score += max(gains[row, high - 1], 0.0)
                 if gains[end - 1, high - 1] > 0:
-                    _offer(chart, start, end, score, low, high, _LEAF, 0, 0)
+                    _add_item(chart, start, end, score, low, high, _LEAF, 0, 0)
 
 
 @routine
@@ -99,11 +99,11 @@ def _add_merges(chart: _Chart, start: int, end: int) -> None:
                 if is_straight or other.high <= one.low:
                     score = one.score + other.score - (0.0 if is_straight else INVERSION_COST)
                     low, high = min(one.low, other.low), max(one.high, other.high)
-                    _offer(chart, start, end, score, low, high, split, left, right)
+                    _add_item(chart, start, end, score, low, high, split, left, right)
 
 
 @inline
-def _offer(
+def _add_item(
     chart: _Chart,
     start: int,
     end: int,
@@ -114,21 +114,21 @@ def _offer(
     left: int,
     right: int,
 ) -> None:
-    """The item competes with the one of its target span or, in a full beam, with the worst."""
-    merit = score - (chart.forgone[high] - chart.forgone[min(low, high)])
+    """Adds an item. It may replace one with its target span or, in a full beam, the worst."""
+    priority = score - (chart.outside[high] - chart.outside[min(low, high)])
     items, count = chart.items[start, end], chart.counts[start, end]
-    rival = count if count < len(items) else 0
+    replaced = count if count < len(items) else 0
     for place in range(count):
         if items[place].low == low and items[place].high == high:
-            rival = place
+            replaced = place
             break
-        if count == len(items) and items[place].merit < items[rival].merit:
-            rival = place
-    if rival == count or merit > items[rival].merit:
-        item = items[rival]
-        item.score, item.merit, item.low, item.high = score, merit, low, high
+        if count == len(items) and items[place].priority < items[replaced].priority:
+            replaced = place
+    if replaced == count or priority > items[replaced].priority:
+        item = items[replaced]
+        item.score, item.priority, item.low, item.high = score, priority, low, high
         item.split, item.left, item.right = split, left, right
-        chart.counts[start, end] = max(count, rival + 1)
+        chart.counts[start, end] = max(count, replaced + 1)
 
 
 @routine

@@ -1,4 +1,4 @@
-"""The aligners by name. Each proposes links in both directions, for a heuristic to join."""
+"""The aligners by name. Each proposes links in both directions, which are symmetrised."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial, reduce
@@ -10,15 +10,15 @@ from motet_models.align.aligner import (
     Alignment,
     Models,
     Proposer,
-    joined,
     likely_links,
     link_posteriors,
+    symmetrised,
     train_hmms,
 )
-from motet_models.align.cells import Batch, Cells, sizes
-from motet_models.align.discriminative import Verdicts, classified_links, train_classifier
+from motet_models.align.cells import GridCells, PairRange, sizes
+from motet_models.align.discriminative import LinkLabels, classified_links, train_classifier
 from motet_models.align.grid import Grid, batches
-from motet_models.align.ibm3 import Fertile, fit_ibm3
+from motet_models.align.ibm3 import FertilityModel, fit_ibm3
 from motet_models.align.ibm4 import fit_ibm4
 from motet_models.align.itg import BEAM, itg_links
 from motet_models.align.symmetrise import DEFAULT_HEURISTIC, Heuristic
@@ -61,10 +61,8 @@ class Aligners:
         if (name, *heuristics) == ("agreement", DEFAULT_HEURISTIC):
             return [self._alignment.corpus.links]
         self._progress(f"the aligner {name}")
-        is_symmetric = name == "itg"
-        return joined(
-            self._grid, self._proposer(name), heuristics[:1] if is_symmetric else heuristics
-        )
+        needed = heuristics[:1] if name == "itg" else heuristics  # its links are symmetric
+        return symmetrised(self._grid, self._proposer(name), needed)
 
     def _proposer(self, name: AlignerName) -> Proposer:
         match name:
@@ -88,14 +86,14 @@ class Aligners:
         return train_hmms(self._grid, self._alignment.ibm1, agree=False)
 
     @cached_property
-    def _ibm3(self) -> list[Fertile]:
+    def _ibm3(self) -> list[FertilityModel]:
         return map_on_cores(partial(fit_ibm3, self._grid), self._alignment.hmms)
 
     @cached_property
-    def _ibm4(self) -> list[Fertile]:
+    def _ibm4(self) -> list[FertilityModel]:
         return map_on_cores(partial(fit_ibm4, self._grid), self._ibm3)
 
-    def _itg_links(self, batch: Batch) -> tuple[Flags, Flags]:
+    def _itg_links(self, batch: PairRange) -> tuple[Flags, Flags]:
         forward, backward = link_posteriors(self._grid, self._alignment.hmms, batch, use_jumps=True)
         gains = ((forward + backward) / 2 - _LEAST_ITG_POSTERIOR).astype(np.float32)
         rows, columns = (sizes(side, np.arange(*batch)) for side in self._grid[:2])
@@ -106,45 +104,41 @@ class Aligners:
     def _discriminative(self) -> Proposer:
         if self._gold and self._gold.links.row_count:
             first, links = self._gold
-            known, judge = (
-                [(first, first + links.row_count)],
-                partial(self._gold_verdicts, self._gold),
-            )
+            known = [(first, first + links.row_count)]
+            label = partial(self._gold_labels, self._gold)
         else:
-            voters = dict.fromkeys(
-                name for name in (*_VOTERS, *self._names) if name != "discriminative"
-            )
-            known, judge = (
-                [*batches(*self._grid[:2])],
-                partial(_votes, [*map(self._proposer, voters)]),
-            )
-        classifier = train_classifier(self._alignment, known, judge)
+            voters = [*dict.fromkeys((*_VOTERS, *self._names))]
+            proposers = [self._proposer(name) for name in voters if name != "discriminative"]
+            known, label = [*batches(*self._grid[:2])], partial(_voted_labels, proposers)
+        classifier = train_classifier(self._alignment, known, label)
         return partial(classified_links, self._alignment, classifier)
 
-    def _gold_verdicts(self, gold: Gold, batch: Batch) -> Verdicts:
-        cells = Cells.linked(gold.links, np.arange(gold.links.row_count), gold.first_sentence)
+    def _gold_labels(self, gold: Gold, batch: PairRange) -> LinkLabels:
+        cells = GridCells.linked(gold.links, np.arange(gold.links.row_count), gold.first_sentence)
         is_link = cells.flags(self._grid, batch)
-        return Verdicts(is_link, np.ones_like(is_link))
+        return LinkLabels(is_link, np.ones_like(is_link))
 
 
-def _votes(voters: Sequence[Proposer], batch: Batch) -> Verdicts:
-    """A link is known if every voter has it in some direction, or none has."""
+def _voted_labels(voters: Sequence[Proposer], batch: PairRange) -> LinkLabels:
+    """Labels the cells on which all aligners agree, in either direction."""
     votes = [np.logical_or(*propose(batch)) for propose in voters]
     by_all, by_any = reduce(np.logical_and, votes), reduce(np.logical_or, votes)
-    return Verdicts(by_all, by_all == by_any)
+    return LinkLabels(by_all, by_all == by_any)
 
 
-def _best_links(grid: Grid, both: Sequence[Fertile], batch: Batch) -> tuple[Flags, Flags]:
+def _best_links(
+    grid: Grid, both: Sequence[FertilityModel], batch: PairRange
+) -> tuple[Flags, Flags]:
     """The best alignment that hill-climbing found in each direction."""
 
-    def links(fertile: Fertile) -> Flags:
-        model, rows = fertile.model, np.arange(*batch)
+    def links(fitted: FertilityModel) -> Flags:
+        model, rows = fitted.model, np.arange(*batch)
         sentences = rows.repeat(sizes(model.emitted, rows))
         tokens = np.arange(*model.emitted.offsets[list(batch)])
-        steps, positions = tokens - model.emitted.offsets[sentences], fertile.positions[tokens]
+        steps, positions = tokens - model.emitted.offsets[sentences], fitted.positions[tokens]
         ends = (positions, steps) if model.given_is_source else (steps, positions)
         is_linked = positions < sizes(model.given, sentences)
-        return Cells(*(each[is_linked] for each in (sentences, *ends))).flags(grid, batch)
+        return GridCells(*(each[is_linked] for each in (sentences, *ends))).flags(grid, batch)
 
     forward, backward = map(links, both)
     return forward, backward

@@ -1,4 +1,4 @@
-"""Links found between other pieces of a text, carried over to its own tokens."""
+"""Projects links found on another segmentation of a text onto its own tokens."""
 
 from collections.abc import Callable, Sequence
 from itertools import chain
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motet_models.align.cells import Cells
+from motet_models.align.cells import GridCells
 from motet_models.arrays.ragged import Ragged, offsets_of
 from motet_models.arrays.types import Longs, frozen
 from motet_models.arrays.vocabulary import Vocabulary
@@ -15,7 +15,7 @@ _POSITION_BITS = 16
 
 
 class Recut(NamedTuple):
-    """A text in other pieces, which together have the same characters as its tokens."""
+    """A text in another segmentation, whose pieces have the same characters as its tokens."""
 
     pieces: Ragged
     firsts: Longs
@@ -29,7 +29,7 @@ def recut(
     cut: Callable[[Sequence[str]], Sequence[str]],
     spell: Callable[[str], str],
 ) -> Recut:
-    """Pieces that `spell` writes alike are one word to the aligner."""
+    """Resegments with `cut`. Pieces that `spell` writes alike are one word to the aligner."""
     pieces = [cut(tokens) for tokens in sentences]
     token_edges, piece_edges = (
         offsets_of(np.fromiter(map(len, chain.from_iterable(text)), np.int64))
@@ -42,12 +42,12 @@ def recut(
     ids = np.array(Vocabulary(spelled).ids(spelled), np.int32)
     text = written.encode(pieces)
     origins = offsets_of([*map(len, sentences)])[:-1].repeat(text.lengths)
-    return frozen(Recut(Ragged(ids[text.values], text.offsets), firsts - origins, ends - firsts))
+    return frozen(Recut(text.mapped(ids), firsts - origins, ends - firsts))
 
 
 def project(links: Ragged, source: Recut, target: Recut) -> Ragged:
-    """Two tokens are linked if pieces that overlap them are."""
-    sentences, sources, targets = Cells.linked(links, np.arange(links.row_count))
+    """Links two tokens wherever pieces that overlap them are linked."""
+    sentences, sources, targets = GridCells.linked(links, np.arange(links.row_count))
     sources = source.pieces.offsets[sentences] + sources
     targets = target.pieces.offsets[sentences] + targets
     counts = source.widths[sources] * target.widths[targets]

@@ -34,19 +34,17 @@ def _enumerate(corpus: AlignedCorpus, max_source: int, max_target: int, blocks: 
     count = 0
     for sentence in range(len(links.offsets) - 1):
         # For each word, the lowest and the highest position that it is linked to.
-        sources = np.empty((source.offsets[sentence + 1] - source.offsets[sentence], 2), np.int32)
-        targets = np.empty((target.offsets[sentence + 1] - target.offsets[sentence], 2), np.int32)
+        sources = np.empty((len(row_of(source, sentence)), 2), np.int32)
+        targets = np.empty((len(row_of(target, sentence)), 2), np.int32)
         own_links = row_of(links, sentence)
-        _find_reach(own_links, 0, sources)
-        _find_reach(own_links, 1, targets)
+        _find_extents(own_links, 0, sources)
+        _find_extents(own_links, 1, targets)
 
         for start in range(len(sources)):
             low, high = _FAR, -1
             for end in range(start + 1, min(start + max_source, len(sources)) + 1):
-                low, high = (
-                    min(low, sources[end - 1, _LOWEST]),
-                    max(high, sources[end - 1, _HIGHEST]),
-                )
+                low = min(low, sources[end - 1, _LOWEST])
+                high = max(high, sources[end - 1, _HIGHEST])
                 if high - low >= max_target:
                     break
                 if high < 0 or not _stays_within(targets[low : high + 1], start, end):
@@ -63,26 +61,26 @@ def _enumerate(corpus: AlignedCorpus, max_source: int, max_target: int, blocks: 
 
 
 @routine
-def _find_reach(links: Ints, side: int, reach: Ints) -> None:
-    for position in range(len(reach)):
-        reach[position, _LOWEST], reach[position, _HIGHEST] = _FAR, -1
+def _find_extents(links: Ints, side: int, extents: Ints) -> None:
+    for position in range(len(extents)):
+        extents[position, _LOWEST], extents[position, _HIGHEST] = _FAR, -1
     for link in range(0, len(links), 2):
         position, other = links[link + side], links[link + 1 - side]
-        reach[position, _LOWEST] = min(reach[position, _LOWEST], other)
-        reach[position, _HIGHEST] = max(reach[position, _HIGHEST], other)
+        extents[position, _LOWEST] = min(extents[position, _LOWEST], other)
+        extents[position, _HIGHEST] = max(extents[position, _HIGHEST], other)
 
 
 @inline
-def _stays_within(reach: Ints, start: int, end: int) -> bool:
-    for position in range(len(reach)):
-        if reach[position, _LOWEST] < start or reach[position, _HIGHEST] >= end:
+def _stays_within(extents: Ints, start: int, end: int) -> bool:
+    for position in range(len(extents)):
+        if extents[position, _LOWEST] < start or extents[position, _HIGHEST] >= end:
             return False
     return True
 
 
 @inline
-def _widened(reach: Ints, position: int, step: int) -> int:
+def _widened(extents: Ints, position: int, step: int) -> int:
     """The farthest position that steps over unlinked words alone can reach."""
-    while 0 <= position + step < len(reach) and reach[position + step, _HIGHEST] < 0:
+    while 0 <= position + step < len(extents) and extents[position + step, _HIGHEST] < 0:
         position += step
     return position

@@ -14,8 +14,8 @@ Heuristic = Literal[
 DEFAULT_HEURISTIC: Heuristic = "grow-diag-final-and"
 
 
-class Growth(NamedTuple):
-    """Which links of one direction join those that both have."""
+class GrowRule(NamedTuple):
+    """Which links of a single direction are added to the intersection."""
 
     sideways: bool = False
     """Those beside a link, if one of their words has none."""
@@ -24,19 +24,19 @@ class Growth(NamedTuple):
     """At the end, those with at least so many of their two words unlinked."""
 
 
-HEURISTICS: dict[Heuristic, Growth] = {
-    "intersection": Growth(),
-    "union": Growth(free_words=0),
-    "grow": Growth(sideways=True),
-    "grow-diag": Growth(sideways=True, diagonally=True),
-    "grow-diag-final": Growth(sideways=True, diagonally=True, free_words=1),
-    "grow-diag-final-and": Growth(sideways=True, diagonally=True, free_words=2),
+HEURISTICS: dict[Heuristic, GrowRule] = {
+    "intersection": GrowRule(),
+    "union": GrowRule(free_words=0),
+    "grow": GrowRule(sideways=True),
+    "grow-diag": GrowRule(sideways=True, diagonally=True),
+    "grow-diag-final": GrowRule(sideways=True, diagonally=True, free_words=1),
+    "grow-diag-final-and": GrowRule(sideways=True, diagonally=True, free_words=2),
 }
 
 
 @kernel
 def symmetrise(
-    source_lengths: Longs, target_lengths: Longs, forward: Flags, backward: Flags, growth: Growth
+    source_lengths: Longs, target_lengths: Longs, forward: Flags, backward: Flags, rule: GrowRule
 ) -> Ragged:
     """The links of each sentence pair, in order.
 
@@ -49,7 +49,7 @@ def symmetrise(
         rows, columns = source_lengths[sentence], target_lengths[sentence]
         # One more row and column say which words have a link.
         chosen = np.zeros((rows + 1, columns + 1), np.bool_)
-        _choose(forward[start:], backward[start:], growth, chosen)
+        _choose(forward[start:], backward[start:], rule, chosen)
         for source in range(rows):
             for target in range(columns):
                 if chosen[source, target]:
@@ -61,16 +61,16 @@ def symmetrise(
 
 
 @routine
-def _choose(forward: Flags, backward: Flags, growth: Growth, chosen: Flags) -> None:
+def _choose(forward: Flags, backward: Flags, rule: GrowRule, chosen: Flags) -> None:
     rows, columns = chosen.shape[0] - 1, chosen.shape[1] - 1
     for cell in range(rows * columns):
         if forward[cell] and backward[cell]:
             _link(chosen, cell // columns, cell % columns)
 
-    grown = growth.sideways
+    grown = rule.sideways
     while grown:
         grown = False
-        for diagonal in (False, growth.diagonally):
+        for diagonal in (False, rule.diagonally):
             for cell in range(rows * columns):
                 if forward[cell] != backward[cell]:
                     source, target = cell // columns, cell % columns
@@ -83,7 +83,7 @@ def _choose(forward: Flags, backward: Flags, growth: Growth, chosen: Flags) -> N
         for cell in range(rows * columns):
             if proposed[cell]:
                 source, target = cell // columns, cell % columns
-                if 2 - chosen[source, -1] - chosen[-1, target] >= growth.free_words:
+                if 2 - chosen[source, -1] - chosen[-1, target] >= rule.free_words:
                     _link(chosen, source, target)
 
 

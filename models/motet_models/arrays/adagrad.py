@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from motet_models.arrays.compiled import inline
 from motet_models.arrays.types import Doubles, Floats
 
@@ -12,7 +14,7 @@ def adagrad_step(
     squares: Floats | Doubles,
     index: int | tuple[int, int],
     gradient: float,
-    rate: float,
+    rate: float | np.float32,
 ) -> None:
     """Updates `weights[index]`. `squares` holds each weight's sum of squared gradients."""
     squares[index] += gradient * gradient

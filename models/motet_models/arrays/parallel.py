@@ -11,9 +11,9 @@ Result = TypeVar("Result")
 
 _MOST_PROCESSES = 8
 _CHUNKS_FOR_A_PROCESS = 4
-"""Starting one takes a second or more, which less work would not repay."""
+"""The least work for which a process is started, since starting one takes a second or more."""
 _IDLE_SECONDS = 10
-"""After which a process ends, so that none outlives a parent that was killed."""
+"""An idle process ends after this long, so that none outlives a killed parent."""
 
 
 def core_count() -> int:
@@ -21,7 +21,7 @@ def core_count() -> int:
 
 
 def map_on_cores(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:
-    """Results in the order of the jobs. Cut jobs by the data, so that any machine agrees."""
+    """Results in job order. Split jobs by the data, so that results do not depend on cores."""
     with ThreadPoolExecutor(core_count()) as pool:
         return list(pool.map(work, jobs))
 

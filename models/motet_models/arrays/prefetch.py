@@ -1,4 +1,4 @@
-"""Asking the processor for memory before it is needed. Large tables cost mostly cache misses."""
+"""Memory prefetching. Look-ups in large tables spend most of their time on cache misses."""
 
 from typing import Any
 

@@ -30,6 +30,15 @@ class Ragged(NamedTuple):
     def lengths(self) -> Longs:
         return np.diff(self.offsets)
 
+    @property
+    def owners(self) -> Longs:
+        """The row of each value."""
+        return np.arange(self.row_count).repeat(self.lengths)
+
+    def mapped(self, symbols: Ints) -> "Ragged":
+        """Each value replaced by its entry in `symbols`."""
+        return frozen(Ragged(symbols.take(self.values), self.offsets))
+
     def row(self, index: int) -> Ints:
         return self.values[self.offsets[index] : self.offsets[index + 1]]
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from motet_models.arrays.bits import high_half, scramble
 from motet_models.arrays.compiled import inline, kernel
-from motet_models.arrays.types import Longs
+from motet_models.arrays.types import Ints, Longs
 
 Table = Longs
 MISSING = -1
@@ -56,3 +56,11 @@ def set_default(table: Table, key: int, value: int) -> int:
         table[slot, KEY], table[slot, VALUE] = key, value
     stored: int = table[slot, VALUE]
     return stored
+
+
+@kernel
+def table_of(keys: Longs, values: Ints) -> Table:
+    table = new_table(len(keys))
+    for index, key in enumerate(keys):
+        set_default(table, key, values[index])
+    return table

@@ -12,7 +12,7 @@ UNKNOWN, BEGIN, END = range(len(RESERVED))
 
 
 class Vocabulary:
-    """Numbers its words after the reserved ids, which no text can reach by its spelling."""
+    """Numbers words after the reserved ids. A literal `<s>` in a text is an unknown word."""
 
     def __init__(self, words: Iterable[str]) -> None:
         ordinary = [word for word in dict.fromkeys(words) if word not in RESERVED]

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motet_models.arrays.bits import bits_of, float_of
+from motet_models.arrays.adagrad import adagrad_step
+from motet_models.arrays.bits import float_of
 from motet_models.arrays.compiled import inline, kernel
-from motet_models.arrays.table import MISSING, Table, lookup, new_table, set_default
+from motet_models.arrays.table import MISSING, Table, lookup, table_of
 from motet_models.arrays.types import Doubles, Flags, Ints, Longs, frozen
 
 NO_FEATURE = -1
@@ -56,16 +57,15 @@ def train_maxent(
     random = np.random.default_rng(seed)
     for _ in range(max(passes, _MIN_UPDATES // max(len(truths), 500))):
         order = random.permutation(len(truths))
-        _descend(examples[order], truths[order], decays, weights, squares, hinge)
-    return frozen(MaxEnt(_weight_table(features, weights), float(weights[-1])))
+        _train_pass(examples[order], truths[order], decays, weights, squares, hinge)
+    table = table_of(features, weights[:-1].astype(np.float32).view(np.int32))
+    return frozen(MaxEnt(table, float(weights[-1])))
 
 
 @kernel
 def _feature_numbers(keys: Longs, features: Longs) -> Ints:
     """Each key's place in `features`, or MISSING, and a last column for the bias."""
-    places = new_table(len(features))
-    for place, key in enumerate(features):
-        set_default(places, key, place)
+    places = table_of(features, np.arange(len(features)).astype(np.int32))
     numbers = np.empty((len(keys), keys.shape[1] + 1), np.int32)
     for example in range(len(keys)):
         for column in range(keys.shape[1]):
@@ -75,7 +75,7 @@ def _feature_numbers(keys: Longs, features: Longs) -> Ints:
 
 
 @kernel
-def _descend(
+def _train_pass(
     examples: Ints, labels: Flags, decays: Doubles, weights: Doubles, squares: Doubles, hinge: bool
 ) -> None:
     for example in range(len(examples)):
@@ -88,13 +88,4 @@ def _descend(
         for feature in examples[example]:
             if feature != MISSING:
                 gradient = error + decays[feature] * weights[feature]
-                squares[feature] += gradient * gradient
-                weights[feature] -= _LEARNING_RATE * gradient / math.sqrt(squares[feature])
-
-
-@kernel
-def _weight_table(features: Longs, weights: Doubles) -> Table:
-    table = new_table(len(features))
-    for place, key in enumerate(features):
-        set_default(table, key, bits_of(weights[place]))
-    return table
+                adagrad_step(weights, squares, feature, gradient, _LEARNING_RATE)

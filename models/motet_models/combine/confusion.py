@@ -7,17 +7,17 @@ import numpy as np
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Bundle, Draft
-from motet_models.combine.aligners.catalogue import Comparison
-from motet_models.combine.aligners.informed import (
-    LexicalComparison,
+from motet_models.combine.aligners.model_based import (
+    LexicalMatcher,
     PairModel,
-    TrainedComparison,
+    TrainedMatcher,
     train_pair_model,
 )
+from motet_models.combine.aligners.registry import WordMatcher
 from motet_models.combine.network.arcs import LM, feature_names
 from motet_models.combine.network.decoder import Networks, decode_networks
-from motet_models.combine.network.entries import Entries, gather_entries
-from motet_models.combine.network.view import view_networks
+from motet_models.combine.network.display import view_networks
+from motet_models.combine.network.entries import NetworkEntries, gather_entries
 from motet_models.combine.options import count_option
 from motet_models.lm.model import NgramModel
 from motet_models.parts import LANGUAGE_MODEL, TARGET_WORDS
@@ -30,7 +30,7 @@ from motet_shared.strategy import Step
 from motet_shared.symbols import marker
 
 _DEFAULT_PATHS = 40
-"""For a step that does not say how many to keep, as in a round of tuning."""
+"""How many paths to keep if the step does not say, as in a round of tuning."""
 TRAINED_ALIGNER = "giza"
 UNTUNED_NETWORK = {
     "words": -0.5,
@@ -41,7 +41,7 @@ UNTUNED_NETWORK = {
     "4-gram-votes": 0.4,
     LM: 0.1,
 }
-_TRAINING_RIVALS = 8
+_PAIRS_PER_LIST = 8
 
 
 def decode(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[NBest]:
@@ -61,24 +61,24 @@ def build(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[Netwo
     vocabulary, built = bundle.load(TARGET_WORDS, Vocabulary), []
     for index, (item, entries) in enumerate(zip(items, gathered, strict=True)):
         words = batch.target_words.row(index)
-        comparison: Comparison
+        matcher: WordMatcher
         if aligner == TRAINED_ALIGNER and _part(step) in bundle:
-            comparison = TrainedComparison(entries, words, bundle.load(_part(step), PairModel))
+            matcher = TrainedMatcher(entries, words, bundle.load(_part(step), PairModel))
         else:
-            comparison = LexicalComparison(entries, words, bundle, batch.source_words.row(index))
-        readings = _readings(vocabulary, item.sentence, entries.nbest.words, words.tolist())
-        built.append(Networks(entries, comparison.arcs(aligner, backbones), readings))
+            matcher = LexicalMatcher(entries, words, bundle, batch.source_words.row(index))
+        lm_words = _lm_words(vocabulary, item.sentence, entries.nbest.words, words.tolist())
+        built.append(Networks(entries, matcher.arcs(aligner, backbones), lm_words))
     return built
 
 
 def train_aligner(draft: Draft, step: Step, items: Sequence[Candidates]) -> None:
-    """Pairs each backbone with rivals from all over its list, so that a request needs no others."""
+    """Trains the `giza` aligner on each backbone paired with hypotheses from across its list."""
     gathered, batch = _gather(draft, step, items)
     pairs = []
     for index, entries in enumerate(gathered):
         rows = Ragged(batch.target_words.row(index)[entries.nbest.tokens], entries.aligned.offsets)
-        rivals = np.unique(np.linspace(0, rows.row_count - 1, _TRAINING_RIVALS, dtype=int))
-        pairs += [(rows.row(0), rows.row(rival)) for rival in rivals]
+        others = np.unique(np.linspace(0, rows.row_count - 1, _PAIRS_PER_LIST, dtype=int))
+        pairs += [(rows.row(0), rows.row(other)) for other in others]
     if pairs := [pair for pair in pairs if all(map(len, pair))]:
         draft.save(_part(step), train_pair_model(*zip(*pairs, strict=True)))
 
@@ -89,7 +89,7 @@ def _part(step: Step) -> str:
 
 def _gather(
     bundle: Bundle, step: Step, items: Sequence[Candidates]
-) -> tuple[list[Entries], BilingualBatch]:
+) -> tuple[list[NetworkEntries], BilingualBatch]:
     count = count_option(step, "hypotheses")
     heads = [{name: one.head(count) for name, one in item.lists.items()} for item in items]
     gathered = gather_entries(heads, dict.fromkeys(step.inputs, 1.0))
@@ -97,9 +97,9 @@ def _gather(
     return gathered, BilingualBatch(bundle, sentences, [entries.nbest for entries in gathered])
 
 
-def _readings(
+def _lm_words(
     vocabulary: Vocabulary, sentence: Sentence, words: Sequence[str], ids: Sequence[int]
 ) -> Ragged:
-    """The language model sees a forced translation's own words."""
+    """The language model's ids for each word. A marker expands to its forced translation."""
     forced = {marker(span.position): vocabulary.ids(span.target) for span in sentence.spans}
     return Ragged.of([forced.get(word) or (own,) for word, own in zip(words, ids, strict=True)])

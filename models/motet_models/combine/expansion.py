@@ -1,4 +1,4 @@
-"""N-gram expansion: new hypotheses, every n-gram of which some input holds."""
+"""N-gram expansion: new hypotheses chained from the n-grams of the input lists."""
 
 from collections.abc import Mapping
 
@@ -43,12 +43,9 @@ def expand(lists: Mapping[str, NBest], order: int, count: int) -> NBest:
     is_marker = np.array([marked_position(word) is not None for word in pooled.words], np.bool_)
     lengths = int(hypotheses.lengths.min()), int(hypotheses.lengths.max())
     tokens, offsets, scores = _chain(ngrams, firsts, hypotheses.values, is_marker, lengths, count)
-    if not len(scores):  # the beam lost even the inputs, so they stand in
-        tokens, offsets, scores = (
-            np.arange(len(pooled.tokens), dtype=np.int32),
-            pooled.offsets,
-            pooled.scores,
-        )
+    if not len(scores):  # the beam found no complete chain, so the inputs are used
+        tokens = np.arange(len(pooled.tokens), dtype=np.int32)
+        offsets, scores = pooled.offsets, pooled.scores
     columns = pooled.tokens[tokens], pooled.links[tokens], offsets
     chains = NBest(pooled.words, *columns, (), np.empty((len(scores), 0), np.float32), scores)
     return pool({**lists, EXPANSION: chains})
@@ -72,9 +69,8 @@ def _collect(hypotheses: Ragged, posteriors: Doubles, order: int) -> tuple[Recor
             context_count += context == context_count
             if previous != _NONE:
                 ngrams[previous].onward = context
-            previous = set_default(
-                numbers, pack(context, words[token] if token < end else -1), count
-            )
+            word = words[token] if token < end else -1
+            previous = set_default(numbers, pack(context, word), count)
             if previous == count:
                 ngrams[count].token = token if token < end else _NONE
                 ngrams[count].sibling, firsts[context] = firsts[context], count
@@ -106,10 +102,8 @@ def _chain(
     paths, scores = np.empty(beam * longest + 1, _PATH), np.zeros(beam * longest + 1)
     paths[0].parent, paths[0].context, paths[0].markers = _NONE, 0, 0
     finished, finished_count = np.empty(len(paths), np.int64), 0
-    offers, heap = (
-        np.empty((beam * len(ngrams), 2), np.int32),
-        np.empty(beam * len(ngrams), np.int64),
-    )
+    extensions = np.empty((beam * len(ngrams), 2), np.int32)
+    heap = np.empty(len(extensions), np.int64)
     first, last = 0, 1
     for length in range(longest + 1):
         size = 0
@@ -122,23 +116,24 @@ def _chain(
                         push(finished, finished_count, heap_entry(score, path))
                         finished_count += 1
                 elif not (is_marker[words[token]] and _holds(paths, path, words, words[token])):
-                    offers[size, 0], offers[size, 1] = path, ngram
+                    extensions[size, 0], extensions[size, 1] = path, ngram
                     push(heap, size, heap_entry(score, size))
                     size += 1
                 ngram = ngrams[ngram].sibling
         first = last
         for taken in range(min(size, beam) if length < longest else 0):
             entry = pop(heap, size - taken)
-            parent, chosen = offers[entry_index(entry), 0], ngrams[offers[entry_index(entry), 1]]
+            extension = extensions[entry_index(entry)]
+            parent, chosen = extension[0], ngrams[extension[1]]
             paths[last].parent, paths[last].token = parent, chosen.token
             paths[last].context, scores[last] = chosen.onward, entry_score(entry)
             paths[last].markers = paths[parent].markers + is_marker[words[chosen.token]]
             last += 1
-    return _spell(paths, finished[:finished_count], min(beam, finished_count), longest)
+    return _read_paths(paths, finished[:finished_count], min(beam, finished_count), longest)
 
 
 @kernel
-def _spell(paths: Records, heap: Longs, count: int, longest: int) -> tuple[Ints, Ints, Floats]:
+def _read_paths(paths: Records, heap: Longs, count: int, longest: int) -> tuple[Ints, Ints, Floats]:
     tokens, offsets = np.empty(count * longest, np.int32), np.zeros(count + 1, np.int32)
     scores, backwards = np.empty(count, np.float32), np.empty(longest, np.int32)
     for rank in range(count):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from motet_models.bundle import Bundle, Draft
 from motet_models.combine import confusion
-from motet_models.combine.aligners.catalogue import ALIGNERS
+from motet_models.combine.aligners.registry import ALIGNERS
 from motet_models.combine.expansion import expand
 from motet_models.combine.options import count_option
 from motet_models.combine.pool import CONSENSUS, RANKS, VOTES, pool, vote
@@ -22,9 +22,9 @@ class Method(NamedTuple):
     propose: Callable[[Bundle, Step, Sequence[Candidates]], list[NBest]]
     """Gives hypotheses with features for each sentence, from any non-empty set of its lists."""
     untuned: Weights
-    """Ranks them for a step that has no weights."""
+    """The weights for a step that has none."""
     options: tuple[str, ...] = ()
-    """The names of those that a step may set."""
+    """The options that a step may set."""
     searches: bool = False
     """Whether what it proposes depends on the step's weights, so that tuning takes rounds."""
     simplex: bool = False

@@ -6,17 +6,17 @@ from motet_shared.errors import InputError
 from motet_shared.strategy import Step
 
 
-class Range(NamedTuple):
+class OptionRange(NamedTuple):
     least: int
     default: int
     most: int
 
 
 _RANGES = {
-    "hypotheses": Range(1, 10, 100),  # that a network takes from each input
-    "backbones": Range(1, 1, 8),
-    "order": Range(2, 3, 8),  # of the n-grams that expansion chains
-    "chains": Range(1, 50, 1000),
+    "hypotheses": OptionRange(1, 10, 100),  # that a network takes from each input
+    "backbones": OptionRange(1, 1, 8),
+    "order": OptionRange(2, 3, 8),  # of the n-grams that expansion chains
+    "chains": OptionRange(1, 50, 1000),
 }
 
 

@@ -9,13 +9,13 @@ from motet_shared.nbest import NBest, merge
 
 CONSENSUS = "consensus"
 VOTES, RANKS = "votes", "ranks"
-_HOPELESS = -20.0
-"""A margin at which a hypothesis has no chance. Lower ones would swamp the other features."""
+_LOWEST_MARGIN = -20.0
+"""Margins are clipped here, since lower ones would swamp the other features."""
 
 
 def margins_of(nbest: NBest) -> Floats:
-    """A system's scores count only against each other, never against another system's."""
-    margins: Floats = np.maximum(nbest.scores - nbest.scores.max(), _HOPELESS)
+    """Each score less the list's best. Raw scores are not comparable between systems."""
+    margins: Floats = np.maximum(nbest.scores - nbest.scores.max(), _LOWEST_MARGIN)
     return margins
 
 
@@ -27,7 +27,7 @@ def pool(lists: Mapping[str, NBest]) -> NBest:
         margin = margins_of(one)
         masses = np.exp(margin)
         present[system, rows] = 1
-        margins[system] = margin.min()  # what a system did not list is at best as good as its last
+        margins[system] = margin.min()  # an unlisted hypothesis gets the system's worst margin
         margins[system, rows] = margin
         posteriors[system, rows] = masses / masses.sum()
     consensus = np.log(posteriors.mean(axis=0))

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from motet_models.arrays.ragged import Ragged
-from motet_models.arrays.types import frozen
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Bundle, Draft
-from motet_models.lm.estimate import estimate_ngrams
-from motet_models.lm.model import NgramModel, build_model, score_sentences
+from motet_models.lm.estimate import train_ngram_model
+from motet_models.lm.model import NgramModel, score_sentences
 from motet_models.parts import BACKWARD_LEXICON, FORWARD_LEXICON, LANGUAGE_MODEL, TARGET_WORDS
 from motet_models.rescore.bilingual import BilingualBatch
 from motet_models.rescore.ibm1 import ibm1_backward, ibm1_forward
@@ -20,22 +19,20 @@ UNTUNED_SELECTION = {LANGUAGE_MODEL: 0.2, FORWARD_LEXICON: 0.1, BACKWARD_LEXICON
 
 
 def train_short_models(draft: Draft, target: Ragged) -> None:
-    """The 2-gram and 3-gram models, beside the decoders' own."""
+    """Trains the 2-gram and 3-gram models that selection uses."""
     words = len(draft.load(TARGET_WORDS, Vocabulary))
     for part, order in _SHORT_MODELS.items():
-        draft.save(part, build_model(estimate_ngrams(target, words, order)))
+        draft.save(part, train_ngram_model(target, words, order))
 
 
 def select(bundle: Bundle, items: Sequence[Candidates]) -> list[NBest]:
-    """Each feature is named after the part that gives it. A model without the part goes without."""
+    """Each system's best hypothesis, with a feature for each scoring part that the model has."""
     firsts = [merge([one.head(1) for one in item.lists.values()], False)[0] for item in items]
     batch = BilingualBatch(bundle, [item.sentence for item in items], firsts)
-    tokens, offsets = batch.hypotheses
-    words, starts = batch.target_words
-    spelled = frozen(Ragged(words[tokens + starts[batch.owners].repeat(batch.lengths)], offsets))
+    words = batch.variants.forward.words
     columns = {"words": batch.lengths.astype(float)}
     for part in filter(bundle.__contains__, (*_SHORT_MODELS, LANGUAGE_MODEL)):
-        columns[part] = score_sentences(bundle.load(part, NgramModel), spelled).astype(float)
+        columns[part] = score_sentences(bundle.load(part, NgramModel), words).astype(float)
     for part, score in ((FORWARD_LEXICON, ibm1_forward), (BACKWARD_LEXICON, ibm1_backward)):
         if part in bundle:
             columns[part] = score(batch)

@@ -1,4 +1,4 @@
-"""Combines finished translations, whoever made them, by word form alone."""
+"""Combines finished translations from any source, by word form alone."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Bundle
-from motet_models.combine.aligners.catalogue import Comparison
+from motet_models.combine.aligners.registry import WordMatcher
 from motet_models.combine.network.arcs import LM, feature_names
 from motet_models.combine.network.decoder import Networks, decode_networks
 from motet_models.combine.network.entries import gather_entries
@@ -41,20 +41,19 @@ class LanguageModel(NamedTuple):
 def combine_texts(
     options: TextOptions, lm: LanguageModel | None, items: Sequence[Outputs]
 ) -> list[str]:
-    """The limits are the caller's to check, since it can say where a text came from."""
+    """One translation for each item. The caller checks the size limits."""
     disputed = [outputs for outputs in items if len(set(outputs)) > 1]
     equal_shares = [1.0] * max(map(len, items), default=0)
     combiner = TextCombiner(options, options.tuned.shares if options.tuned else equal_shares, lm)
     networks = combiner.networks(disputed)
-    paths = combiner.decode(
-        networks, options.tuned.weights if options.tuned else combiner.untuned, 1
-    )
+    weights = options.tuned.weights if options.tuned else combiner.untuned
+    paths = combiner.decode(networks, weights, 1)
     combined = map(combiner.write, networks, paths)
     return [next(combined) if len(set(outputs)) > 1 else outputs[0] for outputs in items]
 
 
 class TextCombiner:
-    """Features name the systems by their place, from 1."""
+    """Builds and decodes networks of texts. Features name the systems by position, from 1."""
 
     def __init__(
         self, options: TextOptions, shares: Sequence[float], lm: LanguageModel | None
@@ -70,8 +69,8 @@ class TextCombiner:
         return [
             Networks(
                 entries,
-                Comparison(entries).arcs(self._aligner, BACKBONES),
-                self._read(entries.nbest.words),
+                WordMatcher(entries).arcs(self._aligner, BACKBONES),
+                self._lm_words(entries.nbest.words),
             )
             for entries in gather_entries([*map(self._lists, items)], self._shares, form_of)
         ]
@@ -81,13 +80,13 @@ class TextCombiner:
         return decode_networks(networks, self.names, weights, lm, nbest)
 
     def _lists(self, outputs: Outputs) -> Mapping[str, NBest]:
-        """A system that wrote nothing abstains."""
+        """A list of one hypothesis for each system. Empty outputs are left out, unless all are."""
         split = [*map(split_pieces, outputs)]
         named = zip(self._shares, split, strict=False)
         return {name: NBest.of([pieces]) for name, pieces in named if pieces or not any(split)}
 
-    def _read(self, pieces: Sequence[str]) -> Ragged:
-        """As the model has them: in their own case if it knows that, or else in lower case."""
+    def _lm_words(self, pieces: Sequence[str]) -> Ragged:
+        """The language model's ids: of the cased word if it is known, or else of its lower case."""
         if not self._lm:
             return Ragged.of([])
         known = self._lm.words

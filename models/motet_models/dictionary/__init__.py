@@ -1,1 +1,1 @@
-"""What to do with the words that a corpus lacks: a dictionary, smaller pieces, and Pinyin."""
+"""Translations for words that the corpus lacks: a dictionary, smaller pieces, and Pinyin."""

@@ -21,7 +21,7 @@ from motet_shared.nbest import UNLINKED
 OUTSIDE_RULES = "outside-rules"  # WordRules
 
 _LOGPROB = -4.0
-"""Of a first option under each translation feature: a little below a pair that was seen once."""
+"""A first option's translation features: a little below those of a pair seen once."""
 _RANK_COST = 0.7
 
 
@@ -49,12 +49,10 @@ def add_outside_words(draft: Draft, source: Ragged, use_dictionary: bool = True)
     targets = [form.lower() for form in forms]
     source_words = Vocabulary(chain(known, sources))
     target_words = Vocabulary(chain(draft.load(TARGET_WORDS, Vocabulary).words, targets))
+    offsets = offsets_of([len(option.target) for option in options])
     rules = WordRules(
         np.array(source_words.ids(sources), np.int32),
-        Ragged(
-            np.array(target_words.ids(targets), np.int32),
-            offsets_of([len(option.target) for option in options]),
-        ),
+        Ragged(np.array(target_words.ids(targets), np.int32), offsets),
         np.array([ORIGINS.index(option.origin) for option in options], np.int32),
         np.array([option.rank for option in options], np.int32),
     )
@@ -67,13 +65,11 @@ def add_outside_words(draft: Draft, source: Ragged, use_dictionary: bool = True)
 
 
 def with_fallback(model: Bundle, rules: RuleSet) -> RuleSet:
-    """Any rules over the model's own vocabularies, with the fallback's and a feature for each."""
+    """The rules plus the fallback rules, with an indicator feature for each origin."""
     names = (*rules.names, *ORIGINS)
     outside, linked = model.load(OUTSIDE_RULES, WordRules), _linked_rules(model, rules)
-    origins, ranks = (
-        np.append(outside.origins, linked.origins),
-        np.append(outside.ranks, linked.ranks),
-    )
+    origins = np.append(outside.origins, linked.origins)
+    ranks = np.append(outside.ranks, linked.ranks)
     features = np.pad(rules.features, ((0, len(origins)), (0, len(ORIGINS))))
     added = features[len(rules.features) :]
     added[:, [name in FEATURE_NAMES for name in names]] = _LOGPROB - _RANK_COST * ranks[:, None]
@@ -87,7 +83,7 @@ def with_fallback(model: Bundle, rules: RuleSet) -> RuleSet:
 
 
 def save_coverage(draft: Draft, rules: RuleSet) -> None:
-    """Tells the normalizer which words need no more help."""
+    """Saves which source words have a rule, for the normalizer."""
     draft.save(HAS_RULE, _has_rule(draft, rules))
 
 
@@ -99,7 +95,7 @@ def _has_rule(model: Bundle, rules: RuleSet) -> Flags:
 
 
 def _linked_rules(model: Bundle, rules: RuleSet) -> WordRules:
-    """A word that is only ever part of longer rules takes what it is most often linked to."""
+    """Rules that give a word seen only inside longer rules its commonest linked word."""
     linked = np.flatnonzero((rules.links != UNLINKED) & (rules.targets.values >= 0))
     owners = rules.targets.offsets.searchsorted(linked, "right") - 1
     sources = rules.sources.values[rules.sources.offsets[owners] + rules.links[linked]]

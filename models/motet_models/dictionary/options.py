@@ -25,7 +25,7 @@ class Option(NamedTuple):
 
 
 def outside_options(pair: str, counts: Counter[str], use_dictionary: bool) -> list[Option]:
-    """`counts` are those of the corpus's source words."""
+    """Options for rare and unseen words. `counts` are those of the corpus's source words."""
     source, target = map(language, parse_pair(pair))
     options: list[Option] = []
     ordinary: set[str] = set()
@@ -57,7 +57,7 @@ def _into_english(found: Iterable[Entry]) -> Iterator[Option]:
 
 
 def _into_chinese(found: Iterable[Entry], counts: Counter[str]) -> Iterator[Option]:
-    """The likeliest words have the gloss as an early sense, and two characters."""
+    """Inverts the dictionary, preferring early senses and words of two characters."""
     words = defaultdict(list)
     for word, glosses, _ in found:
         for sense, gloss in enumerate(map(str.lower, glosses)):

@@ -1,4 +1,4 @@
-"""A language model over dependency trees (Shen et al. 2008), and the trees that rules carry.
+"""A language model over dependency trees (Shen et al. 2008).
 
 Each side of a head is one sequence: a symbol for the head and the side, then its dependents from
 the nearest outwards. An ordinary trigram model is estimated on those.
@@ -7,22 +7,15 @@ the nearest outwards. An ordinary trigram model is estimated on those.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from motet_models.arrays.bits import extend_hash
-from motet_models.arrays.compiled import kernel, routine
+from motet_models.arrays.compiled import routine
 from motet_models.arrays.ragged import Ragged
-from motet_models.arrays.table import MISSING, lookup, new_table, set_default
-from motet_models.arrays.types import Longs, Records, frozen
-from motet_models.lm.estimate import estimate_ngrams
-from motet_models.lm.model import SENTENCE_START, NgramModel, advance, build_model
-from motet_models.rules.ruleset import FIRST_SLOT
-from motet_models.rules.table import RuleTable
-from motet_models.syntax.trees import Trees, describe_spans
+from motet_models.arrays.types import frozen
+from motet_models.lm.estimate import train_ngram_model
+from motet_models.lm.model import SENTENCE_START, NgramModel, advance
+from motet_models.syntax.trees import Trees
 
 BEFORE, AFTER = range(2)
-TOP, LOOSE = -1, -2
-"""A symbol that heads its rule, and one whose head lies outside the rule."""
 _ORDER = 3
 
 
@@ -40,79 +33,11 @@ def train_dependency_model(text: Ragged, trees: Trees, vocabulary_size: int) -> 
     openers = (1 + opened % 2) * vocabulary_size + text.values[opened // 2]
     symbols = np.insert(text.values[dependents[order]], firsts, openers)
     sequences = Ragged(symbols, np.append(firsts + np.arange(len(firsts)), len(symbols)))
-    lm = build_model(estimate_ngrams(frozen(sequences), 3 * vocabulary_size, _ORDER))
+    lm = train_ngram_model(frozen(sequences), 3 * vocabulary_size, _ORDER)
     return DependencyModel(lm, vocabulary_size)
 
 
 @routine
-def bare_side(model: DependencyModel, head: int, side: int) -> int:
+def side_start(model: DependencyModel, head: int, side: int) -> int:
     """The state of one side of a head, before it has any dependent."""
     return advance(model.lm, SENTENCE_START, (1 + side) * model.vocabulary_size + head)[1]
-
-
-def rule_structures(table: RuleTable, trees: Trees, spans: Longs) -> NDArray[np.int8]:
-    """For each target symbol, the place of its head in its rule, or TOP, or LOOSE.
-
-    `spans` has an example of each rule, as `Extraction.target_spans` does, or empty spans.
-    """
-    tops, has_words = np.zeros(spans.shape[:2], np.int64), spans[..., 0] < spans[..., 1]
-    tops[has_words] = describe_spans(trees, spans[has_words, 0], spans[has_words, 1]).heads
-    return _structures(table.rules, table.symbols, trees, frozen(spans), tops)
-
-
-@kernel
-def _structures(
-    rules: Records, symbols: Records, trees: Trees, spans: Longs, tops: Longs
-) -> NDArray[np.int8]:
-    heads = np.empty(len(symbols), np.int8)
-    for index, rule in enumerate(rules):
-        own, (start, end) = heads[rule.first_symbol : rule.last_symbol], spans[index, 0]
-        for place in range(len(own)):
-            own[place] = TOP if start == end and place == len(own) - 1 else LOOSE
-        if start == end:
-            continue
-        # Which symbol covers each token of the example, and which token stands for each symbol.
-        places, tokens = np.empty(end - start, np.int64), np.empty(len(own), np.int64)
-        position = start
-        for place in range(len(own)):
-            word = symbols[rule.first_symbol + place].word
-            hole = 1 if word == FIRST_SLOT else 2
-            tokens[place] = position if word >= 0 else tops[index, hole]
-            after = position + 1 if word >= 0 else spans[index, hole, 1]
-            while position < after:
-                places[position - start], position = place, position + 1
-        for place, token in enumerate(tokens):
-            head = trees.heads[token]
-            if start <= head < end and places[head - start] != place:
-                own[place] = places[head - start]
-        own[places[tops[index, 0] - start]] = TOP
-    return heads
-
-
-@kernel
-def find_phrases(rules: Records, symbols: Records, text: Ragged) -> Longs:
-    """Where each rule's target first occurs in the text, as `rule_structures` takes examples."""
-    keys, places, longest = np.zeros(len(rules), np.int64), new_table(len(rules)), 0
-    firsts = np.full(len(rules), MISSING)
-    for index, rule in enumerate(rules):
-        for symbol in symbols[rule.first_symbol : rule.last_symbol]:
-            keys[index] = extend_hash(keys[index], symbol.word)
-        set_default(places, keys[index], index)
-        longest = max(longest, rule.last_symbol - rule.first_symbol)
-    for sentence in range(len(text.offsets) - 1):
-        for start in range(text.offsets[sentence], text.offsets[sentence + 1]):
-            key = 0
-            for word in text.values[start : min(start + longest, text.offsets[sentence + 1])]:
-                key = extend_hash(key, word)
-                index = lookup(places, key)
-                if index != MISSING and firsts[index] == MISSING:
-                    firsts[index] = start
-    spans = np.zeros((len(rules), 3, 2), np.int64)
-    for index, rule in enumerate(rules):
-        start = firsts[lookup(places, keys[index])]
-        if start != MISSING:
-            spans[index, 0, 0], spans[index, 0, 1] = (
-                start,
-                start + rule.last_symbol - rule.first_symbol,
-            )
-    return spans

@@ -7,7 +7,7 @@ import numpy as np
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Doubles, Ints, Longs, frozen
 from motet_models.arrays.vocabulary import BEGIN, END
-from motet_models.lm.model import Ngrams
+from motet_models.lm.model import NgramModel, Ngrams, build_model
 
 FALLBACK_DISCOUNTS = (0.0, 0.5, 1.0, 1.5)
 
@@ -19,6 +19,10 @@ class _Counted(NamedTuple):
     prefixes: Longs
     suffixes: Longs
     counts: Longs
+
+
+def train_ngram_model(sentences: Ragged, vocabulary_size: int, order: int) -> NgramModel:
+    return build_model(estimate_ngrams(sentences, vocabulary_size, order))
 
 
 def estimate_ngrams(sentences: Ragged, vocabulary_size: int, order: int) -> list[Ngrams]:

@@ -12,7 +12,7 @@ import numpy as np
 from motet_models.arrays.bits import bits_of, float_of, high_half, low_half, pack
 from motet_models.arrays.compiled import inline, kernel
 from motet_models.arrays.prefetch import prefetch
-from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.ragged import Ragged, row_of
 from motet_models.arrays.table import MISSING, Table, home_slot, lookup, new_table, set_default
 from motet_models.arrays.types import Floats, Ints, Longs, Records, frozen, record_type
 from motet_models.arrays.vocabulary import BEGIN, END
@@ -64,8 +64,8 @@ def advance(model: NgramModel, state: int, word: int) -> tuple[float, int]:
 
 
 @inline
-def anticipate(model: NgramModel, state: int, word: int) -> None:
-    """Starts to fetch what `advance` will read."""
+def prefetch_arcs(model: NgramModel, state: int, word: int) -> None:
+    """Prefetches the arcs that `advance` will read."""
     while state != EMPTY_CONTEXT:
         if model.states[state].followers & _follower_bit(word):
             prefetch(model.arcs, home_slot(model.arcs, pack(state, word)))
@@ -101,10 +101,9 @@ def score_sentence(model: NgramModel, words: Ints) -> float:
 
 @kernel
 def score_sentences(model: NgramModel, sentences: Ragged) -> Floats:
-    values, offsets = sentences
-    scores = np.empty(len(offsets) - 1, np.float32)
+    scores = np.empty(len(sentences.offsets) - 1, np.float32)
     for row in range(len(scores)):
-        scores[row] = score_sentence(model, values[offsets[row] : offsets[row + 1]])
+        scores[row] = score_sentence(model, row_of(sentences, row))
     return scores
 
 

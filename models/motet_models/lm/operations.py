@@ -12,11 +12,11 @@ import numpy as np
 from motet_models.arrays.bits import pack
 from motet_models.arrays.compiled import inline, kernel
 from motet_models.arrays.ragged import Ragged
-from motet_models.arrays.table import MISSING, Table, lookup, new_table, set_default
+from motet_models.arrays.table import MISSING, Table, lookup, table_of
 from motet_models.arrays.types import Floats, Ints, Longs, frozen
 from motet_models.arrays.vocabulary import RESERVED, UNKNOWN
-from motet_models.lm.estimate import estimate_ngrams
-from motet_models.lm.model import EMPTY_CONTEXT, NgramModel, advance, build_model
+from motet_models.lm.estimate import train_ngram_model
+from motet_models.lm.model import EMPTY_CONTEXT, NgramModel, advance
 from motet_shared.nbest import UNLINKED
 
 _ORDER = 4
@@ -37,12 +37,12 @@ def train_operation_model(source: Ragged, target: Ragged, links: Ints) -> Operat
     is_kept = counts > 1
     numbers = np.where(is_kept, len(RESERVED) + np.cumsum(is_kept) - 1, UNKNOWN).astype(np.int32)
     sequences = frozen(Ragged(numbers[symbols], offsets))
-    lm = build_model(estimate_ngrams(sequences, len(RESERVED) + is_kept.sum(), _ORDER))
-    return frozen(OperationModel(lm, _number_table(distinct[is_kept])))
+    lm = train_ngram_model(sequences, len(RESERVED) + is_kept.sum(), _ORDER)
+    return frozen(OperationModel(lm, table_of(distinct[is_kept], numbers[is_kept])))
 
 
 @inline
-def write_word(
+def score_word(
     model: OperationModel, state: int, source: Ints, last: int, position: int, word: int
 ) -> tuple[float, int]:
     """Scores a word linked to a position in `source`, when the last link went to `last`."""
@@ -62,9 +62,8 @@ def score_phrases(model: OperationModel, sources: Ragged, targets: Ragged, links
         state, last = EMPTY_CONTEXT, sources.offsets[row] - 1
         for token in range(targets.offsets[row], targets.offsets[row + 1]):
             position = UNLINKED if links[token] == UNLINKED else sources.offsets[row] + links[token]
-            logprob, state = write_word(
-                model, state, sources.values, last, position, max(targets.values[token], 0)
-            )
+            word = max(targets.values[token], 0)
+            logprob, state = score_word(model, state, sources.values, last, position, word)
             scores[row] += logprob
             last = last if position == UNLINKED else position
     return scores
@@ -98,11 +97,3 @@ def _operation_keys(source: Ragged, target: Ragged, links: Ints) -> tuple[Longs,
             last = last if position == UNLINKED else position
         offsets[row + 1] = count
     return keys[:count], offsets
-
-
-@kernel
-def _number_table(keys: Longs) -> Table:
-    table = new_table(len(keys))
-    for place, key in enumerate(keys):
-        set_default(table, key, len(RESERVED) + place)
-    return table

@@ -39,7 +39,7 @@ class Events(NamedTuple):
 
 @kernel
 def score_events(network: Network, events: Events) -> Doubles:
-    """Each sentence's log-probability. Neighbours share most events, and each is scored once."""
+    """Each sentence's log-probability. Events that nearby sentences share are scored once."""
     slots, _, width = network.layer.shape
     room = min(len(events.words), _SCORES_KEPT)
     known, scores, scored = new_table(room), np.empty(room), 0
@@ -91,16 +91,11 @@ def _project(network: Network, slot: int, symbol: int, projections: Floats, plac
     _zero(units)
     for row in range(0, len(embedding), 4):
         a, b, c, d = embedding[row], embedding[row + 1], embedding[row + 2], embedding[row + 3]
-        first, second, third, fourth = (
-            matrix[row],
-            matrix[row + 1],
-            matrix[row + 2],
-            matrix[row + 3],
-        )
+        first, second = matrix[row], matrix[row + 1]
+        third, fourth = matrix[row + 2], matrix[row + 3]
         for unit in range(len(units)):
-            units[unit] += (a * first[unit] + b * second[unit]) + (
-                c * third[unit] + d * fourth[unit]
-            )
+            half = a * first[unit] + b * second[unit]
+            units[unit] += half + (c * third[unit] + d * fourth[unit])
 
 
 @routine
@@ -119,7 +114,7 @@ def _add_rows(projections: Floats, rows: Longs, units: Floats) -> None:
 
 @routine
 def _output(network: Network, word: int, units: Floats) -> float:
-    """Overwrites the units. It sums by halves, since a running sum cannot use vector lanes."""
+    """A word's score. It overwrites the units, summing by halves so that the loop vectorises."""
     weights = network.outputs[word]
     for unit in range(len(units)):
         units[unit] = max(units[unit], np.float32(0)) * weights[unit]

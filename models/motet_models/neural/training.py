@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from motet_models.arrays.adagrad import adagrad_step
 from motet_models.arrays.compiled import kernel
 from motet_models.arrays.table import new_table, set_default
 from motet_models.arrays.types import Floats, Ints, frozen
@@ -17,40 +18,40 @@ MOST_EVENTS = 12_000_000
 
 _BATCH = 256
 _COMMON = 128
-"""The commonest words are rivals in every batch."""
+"""The commonest words are negative samples in every batch."""
 _DRAWN = 128
-"""Rivals drawn for each batch, which stand for all other words."""
+"""Negative samples drawn for each batch from all other words."""
 _SELF_NORMALISATION = 0.3
 _ROW_RATE = 0.3
 _OUTPUT_RATE = 0.12
 _LAYER_RATE = 0.06
 _SCALE = 0.1
 _FLOOR = 1.0
-"""Where Adagrad's sums of squares start. It keeps the first steps of a rare word short."""
+"""The initial value of AdaGrad's sums of squares. It keeps a rare word's first steps short."""
 _DROPOUT = 0.2
 
 
 class NegativeSamples(NamedTuple):
-    """The words that a batch's own words are set against."""
+    """The words that a batch's true words are contrasted with."""
 
     words: Ints
     log_weights: Floats
-    """Of how many words each stands for."""
+    """The log of each sample's importance weight."""
 
 
 class Gradients(NamedTuple):
-    """Of a batch's loss, for only the rows that it reads."""
+    """The gradients of a batch's loss, for only the rows that it reads."""
 
     embeddings: Floats
     layer: Floats
     outputs: Floats
-    """For each event's own word, then for each rival."""
+    """For each event's true word, then for each negative sample."""
 
 
 def train_network(
     events: Events, symbols: int, words: int, passes: int, random: np.random.Generator
 ) -> Network:
-    """Adagrad, at a rate that falls to nothing. With one BLAS thread, it is repeatable."""
+    """Trains by AdaGrad with a decaying rate. With one BLAS thread, it is repeatable."""
     slots = events.contexts.shape[1]
     counts = np.bincount(events.words, minlength=words) + 0.1
     network = Network(
@@ -73,39 +74,40 @@ def train_network(
 
     for step in range(steps):
         batch = order[step * _BATCH : (step + 1) * _BATCH]
-        contexts, own, rivals = events.contexts[batch], events.words[batch], sampler.draw()
+        contexts, own, negatives = events.contexts[batch], events.words[batch], sampler.draw()
         mask = masks[random.integers(len(masks) - _BATCH) :][: len(batch)]
-        found = gradients(network, contexts, own, rivals, mask)
-        pace = min(2 * (1 - step / steps), 1.0)
-        _descend(*embeddings, contexts.ravel(), found.embeddings, pace * _ROW_RATE)
-        _descend(*layer, every_row, found.layer, pace * _LAYER_RATE)
-        _descend(*outputs, np.concatenate((own, rivals.words)), found.outputs, pace * _OUTPUT_RATE)
+        found = gradients(network, contexts, own, negatives, mask)
+        decay = min(2 * (1 - step / steps), 1.0)
+        _update_rows(*embeddings, contexts.ravel(), found.embeddings, decay * _ROW_RATE)
+        _update_rows(*layer, every_row, found.layer, decay * _LAYER_RATE)
+        scored = np.concatenate((own, negatives.words))
+        _update_rows(*outputs, scored, found.outputs, decay * _OUTPUT_RATE)
     return frozen(network)
 
 
 def gradients(
-    network: Network, contexts: Ints, own: Ints, rivals: NegativeSamples, mask: Floats
+    network: Network, contexts: Ints, own: Ints, negatives: NegativeSamples, mask: Floats
 ) -> Gradients:
-    """The loss of an event is log Z - score + α (log Z)², for the Z that the rivals estimate."""
+    """An event's loss is log Z - score + α (log Z)², with Z estimated from the samples."""
     _, size, width = network.layer.shape
     inputs = network.embeddings.take(contexts, axis=0).reshape(len(own), -1)
     inputs *= mask
     layer = network.layer.reshape(-1, width)
     units = np.ones((len(own), width + 1), np.float32)
     np.maximum(inputs @ layer, 0, out=units[:, :-1])
-    own_rows, rival_rows = network.outputs[own], network.outputs[rivals.words]
+    own_rows, negative_rows = network.outputs[own], network.outputs[negatives.words]
 
     own_masses = np.exp(np.einsum("eu,eu->e", units, own_rows).clip(-30, 30))
-    masses = units @ rival_rows.T
-    masses += rivals.log_weights
+    masses = units @ negative_rows.T
+    masses += negatives.log_weights
     np.exp(masses.clip(-30, 30, out=masses), out=masses)
-    masses *= own[:, None] != rivals.words
+    masses *= own[:, None] != negatives.words
     totals = own_masses + masses.sum(axis=1)
     factors = (1 + 2 * _SELF_NORMALISATION * np.log(totals)) / totals
 
     own_errors = (own_masses * factors - 1)[:, None]
     masses *= factors[:, None]
-    unit_errors = masses @ rival_rows + own_errors * own_rows
+    unit_errors = masses @ negative_rows + own_errors * own_rows
     unit_errors = unit_errors[:, :-1] * (units[:, :-1] > 0)
     input_errors = (unit_errors @ layer.T * mask).reshape(-1, size)
     outputs = np.concatenate((own_errors * units, masses.T @ units))
@@ -129,7 +131,7 @@ class _Sampler:
 
 
 @kernel
-def _descend(weights: Floats, squares: Floats, rows: Ints, slopes: Floats, rate: float) -> None:
+def _update_rows(weights: Floats, squares: Floats, rows: Ints, slopes: Floats, rate: float) -> None:
     """One step for each distinct row, along the sum of its slopes. Overwrites the slopes."""
     firsts, is_first = new_table(len(rows)), np.empty(len(rows), np.bool_)
     for index, row in enumerate(rows):
@@ -139,9 +141,8 @@ def _descend(weights: Floats, squares: Floats, rows: Ints, slopes: Floats, rate:
             total, slope = slopes[first], slopes[index]
             for column in range(len(slope)):
                 total[column] += slope[column]
-    pace = np.float32(rate)
+    single_rate = np.float32(rate)
     for index, row in enumerate(rows):
         if is_first[index]:
             for column in range(weights.shape[1]):
-                squares[row, column] += slopes[index, column] ** 2
-                weights[row, column] -= pace * slopes[index, column] / np.sqrt(squares[row, column])
+                adagrad_step(weights, squares, (row, column), slopes[index, column], single_rate)

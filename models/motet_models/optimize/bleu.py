@@ -46,7 +46,7 @@ def whole_texts(groups: Sequence[Sequence[str]]) -> Texts:
 
 @inline
 def bleu_of(statistics: Doubles) -> float:
-    """From 0 to 100, with sacreBLEU's default smoothing."""
+    """BLEU from 0 to 100, with sacreBLEU's default smoothing."""
     if statistics[MATCHES] <= 0 or statistics[TOTALS + ORDERS - 1] <= 0:
         return 0.0
     precision, stand_in = 1.0, 1.0
@@ -154,7 +154,7 @@ def _reset(counts: Longs, size: int) -> None:
 
 @inline
 def _closest(lengths: Longs, length: int) -> int:
-    """Of two equally close, the shorter."""
+    """The reference length closest to `length`. Ties go to the shorter."""
     best: int = lengths[0]
     for other in lengths:
         nearer = abs(best - length) - abs(other - length)

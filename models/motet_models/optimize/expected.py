@@ -1,4 +1,4 @@
-"""Expected BLEU (Rosti et al. 2010): a smooth stand-in for BLEU, which gradients can climb."""
+"""Expected BLEU (Rosti et al. 2010): a differentiable approximation of BLEU."""
 
 import numpy as np
 from scipy.optimize import minimize
@@ -10,7 +10,7 @@ from motet_models.optimize.sample import Sample
 
 _BREVITY_SHARPNESS = 100.0
 _BREVITY_MARGIN = 0.01
-"""How far past the references' length the corner lies, since rounding it favours short text."""
+"""Shifts the smoothed penalty to longer output, since smoothing favours short text."""
 _MOST_STEPS = 25
 
 

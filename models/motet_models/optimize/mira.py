@@ -1,4 +1,4 @@
-"""Batch MIRA (Cherry and Foster 2012): small steps from a feared hypothesis to a hoped-for one."""
+"""Batch MIRA (Cherry and Foster 2012), with hope and fear hypotheses."""
 
 import numpy as np
 
@@ -15,13 +15,13 @@ _DECAY = 0.999
 def mira(sample: Sample, start: Doubles, random: np.random.Generator) -> Doubles:
     """The mean of the weights over all steps."""
     order = np.concatenate([random.permutation(len(sample.sizes)) for _ in range(_PASSES)])
-    background = sample.statistics[sample.leaders(start)].sum(axis=0, dtype=np.float64)
+    background = sample.statistics[sample.best_rows(start)].sum(axis=0, dtype=np.float64)
     return _learn(sample, order, start.copy(), background.clip(1))
 
 
 @kernel
 def _learn(sample: Sample, order: Longs, weights: Doubles, background: Doubles) -> Doubles:
-    """A hypothesis's gain is the BLEU that it adds to a fading corpus of earlier choices."""
+    """Runs the updates. A hypothesis gains the BLEU it adds to a decaying background corpus."""
     features, statistics, bounds = sample
     mean, joined = np.zeros(len(weights)), np.zeros(STATISTICS)
     for sentence in order:

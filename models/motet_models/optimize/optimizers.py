@@ -1,4 +1,4 @@
-"""The one tuner: from a sample of hypotheses to the weights that pick the best of them."""
+"""Optimises weights so that they pick the best hypotheses of a sample."""
 
 from typing import Literal, NamedTuple
 
@@ -8,39 +8,39 @@ from scipy.optimize import brentq
 from motet_models.arrays.parallel import map_on_cores
 from motet_models.arrays.types import Doubles, Floats, frozen
 from motet_models.optimize.expected import maximize_expected_bleu
-from motet_models.optimize.mert import climb
+from motet_models.optimize.mert import mert
 from motet_models.optimize.mira import mira
 from motet_models.optimize.sample import Sample
-from motet_models.optimize.simplex import crawl
+from motet_models.optimize.simplex import nelder_mead
 
-REACH = 0.1
-"""Of one line search, and of a restart's jump, as a share of the weights' length."""
+RADIUS = 0.1
+"""The range of a line search and of a restart's jump, as a share of the weights' norm."""
 FEW_SENTENCES = 100
-"""With this many, the prior is twice as stiff. Even one sentence could otherwise overcome it."""
+"""With this many sentences the L2 penalty is doubled, so that a tiny dev set cannot overfit."""
 TRUSTED_SENTENCES = 500
-"""With this many sentences, MERT's move counts half. It fits fewer too well."""
+"""With this many sentences half of MERT's change is kept. It overfits smaller sets."""
 TOP_POSTERIOR = 0.4
 
 _CONSTANT = 1e-4
-_CONTENDING = 5.0
-"""A hypothesis that trails by more than this is out of a climb's reach."""
+_SEARCH_MARGIN = 5.0
+"""MERT and the simplex ignore a hypothesis that trails the best by more than this."""
 
 Optimizer = Literal["mert", "simplex", "mira"]
-_CLIMBERS = {"mert": climb, "simplex": crawl}
+_LOCAL_SEARCHES = {"mert": mert, "simplex": nelder_mead}
 
 
 class OptimizerConfig(NamedTuple):
     l2: float
-    """How firmly the weights are held to their start."""
+    """The strength of the L2 penalty on the distance from the initial weights."""
     restarts: int
-    """Of MERT or the simplex. With none, expected BLEU has the last word."""
+    """Random restarts of MERT or the simplex. With none, only expected BLEU is optimised."""
     optimizer: Optimizer = "mert"
     brevity: float = 1.0
     """How much the brevity penalty counts in expected BLEU."""
 
 
 def optimize(
-    sample: Sample, start: Floats, search: OptimizerConfig, random: np.random.Generator
+    sample: Sample, start: Floats, config: OptimizerConfig, random: np.random.Generator
 ) -> Doubles:
     """Better weights than `start`, on a scale at which scores serve as log-probabilities."""
     centred = sample.features - sample.features[:, sample.bounds[:-1]].repeat(sample.sizes, axis=1)
@@ -56,33 +56,33 @@ def optimize(
 
     weights = start.astype(np.float64)
     weights *= _calibration(standard, weights[free] * spreads[free])
-    if search.optimizer == "mira":
+    if config.optimizer == "mira":
         found = mira(standard, weights[free] * spreads[free], random)
     else:
-        found = _ascend(standard, weights[free] * spreads[free], search, random)
+        found = _search_from(standard, weights[free] * spreads[free], config, random)
     weights[free] = found / spreads[free]
     return weights * _calibration(standard, found)
 
 
-def _ascend(
-    sample: Sample, start: Doubles, search: OptimizerConfig, random: np.random.Generator
+def _search_from(
+    sample: Sample, start: Doubles, config: OptimizerConfig, random: np.random.Generator
 ) -> Doubles:
-    """Expected BLEU finds the region. MERT or the simplex then climbs from random points in it,
-    and the mean of the summits is kept, since the highest of them owes its height to chance."""
+    """Maximises expected BLEU, then runs MERT or the simplex from random points nearby.
+    The results are averaged, since the best single one is mostly the luckiest."""
     sentences = len(sample.sizes)
-    l2 = search.l2 * (1 + FEW_SENTENCES / sentences)
-    smooth = maximize_expected_bleu(sample, start, l2, search.brevity)
-    if not search.restarts:
+    l2 = config.l2 * (1 + FEW_SENTENCES / sentences)
+    smooth = maximize_expected_bleu(sample, start, l2, config.brevity)
+    if not config.restarts:
         return smooth
-    reach = REACH * float(np.linalg.norm(smooth))
-    contenders = sample.near_best(smooth * _calibration(sample, smooth), _CONTENDING)
+    radius = RADIUS * float(np.linalg.norm(smooth))
+    contenders = sample.near_best(smooth * _calibration(sample, smooth), _SEARCH_MARGIN)
 
     def restart(random: np.random.Generator) -> Doubles:
-        jump = random.normal(scale=reach / np.sqrt(len(smooth)), size=len(smooth))
-        return _CLIMBERS[search.optimizer](contenders, smooth + jump, reach, random)
+        jump = random.normal(scale=radius / np.sqrt(len(smooth)), size=len(smooth))
+        return _LOCAL_SEARCHES[config.optimizer](contenders, smooth + jump, radius, random)
 
-    summit: Doubles = np.mean(map_on_cores(restart, random.spawn(search.restarts)), axis=0)
-    return smooth + sentences / (sentences + TRUSTED_SENTENCES) * (summit - smooth)
+    optimum: Doubles = np.mean(map_on_cores(restart, random.spawn(config.restarts)), axis=0)
+    return smooth + sentences / (sentences + TRUSTED_SENTENCES) * (optimum - smooth)
 
 
 def _calibration(sample: Sample, weights: Doubles) -> float:

@@ -1,4 +1,4 @@
-"""What the tuner learns from: the features and BLEU statistics of every hypothesis seen so far."""
+"""The optimiser's training data: features and BLEU statistics of every hypothesis so far."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -49,7 +49,7 @@ class Sample(NamedTuple):
         masses: Floats = np.exp(np.maximum(scores - self.per_sentence(np.maximum, scores), -30))
         return masses / self.per_sentence(np.add, masses)
 
-    def leaders(self, weights: Doubles) -> Longs:
+    def best_rows(self, weights: Doubles) -> Longs:
         """Each sentence's best hypothesis. Of equals, the first."""
         scores = self.weighted(weights)
         rows = np.flatnonzero(scores == self.per_sentence(np.maximum, scores))

@@ -50,12 +50,12 @@ class DevSetScorer:
         return len(self._spans)
 
     def head(self, count: int) -> "DevSetScorer":
-        """The judge of the first examples."""
+        """A scorer of the first `count` examples."""
         examples, references = self._given
         return DevSetScorer(examples[:count], references[:count], self._tokenizer, self._shortest)
 
     def bleu(self, lists: Sequence[NBest]) -> float:
-        """Of the first hypothesis of each list."""
+        """The corpus BLEU of the first hypothesis of each list."""
         return corpus_bleu(self.first_statistics(lists))
 
     def first_statistics(self, lists: Sequence[NBest]) -> Floats:
@@ -114,6 +114,5 @@ class DevSetScorer:
         frame_words = np.column_stack((befores, befores + 1)).ravel()
         words = np.insert(tokens + (befores + 2).repeat(batch.lengths), edges, frame_words)
         rows = Ragged(words, offsets + 2 * np.arange(len(offsets)))
-        return Texts(
-            pack_spellings([word for one in spellings for word in one]), rows, batch.bounds
-        )
+        letters = pack_spellings([word for one in spellings for word in one])
+        return Texts(letters, rows, batch.bounds)

@@ -10,16 +10,15 @@ from motet_models.optimize.sample import Sample
 _TRIALS_A_FEATURE = 40
 
 
-def crawl(sample: Sample, start: Doubles, reach: float, random: np.random.Generator) -> Doubles:
-    """The first simplex goes `reach` along each axis, one way or the other."""
+def nelder_mead(
+    sample: Sample, start: Doubles, radius: float, random: np.random.Generator
+) -> Doubles:
+    """The first simplex goes `radius` along each axis, one way or the other."""
 
     def loss(weights: Doubles) -> float:
-        return -corpus_bleu(sample.statistics[sample.leaders(weights)])
+        return -corpus_bleu(sample.statistics[sample.best_rows(weights)])
 
-    edges = np.diag(random.choice((-reach, reach), len(start)))
-    options = {
-        "initial_simplex": np.vstack((start, start + edges)),
-        "maxfev": _TRIALS_A_FEATURE * len(start),
-    }
+    simplex = np.vstack((start, start + np.diag(random.choice((-radius, radius), len(start)))))
+    options = {"initial_simplex": simplex, "maxfev": _TRIALS_A_FEATURE * len(start)}
     weights: Doubles = minimize(loss, start, method="Nelder-Mead", options=options).x
     return weights

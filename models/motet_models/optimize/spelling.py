@@ -1,4 +1,4 @@
-"""What each of a decoder's words becomes once it is detokenised and the metric has tokenised it."""
+"""Maps a decoder's words to the metric's tokens, as detokenising and retokenising would."""
 
 from collections.abc import Callable, Sequence
 
@@ -7,13 +7,13 @@ from motet_shared.sentence import Sentence
 from motet_shared.symbols import marker
 
 BREAK = "  "
-_NEIGHBOUR = "x"
+_PLAIN_WORD = "x"
 
 
 class MetricTokenizer:
-    """Gives spellings as `Texts` takes them, so that no hypothesis has to be finished.
+    """Spells words as `Texts` takes them, so that tuning need not detokenise any hypothesis.
 
-    It tries each word once between two plain neighbours, and sees which of them it sticks to.
+    It detokenises each word once between two plain words, to see which side it attaches to.
     """
 
     def __init__(
@@ -28,20 +28,21 @@ class MetricTokenizer:
         self._known: dict[str, str] = {}
 
     def text(self, text: str) -> str:
-        """Finished text, such as a reference."""
+        """The spelling of finished text, such as a reference."""
         return f" {BREAK.join(self._tokenize(self._fold(text).rstrip()).split())} "
 
     def words(self, sentence: Sentence, nbest: NBest) -> list[str]:
         """The spelling of each of a list's words."""
         spans = {marker(span.position): self.text(span.text) for span in sentence.spans}
-        return [spans.get(word) or self._known.get(word) or self._try(word) for word in nbest.words]
+        known = self._known
+        return [spans.get(word) or known.get(word) or self._probe(word) for word in nbest.words]
 
-    def _try(self, word: str) -> str:
-        framed = self._fold(self._detokenize([_NEIGHBOUR, word, _NEIGHBOUR]))
+    def _probe(self, word: str) -> str:
+        framed = self._fold(self._detokenize([_PLAIN_WORD, word, _PLAIN_WORD]))
         spelling = " ".join(self._tokenize(framed).split())[1:-1]
         core = BREAK.join(spelling.split())
         # The metric splits some words, such as a comma, even from a neighbour that sticks to them.
-        squeezed = self._tokenize(_NEIGHBOUR + framed[1:-1].strip() + _NEIGHBOUR).strip()[1:-1]
+        squeezed = self._tokenize(_PLAIN_WORD + framed[1:-1].strip() + _PLAIN_WORD).strip()[1:-1]
         before = " " * (spelling.startswith(" ") + squeezed.startswith(" "))
         after = " " * (spelling.endswith(" ") + squeezed.endswith(" "))
         self._known[word] = before + core + after

@@ -7,11 +7,11 @@ import numpy as np
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Ints, Longs
 from motet_models.classify.features import paired
-from motet_models.reorder.boundary import Describe, boundary_words
+from motet_models.reorder.boundary import SpanFeatures, boundary_words
 from motet_models.syntax.trees import Trees, describe_spans
 
 
-def annotated_spans(text: Ragged, trees: Trees) -> Describe:
+def annotated_spans(text: Ragged, trees: Trees) -> SpanFeatures:
     """A span's boundary words, head word, head tag and syntactic category (Xiong et al. 2008)."""
 
     def describe(starts: Longs, ends: Longs) -> Sequence[Ints]:
@@ -22,8 +22,8 @@ def annotated_spans(text: Ragged, trees: Trees) -> Describe:
     return describe
 
 
-def attachments(text: Ragged, trees: Trees) -> Describe:
-    """A span's head word, and how it hangs in the tree: what a treelet order model sees."""
+def attachments(text: Ragged, trees: Trees) -> SpanFeatures:
+    """A span's head word and its attachment in the tree, for the treelet order model."""
 
     def describe(starts: Longs, ends: Longs) -> Sequence[Ints]:
         syntax = describe_spans(trees, starts, ends)

@@ -1,4 +1,4 @@
-"""Whether two neighbouring blocks swap, judged by MaxEnt from their boundary words.
+"""A MaxEnt model of whether two neighbouring blocks swap, from their boundary words.
 
 After Xiong et al. (2006). Each feature looks at one side of one block, so the source side can be
 scored for every span before search, and the target side is one table look-up for each word.
@@ -14,13 +14,13 @@ from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Floats, Ints, Longs, frozen
 from motet_models.classify.features import feature_keys, summed_weights
 from motet_models.classify.maxent import MaxEnt, train_maxent
-from motet_models.reorder.examples import reordering_examples
+from motet_models.rules.orientations import reordering_examples
 
 LEFT, RIGHT = range(2)
 FIRST, LAST = range(2)
 _TARGET_TEMPLATES = 4
 
-Describe = Callable[[Longs, Longs], Sequence[Ints]]
+SpanFeatures = Callable[[Longs, Longs], Sequence[Ints]]
 """From the starts and ends of source spans, as positions in a text, to their feature values."""
 
 
@@ -31,11 +31,13 @@ class OrderModel(NamedTuple):
     """Its weights by (target word, LEFT or RIGHT block, FIRST or LAST word)."""
 
 
-def boundary_words(text: Ragged) -> Describe:
+def boundary_words(text: Ragged) -> SpanFeatures:
     return lambda starts, ends: (text.values[starts], text.values[ends - 1])
 
 
-def train_order_model(corpus: AlignedCorpus, describe: Describe, target_size: int) -> OrderModel:
+def train_order_model(
+    corpus: AlignedCorpus, describe: SpanFeatures, target_size: int
+) -> OrderModel:
     examples = reordering_examples(corpus)
     source, target = (side.offsets[examples["sentence"]] for side in corpus[:2])
     start, middle, end = (source + examples[field] for field in ("start", "middle", "end"))
@@ -54,7 +56,7 @@ def train_order_model(corpus: AlignedCorpus, describe: Describe, target_size: in
     return frozen(OrderModel(classifier, target_odds.reshape(-1, 2, 2)))
 
 
-def source_odds(model: OrderModel, describe: Describe, starts: Longs, ends: Longs) -> Floats:
+def source_odds(model: OrderModel, describe: SpanFeatures, starts: Longs, ends: Longs) -> Floats:
     """What each span adds to the log-odds as the LEFT block, and as the RIGHT one."""
     values = describe(starts, ends)
     keys = feature_keys([*values, *values], _TARGET_TEMPLATES).reshape(-1, len(values))

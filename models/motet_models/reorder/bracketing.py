@@ -19,9 +19,8 @@ def train_bracketing(corpus: AlignedCorpus, trees: Trees, window: int) -> MaxEnt
     text, random = corpus.source, np.random.default_rng(0)
     blocks = consistent_blocks(corpus, window, _ANY_LENGTH)
     is_bracketable = np.zeros((len(text.values), window + 1), np.bool_)
-    is_bracketable[
-        text.offsets[blocks["sentence"]] + blocks["start"], blocks["end"] - blocks["start"]
-    ] = True
+    firsts = text.offsets[blocks["sentence"]] + blocks["start"]
+    is_bracketable[firsts, blocks["end"] - blocks["start"]] = True
 
     count = min(is_bracketable.size, 3 * _MAX_EXAMPLES)
     starts, widths = np.divmod(random.choice(is_bracketable.size, count, replace=False), window + 1)
@@ -47,16 +46,15 @@ def _features(text: Ragged, trees: Trees, starts: Longs, ends: Longs) -> Longs:
     is_edge[text.offsets] = True
     before = np.where(is_edge[starts], 0, trees.tags[starts - 1])
     after = np.where(is_edge[ends], 0, trees.tags[ends % len(trees.tags)])
-    return feature_keys(
-        [
-            syntax.categories,
-            paired(syntax.categories, trees.tags[trees.heads[syntax.heads]]),
-            paired(syntax.openings, trees.relations[starts]),
-            paired(syntax.closings, trees.relations[ends - 1]),
-            paired(syntax.shapes, (ends - starts).astype(np.int32)),
-            paired(before, trees.tags[starts]),
-            paired(trees.tags[ends - 1], after),
-            text.values[starts],
-            text.values[ends - 1],
-        ]
-    )
+    templates = [
+        syntax.categories,
+        paired(syntax.categories, trees.tags[trees.heads[syntax.heads]]),
+        paired(syntax.openings, trees.relations[starts]),
+        paired(syntax.closings, trees.relations[ends - 1]),
+        paired(syntax.shapes, (ends - starts).astype(np.int32)),
+        paired(before, trees.tags[starts]),
+        paired(trees.tags[ends - 1], after),
+        text.values[starts],
+        text.values[ends - 1],
+    ]
+    return feature_keys(templates)

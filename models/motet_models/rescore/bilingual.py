@@ -11,7 +11,7 @@ from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Bundle
 from motet_models.parts import SOURCE_WORDS, TARGET_WORDS
 from motet_models.rescore.batch import Batch
-from motet_models.rescore.linked import Linked, Readings
+from motet_models.rescore.linked import LinkedText, TextVariants
 from motet_shared.nbest import UNLINKED, NBest
 from motet_shared.sentence import Sentence
 from motet_shared.symbols import marker
@@ -38,7 +38,7 @@ class BilingualBatch(Batch):
         return vocabulary.encode(map(_words_as_trained, self.sentences, self.lists))
 
     @cached_property
-    def readings(self) -> Readings:
+    def variants(self) -> TextVariants:
         """The hypotheses as translations of their sources."""
         tokens, offsets = self.hypotheses
         starts = offsets[self.bounds]
@@ -47,9 +47,8 @@ class BilingualBatch(Batch):
         links = np.concatenate([one.links for one in self.lists], dtype=np.int32)
         # Kernels index by the links, and a list may come from anywhere.
         links[(links < 0) | (links >= self.source_words.lengths.repeat(sizes))] = UNLINKED
-        return Readings(
-            frozen(Linked(self.source_words, self.owners, Ragged(words, offsets), links))
-        )
+        text = LinkedText(self.source_words, self.owners, Ragged(words, offsets), links)
+        return TextVariants(frozen(text))
 
 
 def _words_as_trained(sentence: Sentence, nbest: NBest) -> list[str]:

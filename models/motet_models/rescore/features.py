@@ -14,8 +14,8 @@ from motet_models.rescore.bilingual import BilingualBatch
 from motet_models.rescore.ibm1 import ibm1_backward, ibm1_forward
 from motet_models.rescore.ibm3 import ibm3_logprobs
 from motet_models.rescore.joint import JointModel, joint_logprobs
-from motet_models.rescore.language import LanguageModel, language_logprobs
-from motet_models.rescore.linked import READINGS, Linked, Reading
+from motet_models.rescore.language import RescoringModel, language_logprobs
+from motet_models.rescore.linked import VARIANTS, LinkedText, Variant
 from motet_models.rescore.neighbours import NEIGHBOURS, neighbour_scores
 from motet_models.rescore.omissions import CONTENT_KEPT, content_kept
 from motet_models.rescore.posteriors import length_posteriors, ngram_frequency, ngram_posteriors
@@ -26,10 +26,9 @@ from motet_models.rescore.segmented import SEGMENTED_FEATURES, SegmentedModels, 
 
 MARGIN = "margin"
 ASSOCIATIONS = ("hypergeometric", "mutual-information")
-FIRST_WEIGHTS = {MARGIN: 0.5, EXPECTED_BLEU: 5.0, NEIGHBOURS: 0.3} | {
-    f"joint-{each}": 0.2 for each in READINGS
-}
-"""Where tuning starts. A tiny dev set changes them little."""
+_JOINT_WEIGHTS = {f"joint-{each}": 0.2 for each in VARIANTS}
+FIRST_WEIGHTS = {MARGIN: 0.5, EXPECTED_BLEU: 5.0, NEIGHBOURS: 0.3, **_JOINT_WEIGHTS}
+"""The weights that tuning starts from. A tiny dev set changes them little."""
 
 Model = TypeVar("Model")
 
@@ -52,14 +51,14 @@ def length_ratio(batch: BilingualBatch) -> Doubles:
 def _trained(
     part: str,
     kind: type[Model],
-    score: Callable[[Model, Linked], Doubles],
-    reading: Reading = "forward",
+    score: Callable[[Model, LinkedText], Doubles],
+    variant: Variant = "forward",
     names: tuple[str, ...] = (),
 ) -> Feature:
     """The score that a part of the bundle gives, by default under the part's name."""
 
     def compute(batch: BilingualBatch) -> Doubles:
-        return score(batch.bundle.load(part, kind), getattr(batch.readings, reading))
+        return score(batch.bundle.load(part, kind), getattr(batch.variants, variant))
 
     return Feature(names or (part,), compute, (part,))
 
@@ -81,7 +80,7 @@ FEATURES = (
     _trained("reordering-rules", ReorderingRules, reordering_logprobs, "backward"),
     _trained("question", QuestionModel, question_logprobs),
     _trained("segmented", SegmentedModels, segmented_scores, names=SEGMENTED_FEATURES),
-    _trained("word-lm", LanguageModel, language_logprobs),
-    _trained("word-class-lm", LanguageModel, language_logprobs),
-    *(_trained(f"joint-{reading}", JointModel, joint_logprobs, reading) for reading in READINGS),
+    _trained("word-lm", RescoringModel, language_logprobs),
+    _trained("word-class-lm", RescoringModel, language_logprobs),
+    *(_trained(f"joint-{variant}", JointModel, joint_logprobs, variant) for variant in VARIANTS),
 )

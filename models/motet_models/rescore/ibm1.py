@@ -7,7 +7,7 @@ import numpy as np
 
 from motet_models.align.lexicon import NULL_WORD, Lexicon, translation_probability
 from motet_models.arrays.compiled import kernel
-from motet_models.arrays.ragged import Ragged, row_of
+from motet_models.arrays.ragged import Ragged, row_of, span_of
 from motet_models.arrays.types import Doubles, Longs
 from motet_models.parts import BACKWARD_LEXICON, FORWARD_LEXICON
 from motet_models.rescore.bilingual import BilingualBatch
@@ -34,8 +34,7 @@ def _forward(
 ) -> Doubles:
     scores = np.zeros(bounds[-1])
     for owner in range(len(bounds) - 1):
-        source = row_of(sources, owner)
-        words = row_of(targets, owner)
+        source, words = row_of(sources, owner), row_of(targets, owner)
         logprobs = np.zeros(len(words))
         for word in range(len(words)):
             total = translation_probability(lexicon, NULL_WORD, words[word])
@@ -54,8 +53,7 @@ def _backward(
 ) -> Doubles:
     scores = np.zeros(bounds[-1])
     for owner in range(len(bounds) - 1):
-        source = row_of(sources, owner)
-        words = row_of(targets, owner)
+        source, words = row_of(sources, owner), row_of(targets, owner)
         null = len(words)
         probabilities = np.zeros((null + 1, len(source)))
         for word in range(null + 1):
@@ -65,7 +63,7 @@ def _backward(
                 probabilities[word, position] = probability
         totals = np.zeros(len(source))
         for row in range(bounds[owner], bounds[owner + 1]):
-            start, end = hypotheses.offsets[row], hypotheses.offsets[row + 1]
+            start, end = span_of(hypotheses, row)
             for position in range(len(source)):
                 totals[position] = probabilities[null, position]
             for place in range(start, end):

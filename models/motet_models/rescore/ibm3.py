@@ -8,18 +8,18 @@ import math
 
 import numpy as np
 
-from motet_models.align.ibm3 import Ibm3, growth, null_growth, shift_kind
+from motet_models.align.ibm3 import Ibm3, fertility_factor, null_factor, shift_kind
 from motet_models.align.lexicon import NULL_WORD, translation_probability
 from motet_models.arrays.compiled import inline, kernel
 from motet_models.arrays.ragged import span_of
 from motet_models.arrays.types import Doubles, Ints, Longs
-from motet_models.rescore.linked import Linked
+from motet_models.rescore.linked import LinkedText
 from motet_models.rescore.products import multiply
 from motet_shared.nbest import UNLINKED
 
 
 @kernel
-def ibm3_logprobs(model: Ibm3, text: Linked) -> Doubles:
+def ibm3_logprobs(model: Ibm3, text: LinkedText) -> Doubles:
     """log p(translation, alignment | given sentence)."""
     scores = np.empty(len(text.owners))
     fertilities = np.empty(len(text.given.values), np.int64)
@@ -39,7 +39,7 @@ def ibm3_logprobs(model: Ibm3, text: Linked) -> Doubles:
                 fertilities[position] += 1
         for step, word in enumerate(words):
             if links[step] == UNLINKED:
-                best, highest = UNLINKED, null_growth(model.placement, len(words), nulls)
+                best, highest = UNLINKED, null_factor(model.placement, len(words), nulls)
                 highest *= translation_probability(model.lexicon, NULL_WORD, word)
                 for position in range(len(given)):
                     factor = _link_factor(model, given, words, fertilities, step, position)
@@ -59,10 +59,7 @@ def _link_factor(
     model: Ibm3, given: Ints, words: Ints, fertilities: Longs, step: int, position: int
 ) -> float:
     """What one more link multiplies the probability by."""
-    distortion: float = model.placement.distortions[
-        shift_kind(step, position, len(given), len(words))
-    ]
-    translation = translation_probability(model.lexicon, given[position], words[step])
-    return (
-        translation * distortion * growth(model.placement, given[position], fertilities[position])
-    )
+    placement, word = model.placement, given[position]
+    distortion: float = placement.distortions[shift_kind(step, position, len(given), len(words))]
+    translation = translation_probability(model.lexicon, word, words[step])
+    return translation * distortion * fertility_factor(placement, word, fertilities[position])

@@ -11,7 +11,7 @@ from motet_models.arrays.types import Doubles, Ints, frozen
 from motet_models.arrays.vocabulary import BEGIN, END, RESERVED, UNKNOWN
 from motet_models.neural.network import Events, Network, score_events
 from motet_models.neural.training import train_network
-from motet_models.rescore.linked import Linked
+from motet_models.rescore.linked import LinkedText
 from motet_shared.nbest import UNLINKED
 
 HISTORY = 3
@@ -34,7 +34,7 @@ class JointModel(NamedTuple):
 
 
 def train_joint_model(
-    text: Linked, given_size: int, size: int, passes: int, random: np.random.Generator
+    text: LinkedText, given_size: int, size: int, passes: int, random: np.random.Generator
 ) -> JointModel:
     given = _number_words(text.given.values, given_size, _JUMPS)
     symbols = frozen(Symbols(given, _number_words(text.words.values, size, given.max() + 1)))
@@ -42,7 +42,7 @@ def train_joint_model(
     return JointModel(symbols, train_network(events, symbols.words.max() + 1, size, passes, random))
 
 
-def joint_logprobs(model: JointModel, text: Linked) -> Doubles:
+def joint_logprobs(model: JointModel, text: LinkedText) -> Doubles:
     return score_events(model.network, _events(text, model.symbols))
 
 
@@ -54,7 +54,7 @@ def _number_words(text: Ints, size: int, first: int) -> Ints:
 
 
 @kernel
-def _events(text: Linked, symbols: Symbols) -> Events:
+def _events(text: LinkedText, symbols: Symbols) -> Events:
     """One for each word and each end. A context is the history, the window, and the jump to it.
 
     An unlinked word is affiliated as the word after it is, and the end with the given one's end.

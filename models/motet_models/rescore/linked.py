@@ -1,6 +1,6 @@
 """Translations with their word links: a corpus in training, and hypotheses in rescoring.
 
-A model reads both through the same code, and in any of three ways: as written, mirrored, inverted.
+A model reads both through the same code, in three variants: as written, mirrored and inverted.
 """
 
 from functools import cached_property
@@ -13,11 +13,11 @@ from motet_models.arrays.ragged import Ragged, offsets_of, span_of
 from motet_models.arrays.types import Ints, Longs, frozen
 from motet_shared.nbest import UNLINKED
 
-Reading = Literal["forward", "mirrored", "backward"]
-READINGS: tuple[Reading, ...] = get_args(Reading)
+Variant = Literal["forward", "mirrored", "backward"]
+VARIANTS: tuple[Variant, ...] = get_args(Variant)
 
 
-class Linked(NamedTuple):
+class LinkedText(NamedTuple):
     given: Ragged
     """The sentences that are translated."""
     owners: Longs
@@ -27,35 +27,34 @@ class Linked(NamedTuple):
     links: Ints
     """For each of its words, a position in the given sentence, or UNLINKED."""
 
-    def mirrored(self) -> "Linked":
+    def mirrored(self) -> "LinkedText":
         """Both sides from right to left."""
         given, words = (Ragged(_reverse_rows(side), side.offsets) for side in self[::2])
         links = _reverse_rows(frozen(Ragged(self.links, words.offsets)))
         lasts = (given.lengths - 1).astype(np.int32)[self.owners].repeat(words.lengths)
         links = np.where(links == UNLINKED, links, lasts - links)
-        return frozen(Linked(given, self.owners, words, links))
+        return frozen(LinkedText(given, self.owners, words, links))
 
-    def inverted(self) -> "Linked":
+    def inverted(self) -> "LinkedText":
         """The given sentence as a translation. Each word has the first of the links to it."""
         offsets = frozen(offsets_of(self.given.lengths[self.owners]))
         words, links = _invert(self, offsets)
-        return frozen(
-            Linked(self.words, np.arange(len(self.owners)), Ragged(words, offsets), links)
-        )
+        owners = np.arange(len(self.owners))
+        return frozen(LinkedText(self.words, owners, Ragged(words, offsets), links))
 
 
-class Readings:
-    """The three ways to read some translations, each worked out on first use."""
+class TextVariants:
+    """The three variants of some translations, each computed on first use."""
 
-    def __init__(self, forward: Linked) -> None:
+    def __init__(self, forward: LinkedText) -> None:
         self.forward = forward
 
     @cached_property
-    def mirrored(self) -> Linked:
+    def mirrored(self) -> LinkedText:
         return self.forward.mirrored()
 
     @cached_property
-    def backward(self) -> Linked:
+    def backward(self) -> LinkedText:
         return self.forward.inverted()
 
 
@@ -70,7 +69,7 @@ def _reverse_rows(rows: Ragged) -> Ints:
 
 
 @kernel
-def _invert(text: Linked, offsets: Longs) -> tuple[Ints, Ints]:
+def _invert(text: LinkedText, offsets: Longs) -> tuple[Ints, Ints]:
     words, links = np.empty(offsets[-1], np.int32), np.empty(offsets[-1], np.int32)
     for row, owner in enumerate(text.owners):
         first, last = span_of(text.given, owner)

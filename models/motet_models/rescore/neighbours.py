@@ -1,4 +1,4 @@
-"""What the translations of the corpus's most similar sentences say (after Zhang et al. 2018).
+"""N-gram overlap with the translations of similar training sentences (Zhang et al. 2018).
 
 Phrases and n-grams forget which sentence they came from. This brings back the wording that goes
 with a topic or a kind of speaker.
@@ -26,17 +26,17 @@ NEAREST = 24
 _SHARPNESS = 12.0
 """How much more a neighbour counts for being more similar, as the slope of a softmax."""
 _SURPLUS_COST = 0.5
-"""Of a term that only the neighbour has, against 1 for a term that it lacks."""
+"""The cost of a term that only the neighbour has, against 1 for a term that it lacks."""
 _COMMON_SHARE = 0.05
 _COMMON_BOUNDS = 50, 5000
 """A term in more sentences than that share, within these bounds, says little and costs much."""
 
 
-class Memory(NamedTuple):
+class NeighbourIndex(NamedTuple):
     """A corpus, indexed by the terms of its source side: words, and pairs of adjacent words."""
 
     terms: Longs
-    """In order."""
+    """The terms' keys, sorted."""
     holders: Ragged
     """The sentences that have each term. A common term has none."""
     rarities: Floats
@@ -45,34 +45,34 @@ class Memory(NamedTuple):
     targets: Ragged
 
 
-def build_memory(source: Ragged, target: Ragged) -> Memory:
+def build_memory(source: Ragged, target: Ragged) -> NeighbourIndex:
     sentences, keys = _terms(source)
     terms, numbers, counts = np.unique(keys, return_inverse=True, return_counts=True)
     is_kept = counts <= np.clip(_COMMON_SHARE * source.row_count, *_COMMON_BOUNDS)
     rarities = (np.log((source.row_count + 1) / counts) * is_kept).astype(np.float32)
     holders = Ragged(sentences[is_kept[numbers]], offsets_of(counts * is_kept))
     sizes = np.bincount(sentences, rarities[numbers], source.row_count).astype(np.float32)
-    return frozen(Memory(terms, holders, rarities, sizes, target))
+    return frozen(NeighbourIndex(terms, holders, rarities, sizes, target))
 
 
-def nearest(memory: Memory, source: Ragged) -> tuple[Ints, Floats]:
+def nearest(index: NeighbourIndex, source: Ragged) -> tuple[Ints, Floats]:
     """A row for each sentence: its neighbours, and weights that sum to 1 if it has any."""
     sentences, keys = _terms(source)
-    numbers = memory.terms.searchsorted(keys).clip(max=len(memory.terms) - 1)
-    is_known = memory.terms[numbers] == keys
-    rarities = np.where(is_known, memory.rarities[numbers], math.log(len(memory.sizes) + 1))
+    numbers = index.terms.searchsorted(keys).clip(max=len(index.terms) - 1)
+    is_known = index.terms[numbers] == keys
+    rarities = np.where(is_known, index.rarities[numbers], math.log(len(index.sizes) + 1))
     sizes = np.bincount(sentences, rarities, source.row_count).astype(np.float64)
     sentences, numbers = sentences[is_known], numbers[is_known].astype(np.int32)
     offsets = offsets_of(np.bincount(sentences, minlength=source.row_count))
-    return _nearest(memory, Ragged(numbers[sentences.argsort(kind="stable")], offsets), sizes)
+    return _nearest(index, Ragged(numbers[sentences.argsort(kind="stable")], offsets), sizes)
 
 
 def neighbour_scores(batch: BilingualBatch) -> Doubles:
     """The sum, over a hypothesis's n-grams, of the root of the neighbours' weight that has each."""
-    memory, ngrams = batch.bundle.load(NEIGHBOURS, Memory), batch.ngrams.ending_at
-    rows, weights = nearest(memory, batch.source_words)
-    words, shares = batch.readings.forward.words, np.full(len(batch.ngrams.holders), -1.0)
-    _find_shares(memory.targets, rows, weights, words, batch.bounds, ngrams, shares)
+    index, ngrams = batch.bundle.load(NEIGHBOURS, NeighbourIndex), batch.ngrams.ending_at
+    rows, weights = nearest(index, batch.source_words)
+    words, shares = batch.variants.forward.words, np.full(len(batch.ngrams.holders), -1.0)
+    _find_shares(index.targets, rows, weights, words, batch.bounds, ngrams, shares)
     scores: Doubles = sum_by_order(frozen(np.sqrt(shares)), ngrams, words.offsets).sum(axis=1)
     return scores
 
@@ -91,21 +91,21 @@ def _terms(text: Ragged) -> tuple[Ints, Longs]:
 
 
 @kernel
-def _nearest(memory: Memory, terms: Ragged, sizes: Doubles) -> tuple[Ints, Floats]:
-    """By Tversky's index of the terms, each weighed by its rarity."""
+def _nearest(index: NeighbourIndex, terms: Ragged, sizes: Doubles) -> tuple[Ints, Floats]:
+    """The nearest sentences by Tversky's index, with each term weighted by its rarity."""
     rows = np.zeros((len(sizes), NEAREST), np.int32)
     weights = np.zeros((len(sizes), NEAREST), np.float32)
-    shared = np.zeros(len(memory.sizes), np.float32)
+    shared = np.zeros(len(index.sizes), np.float32)
     met, worst_first = np.empty(len(shared) + 1, np.int32), np.empty(NEAREST + 1, np.int64)
     for sentence in range(len(sizes)):
         count = kept = 0
         for term in row_of(terms, sentence):
-            for holder in row_of(memory.holders, term):
+            for holder in row_of(index.holders, term):
                 met[count] = holder
                 count += shared[holder] == 0
-                shared[holder] += memory.rarities[term]
+                shared[holder] += index.rarities[term]
         for holder in met[:count]:
-            size = (sizes[sentence] + _SURPLUS_COST * memory.sizes[holder]) / (1 + _SURPLUS_COST)
+            size = (sizes[sentence] + _SURPLUS_COST * index.sizes[holder]) / (1 + _SURPLUS_COST)
             entry, shared[holder] = heap_entry(-shared[holder] / size, holder), 0
             if kept < NEAREST:
                 push(worst_first, kept, entry)
@@ -118,9 +118,8 @@ def _nearest(memory: Memory, terms: Ragged, sizes: Doubles) -> tuple[Ints, Float
             total += math.exp(-_SHARPNESS * entry_score(worst_first[place]))
         for place in range(kept):
             rows[sentence, place] = entry_index(worst_first[place])
-            weights[sentence, place] = (
-                math.exp(-_SHARPNESS * entry_score(worst_first[place])) / total
-            )
+            mass = math.exp(-_SHARPNESS * entry_score(worst_first[place]))
+            weights[sentence, place] = mass / total
     return rows, weights
 
 

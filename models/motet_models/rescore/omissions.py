@@ -16,7 +16,7 @@ CONTENT_KEPT = "content-kept"
 _FIRST_CONTENT_WORD = 60
 """A vocabulary starts with the commonest words, which a translation may well leave out."""
 _ENOUGH, _LEAST = 0.2, 0.01
-"""Of a word's translation probability. More earns nothing, so that synonyms don't pile up."""
+"""Bounds on a word's summed translation probability, so that synonyms earn nothing more."""
 
 
 def content_kept(batch: BilingualBatch) -> Doubles:

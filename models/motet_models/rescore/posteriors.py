@@ -1,4 +1,4 @@
-"""How far the rest of its list agrees with a hypothesis (Zens and Ney 2006)."""
+"""N-gram and length posteriors within an n-best list (Zens and Ney 2006)."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Long products. Logarithms are dear, so one is taken only near a float's limits."""
+"""Long products without underflow. Logarithms are slow, so one is taken only when needed."""
 
 import math
 

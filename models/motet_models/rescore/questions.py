@@ -1,6 +1,6 @@
-"""Whether a sentence is worded like a question just if it is marked as one.
+"""Whether a sentence's wording agrees with its having a question mark, or having none.
 
-Its first word tells in English ("does"), and its last before the mark in Chinese ("吗").
+The cue is the first word in English ("does"), and the last before the mark in Chinese ("吗").
 """
 
 from typing import NamedTuple
@@ -10,7 +10,7 @@ import numpy as np
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Doubles, Flags, Ints, frozen
 from motet_models.arrays.vocabulary import BEGIN, Vocabulary
-from motet_models.rescore.linked import Linked
+from motet_models.rescore.linked import LinkedText
 
 QUESTION_MARKS = frozenset("?？؟")
 _PRIOR = 2.0
@@ -39,7 +39,7 @@ def learn_questions(sentences: Ragged, vocabulary: Vocabulary) -> QuestionModel:
     return frozen(QuestionModel(is_mark, log_odds(openings), closing_odds))
 
 
-def question_logprobs(model: QuestionModel, text: Linked) -> Doubles:
+def question_logprobs(model: QuestionModel, text: LinkedText) -> Doubles:
     """The log-probability that a sentence so worded ends as it does: with the mark, or without."""
     openings, closings, marks = _edges(text.words)
     odds = model.opening_odds[openings] + model.closing_odds[closings]

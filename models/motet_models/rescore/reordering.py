@@ -14,7 +14,7 @@ from motet_models.arrays.compiled import inline, kernel
 from motet_models.arrays.ragged import span_of
 from motet_models.arrays.table import MISSING, lookup
 from motet_models.arrays.types import Doubles, Ints, frozen
-from motet_models.rescore.linked import Linked
+from motet_models.rescore.linked import LinkedText
 from motet_shared.nbest import UNLINKED
 
 _NEAR = 2
@@ -23,7 +23,7 @@ _RELATIONS = 2 * (_NEAR + 1) + 1
 _OUTCOMES = _RELATIONS + _RELATIONS**2
 _ANY_OTHER = _OUTCOMES
 _PRIOR = 5.0
-"""How many of a pattern's own outcomes weigh as much as those of all patterns."""
+"""The strength of the prior on a pattern's outcomes, in observations."""
 
 
 class ReorderingRules(NamedTuple):
@@ -32,7 +32,7 @@ class ReorderingRules(NamedTuple):
     log_priors: Doubles
 
 
-def extract_rules(backward: Linked) -> ReorderingRules:
+def extract_rules(backward: LinkedText) -> ReorderingRules:
     patterns, outcomes = (columns.ravel() for columns in _match(backward))
     patterns, outcomes = patterns[outcomes != MISSING], outcomes[outcomes != MISSING]
     priors = np.bincount(outcomes, minlength=_OUTCOMES) + 1.0
@@ -53,13 +53,13 @@ def extract_rules(backward: Linked) -> ReorderingRules:
     return frozen(ReorderingRules(rules, np.log(priors)))
 
 
-def reordering_logprobs(model: ReorderingRules, backward: Linked) -> Doubles:
+def reordering_logprobs(model: ReorderingRules, backward: LinkedText) -> Doubles:
     """The sum of log p(outcome | pattern) over the patterns of the source."""
     return _sum_rules(model, backward, *_match(backward))
 
 
 @kernel
-def _match(backward: Linked) -> tuple[Ints, Ints]:
+def _match(backward: LinkedText) -> tuple[Ints, Ints]:
     """The patterns of two and three words that end at each source word, and their outcomes."""
     words, links = backward.words.values, backward.links
     patterns, outcomes = np.empty((len(words), 2), np.int32), np.empty((len(words), 2), np.int32)
@@ -79,13 +79,15 @@ def _match(backward: Linked) -> tuple[Ints, Ints]:
 
 @inline
 def _relation(link: int, later: int) -> int:
-    """Two words never share a link, which leaves the middle relation for a missing one."""
+    """The clipped distance between two links. Distance 0 means that one is missing."""
     distance = 0 if link == UNLINKED or later == UNLINKED else later - link
     return max(-_NEAR - 1, min(distance, _NEAR + 1)) + _NEAR + 1
 
 
 @kernel
-def _sum_rules(model: ReorderingRules, backward: Linked, patterns: Ints, outcomes: Ints) -> Doubles:
+def _sum_rules(
+    model: ReorderingRules, backward: LinkedText, patterns: Ints, outcomes: Ints
+) -> Doubles:
     table, scores = model.rules.probabilities, np.zeros(len(backward.owners))
     for row in range(len(scores)):
         start, end = span_of(backward.words, row)
@@ -95,7 +97,6 @@ def _sum_rules(model: ReorderingRules, backward: Linked, patterns: Ints, outcome
                 bits = lookup(table, pack(pattern, outcome))
                 if bits == MISSING:
                     bits = lookup(table, pack(pattern, _ANY_OTHER))
-                scores[row] += model.log_priors[outcome] + (
-                    0 if bits == MISSING else float_of(bits)
-                )
+                gain = 0 if bits == MISSING else float_of(bits)
+                scores[row] += model.log_priors[outcome] + gain
     return scores

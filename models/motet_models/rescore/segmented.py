@@ -14,8 +14,8 @@ from motet_models.arrays.table import MISSING, Table, lookup, new_table, set_def
 from motet_models.arrays.types import Doubles, Ints, frozen
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.classes import induce_classes
-from motet_models.rescore.language import LanguageModel, sentence_logprobs, train_language_model
-from motet_models.rescore.linked import Linked
+from motet_models.rescore.language import RescoringModel, sentence_logprobs, train_language_model
+from motet_models.rescore.linked import LinkedText
 
 SEGMENTED_FEATURES = ("segmented-lm", "segmented-class-lm", "segmented-words")
 
@@ -34,14 +34,14 @@ class Segmenter(NamedTuple):
 
 class SegmentedModels(NamedTuple):
     segmenter: Segmenter
-    words: LanguageModel
-    classes: LanguageModel
+    words: RescoringModel
+    classes: RescoringModel
 
 
 def train_segmented_models(
     text: Ragged, tokens: Vocabulary, cut: Callable[[Sequence[str]], Sequence[str]]
 ) -> SegmentedModels:
-    """`cut` shows what the words are. A kernel copies it, to be quick enough for every list."""
+    """Trains on the words that `cut` gives, with a fast unigram segmenter that imitates it."""
     counts = Counter(chain.from_iterable(map(cut, tokens.decode(text))))
     longer = [
         word
@@ -59,7 +59,7 @@ def train_segmented_models(
     )
 
 
-def segmented_scores(models: SegmentedModels, text: Linked) -> Doubles:
+def segmented_scores(models: SegmentedModels, text: LinkedText) -> Doubles:
     words = segment(models.segmenter, text.words)
     scores = (sentence_logprobs(model, words) for model in (models.words, models.classes))
     return np.column_stack((*scores, words.lengths))

@@ -13,16 +13,16 @@ from motet_models.arrays.types import frozen
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Draft
 from motet_models.classes import induce_classes
-from motet_models.parts import SOURCE_WORDS, TARGET_WORDS
+from motet_models.parts import vocabularies
 from motet_models.rescore.association import count_associations
 from motet_models.rescore.joint import train_joint_model
 from motet_models.rescore.language import train_language_model
-from motet_models.rescore.linked import READINGS, Linked, Readings
+from motet_models.rescore.linked import VARIANTS, LinkedText, TextVariants
 from motet_models.rescore.questions import learn_questions
 from motet_models.rescore.reordering import extract_rules
 from motet_models.rescore.segmented import train_segmented_models
 from motet_models.rules.tokens import describe_tokens
-from motet_models.views.given import segmenter_words
+from motet_models.segmentation import segmenter_words
 from motet_shared.languages import language
 
 CLASSES = 100
@@ -30,52 +30,48 @@ WORD_ORDER = 6
 CLASS_ORDER = 8
 
 Trainers = dict[str, Callable[[], object]]
-"""What makes each part."""
+"""For each part's name, the function that trains it."""
 
 
 def train_rescorer(
     draft: Draft, alignment: Alignment, passes: int, seed: int, progress: Callable[[str], None]
 ) -> None:
-    """`passes` is how often each neural model sees the corpus. With none, there are none."""
-    source, target = draft.load(SOURCE_WORDS, Vocabulary), draft.load(TARGET_WORDS, Vocabulary)
+    """Trains every part. Each neural model takes `passes` passes, and 0 leaves them out."""
+    source, target = vocabularies(draft)
     corpus = alignment.corpus
     links = describe_tokens(corpus, source, target).partners
     owners = np.arange(corpus.source.row_count)
-    readings = Readings(frozen(Linked(corpus.source, owners, corpus.target, links)))
+    variants = TextVariants(frozen(LinkedText(corpus.source, owners, corpus.target, links)))
     # The longest come first, so that the cores finish together.
-    trainers = _neural(readings, len(source), len(target), passes, seed) if passes else {}
+    trainers = _neural(variants, len(source), len(target), passes, seed) if passes else {}
     if draft.card.pair.endswith("-zh"):
         cut = partial(segmenter_words, language("zh"))
         trainers["segmented"] = partial(train_segmented_models, corpus.target, target, cut)
-    trainers |= _counted(readings, alignment, source, target)
+    trainers |= _counted(variants, alignment, source, target)
 
     def train(name: str) -> object:
         progress(name)
         return trainers[name]()
 
-    with threadpool_limits(1, "blas"):  # its own threads would round by the number of cores
+    with threadpool_limits(1, "blas"):  # BLAS threads would make rounding depend on the cores
         for name, part in zip(trainers, map_on_cores(train, trainers), strict=True):
             draft.save(name, part)
 
 
-def _neural(readings: Readings, sources: int, targets: int, passes: int, seed: int) -> Trainers:
-    randoms = np.random.default_rng(seed).spawn(len(READINGS))
-    return {
-        f"joint-{reading}": partial(
-            train_joint_model,
-            getattr(readings, reading),
-            *((targets, sources) if reading == "backward" else (sources, targets)),
-            passes,
-            random,
-        )
-        for reading, random in zip(READINGS, randoms, strict=True)
-    }
+def _neural(variants: TextVariants, sources: int, targets: int, passes: int, seed: int) -> Trainers:
+    randoms = np.random.default_rng(seed).spawn(len(VARIANTS))
+    trainers: Trainers = {}
+    for variant, random in zip(VARIANTS, randoms, strict=True):
+        text = getattr(variants, variant)
+        sizes = (targets, sources) if variant == "backward" else (sources, targets)
+        trainers[f"joint-{variant}"] = partial(train_joint_model, text, *sizes, passes, random)
+    return trainers
 
 
 def _counted(
-    readings: Readings, alignment: Alignment, source: Vocabulary, target: Vocabulary
+    variants: TextVariants, alignment: Alignment, source: Vocabulary, target: Vocabulary
 ) -> Trainers:
-    text, words = readings.forward.words, np.arange(len(target), dtype=np.int32)
+    text, words = variants.forward.words, np.arange(len(target), dtype=np.int32)
     forward, backward = alignment.hmms
     return {
         "ibm3-forward": lambda: train_ibm3(alignment.grid, forward, len(source)),
@@ -84,7 +80,7 @@ def _counted(
             text, induce_classes(text, len(target), CLASSES), CLASS_ORDER
         ),
         "word-lm": lambda: train_language_model(text, words, WORD_ORDER),
-        "associations": lambda: count_associations(readings.forward),
-        "reordering-rules": lambda: extract_rules(readings.backward),
+        "associations": lambda: count_associations(variants.forward),
+        "reordering-rules": lambda: extract_rules(variants.backward),
         "question": lambda: learn_questions(text, target),
     }

@@ -1,4 +1,4 @@
-"""Lends a grammar the phrase table's rules for words that it cannot translate alone."""
+"""Adds the phrase table's rules for single words that a grammar cannot translate."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from motet_models.rules.table import COUNTED_FEATURES, Grammar, target_sides
 
 
 def with_missing_words(rules: RuleSet, phrases: Grammar) -> RuleSet:
-    """The dictionary's rules are among those lent. They come after the grammar's own."""
+    """The grammar's own rules, followed by the borrowed ones, dictionary rules included."""
     table = phrases.table
     are_single = (rules.sources.lengths == 1) & (rules.targets.lengths > 0)
     known = rules.sources.values[rules.sources.offsets[:-1][are_single]]
@@ -21,29 +21,24 @@ def with_missing_words(rules: RuleSet, phrases: Grammar) -> RuleSet:
     word_of_node = np.zeros(len(table.trie), np.int32)
     word_of_node[arcs[:, VALUE]] = arcs[:, KEY]
     rows = np.flatnonzero(word_of_node[table.rules["node"]])
-    lent = table.rules[rows]
+    borrowed = table.rules[rows]
 
-    words = Ragged(word_of_node[lent["node"]], offsets_of(np.ones(len(rows))))
+    words = Ragged(word_of_node[borrowed["node"]], offsets_of(np.ones(len(rows))))
     targets = target_sides(table)
     links = Ragged(table.links.astype(np.int32), targets.offsets).take(rows)
     columns = dict(zip(phrases.names, table.features[rows].T, strict=True))
-    added = [
-        name
-        for name in phrases.names
-        if name not in (*rules.names, *COUNTED_FEATURES) and columns[name].any()
-    ]
+    shared = {*rules.names, *COUNTED_FEATURES}
+    added = [name for name in phrases.names if name not in shared and columns[name].any()]
     names = (*rules.names, *added)
-    features = np.column_stack(
-        [columns.get(name, np.zeros(len(rows), np.float32)) for name in names]
+    zeros = np.zeros(len(rows), np.float32)
+    features = np.column_stack([columns.get(name, zeros) for name in names])
+    reordering = np.hstack([table.orientations[borrowed[side]] for side in ("backward", "forward")])
+    combined = RuleSet(
+        stacked([rules.sources, words]),
+        stacked([rules.targets, targets.take(rows)]),
+        np.concatenate((rules.links, links.values)),
+        names,
+        np.vstack((np.pad(rules.features, ((0, 0), (0, len(added)))), features)),
+        np.vstack((rules.reordering, reordering[:, : rules.reordering.shape[1]])),
     )
-    reordering = np.hstack([table.orientations[lent[side]] for side in ("backward", "forward")])
-    return frozen(
-        RuleSet(
-            stacked([rules.sources, words]),
-            stacked([rules.targets, targets.take(rows)]),
-            np.concatenate((rules.links, links.values)),
-            names,
-            np.vstack((np.pad(rules.features, ((0, 0), (0, len(added)))), features)),
-            np.vstack((rules.reordering, reordering[:, : rules.reordering.shape[1]])),
-        )
-    )
+    return frozen(combined)

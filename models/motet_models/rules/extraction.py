@@ -1,4 +1,4 @@
-"""From the places in a corpus where rules are found, to scored rules. Every extractor ends here."""
+"""Turns sites, the places in a corpus where rules occur, into scored rules for any grammar."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -28,11 +28,11 @@ from motet_models.rules.scoring import (
     numbered,
     translation_features,
 )
-from motet_models.rules.tokens import Side, Tokens
+from motet_models.rules.tokens import AlignedTokens, TokenFacts
 from motet_shared.nbest import UNLINKED
 
 SITE = record_type(block=np.int32, first=np.int32, second=np.int32)
-"""A block, and the blocks inside it that become its slots, in source order."""
+"""One occurrence of a rule: a block, and the blocks that become its slots, in source order."""
 NO_HOLE = -1
 SITE_BUDGET = 12_000_000
 """Counting takes about 200 bytes for each site."""
@@ -41,7 +41,7 @@ _NOWHERE = 1 << 62
 _Span = tuple[int, int]
 
 
-class _Holed(NamedTuple):
+class _GappedSpan(NamedTuple):
     """One side of a site, as positions in the whole text."""
 
     start: int
@@ -60,12 +60,12 @@ def whole_blocks(blocks: Ints | Longs) -> Records:
 
 
 class Extraction:
-    """Rules, counted and scored. `tally` has a row for each of `sites`, and for each rule."""
+    """Rules, counted and scored. `stats` has a row for each of `sites`, and for each rule."""
 
     def __init__(
         self,
         corpus: AlignedCorpus,
-        tokens: Tokens,
+        tokens: AlignedTokens,
         blocks: Records,
         sites: Records,
         budget: int = SITE_BUDGET,
@@ -80,13 +80,13 @@ class Extraction:
             self.used[self.used] = _within_budget(keys, lengths[self.used, 0], budget)
         self.sites, self.lengths = sites[self.used], lengths[self.used]
         occurrences = Occurrences._make(column[self.used] for column in occurrences)
-        self.tally = count_rules(occurrences)
-        self._features = translation_features(occurrences, self.tally)
+        self.stats = count_rules(occurrences)
+        self._features = translation_features(occurrences, self.stats)
 
     @property
     def examples(self) -> Records:
         """The site that each rule takes its inner alignment from."""
-        return self.sites[self.tally.examples]
+        return self.sites[self.stats.examples]
 
     def target_spans(self, sites: Records) -> Longs:
         """Where in the target text lie the block and each hole of some sites.
@@ -106,20 +106,19 @@ class Extraction:
         columns: Mapping[str, NDArray[Any]] | None = None,
     ) -> RuleSet:
         """The kept rules. The other arguments have a row for every rule."""
-        examples, columns = self.tally.examples[kept], columns or {}
+        examples, columns = self.stats.examples[kept], columns or {}
         sources, targets = (
             Ragged(np.empty(offsets[-1], np.int32), offsets)
             for offsets in map(offsets_of, self.lengths[examples].T)
         )
         links, sites = np.empty_like(targets.values), self.sites[examples]
-        _spell(self._corpus, self._tokens.partners, self._blocks, sites, sources, targets, links)
+        partners = self._tokens.partners
+        _write_rules(self._corpus, partners, self._blocks, sites, sources, targets, links)
         features = np.column_stack([self._features, *columns.values()])[kept].astype(np.float32)
-        reordering = (
-            np.empty((len(examples), 0), np.float32) if reordering is None else reordering[kept]
-        )
-        return frozen(
-            RuleSet(sources, targets, links, (*FEATURE_NAMES, *columns), features, reordering)
-        )
+        if reordering is None:
+            reordering = np.empty((len(self._features), 0), np.float32)
+        names = (*FEATURE_NAMES, *columns)
+        return frozen(RuleSet(sources, targets, links, names, features, reordering[kept]))
 
 
 def _within_budget(keys: Longs, lengths: Ints, budget: int) -> Flags:
@@ -134,7 +133,7 @@ def _within_budget(keys: Longs, lengths: Ints, budget: int) -> Flags:
 
 @kernel
 def _occurrences(
-    corpus: AlignedCorpus, tokens: Tokens, blocks: Records, sites: Records
+    corpus: AlignedCorpus, tokens: AlignedTokens, blocks: Records, sites: Records
 ) -> tuple[Flags, Occurrences, Ints]:
     """Which sites can be rules, the occurrence that each is, and the lengths of its two sides."""
     usable, lengths = np.empty(len(sites), np.bool_), np.empty((len(sites), 2), np.int16)
@@ -142,27 +141,25 @@ def _occurrences(
     lexical = np.empty((len(sites), 2), np.float32)
     for index in range(len(sites)):
         source, target = _sides(corpus, blocks, sites[index])
-        sources[index], lexical[index, 0], lengths[index, 0], source_is_sound = _summarise(
+        sources[index], lexical[index, 0], lengths[index, 0], source_is_valid = _summarise(
             corpus.source, tokens.source, source
         )
-        targets[index], lexical[index, 1], lengths[index, 1], target_is_sound = _summarise(
+        targets[index], lexical[index, 1], lengths[index, 1], target_is_valid = _summarise(
             corpus.target, tokens.target, target
         )
-        usable[index] = source_is_sound and target_is_sound
+        usable[index] = source_is_valid and target_is_valid
     return usable, Occurrences(sources, targets, lexical), lengths  # type: ignore[return-value]
 
 
 @inline
-def _sides(corpus: AlignedCorpus, blocks: Records, site: Record) -> tuple[_Holed, _Holed]:
+def _sides(corpus: AlignedCorpus, blocks: Records, site: Record) -> tuple[_GappedSpan, _GappedSpan]:
     block = blocks[site.block]
     source, target = corpus.source.offsets[block.sentence], corpus.target.offsets[block.sentence]
     first_source, first_target = _spans(blocks, site.first, source, target)
     second_source, second_target = _spans(blocks, site.second, source, target)
     whole_source, whole_target = _spans(blocks, site.block, source, target)
-    return (
-        _Holed(*(whole_source + first_source + second_source)),
-        _Holed(*(whole_target + first_target + second_target)),
-    )
+    source_side = _GappedSpan(*(whole_source + first_source + second_source))
+    return source_side, _GappedSpan(*(whole_target + first_target + second_target))
 
 
 @inline
@@ -175,7 +172,7 @@ def _spans(blocks: Records, index: int, source: int, target: int) -> tuple[_Span
 
 
 @inline
-def _symbol_at(text: Ragged, side: _Holed, position: int) -> tuple[int, int]:
+def _symbol_at(text: Ragged, side: _GappedSpan, position: int) -> tuple[int, int]:
     """The word or slot at a position, and the position after it."""
     if position == side.first_start:
         return FIRST_SLOT, side.first_end
@@ -185,20 +182,20 @@ def _symbol_at(text: Ragged, side: _Holed, position: int) -> tuple[int, int]:
 
 
 @inline
-def _summarise(text: Ragged, facts: Side, side: _Holed) -> tuple[int, float, int, bool]:
-    """A side's hash, log lexical weight and length, and whether it has no stray placeholder."""
-    key, logprob, length, is_sound, position = 0, 0.0, 0, True, side.start
+def _summarise(text: Ragged, facts: TokenFacts, side: _GappedSpan) -> tuple[int, float, int, bool]:
+    """A side's hash, log lexical weight and length, and whether its placeholders are paired."""
+    key, logprob, length, is_valid, position = 0, 0.0, 0, True, side.start
     while position < side.end:
         symbol, after = _symbol_at(text, side, position)
         if symbol >= 0:
             logprob += facts.lexical_logprobs[position]
-            is_sound &= not facts.strays[position]
+            is_valid &= not facts.unpaired[position]
         key, length, position = extend_hash(key, symbol), length + 1, after
-    return key, logprob, length, is_sound
+    return key, logprob, length, is_valid
 
 
 @kernel
-def _spell(
+def _write_rules(
     corpus: AlignedCorpus,
     partners: Ints,
     blocks: Records,
@@ -222,7 +219,7 @@ def _spell(
 
 
 @inline
-def _place_of(side: _Holed, position: int) -> int:
+def _place_of(side: _GappedSpan, position: int) -> int:
     """Which symbol of the side a word is."""
     place = position - side.start
     if position > side.first_start:

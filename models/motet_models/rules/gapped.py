@@ -1,4 +1,4 @@
-"""Where rules with slots are found: blocks with one or two smaller blocks cut out."""
+"""Finds rules with slots: blocks with one or two smaller blocks cut out."""
 
 from typing import NamedTuple
 
@@ -18,8 +18,8 @@ _MAX_TARGET_SPAN = 15
 _MAX_SOURCE_SYMBOLS = 5
 
 
-class Cuts(NamedTuple):
-    """What may be cut out of what. The arrays have an entry for each block."""
+class GapPolicy(NamedTuple):
+    """Which blocks may have gaps (`frames`), and which may become gaps (`holes`)."""
 
     frames: Flags
     holes: Flags
@@ -45,74 +45,65 @@ class Blocks:
 
         linked_source, linked_target = linked_tokens(corpus)
         self._links_before = np.append(0, np.cumsum(linked_source))
-        self.have_tight_source = (
-            linked_source[self.source_spans[0]] & linked_source[self.source_spans[1] - 1]
-        )
-        self.have_tight_target = (
-            linked_target[self.target_spans[0]] & linked_target[self.target_spans[1] - 1]
-        )
-        """Tight sides begin and end with a linked word."""
+        self.have_tight_source = _is_tight(linked_source, *self.source_spans)
+        self.have_tight_target = _is_tight(linked_target, *self.target_spans)
 
     def extract(
-        self, phrases: Flags, cuts: Cuts, words: tuple[Vocabulary, Vocabulary]
+        self, phrases: Flags, policy: GapPolicy, words: tuple[Vocabulary, Vocabulary]
     ) -> Extraction:
-        """Some blocks as they are, and every way to make the cuts."""
+        """The rules of the blocks `phrases`, and all rules with gaps that the policy allows."""
         linked = self._links_before[self.source_spans[1]] - self._links_before[self.source_spans[0]]
-        arguments = frozen((self.records, linked, cuts))
-        gapped = np.empty(_cut(*arguments, np.empty(0, SITE)), SITE)
-        _cut(*arguments, gapped)
+        arguments = frozen((self.records, linked, policy))
+        gapped = np.empty(_find_gapped_sites(*arguments, np.empty(0, SITE)), SITE)
+        _find_gapped_sites(*arguments, gapped)
         sites = np.concatenate([whole_blocks(np.flatnonzero(phrases)), gapped], dtype=SITE)
         return Extraction(self.corpus, describe_tokens(self.corpus, *words), self.records, sites)
 
 
+def _is_tight(is_linked: Flags, starts: Longs, ends: Longs) -> Flags:
+    """Whether each span begins and ends with a linked word."""
+    return is_linked[starts] & is_linked[ends - 1]
+
+
 def linked_tokens(corpus: AlignedCorpus) -> tuple[Flags, Flags]:
     """Which tokens of each side have a link."""
-    sentences = np.arange(corpus.links.row_count).repeat(corpus.links.lengths // 2)
     source, target = (
-        np.bincount(
-            text.offsets[sentences] + corpus.links.values[side::2], minlength=len(text.values)
-        )
-        > 0
-        for side, text in enumerate(corpus[:2])
+        np.bincount(ends, minlength=len(text.values)) > 0
+        for text, ends in zip(corpus[:2], corpus.link_ends(), strict=True)
     )
     return source, target
 
 
 def is_attested(extraction: Extraction) -> Flags:
     """Which rules to keep. Those with slots that were seen once are many, and add little."""
-    return np.asarray((extraction.tally.counts > 1) | (extraction.examples["first"] == NO_HOLE))
+    return np.asarray((extraction.stats.counts > 1) | (extraction.examples["first"] == NO_HOLE))
 
 
 @kernel
-def _cut(blocks: Records, linked: Longs, cuts: Cuts, sites: Records) -> int:
+def _find_gapped_sites(blocks: Records, linked: Longs, policy: GapPolicy, sites: Records) -> int:
     """Counts the sites, and writes as many as there is room for."""
     inside, count, earliest = np.empty(len(blocks) + 1, np.int64), 0, 0
     for frame in range(len(blocks)):
-        if not cuts.frames[frame]:
+        if not policy.frames[frame]:
             continue
         # Blocks are in order of sentence and start, so those inside the frame follow `earliest`.
-        while (blocks[earliest].sentence, blocks[earliest].start) < (
-            blocks[frame].sentence,
-            blocks[frame].start,
-        ):
+        opening = blocks[frame].sentence, blocks[frame].start
+        while (blocks[earliest].sentence, blocks[earliest].start) < opening:
             earliest += 1
         holes, index = 0, earliest
         while index < len(blocks) and blocks[index].sentence == blocks[frame].sentence:
             if blocks[index].start >= blocks[frame].end:
                 break
             inside[holes] = index
-            holes += cuts.holes[index] and _lies_within(blocks[index], blocks[frame])
+            holes += policy.holes[index] and _lies_within(blocks[index], blocks[frame])
             index += 1
         inside[holes] = NO_HOLE
         for place, first in enumerate(inside[:holes]):
             for second in inside[place + 1 : holes + 1]:
-                if _is_rule(blocks, linked, cuts, frame, first, second):
+                if _is_rule(blocks, linked, policy, frame, first, second):
                     if count < len(sites):
-                        sites[count].block, sites[count].first, sites[count].second = (
-                            frame,
-                            first,
-                            second,
-                        )
+                        site = sites[count]
+                        site.block, site.first, site.second = frame, first, second
                     count += 1
     return count
 
@@ -126,20 +117,20 @@ def _lies_within(hole: Record, frame: Record) -> bool:
 
 @inline
 def _is_rule(
-    blocks: Records, linked: Longs, cuts: Cuts, frame: int, first: int, second: int
+    blocks: Records, linked: Longs, policy: GapPolicy, frame: int, first: int, second: int
 ) -> bool:
     whole, one = blocks[frame], blocks[first]
     symbols = whole.end - whole.start - (one.end - one.start - 1)
-    links, size = linked[frame] - linked[first], cuts.sizes[frame] - cuts.sizes[first]
+    links, size = linked[frame] - linked[first], policy.sizes[frame] - policy.sizes[first]
     words_are_one_phrase = one.start == whole.start or one.end == whole.end
     if second != NO_HOLE:
         other = blocks[second]
-        if other.start < one.end + (not cuts.are_minimal):
+        if other.start < one.end + (not policy.are_minimal):
             return False
         if other.target_start < one.target_end and one.target_start < other.target_end:
             return False
         symbols -= other.end - other.start - 1
-        links, size = links - linked[second], size - cuts.sizes[second]
+        links, size = links - linked[second], size - policy.sizes[second]
         words_are_one_phrase = one.start == whole.start and other.end == whole.end
-    is_small = symbols <= _MAX_SOURCE_SYMBOLS and (size <= cuts.max_size or words_are_one_phrase)
-    return bool(is_small and (links > 0 or cuts.are_minimal))
+    is_small = symbols <= _MAX_SOURCE_SYMBOLS and (size <= policy.max_size or words_are_one_phrase)
+    return bool(is_small and (links > 0 or policy.are_minimal))

@@ -16,17 +16,17 @@ from motet_models.arrays.types import Flags, Floats, Ints, Longs, Records, froze
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.classify.features import paired
 from motet_models.rules.extraction import NO_HOLE
-from motet_models.rules.gapped import Blocks, Cuts, is_attested
+from motet_models.rules.gapped import Blocks, GapPolicy, is_attested
 from motet_models.rules.ruleset import RuleSet
 from motet_models.rules.scoring import numbered
 from motet_models.syntax.trees import CONSTITUENT, PART, Trees, describe_spans
 
 NO_LABEL = 0
-"""Of a phrase that is no node. It fits no slot."""
+"""The label of a phrase that is not a tree node. It fits no slot."""
 _MOST_COMPOSED = 3
 
 
-class Labelled(NamedTuple):
+class GhkmRules(NamedTuple):
     rules: RuleSet
     labels: Ints
     """For each rule, the commonest labels of its root, its first slot and its second."""
@@ -41,30 +41,29 @@ def merge_key(left: int, right: int, is_inverted: bool) -> int:
 
 def extract_ghkm(
     corpus: AlignedCorpus, trees: Trees, words: tuple[Vocabulary, Vocabulary]
-) -> Labelled:
+) -> GhkmRules:
     blocks = Blocks(corpus)
     syntax = describe_spans(trees, *blocks.target_spans)
     is_node = np.isin(syntax.shapes, (CONSTITUENT, PART))
     node_labels = np.where(is_node, paired(trees.tags[syntax.heads], syntax.shapes) | 1, NO_LABEL)
     frontier = is_node & blocks.have_tight_source
-    cuts = Cuts(frontier, frontier, True, _sizes(blocks.records, frozen(frontier)), _MOST_COMPOSED)
-    extraction = blocks.extract(blocks.are_short, cuts, words)
+    sizes = _sizes(blocks.records, frozen(frontier))
+    policy = GapPolicy(frontier, frontier, True, sizes, _MOST_COMPOSED)
+    extraction = blocks.extract(blocks.are_short, policy, words)
 
-    sites, tally = extraction.sites, extraction.tally
+    sites, stats = extraction.sites, extraction.stats
     indexes = np.stack([sites["block"], sites["first"], sites["second"]], axis=1)
     labels = np.where(indexes == NO_HOLE, NO_LABEL, node_labels[indexes]).astype(np.int32)
-    typical, shares = _commonest(
-        tally.rule_of, paired(paired(labels[:, 0], labels[:, 1]), labels[:, 2])
-    )
+    labellings = paired(paired(labels[:, 0], labels[:, 1]), labels[:, 2])
+    typical, shares = _commonest(stats.rule_of, labellings)
 
     is_merge = (extraction.lengths == 2).all(axis=1) & (sites["second"] != NO_HOLE)
     first, second = (blocks.records[sites[hole][is_merge]] for hole in ("first", "second"))
     merges = _merges(labels[is_merge], second["target_start"] < first["target_start"])
-    kept = is_attested(extraction) & ~is_merge[tally.examples]
+    kept = is_attested(extraction) & ~is_merge[stats.examples]
     columns = {"labelling": np.log(shares), "unlabelled": labels[typical, 0] == NO_LABEL}
-    return frozen(
-        Labelled(extraction.ruleset(kept, columns=columns), labels[typical[kept]], merges)
-    )
+    rules = extraction.ruleset(kept, columns=columns)
+    return frozen(GhkmRules(rules, labels[typical[kept]], merges))
 
 
 def _commonest(groups: Ints, values: Ints) -> tuple[Longs, Floats]:
@@ -102,20 +101,16 @@ def _sizes(blocks: Records, frontier: Flags) -> Longs:
         whole, inner = blocks[index], index
         if not frontier[index]:
             continue
-        while inner > 0 and (blocks[inner - 1].sentence, blocks[inner - 1].start) == (
-            whole.sentence,
-            whole.start,
-        ):
+        opening = whole.sentence, whole.start
+        while inner > 0 and (blocks[inner - 1].sentence, blocks[inner - 1].start) == opening:
             inner -= 1
         # In a binary tree, each inner node is one more place where frontier nodes meet.
-        meetings = 0
-        while (
-            inner < len(blocks)
-            and blocks[inner].sentence == whole.sentence
-            and blocks[inner].start < whole.end
-        ):
-            if frontier[inner] and blocks[inner].end <= whole.end:
-                meetings |= 1 << (blocks[inner].start - whole.start)
-            inner += 1
-        sizes[index] = bit_count(meetings) - 1
+        boundaries = 0
+        for other in range(inner, len(blocks)):
+            block = blocks[other]
+            if block.sentence != whole.sentence or block.start >= whole.end:
+                break
+            if frontier[other] and block.end <= whole.end:
+                boundaries |= 1 << (block.start - whole.start)
+        sizes[index] = bit_count(boundaries) - 1
     return sizes

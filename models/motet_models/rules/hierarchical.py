@@ -7,24 +7,23 @@ import numpy as np
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.arrays.types import Longs
 from motet_models.arrays.vocabulary import Vocabulary
-from motet_models.rules.gapped import Blocks, Cuts, is_attested
+from motet_models.rules.gapped import Blocks, GapPolicy, is_attested
 from motet_models.rules.ruleset import RuleSet
 
 
-class Hierarchical(NamedTuple):
+class HierarchicalRules(NamedTuple):
     rules: RuleSet
     target_spans: Longs
-    """Of an example of each rule: see `Extraction.target_spans`."""
+    """The target spans of an example of each rule: see `Extraction.target_spans`."""
 
 
 def extract_hierarchical(
     corpus: AlignedCorpus, words: tuple[Vocabulary, Vocabulary]
-) -> Hierarchical:
+) -> HierarchicalRules:
     blocks = Blocks(corpus)
     tight = blocks.have_tight_source & blocks.have_tight_target
-    cuts = Cuts(tight, tight, False, np.zeros(len(tight), np.int64), 0)
-    extraction = blocks.extract(blocks.are_short, cuts, words)
+    policy = GapPolicy(tight, tight, False, np.zeros(len(tight), np.int64), 0)
+    extraction = blocks.extract(blocks.are_short, policy, words)
     kept = is_attested(extraction)
-    return Hierarchical(
-        extraction.ruleset(kept), extraction.target_spans(extraction.examples[kept])
-    )
+    spans = extraction.target_spans(extraction.examples[kept])
+    return HierarchicalRules(extraction.ruleset(kept), spans)

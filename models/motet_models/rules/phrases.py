@@ -8,8 +8,8 @@ from motet_models.align.corpus import AlignedCorpus
 from motet_models.align.spans import consistent_blocks
 from motet_models.arrays.types import Floats, Ints, Longs, Records
 from motet_models.arrays.vocabulary import Vocabulary
-from motet_models.reorder.examples import orientations
 from motet_models.rules.extraction import SITE_BUDGET, Extraction, whole_blocks
+from motet_models.rules.orientations import orientations
 from motet_models.rules.ruleset import RuleSet
 from motet_models.rules.scoring import reordering_features
 from motet_models.rules.tokens import describe_tokens
@@ -40,21 +40,19 @@ def extract_phrases(
     observed = orientations(corpus.source.lengths, corpus.target.lengths, blocks)
     chosen, votes = _distinct_blocks(blocks, provenance)
     extraction = Extraction(corpus, tokens, blocks, whole_blocks(chosen), budget)
-    tally, used = extraction.tally, extraction.sites["block"]
+    stats, used = extraction.stats, extraction.sites["block"]
 
     columns: dict[str, Floats] = {}
     if votes is not None:
-        columns["agreement"] = np.log(
-            np.bincount(tally.rule_of, votes[extraction.used]) / tally.counts
-        )
+        total_votes = np.bincount(stats.rule_of, votes[extraction.used])
+        columns["agreement"] = np.log(total_votes / stats.counts)
     if provenance and provenance.domains.any():
         domains = provenance.domains[blocks["sentence"][used]]
         for domain in np.unique(provenance.domains).tolist():
-            seen = np.bincount(tally.rule_of[domains == domain], minlength=len(tally.counts))
+            seen = np.bincount(stats.rule_of[domains == domain], minlength=len(stats.counts))
             columns[f"corpus-{domain + 1}"] = (seen > 0).astype(np.float32)
-    return extraction.ruleset(
-        reordering=reordering_features(observed[used], tally), columns=columns
-    )
+    reordering = reordering_features(observed[used], stats)
+    return extraction.ruleset(reordering=reordering, columns=columns)
 
 
 def _distinct_blocks(

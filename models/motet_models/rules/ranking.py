@@ -13,8 +13,8 @@ from motet_models.rules.table import RuleTable
 OPTION = record_type(
     rule=np.int32,
     score=np.float32,  # of the rule's own features
-    estimate=np.float32,  # with the late scorers' guesses, which ignore context
-    outlook=np.float32,  # what reordering is likely to add when it is applied
+    estimate=np.float32,  # plus the costly scorers' rest costs, which ignore context
+    outlook=np.float32,  # the best score that lexicalised reordering can add
 )
 
 
@@ -29,19 +29,19 @@ class RuleEstimates(NamedTuple):
     """What each rule is likely to gain in a sentence. It guides search, and prunes no rule."""
 
     context: Floats
-    """From the words before it."""
+    """The language model's likely gain from the words before the rule."""
     reordering: Floats
 
 
 def rank_rules(
-    table: RuleTable, weights: Floats, guesses: Floats, rule_estimates: RuleEstimates, limit: int
+    table: RuleTable, weights: Floats, rest_costs: Floats, rule_estimates: RuleEstimates, limit: int
 ) -> Ranking:
     """Keeps the `limit` rules with the best estimate for each source side."""
     options = np.empty(len(table.rules), OPTION)
     options["rule"] = np.arange(len(options))
     # Unlike a matrix product, einsum gives the same bits on any number of cores.
-    options["score"] = np.einsum("rf,f->r", table.features, weights)
-    options["estimate"] = options["score"] + guesses
+    options["score"] = np.einsum("rf,f->r", table.features, weights[: table.features.shape[1]])
+    options["estimate"] = options["score"] + rest_costs
     options["outlook"] = rule_estimates.context + rule_estimates.reordering
     counts = np.bincount(table.rules["node"])
     offsets = offsets_of(np.minimum(counts, limit))
@@ -61,12 +61,11 @@ def _best_of_each_node(rules: Records, options: Records, starts: Longs, kept: Lo
     ranked = np.empty(kept[-1], OPTION)
     for node in range(len(kept) - 1):
         heap, size, count = heaps[starts[node] :], sizes[node], kept[node + 1] - kept[node]
-        # The survivors are sorted again with their outlook, in the room that they leave.
+        # The kept rules are sorted again with `outlook` added, in the space that they free.
         for taken in range(count):
             rule = entry_index(pop(heap, size - taken))
-            heap[size - taken - 1] = heap_entry(
-                options[rule].estimate + options[rule].outlook, rule
-            )
+            estimate = options[rule].estimate + options[rule].outlook
+            heap[size - taken - 1] = heap_entry(estimate, rule)
         survivors = heap[size - count :]
         for taken in range(count):
             push(survivors, taken, survivors[taken])

@@ -20,7 +20,7 @@ class RuleSet(NamedTuple):
     links: Ints
     """For each value of `targets`, its position in the rule's source, or UNLINKED.
 
-    A placeholder is always linked to its twin, and a rule has as many on each side.
+    A placeholder is always linked to its counterpart, and a rule has as many on each side.
     """
     names: tuple[str, ...]
     features: Floats

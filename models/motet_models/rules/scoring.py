@@ -23,7 +23,7 @@ class Occurrences(NamedTuple):
     """Two columns: the log lexical weight backward, and forward."""
 
 
-class Tally(NamedTuple):
+class RuleCounts(NamedTuple):
     rule_of: Ints
     """For each occurrence, its rule. The other fields have one row for each rule."""
     examples: Ints
@@ -34,7 +34,7 @@ class Tally(NamedTuple):
     counts: Longs
 
 
-def count_rules(occurrences: Occurrences) -> Tally:
+def count_rules(occurrences: Occurrences) -> RuleCounts:
     sources, targets = numbered(occurrences.source_keys), numbered(occurrences.target_keys)
     rule_of = numbered(sources.astype(np.int64) << 32 | targets)
     counts = np.bincount(rule_of)
@@ -45,40 +45,40 @@ def count_rules(occurrences: Occurrences) -> Tally:
     likeliest = np.flatnonzero(quality == best[rule_of]).astype(np.int32)
     examples = np.zeros(len(counts), np.int32)
     np.maximum.at(examples, rule_of[likeliest], likeliest)
-    return Tally(rule_of, examples, sources[examples], targets[examples], counts)
+    return RuleCounts(rule_of, examples, sources[examples], targets[examples], counts)
 
 
-def translation_features(occurrences: Occurrences, tally: Tally) -> Floats:
+def translation_features(occurrences: Occurrences, stats: RuleCounts) -> Floats:
     """A column for each of FEATURE_NAMES."""
-    features = np.empty((len(tally.counts), len(FEATURE_NAMES)), np.float32)
-    features[:, 0] = _kneser_ney(tally.counts, tally.targets, tally.sources)
-    features[:, 1] = occurrences.lexical[tally.examples, 0]
-    features[:, 2] = _kneser_ney(tally.counts, tally.sources, tally.targets)
-    features[:, 3] = occurrences.lexical[tally.examples, 1]
+    features = np.empty((len(stats.counts), len(FEATURE_NAMES)), np.float32)
+    features[:, 0] = _kneser_ney(stats.counts, stats.targets, stats.sources)
+    features[:, 1] = occurrences.lexical[stats.examples, 0]
+    features[:, 2] = _kneser_ney(stats.counts, stats.sources, stats.targets)
+    features[:, 3] = occurrences.lexical[stats.examples, 1]
     return features
 
 
-def reordering_features(orientations: NDArray[np.int8], tally: Tally) -> Floats:
+def reordering_features(orientations: NDArray[np.int8], stats: RuleCounts) -> Floats:
     """The log-probability of each orientation, for each column of observed ones.
 
-    Most rules are seen once, so each leans on what its two sides do in all their rules, and those
-    on the whole corpus (Chen, Foster and Kuhn 2013).
+    Most rules are seen once, so each is smoothed with the counts of its two sides, and those
+    with the whole corpus (Chen, Foster and Kuhn 2013).
     """
-    features = np.empty((len(tally.counts), orientations.shape[1] * len(ORIENTATIONS)), np.float32)
+    features = np.empty((len(stats.counts), orientations.shape[1] * len(ORIENTATIONS)), np.float32)
     for column in range(features.shape[1]):
         neighbour, orientation = divmod(column, len(ORIENTATIONS))
-        matching = tally.rule_of[orientations[:, neighbour] == orientation]
-        seen = np.bincount(matching, minlength=len(tally.counts))
-        overall = (len(matching) + 1) / (len(tally.rule_of) + len(ORIENTATIONS))
+        matching = stats.rule_of[orientations[:, neighbour] == orientation]
+        seen = np.bincount(matching, minlength=len(stats.counts))
+        overall = (len(matching) + 1) / (len(stats.rule_of) + len(ORIENTATIONS))
         prior = np.zeros(len(seen))
-        for side in (tally.sources, tally.targets):
-            shares = _leaning(np.bincount(side, seen), np.bincount(side, tally.counts), overall)
+        for side in (stats.sources, stats.targets):
+            shares = _smoothed(np.bincount(side, seen), np.bincount(side, stats.counts), overall)
             prior += shares[side] / 2
-        features[:, column] = np.log(_leaning(seen, tally.counts, prior))
+        features[:, column] = np.log(_smoothed(seen, stats.counts, prior))
     return features
 
 
-def _leaning(seen: Longs | Doubles, total: Longs | Doubles, prior: Doubles | float) -> Doubles:
+def _smoothed(seen: Longs | Doubles, total: Longs | Doubles, prior: Doubles | float) -> Doubles:
     return (seen + _ORIENTATION_PRIOR * prior) / (total + _ORIENTATION_PRIOR)
 
 

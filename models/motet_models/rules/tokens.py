@@ -14,30 +14,27 @@ from motet_shared.nbest import UNLINKED
 from motet_shared.symbols import is_placeholder
 
 
-class Side(NamedTuple):
+class TokenFacts(NamedTuple):
     """One entry for each token of one side of the corpus."""
 
     lexical_logprobs: Doubles
     """The token's term in a rule's lexical weight (Koehn et al. 2003)."""
-    strays: Flags
-    """Whether it is a placeholder without a twin, which no rule may hold."""
+    unpaired: Flags
+    """Whether it is a placeholder without a counterpart, which no rule may hold."""
 
 
-class Tokens(NamedTuple):
-    source: Side
-    target: Side
+class AlignedTokens(NamedTuple):
+    source: TokenFacts
+    target: TokenFacts
     partners: Ints
-    """For each target token, the position of its twin or likeliest linked word, or UNLINKED."""
+    """Each target token's paired placeholder or likeliest linked position, or UNLINKED."""
 
 
 def describe_tokens(
     corpus: AlignedCorpus, source_words: Vocabulary, target_words: Vocabulary
-) -> Tokens:
+) -> AlignedTokens:
     source, target, links = corpus
-    sentences = np.repeat(np.arange(links.row_count), links.lengths // 2)
-    positions = links.values[0::2]
-    sources = source.offsets[sentences] + positions
-    targets = target.offsets[sentences] + links.values[1::2]
+    positions, (sources, targets) = links.values[0::2], corpus.link_ends()
     backward, _ = _lexical_logprobs(target.values, targets, source.values, sources)
     forward, strengths = _lexical_logprobs(source.values, sources, target.values, targets)
 
@@ -46,15 +43,16 @@ def describe_tokens(
     linked, strongest = np.unique(targets[by_strength], return_index=True)
     partners[linked] = positions[by_strength[strongest]]
 
-    source_strays = _placeholders(source_words)[source.values]
-    target_strays = _placeholders(target_words)[target.values]
-    for link in np.flatnonzero(source_strays[sources] & target_strays[targets]).tolist():
+    source_unpaired = _placeholders(source_words)[source.values]
+    target_unpaired = _placeholders(target_words)[target.values]
+    for link in np.flatnonzero(source_unpaired[sources] & target_unpaired[targets]).tolist():
         one, other = sources[link], targets[link]
         alike = source_words.words[source.values[one]] == target_words.words[target.values[other]]
-        if alike and source_strays[one] and target_strays[other]:
-            source_strays[one] = target_strays[other] = False
+        if alike and source_unpaired[one] and target_unpaired[other]:
+            source_unpaired[one] = target_unpaired[other] = False
             partners[other] = positions[link]
-    return Tokens(Side(backward, source_strays), Side(forward, target_strays), partners)
+    facts = TokenFacts(backward, source_unpaired), TokenFacts(forward, target_unpaired)
+    return AlignedTokens(*facts, partners)
 
 
 def _placeholders(vocabulary: Vocabulary) -> Flags:

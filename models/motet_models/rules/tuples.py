@@ -7,15 +7,15 @@ import numpy as np
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.align.spans import BLOCK, consistent_blocks
 from motet_models.arrays.compiled import inline, kernel
-from motet_models.arrays.ragged import Ragged, offsets_of
+from motet_models.arrays.ragged import Ragged, offsets_of, span_of
 from motet_models.arrays.types import Flags, Ints, Longs, Record, Records, frozen
 from motet_models.arrays.vocabulary import UNKNOWN, Vocabulary
-from motet_models.reorder.examples import orientations
 from motet_models.rules.extraction import Extraction, whole_blocks
 from motet_models.rules.gapped import linked_tokens
+from motet_models.rules.orientations import orientations
 from motet_models.rules.phrases import MAX_PHRASE_WORDS
 from motet_models.rules.ruleset import RuleSet
-from motet_models.rules.scoring import Tally, reordering_features
+from motet_models.rules.scoring import RuleCounts, reordering_features
 from motet_models.rules.table import FIRST_EXTRACTED_RULE
 from motet_models.rules.tokens import describe_tokens
 
@@ -24,7 +24,7 @@ _UNCUT = -1
 """Stands for words that no short block covers."""
 
 
-class Tuples(NamedTuple):
+class TupleRules(NamedTuple):
     rules: RuleSet
     sequences: Ragged
     """Each sentence pair as its tuples, by their numbers in a rule table."""
@@ -34,16 +34,14 @@ class Tuples(NamedTuple):
 
 def extract_tuples(
     corpus: AlignedCorpus, words: tuple[Vocabulary, Vocabulary], unfold: bool
-) -> Tuples:
+) -> TupleRules:
     """Tuples follow the target's order. Without `unfold`, each has the same place on both sides.
 
     An unlinked target word joins the next tuple. An unlinked source word is a tuple of its own.
     """
-    linked_source, linked_target = linked_tokens(corpus)
+    linked_source, linked_target = frozen(linked_tokens(corpus))
     consistent = consistent_blocks(corpus, MAX_PHRASE_WORDS, MAX_PHRASE_WORDS)
-    cut, offsets = _cut_into_tuples(
-        corpus, consistent, frozen(linked_source), frozen(linked_target), unfold
-    )
+    cut, offsets = _cut_into_tuples(corpus, consistent, linked_source, linked_target, unfold)
     # Search errs far less if it can take several tuples in one step (Durrani et al. 2013).
     runs, firsts, counts = _runs_of_tuples(cut, offsets, _MOST_JOINED if unfold else 1)
     # Words that occur only inside larger tuples need rules of their own.
@@ -51,31 +49,30 @@ def extract_tuples(
     blocks = np.concatenate([runs, consistent], dtype=BLOCK)
     sites = whole_blocks(np.append(np.arange(len(runs)), len(runs) + words_alone))
     extraction = Extraction(corpus, describe_tokens(corpus, *words), blocks, sites)
-    used, tally = extraction.sites["block"], extraction.tally
+    used, stats = extraction.sites["block"], extraction.stats
 
     counts = np.pad(counts, (0, len(consistent)))[used]
     firsts = np.pad(firsts, (0, len(consistent)))[used]
     sequence = np.full(len(cut), UNKNOWN, np.int32)
-    sequence[firsts[counts == 1]] = FIRST_EXTRACTED_RULE + tally.rule_of[counts == 1]
-    parts = _parts(sequence, tally, firsts, counts)
+    sequence[firsts[counts == 1]] = FIRST_EXTRACTED_RULE + stats.rule_of[counts == 1]
+    parts = _parts(sequence, stats, firsts, counts)
 
     by_sentence = np.argsort(blocks["sentence"], kind="stable")
     observed = np.empty((len(blocks), 2), np.int8)
     lengths = corpus.source.lengths, corpus.target.lengths
     observed[by_sentence] = orientations(*lengths, frozen(blocks[by_sentence]))
-    columns = {"deletions": extraction.lengths[tally.examples, 1] == 0, "tuples": parts.lengths}
-    rules = extraction.ruleset(
-        reordering=reordering_features(observed[used], tally), columns=columns
-    )
-    return frozen(Tuples(rules, Ragged(sequence, offsets), parts))
+    columns = {"deletions": extraction.lengths[stats.examples, 1] == 0, "tuples": parts.lengths}
+    reordering = reordering_features(observed[used], stats)
+    rules = extraction.ruleset(reordering=reordering, columns=columns)
+    return frozen(TupleRules(rules, Ragged(sequence, offsets), parts))
 
 
-def _parts(sequence: Ints, tally: Tally, firsts: Longs, counts: Longs) -> Ragged:
+def _parts(sequence: Ints, stats: RuleCounts, firsts: Longs, counts: Longs) -> Ragged:
     """A rule is the run of tuples at its example, or else a tuple itself."""
-    is_run = counts[tally.examples] > 1
-    lengths = np.where(is_run, counts[tally.examples], 1)
+    is_run = counts[stats.examples] > 1
+    lengths = np.where(is_run, counts[stats.examples], 1)
     offsets, rules = offsets_of(lengths), np.arange(len(lengths)).repeat(lengths)
-    places = (firsts[tally.examples] - offsets[:-1])[rules] + np.arange(len(rules))
+    places = (firsts[stats.examples] - offsets[:-1])[rules] + np.arange(len(rules))
     symbols = np.where(is_run[rules], sequence[places], FIRST_EXTRACTED_RULE + rules)
     return Ragged(symbols.astype(np.int32), offsets)
 
@@ -91,22 +88,11 @@ def _runs_of_tuples(tuples: Records, offsets: Longs, most: int) -> tuple[Records
             closing = tuples[last]
             start, end = min(start, closing.start), max(end, closing.end)
             width += closing.end - closing.start
-            if (
-                start == _UNCUT
-                or max(width, closing.target_end - opening.target_start) > MAX_PHRASE_WORDS
-            ):
+            low, high = opening.target_start, closing.target_end
+            if start == _UNCUT or max(width, high - low) > MAX_PHRASE_WORDS:
                 break
-            if width == end - start and (
-                last == first or closing.target_end > opening.target_start
-            ):
-                _describe(
-                    runs[count],
-                    opening.sentence,
-                    start,
-                    end,
-                    opening.target_start,
-                    closing.target_end,
-                )
+            if width == end - start and (last == first or high > low):
+                _describe(runs[count], opening.sentence, start, end, low, high)
                 firsts[count], lengths[count], count = first, last + 1 - first, count + 1
     return runs[:count], firsts[:count], lengths[:count]
 
@@ -145,15 +131,11 @@ def _smallest_blocks(
     """For each target token, the smallest tight block that starts with it, or _UNCUT."""
     smallest = np.full(len(linked_target), _UNCUT, np.int32)
     for index, block in enumerate(blocks):
-        source, target = (
-            corpus.source.offsets[block.sentence],
-            corpus.target.offsets[block.sentence],
-        )
+        source = corpus.source.offsets[block.sentence]
+        target, target_end = span_of(corpus.target, block.sentence)
         if not (linked_source[source + block.start] and linked_source[source + block.end - 1]):
             continue
-        following = linked_target[
-            target + block.target_end : corpus.target.offsets[block.sentence + 1]
-        ]
+        following = linked_target[target + block.target_end : target_end]
         # The last tuple also takes the unlinked words after it.
         is_closed = linked_target[target + block.target_end - 1] and _any(following)
         if not (is_closed or len(following) == 0):

@@ -12,8 +12,8 @@ from motet_shared.sentence import Sentence
 from motet_shared.symbols import marker
 
 
-class Batch(NamedTuple):
-    """Search counts positions from the start of the batch, not of the sentence."""
+class SourceBatch(NamedTuple):
+    """Encoded source sentences. Positions count from the start of the batch."""
 
     sentences: Ragged
     copies: Ints
@@ -27,7 +27,7 @@ class Batch(NamedTuple):
 
 def encode_batch(
     sentences: Sequence[Sentence], source_words: Vocabulary, target_words: Vocabulary
-) -> tuple[Batch, list[str]]:
+) -> tuple[SourceBatch, list[str]]:
     """The batch, and the words that it numbers after the target vocabulary."""
     sources, copied, forced = [], list[str](), {}
     for sentence in sentences:
@@ -46,4 +46,5 @@ def encode_batch(
         for token, word in zip(copied, known, strict=True)
     ]
     in_context = Ragged.of([forced.get(position, (word,)) for position, word in enumerate(known)])
-    return frozen(Batch(Ragged.of(sources), np.array(copies, np.int32), in_context)), list(added)
+    batch = SourceBatch(Ragged.of(sources), np.array(copies, np.int32), in_context)
+    return frozen(batch), list(added)

@@ -9,7 +9,7 @@ from motet_models.arrays.table import MISSING
 from motet_models.arrays.types import Flags, Ints, Longs, Records, record_type
 from motet_models.rules.ruleset import FIRST_SLOT, SECOND_SLOT
 from motet_models.rules.table import COPY_NODE, GLUE_NODE, ROOT, RuleTable, child
-from motet_models.search.cubes import Beam, add_cube, fill_bin, open_bin, plant
+from motet_models.search.cubes import Beam, add_cube, fill_bin, open_bin, reset_forest
 from motet_models.search.forest import NONE, START, Frontier
 from motet_models.search.lookup import follow_word, has_options
 from motet_models.search.scoring import Scorers, Search
@@ -21,8 +21,8 @@ MATCH = record_type(
 )
 
 
-class Cells(NamedTuple):
-    """Room for one sentence's chart. Positions count from its start."""
+class ChartCells(NamedTuple):
+    """The arrays of one sentence's chart. Positions count from its start."""
 
     groups: Ints
     """The group of each (start, width), or NONE."""
@@ -34,9 +34,9 @@ class Cells(NamedTuple):
     """Those of width `n` lie from `match_offsets[n]` to `match_offsets[n + 1]`."""
 
     @staticmethod
-    def sized(longest: int, table: RuleTable, window: int) -> "Cells":
+    def sized(longest: int, table: RuleTable, window: int) -> "ChartCells":
         widest = max(window, table.longest_source)
-        return Cells(
+        return ChartCells(
             np.empty((longest, widest + 1), np.int32),
             np.empty(longest + 1, np.int32),
             np.empty(widest * _most_matches(window), MATCH),
@@ -49,10 +49,10 @@ def _most_matches(window: int) -> int:
     return (window + 3) ** 4 // 24 + 1
 
 
-class Chart(NamedTuple):
+class ChartDriver(NamedTuple):
     is_open: Flags
     """Whether a rule with slots may cover a span, by (its last position, its width less one)."""
-    cells: Cells
+    cells: ChartCells
 
     def bin_count(self, length: int) -> int:
         return length * (min(length, self.cells.groups.shape[1]) + 1)
@@ -62,7 +62,7 @@ class Chart(NamedTuple):
 
     def drive(self, search: Search, scorers: Scorers, beam: Beam) -> None:
         length = search.end - search.start
-        plant(search.forest, search.start, 0.0)
+        reset_forest(search.forest, search.start, 0.0)
         # From the right, so that every span inside a cell is done before it.
         for start in range(length - 1, -1, -1):
             _fill_cells_from(self, search, scorers, beam, start)
@@ -80,7 +80,7 @@ class Chart(NamedTuple):
 
 @inline
 def _fill_cells_from(
-    chart: Chart, search: Search, scorers: Scorers, beam: Beam, start: int
+    chart: ChartDriver, search: Search, scorers: Scorers, beam: Beam, start: int
 ) -> None:
     groups, matches, offsets = chart.cells.groups, chart.cells.matches, chart.cells.match_offsets
     position = search.start + start
@@ -109,7 +109,9 @@ def _fill_cells_from(
 
 
 @routine
-def _match_further(chart: Chart, search: Search, start: int, width: int, takes_slots: bool) -> int:
+def _match_further(
+    chart: ChartDriver, search: Search, start: int, width: int, takes_slots: bool
+) -> int:
     """Extends narrower matches to `width`, by a word or a slot. Returns the number of matches."""
     groups, matches, offsets = chart.cells.groups, chart.cells.matches, chart.cells.match_offsets
     count = offsets[width]

@@ -27,7 +27,7 @@ CUBE = record_type(
     jumps=np.int32,
     coverage=np.int64,
     future=np.float64,
-    guess=np.float64,  # what its candidates' estimates have in common
+    base_estimate=np.float64,  # what its candidates' estimates have in common
     group=np.int32,  # of its results, once there is one
 )
 CANDIDATE = record_type(cube=np.int32, option=np.int32, left=np.int32, right=np.int32)
@@ -41,7 +41,7 @@ PROGRESS = record_type(
 
 
 class Beam(NamedTuple):
-    """The limits of search, and room for the bin being filled."""
+    """The pruning limits, and the arrays of the bin being filled."""
 
     pop_limit: int
     threshold: float
@@ -72,7 +72,7 @@ class Beam(NamedTuple):
 
 
 @inline
-def plant(forest: Forest, start: int, future: float) -> None:
+def reset_forest(forest: Forest, start: int, future: float) -> None:
     """Empties the forest but for the start item, alone in group 0."""
     item, group, sizes = forest.items[START], forest.groups[START], forest.sizes[0]
     item.score, item.edge, item.start, item.end = 0.0, NONE, NONE, start
@@ -106,12 +106,10 @@ def add_cube(
     left, right = search.forest.groups[tails[0]], search.forest.groups[tails[1]]
     progress = beam.progress[0]
     cube = beam.cubes[progress.cubes]
-    cube.first_option, cube.last_option = (
-        search.ranking.offsets[node],
-        search.ranking.offsets[node + 1],
-    )
+    offsets = search.ranking.offsets
+    cube.first_option, cube.last_option = offsets[node], offsets[node + 1]
     cube.first_left, cube.last_left, cube.last_right = left.first, left.last, right.last
-    cube.start, cube.group, cube.guess = start, NONE, frontier.future + correction
+    cube.start, cube.group, cube.base_estimate = start, NONE, frontier.future + correction
     cube.gap, cube.end, cube.coverage, cube.future = frontier
     cube.jumps = max(0, left.jumps - (start != left.end))
     corner = (progress.cubes, cube.first_option, left.first, right.first)
@@ -127,9 +125,9 @@ def _queue(
     candidate = beam.candidates[progress.candidates]
     candidate.cube, candidate.option, candidate.left, candidate.right = index, option, left, right
     edge = _edge_of(search, cube, candidate)
-    estimate = items[left].score + items[right].score + cube.guess
+    estimate = items[left].score + items[right].score + cube.base_estimate
     estimate += search.ranking.options[option].estimate
-    estimate += scorers.early.score(search, edge, beam.states[beam.pop_limit])
+    estimate += scorers.cheap.score(search, edge, beam.states[beam.pop_limit])
     if estimate < progress.floor:
         return False
     if progress.candidates == 0:
@@ -150,7 +148,8 @@ def fill_bin(search: Search, scorers: Scorers, beam: Beam) -> None:
         cube = beam.cubes[beam.candidates[index].cube]
         edge, state = _edge_of(search, cube, beam.candidates[index]), beam.states[item_count]
         score = search.ranking.options[edge.option].score
-        score += scorers.early.score(search, edge, state) + scorers.late.score(search, edge, state)
+        cheap_score = scorers.cheap.score(search, edge, state)
+        score += cheap_score + scorers.costly.score(search, edge, state)
         item_count += _add_edge(search.forest, beam, cube, edge, score, item_count)
     _close_bin(search.forest, beam, first_group, item_count)
 
@@ -169,7 +168,7 @@ def _choose(search: Search, scorers: Scorers, beam: Beam) -> int:
         progress.queued -= 1
         candidate = beam.candidates[beam.chosen[count]]
         cube = beam.cubes[candidate.cube]
-        scorers.late.prepare(search, _edge_of(search, cube, candidate))
+        scorers.costly.prepare(search, _edge_of(search, cube, candidate))
 
         # Each cell has one predecessor, so none is queued twice.
         option, left, right = candidate.option, candidate.left, candidate.right

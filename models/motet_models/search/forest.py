@@ -1,4 +1,4 @@
-"""What search leaves behind: items, and the edges that build each from earlier ones."""
+"""The search hypergraph: items, and the edges that build each from earlier ones."""
 
 from typing import NamedTuple
 
@@ -64,7 +64,7 @@ class Edge(NamedTuple):
 
 
 class Forest(NamedTuple):
-    """Tails come before their heads, and the last item is the goal."""
+    """A hypergraph in which tails come before their heads, and the last item is the goal."""
 
     items: Records
     states: Ints

@@ -13,7 +13,7 @@ from motet_models.search.forest import NONE, START
 from motet_models.search.scoring import Search, rule_of
 from motet_models.search.words import output_word
 
-_NOT_SOUGHT = -2
+_UNEXPLORED = -2
 _HASH_BASE = 0x5851_F42D_4C95_7F2D
 
 DERIVATION = record_type(
@@ -44,7 +44,7 @@ class Derivations(NamedTuple):
     queues: Records
     heaps: Longs
     path: Longs
-    """Stands in for the call stack of a recursion."""
+    """An explicit stack, in place of recursion."""
     used: Records
 
     @staticmethod
@@ -76,7 +76,7 @@ def find_derivations(search: Search, found: Derivations, best: Longs) -> int:
     best[0] = goal
     for count in range(1, len(best)):
         previous = found.records[best[count - 1]]
-        if previous.next == _NOT_SOUGHT:
+        if previous.next == _UNEXPLORED:
             _seek_next(search, found, goal)
         if previous.next < 0:
             return count
@@ -103,7 +103,7 @@ def _derive_best(search: Search, found: Derivations, item: int) -> None:
     index = search.forest.items[item].edge
     edge, queue = search.forest.edges[index], found.queues[item]
     _derive(search, found, item, item, index, edge.left, edge.right)
-    _spell(search, found.records, found.records[item])
+    _hash_string(search, found.records, found.records[item])
     queue.size, queue.capacity, queue.accepted, queue.popped = 0, 0, item, item
 
 
@@ -115,11 +115,11 @@ def _derive(
     derivation = records[index]
     derivation.score = search.forest.edges[edge].score + records[left].score + records[right].score
     derivation.item, derivation.edge, derivation.left, derivation.right = item, edge, left, right
-    derivation.next = _NOT_SOUGHT
+    derivation.next = _UNEXPLORED
 
 
 @inline
-def _spell(search: Search, records: Records, derivation: Record) -> None:
+def _hash_string(search: Search, records: Records, derivation: Record) -> None:
     """Works out the length and digest of a derivation's string."""
     edge = search.forest.edges[derivation.edge]
     rule = rule_of(search, edge.option)
@@ -150,8 +150,8 @@ def _seek_next(search: Search, found: Derivations, goal: int) -> None:
         left, right = records[popped.left], records[popped.right]
         # Moving left only beside the best right gives each candidate one predecessor.
         moves_left = popped.right == right.item
-        if right.next == _NOT_SOUGHT or (moves_left and left.next == _NOT_SOUGHT):
-            path[depth] = right.item if right.next == _NOT_SOUGHT else left.item
+        if right.next == _UNEXPLORED or (moves_left and left.next == _UNEXPLORED):
+            path[depth] = right.item if right.next == _UNEXPLORED else left.item
             depth += 1
             continue
         if queue.capacity == 0:
@@ -167,7 +167,7 @@ def _seek_next(search: Search, found: Derivations, goal: int) -> None:
             continue
         queue.popped = entry_index(pop(found.heaps[queue.start :], queue.size))
         queue.size -= 1
-        _spell(search, records, records[queue.popped])
+        _hash_string(search, records, records[queue.popped])
         if _is_new_string(records, item, records[queue.popped].digest):
             records[queue.accepted].next = queue.accepted = queue.popped
             depth -= 1
@@ -207,7 +207,7 @@ def _queue(search: Search, found: Derivations, item: int, edge: int, left: int, 
 
 @inline
 def _grow(found: Derivations, queue: Record) -> None:
-    """Moves a queue to fresh room of twice the size."""
+    """Moves a queue to new space of twice the size."""
     used = found.used[0]
     for entry in range(queue.size):
         found.heaps[used.heaps + entry] = found.heaps[queue.start + entry]

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motet_models.arrays.bits import high_half, low_half, pack
-from motet_models.arrays.compiled import inline, routine
+from motet_models.arrays.compiled import inline, kernel, routine
 from motet_models.arrays.table import Table, set_default
-from motet_models.arrays.types import Floats, Ints, Longs
+from motet_models.arrays.types import Floats, Ints, Longs, Records
 from motet_models.rules.ruleset import FIRST_SLOT
 from motet_models.search.forest import START, Edge
 from motet_models.search.kbest import Derivations
@@ -19,7 +19,7 @@ from motet_shared.nbest import UNLINKED
 _UNSTARTED = -1
 
 
-class Columns(NamedTuple):
+class NBestColumns(NamedTuple):
     """The arrays of an NBest."""
 
     words: Ints
@@ -30,17 +30,36 @@ class Columns(NamedTuple):
     scores: Floats
 
 
+@kernel
+def new_columns(derivations: Records, best: Longs, feature_count: int) -> NBestColumns:
+    length = 0
+    for index in best:
+        length += derivations[index].length
+    return NBestColumns(
+        np.empty(length, np.int32),
+        np.empty(length, np.int32),
+        np.empty(length, np.int16),
+        np.empty(len(best) + 1, np.int32),
+        np.zeros((len(best), feature_count), np.float32),
+        np.empty(len(best), np.float32),
+    )
+
+
 @routine
 def replay(
-    search: Search, scorers: Scorers, found: Derivations, best: Longs, state: Ints, out: Columns
+    search: Search,
+    scorers: Scorers,
+    found: Derivations,
+    best: Longs,
+    state: Ints,
+    out: NBestColumns,
 ) -> None:
     """Fills the columns for the derivations `best`. Tokens are still the batch's word ids."""
     out.offsets[0] = 0
     for rank in range(len(best)):
         recording = Search(*search[:-1], out.features[rank])
-        out.offsets[rank + 1] = _walk(
-            recording, scorers, found, best[rank], state, out, out.offsets[rank]
-        )
+        written = out.offsets[rank]
+        out.offsets[rank + 1] = _walk(recording, scorers, found, best[rank], state, out, written)
         out.scores[rank] = found.records[best[rank]].score
 
 
@@ -51,7 +70,7 @@ def _walk(
     found: Derivations,
     root: int,
     state: Ints,
-    out: Columns,
+    out: NBestColumns,
     written: int,
 ) -> int:
     """Visits a derivation in the order of its words. Returns where they end in the columns."""
@@ -89,12 +108,12 @@ def _record_features(search: Search, scorers: Scorers, edge: Edge, state: Ints) 
     rule = search.ranking.options[edge.option].rule
     for feature in range(search.table.features.shape[1]):
         search.features[feature] += search.table.features[rule, feature]
-    scorers.early.score(search, edge, state)
-    scorers.late.score(search, edge, state)
+    scorers.cheap.score(search, edge, state)
+    scorers.costly.score(search, edge, state)
 
 
 @routine
-def number_words(out: Columns, numbers: Table) -> int:
+def number_words(out: NBestColumns, numbers: Table) -> int:
     """Makes the tokens index `out.words`, and returns how many words there are."""
     count = 0
     for index in range(len(out.tokens)):

@@ -1,4 +1,4 @@
-"""What a scorer is, and what it sees.
+"""The scorer protocol (stateful feature functions), and the search context that scorers read.
 
 A scorer is a NamedTuple with a `score` method. It owns some feature columns and some columns of
 state. Items with equal states are recombined, so the state must hold all that later scores need.
@@ -9,8 +9,9 @@ from typing import NamedTuple, Protocol
 from motet_models.arrays.compiled import compiled_method, inline
 from motet_models.arrays.types import Floats, Ints, Record
 from motet_models.rules.ranking import Ranking
+from motet_models.rules.ruleset import FIRST_SLOT
 from motet_models.rules.table import RuleTable
-from motet_models.search.batch import Batch
+from motet_models.search.batch import SourceBatch
 from motet_models.search.forest import Edge, Forest
 
 
@@ -20,7 +21,7 @@ class Search(NamedTuple):
     table: RuleTable
     ranking: Ranking
     weights: Floats
-    batch: Batch
+    batch: SourceBatch
     start: int
     end: int
     forest: Forest
@@ -37,20 +38,20 @@ class Scorer(Protocol):
 class CostlyScorer(Scorer, Protocol):
     @compiled_method
     def prepare(self, search: Search, edge: Edge) -> None:
-        """Starts to fetch the memory that scoring the edge will need."""
+        """Prefetches the memory that scoring the edge will need."""
 
 
-class LateScorer(CostlyScorer, Protocol):
-    """A costly scorer with one feature."""
+class RestCostScorer(CostlyScorer, Protocol):
+    """A costly scorer with one feature, whose value it can estimate for each rule."""
 
     @property
     def feature(self) -> int: ...
 
-    def guesses(self, table: RuleTable) -> Floats:
+    def rest_costs(self, table: RuleTable) -> Floats:
         """The feature's value for each rule out of context."""
 
 
-class Both(NamedTuple):
+class ScorerPair(NamedTuple):
     """Two scorers as one."""
 
     first: Scorer
@@ -60,7 +61,7 @@ class Both(NamedTuple):
         return self.first.score(search, edge, state) + self.second.score(search, edge, state)
 
 
-class BothCostly(NamedTuple):
+class CostlyPair(NamedTuple):
     first: CostlyScorer
     second: CostlyScorer
 
@@ -73,10 +74,10 @@ class BothCostly(NamedTuple):
 
 
 class Scorers(NamedTuple):
-    early: Scorer
+    cheap: Scorer
     """Cheap enough to score every candidate as it is queued."""
-    late: CostlyScorer
-    """Scores only those that are popped. Until then, the option's estimate stands in."""
+    costly: CostlyScorer
+    """Scores only popped candidates. Until then, the rule's rest cost is used."""
 
 
 @inline
@@ -91,6 +92,12 @@ def charge(search: Search, feature: int, value: float) -> float:
 @inline
 def rule_of(search: Search, option: int) -> Record:
     return search.table.rules[search.ranking.options[option].rule]
+
+
+@inline
+def slot_tail(edge: Edge, slot: int) -> int:
+    """The item that fills a slot of the edge's rule."""
+    return edge.left if slot == FIRST_SLOT else edge.right
 
 
 class Layout:

@@ -8,18 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from motet_models.arrays.compiled import kernel
+from motet_models.arrays.ragged import span_of
 from motet_models.arrays.table import new_table
-from motet_models.arrays.types import Floats, Ints, frozen
-from motet_models.arrays.vocabulary import Vocabulary
+from motet_models.arrays.types import Floats, frozen
 from motet_models.bundle import Bundle
-from motet_models.parts import SOURCE_WORDS, TARGET_WORDS
+from motet_models.parts import vocabularies
 from motet_models.rules.ranking import Ranking
 from motet_models.rules.table import RuleTable
-from motet_models.search.batch import Batch, encode_batch
+from motet_models.search.batch import SourceBatch, encode_batch
 from motet_models.search.cubes import Beam
 from motet_models.search.forest import START, Forest
 from motet_models.search.kbest import Derivations, find_derivations
-from motet_models.search.replay import Columns, number_words, replay
+from motet_models.search.replay import NBestColumns, new_columns, number_words, replay
 from motet_models.search.scorers.language import LM_FEATURE
 from motet_models.search.scoring import Scorers, Search
 from motet_models.search.spec import DecoderInput, Driver
@@ -37,25 +37,27 @@ _LEAST_LM_WEIGHT = 0.01
 
 
 class Workspace(NamedTuple):
-    """All that search writes to. Pages that it never reaches cost no memory."""
+    """The arrays that search writes to. Pages that it never touches cost no memory."""
 
     forest: Forest
     beam: Beam
     derivations: Derivations
 
 
+_Workspaces = dict[tuple[int, int], tuple[int, Workspace]]
+"""By (n-best size, pop limit): the longest sentence that fits, and the workspace."""
+
+
 class Searcher:
-    """One system of a model. Threads may share it."""
+    """Decodes with one system of a model. Threads may share it."""
 
     def __init__(self, bundle: Bundle, system: str) -> None:
         self._spec, self._ranking = load_system(bundle, system)
-        bundle = scope_of(bundle, system)
-        self._source_words = bundle.load(SOURCE_WORDS, Vocabulary)
-        self._target_words = bundle.load(TARGET_WORDS, Vocabulary)
+        self._source_words, self._target_words = vocabularies(scope_of(bundle, system))
         self.settings = self._spec.settings
         self.names = tuple(self._spec.layout.names)
         self._weights = frozen(weight_vector(self.settings.weights, self.names))
-        self._nat = max(self.settings.weights.get(LM_FEATURE, 0.0), _LEAST_LM_WEIGHT)
+        self._lm_weight = max(self.settings.weights.get(LM_FEATURE, 0.0), _LEAST_LM_WEIGHT)
         self._thread = threading.local()
 
     def search(
@@ -73,50 +75,37 @@ class Searcher:
         batch, added_words = encode_batch(sentences, self._source_words, self._target_words)
         driver, scorers = self._spec.plan(DecoderInput(sentences, batch.sentences, longest))
         forest, beam, derivations = self._workspace(driver, longest, nbest, pop_limit)
-        workspace = Workspace(forest, beam._replace(threshold=threshold * self._nat), derivations)
+        beam = beam._replace(threshold=threshold * self._lm_weight)
+        workspace = Workspace(forest, beam, derivations)
         model = (self._spec.table, self._ranking, self._weights)
-        return [
-            NBest(
-                self._spell(words, added_words),
-                tokens,
-                links,
-                offsets,
-                self.names,
-                features,
-                scores,
-            )
-            for words, tokens, links, offsets, features, scores in _search_batch(
-                driver, scorers, *model, batch, workspace, nbest
-            )
-        ]
+        found = _search_batch(driver, scorers, *model, batch, workspace, nbest)
+        return [self._nbest(columns, added_words) for columns in found]
 
-    def _spell(self, words: Ints, added_words: list[str]) -> list[str]:
+    def _nbest(self, columns: NBestColumns, added_words: list[str]) -> NBest:
+        ids, tokens, links, offsets, features, scores = columns
         known, count = self._target_words.words, len(self._target_words)
-        return [
-            known[word] if word < count else added_words[word - count] for word in words.tolist()
-        ]
+        words = [known[at] if at < count else added_words[at - count] for at in ids.tolist()]
+        return NBest(words, tokens, links, offsets, self.names, features, scores)
 
     def _workspace(self, driver: Driver, longest: int, nbest: int, pop_limit: int) -> Workspace:
         """This thread's workspace for these limits, grown if the sentences need it."""
-        kept: dict[tuple[int, int], tuple[int, Workspace]] = vars(self._thread).setdefault(
-            "kept", {}
-        )
-        room, workspace = kept.get((nbest, pop_limit), (-1, None))
-        if workspace is None or room < longest:
-            room = min(2 * longest, MAX_SENTENCE_TOKENS)
+        kept: _Workspaces = vars(self._thread).setdefault("kept", {})
+        capacity, workspace = kept.get((nbest, pop_limit), (-1, None))
+        if workspace is None or capacity < longest:
+            capacity = min(2 * longest, MAX_SENTENCE_TOKENS)
             start_state = self._spec.layout.start_state
-            item_count = driver.bin_count(room) * pop_limit + 1
+            item_count = driver.bin_count(capacity) * pop_limit + 1
             if item_count > _MAX_ITEMS:
                 raise InputError(f"a pop limit of {pop_limit} is too high for {longest} tokens")
             workspace = Workspace(
                 Forest.sized(item_count, len(start_state)),
                 Beam.sized(pop_limit, driver.cube_count(pop_limit), len(start_state)),
-                Derivations.sized(item_count, room, nbest),
+                Derivations.sized(item_count, capacity, nbest),
             )
             workspace.forest.states[START] = start_state
             if len(kept) >= _KEPT_WORKSPACES:
                 kept.clear()
-            kept[nbest, pop_limit] = room, workspace
+            kept[nbest, pop_limit] = capacity, workspace
         return workspace
 
 
@@ -140,35 +129,21 @@ def _search_batch(
     table: RuleTable,
     ranking: Ranking,
     weights: Floats,
-    batch: Batch,
+    batch: SourceBatch,
     workspace: Workspace,
     nbest: int,
-) -> list[Columns]:
+) -> list[NBestColumns]:
     forest, beam, found = workspace
-    offsets, best, unrecorded = (
-        batch.sentences.offsets,
-        np.empty(nbest, np.int64),
-        np.empty(0, np.float32),
-    )
+    best, unrecorded = np.empty(nbest, np.int64), np.empty(0, np.float32)
     lists = []
-    for sentence in range(len(offsets) - 1):
-        start, end = offsets[sentence], offsets[sentence + 1]
+    for sentence in range(len(batch.sentences.offsets) - 1):
+        start, end = span_of(batch.sentences, sentence)
         search = Search(table, ranking, weights, batch, start, end, forest, unrecorded)
         driver.drive(search, scorers, beam)
         count = find_derivations(search, found, best)
 
-        length = 0
-        for rank in range(count):
-            length += found.records[best[rank]].length
-        out = Columns(
-            np.empty(length, np.int32),
-            np.empty(length, np.int32),
-            np.empty(length, np.int16),
-            np.empty(count + 1, np.int32),
-            np.zeros((count, len(weights)), np.float32),
-            np.empty(count, np.float32),
-        )
+        out = new_columns(found.records, best[:count], len(weights))
         replay(search, scorers, found, best[:count], beam.states[0], out)
-        word_count = number_words(out, new_table(length))
-        lists.append(Columns(out.words[:word_count], *out[1:]))
+        word_count = number_words(out, new_table(len(out.tokens)))
+        lists.append(NBestColumns(out.words[:word_count], *out[1:]))
     return lists

@@ -1,13 +1,14 @@
-"""What a decoder has to say of itself."""
+"""A decoder's rules, scorers and default weights."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Protocol
+from typing import ClassVar, Protocol, Self
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.arrays.compiled import compiled_method
@@ -16,13 +17,14 @@ from motet_models.arrays.types import Floats, frozen
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Bundle, Draft
 from motet_models.lm.model import NgramModel
-from motet_models.parts import LANGUAGE_MODEL, PHRASES, SOURCE_WORDS, TARGET_WORDS
+from motet_models.parts import LANGUAGE_MODEL, PHRASES, TARGET_WORDS
+from motet_models.parts import vocabularies as vocabularies
 from motet_models.rules.backfill import with_missing_words
 from motet_models.rules.ranking import RuleEstimates
 from motet_models.rules.ruleset import RuleSet
 from motet_models.rules.table import Grammar, RuleTable, build_grammar
 from motet_models.search.cubes import Beam
-from motet_models.search.further import further_models
+from motet_models.search.further import extra_models
 from motet_models.search.scorers.language import (
     LM_FEATURE,
     BottomUpLanguageModel,
@@ -30,31 +32,21 @@ from motet_models.search.scorers.language import (
     MappedModel,
 )
 from motet_models.search.scoring import (
-    BothCostly,
+    CostlyPair,
     CostlyScorer,
-    LateScorer,
     Layout,
+    RestCostScorer,
     Scorers,
     Search,
 )
 from motet_models.syntax.treebank import Treebank
 from motet_models.syntax.trees import Trees, pack_trees
+from motet_shared.nbest import Weights
 from motet_shared.sentence import Sentence
-
-RULE_WEIGHTS = {
-    "phrase-backward": 0.04,
-    "lexical-backward": 0.03,
-    "phrase-forward": 0.05,
-    "lexical-forward": 0.04,
-    "words": 0.2,
-    "phrases": 0.05,
-    "unknown": 1.0,
-    "lm": 0.1,
-}
 
 
 class DecoderSettings(Struct, frozen=True):
-    """What a model stores of a system besides its parts."""
+    """A system's weights and search limits, as a model stores them."""
 
     weights: dict[str, float]
     pop_limit: int = 100
@@ -63,6 +55,10 @@ class DecoderSettings(Struct, frozen=True):
     ibm_window: int = 4
     jump_limit: int = 0
     """0 is unlimited."""
+
+    def with_weights(self, weights: Weights) -> Self:
+        """These settings with some weights added or changed."""
+        return replace(self, weights={**self.weights, **weights})
 
 
 class Driver(Protocol):
@@ -81,7 +77,7 @@ class Driver(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class DecoderTrainingData:
-    """What a decoder learns from."""
+    """The aligned corpus and trees that a decoder is trained on."""
 
     corpus: AlignedCorpus
     source_treebank: Treebank
@@ -100,7 +96,7 @@ class DecoderTrainingData:
 
 @dataclass(frozen=True)
 class DecoderInput:
-    """A batch to translate. It offers its source text as a lesson does, so features are shared."""
+    """A batch to translate. Its `text` and `trees` mirror those of DecoderTrainingData."""
 
     sentences: Sequence[Sentence]
     text: Ragged
@@ -126,14 +122,14 @@ class DecoderSpec(ABC):
         words = frozen(np.arange(len(bundle.load(TARGET_WORDS, Vocabulary)), dtype=np.int32))
         main = self.language_scorer.of(LM_FEATURE, MappedModel(self.lm, words), self.layout)
         self.lm_feature = main.feature
-        self.late: CostlyScorer = main
-        self.further: list[LateScorer] = []
-        for name, model in further_models(bundle):
-            self.add_late(self.language_scorer.of(name, model, self.layout))
+        self.costly: CostlyScorer = main
+        self.extra_scorers: list[RestCostScorer] = []
+        for name, model in extra_models(bundle):
+            self.add_costly(self.language_scorer.of(name, model, self.layout))
 
-    def add_late(self, scorer: LateScorer) -> None:
-        self.late = BothCostly(self.late, scorer)
-        self.further.append(scorer)
+    def add_costly(self, scorer: RestCostScorer) -> None:
+        self.costly = CostlyPair(self.costly, scorer)
+        self.extra_scorers.append(scorer)
 
     @classmethod  # noqa: B027 (a decoder may need no parts of its own)
     def train(cls, draft: Draft, data: DecoderTrainingData) -> None:
@@ -148,13 +144,9 @@ class DecoderSpec(ABC):
         draft.save(cls.grammar_part, grammar)
         return grammar.table
 
-    def rule_estimates(self, weights: Floats) -> RuleEstimates:
+    def rule_estimates(self, bundle: Bundle, weights: Floats) -> RuleEstimates:
         return RuleEstimates(*np.zeros((2, len(self.table.rules)), np.float32))
 
     @abstractmethod
-    def plan(self, task: DecoderInput) -> tuple[Driver, Scorers]:
+    def plan(self, batch: DecoderInput) -> tuple[Driver, Scorers]:
         """The driver and scorers for one batch."""
-
-
-def vocabularies(bundle: Bundle) -> tuple[Vocabulary, Vocabulary]:
-    return bundle.load(SOURCE_WORDS, Vocabulary), bundle.load(TARGET_WORDS, Vocabulary)

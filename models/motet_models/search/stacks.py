@@ -10,7 +10,7 @@ from motet_models.arrays.table import MISSING
 from motet_models.arrays.types import Doubles, Ints, Longs, Record
 from motet_models.lm.model import EMPTY_CONTEXT, NgramModel, advance_over
 from motet_models.rules.table import COPY_NODE, COPY_RULE, ROOT, RuleTable
-from motet_models.search.cubes import Beam, add_cube, fill_bin, open_bin, plant
+from motet_models.search.cubes import Beam, add_cube, fill_bin, open_bin, reset_forest
 from motet_models.search.forest import START, Frontier
 from motet_models.search.lookup import follow_word, has_options
 from motet_models.search.scoring import Scorers, Search
@@ -21,8 +21,8 @@ _JUMP_NATS = 2.2
 """What a jump tends to cost. Without it, hypotheses that put their jumps off crowd out the rest."""
 
 
-class Spans(NamedTuple):
-    """What is known of one sentence's spans before search. Positions count from its start."""
+class SpanTables(NamedTuple):
+    """Rule matches and future costs for one sentence. Positions count from its start."""
 
     nodes: Ints
     """The trie node of each (start, length) that has options."""
@@ -36,9 +36,9 @@ class Spans(NamedTuple):
     """Stack `n` holds the groups from `stacks[n]` to `stacks[n + 1]`."""
 
     @staticmethod
-    def sized(longest: int, table: RuleTable) -> "Spans":
+    def sized(longest: int, table: RuleTable) -> "SpanTables":
         shape = (longest + 1, table.longest_source + 1)
-        return Spans(
+        return SpanTables(
             np.empty(shape, np.int32),
             np.empty(longest),
             np.empty((longest + 1, longest + 1)),
@@ -47,7 +47,7 @@ class Spans(NamedTuple):
         )
 
 
-class Stacks(NamedTuple):
+class StackDriver(NamedTuple):
     distortion_limit: int
     ibm_window: int
     """A phrase has to start at one of the first so many untranslated words (Berger et al. 1996)."""
@@ -55,7 +55,7 @@ class Stacks(NamedTuple):
     """The most phrases that do not start where the last one ended, or 0 for any number."""
     lm: NgramModel
     lm_feature: int
-    spans: Spans
+    spans: SpanTables
 
     def bin_count(self, length: int) -> int:
         return length
@@ -67,7 +67,7 @@ class Stacks(NamedTuple):
         forest, stacks, length = search.forest, self.spans.stacks, search.end - search.start
         _look_up_spans(self, search)
         _estimate_future(self.spans.future, length)
-        plant(forest, search.start, self.spans.future[0, length])
+        reset_forest(forest, search.start, self.spans.future[0, length])
         forest.groups[START].jumps = self.jump_limit
         stacks[0], stacks[1] = START, START + 1
         for done in range(1, length + 1):
@@ -81,7 +81,7 @@ class Stacks(NamedTuple):
 
 @inline
 def _extend(
-    driver: Stacks, search: Search, scorers: Scorers, beam: Beam, index: int, width: int
+    driver: StackDriver, search: Search, scorers: Scorers, beam: Beam, index: int, width: int
 ) -> None:
     """Adds a cube for each span of `width` words that may follow a group."""
     group, spans = search.forest.groups[index], driver.spans
@@ -95,8 +95,8 @@ def _extend(
             continue
         if not _is_in_window(group.coverage, offset, driver.ibm_window):
             break
-        room = lowest_bit(group.coverage >> offset)
-        if room < width and room < 64:
+        free = lowest_bit(group.coverage >> offset)
+        if free < width and free < 64:
             continue
         frontier = _cover(spans.future, search, group, offset, width)
         jumps_left = group.jumps - (start != group.end)
@@ -112,24 +112,22 @@ def _extend(
 def _jumps_ahead(frontier: Frontier, sentence_end: int) -> int:
     """The fewest jumps that can complete the sentence: one to each run of untranslated words."""
     offset = frontier.end - frontier.gap
-    can_go_on = (
-        offset >= 0 and frontier.end < sentence_end and not (frontier.coverage >> offset) & 1
-    )
+    is_inside = offset >= 0 and frontier.end < sentence_end
+    can_go_on = is_inside and not (frontier.coverage >> offset) & 1
     return _runs_left(frontier, sentence_end) - can_go_on
 
 
 @inline
 def _jumps_in_order(frontier: Frontier, sentence_end: int) -> int:
-    """Those that it takes to go on from the first gap, which no other limit can forbid."""
+    """The jumps needed to finish in order from the first gap, which no other limit forbids."""
     return max(0, _runs_left(frontier, sentence_end) - (frontier.end == frontier.gap))
 
 
 @inline
 def _runs_left(frontier: Frontier, sentence_end: int) -> int:
     coverage = frontier.coverage
-    return bit_count(coverage & ~(coverage << 1)) + (
-        frontier.gap + bit_length(coverage) < sentence_end
-    )
+    has_final_run = frontier.gap + bit_length(coverage) < sentence_end
+    return bit_count(coverage & ~(coverage << 1)) + has_final_run
 
 
 @inline
@@ -145,9 +143,8 @@ def _cover(future: Doubles, search: Search, group: Record, offset: int, width: i
     # The span splits the run of untranslated words that it lies in.
     run_start = gap + bit_length(group.coverage & ((1 << offset) - 1))
     run_end = start + lowest_bit(later) if later else search.end - search.start
-    rest = (
-        group.future - future[run_start, run_end] + future[run_start, start] + future[end, run_end]
-    )
+    others = group.future - future[run_start, run_end]
+    rest = others + future[run_start, start] + future[end, run_end]
     if offset > 0:
         coverage = group.coverage | (((1 << width) - 1) << offset)
     else:
@@ -158,7 +155,7 @@ def _cover(future: Doubles, search: Search, group: Record, offset: int, width: i
 
 
 @routine
-def _look_up_spans(driver: Stacks, search: Search) -> None:
+def _look_up_spans(driver: StackDriver, search: Search) -> None:
     spans, ranking, length = driver.spans, search.ranking, search.end - search.start
     for start in range(length, -1, -1):
         for end in range(start, length + 1):
@@ -175,9 +172,8 @@ def _look_up_spans(driver: Stacks, search: Search) -> None:
                 best = ranking.options[ranking.offsets[spans.nodes[start, width]]]
                 spans.future[start, end] = best.estimate + best.outlook
             if width == 1 and end <= length:
-                spans.corrections[start] = (
-                    _copy_correction(driver, search, start) if is_copied else 0
-                )
+                correction = _copy_correction(driver, search, start) if is_copied else 0.0
+                spans.corrections[start] = correction
                 spans.future[start, end] += spans.corrections[start]
             if start < length and width <= driver.distortion_limit:
                 reach = (2 << (driver.distortion_limit - width)) - 1
@@ -185,7 +181,7 @@ def _look_up_spans(driver: Stacks, search: Search) -> None:
 
 
 @inline
-def _copy_correction(driver: Stacks, search: Search, start: int) -> float:
+def _copy_correction(driver: StackDriver, search: Search, start: int) -> float:
     words, offsets = search.batch.copies_in_context
     position = search.start + start
     copied = words[offsets[position] : offsets[position + 1]]

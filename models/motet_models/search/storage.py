@@ -15,7 +15,7 @@ from motet_models.search.decoders.ghkm import Ghkm
 from motet_models.search.decoders.hiero import Hiero
 from motet_models.search.decoders.phrase import Phrase
 from motet_models.search.decoders.treelet import Treelet
-from motet_models.search.decoders.tuples import Tuple
+from motet_models.search.decoders.tuples import TupleNgram
 from motet_models.search.spec import DecoderSettings, DecoderSpec, DecoderTrainingData
 from motet_shared.nbest import Weights, weight_vector
 
@@ -25,13 +25,13 @@ DECODERS: dict[str, type[DecoderSpec]] = {
     "btg-lar": AnnotatedBtg,
     "btg-unibrack": BracketingBtg,
     "hiero": Hiero,
-    "tuple": Tuple,
+    "tuple": TupleNgram,
     "treelet": Treelet,
     "dep-btg": DependencyBtg,
     "dep-hiero": DependencyHiero,
     "ghkm": Ghkm,
 }
-_FURTHER_WEIGHT = 0.02
+_EXTRA_WEIGHT = 0.02
 
 AnyBundle = TypeVar("AnyBundle", bound=Bundle)
 
@@ -46,7 +46,7 @@ def spec_of(system: str) -> type[DecoderSpec]:
 
 
 def view_of(system: str) -> str:
-    """The name after the @, or nothing."""
+    """The view's name after the @, or an empty string."""
     return system.partition("@")[2]
 
 
@@ -64,20 +64,20 @@ def train_system(
 
 
 def start_system(draft: Draft, name: str, settings: DecoderSettings) -> None:
-    """Saves a system whose parts are there, with a small weight for each further model."""
+    """Saves a system whose parts are trained, with a small weight for each extra model."""
     spec, weights = spec_of(name)(scope_of(draft, name), settings), dict(settings.weights)
-    for scorer in spec.further:
-        feature, guesses = spec.layout.names[scorer.feature], scorer.guesses(spec.table)
-        scope_of(draft, name).save(_guesses_part(spec, feature), guesses)
+    for scorer in spec.extra_scorers:
+        feature, rest_costs = spec.layout.names[scorer.feature], scorer.rest_costs(spec.table)
+        scope_of(draft, name).save(_rest_costs_part(spec, feature), rest_costs)
         if feature not in weights:
-            # The model's cost for each word is made up for, so that the output keeps its length.
+            # Offset the model's cost per word, so that the output keeps its length.
             words = spec.table.features[:, spec.layout.names.index("words")]
-            weights[feature] = _FURTHER_WEIGHT
-            weights["words"] -= _FURTHER_WEIGHT * float(guesses.sum() / words.sum()) * 2 / 3
+            weights[feature] = _EXTRA_WEIGHT
+            weights["words"] -= _EXTRA_WEIGHT * float(rest_costs.sum() / words.sum()) * 2 / 3
     save_system(draft, name, replace(settings, weights=weights))
 
 
-def _guesses_part(spec: DecoderSpec, feature: str) -> str:
+def _rest_costs_part(spec: DecoderSpec, feature: str) -> str:
     return f"{spec.grammar_part}-guesses/{feature}"
 
 
@@ -87,25 +87,20 @@ def system_settings(bundle: Bundle, name: str) -> DecoderSettings:
 
 def set_weights(draft: Draft, name: str, weights: Weights) -> None:
     """Changes the named weights, and keeps the others."""
-    settings = system_settings(draft, name)
     changed = {feature: float(weight) for feature, weight in weights.items()}
-    save_system(draft, name, replace(settings, weights=settings.weights | changed))
+    save_system(draft, name, system_settings(draft, name).with_weights(changed))
 
 
 def save_system(draft: Draft, name: str, settings: DecoderSettings) -> None:
-    spec = spec_of(name)(scope_of(draft, name), settings)
+    scope = scope_of(draft, name)
+    spec = spec_of(name)(scope, settings)
     weights = weight_vector(settings.weights, spec.layout.names)
-    guesses = weights[spec.lm_feature] * spec.table.rules["lm_score"]
-    for scorer in spec.further:
-        part = _guesses_part(spec, spec.layout.names[scorer.feature])
-        guesses += weights[scorer.feature] * scope_of(draft, name).load(part, Floats)
-    ranking = rank_rules(
-        spec.table,
-        weights[: spec.table.features.shape[1]],
-        guesses,
-        spec.rule_estimates(weights),
-        settings.table_limit,
-    )
+    rest_costs = weights[spec.lm_feature] * spec.table.rules["lm_score"]
+    for scorer in spec.extra_scorers:
+        part = _rest_costs_part(spec, spec.layout.names[scorer.feature])
+        rest_costs += weights[scorer.feature] * scope.load(part, Floats)
+    estimates = spec.rule_estimates(scope, weights)
+    ranking = rank_rules(spec.table, weights, rest_costs, estimates, settings.table_limit)
     draft.save(f"systems/{name}/settings", settings)
     draft.save(f"systems/{name}/ranking", ranking)
 

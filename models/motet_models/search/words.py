@@ -1,4 +1,4 @@
-"""What a target symbol of an applied rule puts in the output, and where it comes from."""
+"""The output word and the source position of each target symbol of an applied rule."""
 
 from motet_models.arrays.compiled import inline
 from motet_models.arrays.types import Record

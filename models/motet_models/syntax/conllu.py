@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from motet_models.syntax.trees import is_sound
+from motet_models.syntax.trees import is_valid_tree
 from motet_shared.errors import InputError
 from motet_shared.sentence import Tree
 
@@ -13,14 +13,14 @@ _COLUMNS = 10
 _ID, _FORM, _UNIVERSAL_TAG, _TAG, _HEAD, _RELATION = 0, 1, 3, 4, 6, 7
 
 
-class Parsed(NamedTuple):
+class ParsedSentence(NamedTuple):
     text: str
     words: tuple[str, ...]
     tree: Tree | None
-    """None if the file's is broken."""
+    """None if the tree in the file is invalid."""
 
 
-def read_conllu(lines: Iterable[str], name: str) -> Iterator[Parsed]:
+def read_conllu(lines: Iterable[str], name: str) -> Iterator[ParsedSentence]:
     for is_sentence, block in groupby(enumerate(lines, 1), lambda line: bool(line[1].strip())):
         if not is_sentence:
             continue
@@ -38,7 +38,7 @@ def read_conllu(lines: Iterable[str], name: str) -> Iterator[Parsed]:
                 rows.append(row)
         if rows:
             words = tuple(row[_FORM] for row in rows)
-            yield Parsed(text or " ".join(words), words, _tree(rows))
+            yield ParsedSentence(text or " ".join(words), words, _tree(rows))
 
 
 def _tree(rows: Sequence[list[str]]) -> Tree | None:
@@ -49,10 +49,10 @@ def _tree(rows: Sequence[list[str]]) -> Tree | None:
         tuple(row[_UNIVERSAL_TAG] if row[_TAG] == "_" else row[_TAG] for row in rows),
         tuple(row[_RELATION] for row in rows),
     )
-    return tree if is_sound(tree, len(rows)) else None
+    return tree if is_valid_tree(tree, len(rows)) else None
 
 
-def fitted_tree(parsed: Parsed, tokens: Sequence[str]) -> Tree | None:
+def fitted_tree(parsed: ParsedSentence, tokens: Sequence[str]) -> Tree | None:
     """The tree over other tokens of the same text. Each stands for the word that it starts in."""
     tree, words = parsed.tree, [word.lower() for word in parsed.words]
     if tree is None:

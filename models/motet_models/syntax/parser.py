@@ -24,7 +24,7 @@ def has_parser(language: str) -> bool:
 
 
 def with_trees(language: str, sentences: Sequence[Sentence]) -> list[Sentence]:
-    """Without a parser they stay as they are, and decoders make do without trees."""
+    """The sentences with their trees, or unchanged if there is no parser."""
     if not has_parser(language):
         return list(sentences)
     trees = parse(language, (sentence.tokens for sentence in sentences))

@@ -9,10 +9,10 @@ import regex
 from motet_models.arrays.parallel import map_in_processes
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.vocabulary import Vocabulary
-from motet_models.syntax.conllu import Parsed, fitted_tree
+from motet_models.segmentation import segmenter_words
+from motet_models.syntax.conllu import ParsedSentence, fitted_tree
 from motet_models.syntax.parser import has_parser, parse
 from motet_models.syntax.trees import Trees, pack_trees
-from motet_models.views.given import segmenter_words
 from motet_shared.languages import language
 from motet_shared.sentence import Tree
 
@@ -29,10 +29,8 @@ class Treebank:
 
     @cached_property
     def trees(self) -> Trees:
-        sentences, known = (
-            self._words.decode(self._text),
-            dict[tuple[str, ...], Tree | None](self._given),
-        )
+        sentences = self._words.decode(self._text)
+        known = dict[tuple[str, ...], Tree | None](self._given)
         if has_parser(self._language):
             unparsed = [tokens for tokens in dict.fromkeys(sentences) if tokens not in known]
             work = partial(_parse_characters if self._is_in_characters else parse, self._language)
@@ -42,11 +40,11 @@ class Treebank:
 
     @cached_property
     def _is_in_characters(self) -> bool:
-        """As a Chinese target is. The parser needs words."""
+        """Whether the text is in single characters, as a Chinese target is."""
         return {len(word) for word in self._words.words if _HAN.match(word)} == {1}
 
 
 def _parse_characters(code: str, sentences: Sequence[Sequence[str]]) -> list[Tree | None]:
     words = [tuple(segmenter_words(language(code), tokens)) for tokens in sentences]
-    parsed = map(Parsed, repeat(""), words, parse(code, words))
+    parsed = map(ParsedSentence, repeat(""), words, parse(code, words))
     return [*map(fitted_tree, parsed, sentences)]

@@ -42,20 +42,20 @@ class SpanSyntax(NamedTuple):
 
 
 def pack_trees(trees: Sequence[Tree | None], lengths: Iterable[int]) -> Trees:
-    """A sentence whose tree is missing or broken gets unlabelled words with no heads."""
-    sound = [
-        tree if tree and is_sound(tree, length) else _flat(length)
+    """Packs trees. A missing or invalid one becomes unlabelled words with no heads."""
+    valid = [
+        tree if tree and is_valid_tree(tree, length) else _flat(length)
         for tree, length in zip(trees, lengths, strict=True)
     ]
-    sizes = [len(tree.heads) for tree in sound]
-    heads = np.fromiter(chain.from_iterable(tree.heads for tree in sound), np.int32)
+    sizes = [len(tree.heads) for tree in valid]
+    heads = np.fromiter(chain.from_iterable(tree.heads for tree in valid), np.int32)
     heads += offsets_of(sizes)[:-1].repeat(sizes).astype(np.int32)
-    tags = np.array([label_id(tag) for tree in sound for tag in tree.tags], np.int32)
-    relations = np.array([label_id(name) for tree in sound for name in tree.relations], np.int32)
+    tags = np.array([label_id(tag) for tree in valid for tag in tree.tags], np.int32)
+    relations = np.array([label_id(name) for tree in valid for name in tree.relations], np.int32)
     return frozen(Trees(heads, tags, relations, *_extents(heads)))
 
 
-def is_sound(tree: Tree, length: int) -> bool:
+def is_valid_tree(tree: Tree, length: int) -> bool:
     """Whether it has an entry for each token, and every chain of heads ends in a root."""
     heads = list(tree.heads)
     if not len(heads) == len(tree.tags) == len(tree.relations) == length:

@@ -5,20 +5,18 @@ Requests have no such spaces, so a unigram model of those words cuts corpus and 
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby
+from collections.abc import Sequence
 
 import regex
 
 from motet_models.bundle import Bundle, Draft
+from motet_models.segmentation import UNSPACED, UNSPACED_RUN, cut_runs
+from motet_models.segmentation import segmenter_words as segmenter_words
 from motet_models.views.view import Segmentation
 from motet_shared.errors import InputError
-from motet_shared.languages import Language
 
 _WORDS = "given-words"
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
-_RUN = regex.compile(f"{_UNSPACED}+")
-_SPACE_INSIDE = regex.compile(f"{_UNSPACED} +{_UNSPACED}")
+_SPACE_INSIDE = regex.compile(f"{UNSPACED} +{UNSPACED}")
 _LEAST_SPACED_SHARE = 0.5
 _LONGEST_WORD = 12
 _UNSEEN_COST = 20.0
@@ -56,24 +54,6 @@ def save_given_words(draft: Draft, sentences: Sequence[str]) -> None:
             f"the segmentation `given` needs spaces between words, and only {len(spaced):,} of "
             f"{len(sentences):,} sentences have them: choose segmenter or characters"
         )
-    counts = Counter(word for sentence in spaced for word in _RUN.findall(sentence))
+    counts = Counter(word for sentence in spaced for word in UNSPACED_RUN.findall(sentence))
     total = counts.total()
     draft.save(_WORDS, {word: math.log(total / count) for word, count in counts.items()})
-
-
-def cut_runs(tokens: Sequence[str], cut: Callable[[str], Iterable[str]]) -> list[str]:
-    """Joins each run of tokens in a script without spaces, and cuts it afresh."""
-    runs = groupby(tokens, lambda token: bool(_RUN.fullmatch(token)))
-    return [
-        piece for is_unspaced, run in runs for piece in (cut("".join(run)) if is_unspaced else run)
-    ]
-
-
-def segmenter_words(language: Language, tokens: Sequence[str]) -> list[str]:
-    """The same text as the language's own segmenter cuts it."""
-
-    def cut(run: str) -> list[str]:
-        words = [word for _, word in language.source_tokens(run)]
-        return words if sum(map(len, words)) == len(run) else [run]
-
-    return cut_runs(tokens, cut)

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from pypinyin import Style, lazy_pinyin
 
-from motet_models.views.view import View, Viewed
+from motet_models.views.view import View, ViewTokens
 
 
 @lru_cache(1 << 17)
@@ -22,7 +22,7 @@ class Pinyin(View):
     languages = ("zh",)
     tones: ClassVar[bool] = False
 
-    def rewrite(self, sentences: Sequence[Sequence[str]]) -> list[Viewed]:
+    def rewrite(self, sentences: Sequence[Sequence[str]]) -> list[ViewTokens]:
         return [
             [(piece, at) for at, word in enumerate(words) for piece in self._pieces(word)]
             for words in sentences

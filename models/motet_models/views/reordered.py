@@ -11,10 +11,10 @@ from motet_models.arrays.types import Ints, Longs, frozen
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Bundle, Draft
 from motet_models.classes import induce_classes
-from motet_models.classify.sentence_types import SentenceTypes, classify, train_sentence_types
 from motet_models.parts import SOURCE_WORDS, TARGET_WORDS
-from motet_models.reorder.permutations import Reorderer, train_reorderer
-from motet_models.views.view import View, Viewed
+from motet_models.views.permutations import Reorderer, train_reorderer
+from motet_models.views.sentence_types import SentenceTypes, classify, train_sentence_types
+from motet_models.views.view import View, ViewTokens
 
 _CLASS_COUNT = 50
 _CLASSES, _KINDS, _TYPES = "reordering-classes", "reordering-kinds", "sentence-types"
@@ -37,9 +37,7 @@ class Reordered(View):
     def train(cls, draft: Draft, corpus: AlignedCorpus) -> None:
         size = len(draft.scoped("").load(SOURCE_WORDS, Vocabulary))
         classes = induce_classes(corpus.source, size, _CLASS_COUNT)
-        classed = corpus._replace(
-            source=Ragged(classes[corpus.source.values], corpus.source.offsets)
-        )
+        classed = corpus._replace(source=corpus.source.mapped(classes))
         kinds = cls._learn_kinds(draft, corpus)
         draft.save(_CLASSES, classes)
         draft.save(_KINDS, np.unique(kinds).tolist())
@@ -47,7 +45,7 @@ class Reordered(View):
             part = AlignedCorpus(*(rows.take(np.flatnonzero(kinds == kind)) for rows in classed))
             train_reorderer(draft.scoped(cls._prefix(kind)), frozen(part), _CLASS_COUNT)
 
-    def rewrite(self, sentences: Sequence[Sequence[str]]) -> list[Viewed]:
+    def rewrite(self, sentences: Sequence[Sequence[str]]) -> list[ViewTokens]:
         text = self._words.encode(sentences)
         kinds, orders = self._kinds(text), [[*range(len(tokens))] for tokens in sentences]
         for kind, reorderer in self._reorderers.items():

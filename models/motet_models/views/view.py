@@ -1,4 +1,4 @@
-"""What a view is, and how a sentence goes into one and its translations come back."""
+"""The View base class, and the mapping of sentences into a view and n-best lists back."""
 
 from abc import ABC, abstractmethod
 from bisect import bisect
@@ -15,7 +15,7 @@ from motet_shared.nbest import UNLINKED, NBest
 from motet_shared.sentence import Sentence
 from motet_shared.symbols import marker
 
-Viewed = list[tuple[str, int]]
+ViewTokens = list[tuple[str, int]]
 """Each token of the view, and the position of the token that it comes from."""
 
 
@@ -33,8 +33,8 @@ class View(ABC):
         """Saves the view's parts, from the corpus as it was before the view."""
 
     @abstractmethod
-    def rewrite(self, sentences: Sequence[Sequence[str]]) -> list[Viewed]:
-        """Each placeholder has to come out once, unchanged."""
+    def rewrite(self, sentences: Sequence[Sequence[str]]) -> list[ViewTokens]:
+        """The sentences in this view. Each placeholder has to come out once, unchanged."""
 
 
 class Segmentation(View):
@@ -47,22 +47,22 @@ class Segmentation(View):
     def spell(self, piece: str) -> str:
         return piece
 
-    def rewrite(self, sentences: Sequence[Sequence[str]]) -> list[Viewed]:
+    def rewrite(self, sentences: Sequence[Sequence[str]]) -> list[ViewTokens]:
         return [*map(self._viewed, sentences)]
 
-    def _viewed(self, tokens: Sequence[str]) -> Viewed:
+    def _viewed(self, tokens: Sequence[str]) -> ViewTokens:
         pieces, ends = self.cut(tokens), list(accumulate(map(len, tokens)))
         starts = accumulate(map(len, pieces), initial=0)
         return [(self.spell(piece), bisect(ends, next(starts))) for piece in pieces]
 
 
-def viewed_sentence(sentence: Sentence, viewed: Viewed) -> Sentence:
+def viewed_sentence(sentence: Sentence, viewed: ViewTokens) -> Sentence:
     moved = {origin: position for position, (_, origin) in enumerate(viewed)}
     spans = tuple(replace(span, position=moved[span.position]) for span in sentence.spans)
     return Sentence(tuple(token for token, _ in viewed), spans)
 
 
-def restored(nbest: NBest, sentence: Sentence, viewed: Viewed) -> NBest:
+def restored(nbest: NBest, sentence: Sentence, viewed: ViewTokens) -> NBest:
     """The list of a viewed sentence, with links and markers that point into the original."""
     origins = np.array([*(origin for _, origin in viewed), UNLINKED], np.int16)
     markers = {marker(span.position): marker(origins[span.position]) for span in sentence.spans}

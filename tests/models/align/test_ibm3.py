@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 
 from motet_models.align.aligner import align, train_hmms
-from motet_models.align.fertility import climb, posteriors
+from motet_models.align.fertility import hill_climb, posteriors
 from motet_models.align.ibm3 import MAX_SHIFT, train_ibm3
 from motet_models.arrays.vocabulary import Vocabulary
 
 
-def probability(links, growths, positions):
+def probability(links, factors, positions):
     fertilities = np.bincount(positions, minlength=links.shape[1])
     return prod(links[range(len(links)), positions]) * prod(
-        prod(row[:fertility]) for row, fertility in zip(growths, fertilities, strict=True)
+        prod(row[:fertility]) for row, fertility in zip(factors, fertilities, strict=True)
     )
 
 
@@ -33,13 +33,13 @@ def neighbourhood(positions, places):
 def test_climbing_ends_on_a_summit_and_counts_its_neighbours(seed):
     random = np.random.default_rng(seed)
     words, places = random.integers(1, 6, 2)
-    links, growths = random.random((words, places)), random.random((places, words + 1))
+    links, factors = random.random((words, places)), random.random((places, words + 1))
     start = random.integers(places, size=words)
-    near = climb(links, growths, start.copy())
+    near = hill_climb(links, factors, start.copy())
     neighbours = neighbourhood(near.positions.tolist(), places)
-    masses = np.array([probability(links, growths, each) for each in neighbours])
-    assert probability(links, growths, near.positions) == pytest.approx(masses.max())
-    assert masses.max() >= probability(links, growths, start)
+    masses = np.array([probability(links, factors, each) for each in neighbours])
+    assert probability(links, factors, near.positions) == pytest.approx(masses.max())
+    assert masses.max() >= probability(links, factors, start)
 
     expected_links, expected_changes = np.zeros((words, places)), np.zeros((places, 3))
     for positions, mass in zip(neighbours, masses / masses.sum(), strict=True):

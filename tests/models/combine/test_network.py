@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from motet_models.arrays.vocabulary import Vocabulary
-from motet_models.combine.aligners.catalogue import ALIGNERS, Comparison
+from motet_models.combine.aligners.registry import ALIGNERS, WordMatcher
 from motet_models.combine.network.arcs import feature_names
 from motet_models.combine.network.decoder import Networks, decode_networks
 from motet_models.combine.network.entries import gather_entries
@@ -22,8 +22,8 @@ MAJORITY = {"word-votes": 2, "words": -1}
 def networks(sentences, aligner, backbones=1):
     lists = {str(place): NBest.of([words]) for place, words in enumerate(sentences)}
     [entries] = gather_entries([lists], dict.fromkeys(lists, 1.0))
-    readings = VOCABULARY.encode([word] for word in entries.nbest.words)
-    return Networks(entries, Comparison(entries).arcs(aligner, backbones), readings)
+    lm_words = VOCABULARY.encode([word] for word in entries.nbest.words)
+    return Networks(entries, WordMatcher(entries).arcs(aligner, backbones), lm_words)
 
 
 def decode(built, weights, nbest=1, lm=None):

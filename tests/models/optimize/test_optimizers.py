@@ -10,7 +10,7 @@ from motet_models.optimize.bleu import LENGTH, REFERENCE_LENGTH, corpus_bleu
 from motet_models.optimize.mert import line_search
 from motet_models.optimize.optimizers import OptimizerConfig, optimize
 from motet_models.optimize.sample import Sample
-from motet_models.optimize.simplex import crawl
+from motet_models.optimize.simplex import nelder_mead
 
 TRUTH = np.array([1.0, -2.0, 0.01, 0.0, 0.0])
 START = np.array([1.0, 0.5, 0.0, 0.5, 7.0], np.float32)
@@ -34,9 +34,9 @@ def bleu_under(sample, scores):
     return corpus_bleu(sample.statistics[picks])
 
 
-@pytest.mark.parametrize("reach", [0.2, 2.0])
+@pytest.mark.parametrize("radius", [0.2, 2.0])
 @pytest.mark.parametrize("seed", range(10))
-def test_line_search_equals_trying_every_interval(seed, reach):
+def test_line_search_equals_trying_every_interval(seed, radius):
     sample = sample_of(8, seed, most=9)
     scores, slopes = sample.features[0].copy(), sample.features[1].round(1)
     crossings = {
@@ -45,10 +45,10 @@ def test_line_search_equals_trying_every_interval(seed, reach):
         for a, b in combinations(range(start, end), 2)
         if slopes[a] != slopes[b]
     }
-    points = sorted({-reach, reach, *(point for point in crossings if abs(point) < reach)})
+    points = sorted({-radius, radius, *(point for point in crossings if abs(point) < radius)})
     best = max(bleu_under(sample, scores + (a + b) / 2 * slopes) for a, b in pairwise(points))
 
-    step, gain = line_search(scores, slopes, sample.statistics, sample.bounds, reach)
+    step, gain = line_search(scores, slopes, sample.statistics, sample.bounds, radius)
     assert bleu_under(sample, scores + step * slopes) == pytest.approx(best)
     assert bleu_under(sample, scores) + gain == pytest.approx(best)
 
@@ -67,7 +67,7 @@ def test_finds_weights_that_hold_on_other_sentences(optimizer):
 def test_the_simplex_climbs_by_itself():
     sample, start = sample_of(200, seed=1), np.array([1.0, 0.5, 0.0, 0.5, 0.0])
     sample = sample._replace(features=sample.features / np.float32([[1], [1], [100], [1], [1]]))
-    found = crawl(sample, start, 1.0, np.random.default_rng(0))
+    found = nelder_mead(sample, start, 1.0, np.random.default_rng(0))
     before, after = (bleu_under(sample, sample.weighted(weights)) for weights in (start, found))
     assert after > before + 10
 
@@ -82,7 +82,7 @@ def test_a_heavier_brevity_penalty_lengthens_short_output():
         found = optimize(
             sample, START, OptimizerConfig(1.0, 0, brevity=brevity), np.random.default_rng(0)
         )
-        lengths.append(statistics[sample.leaders(found), LENGTH].sum())
+        lengths.append(statistics[sample.best_rows(found), LENGTH].sum())
     assert lengths[0] < lengths[1]
 
 

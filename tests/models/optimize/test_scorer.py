@@ -53,12 +53,12 @@ def case(request):
 
 
 def test_bleu_is_that_of_the_finished_text(case):
-    judge, _, lists, reported = case
-    assert judge.bleu(lists) == pytest.approx(reported([0] * len(lists)))
+    scorer, _, lists, reported = case
+    assert scorer.bleu(lists) == pytest.approx(reported([0] * len(lists)))
 
 
 def test_rows_add_up_when_one_sentence_of_each_example_changes(case):
-    judge, sizes, lists, reported = case
+    scorer, sizes, lists, reported = case
     ranks = [2 * (index == size // 2) for size in sizes for index in range(size)]
     rows = [3 * index + rank for index, rank in enumerate(ranks)]
-    assert corpus_bleu(judge.statistics(lists, lists)[rows]) == pytest.approx(reported(ranks))
+    assert corpus_bleu(scorer.statistics(lists, lists)[rows]) == pytest.approx(reported(ranks))

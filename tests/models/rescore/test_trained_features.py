@@ -17,7 +17,7 @@ from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Draft
 from motet_models.rescore.features import FEATURES
-from motet_models.rescore.linked import Linked
+from motet_models.rescore.linked import LinkedText
 from motet_models.rescore.neighbours import NEIGHBOURS, build_memory
 from motet_models.rescore.training import train_rescorer
 from motet_services.rescorer.service import Rescorer
@@ -136,7 +136,7 @@ def test_associations_equal_their_formulas(draft):
 
 def test_translations_can_be_mirrored_and_inverted():
     given, words = Ragged.of([[3], [4, 5, 6]]), Ragged.of([[7, 8, 9, 7], [8]])
-    text = Linked(given, np.array([1, 0]), words, np.array([2, -1, 0, 0, 0], np.int32))
+    text = LinkedText(given, np.array([1, 0]), words, np.array([2, -1, 0, 0, 0], np.int32))
     mirrored, inverted = text.mirrored(), text.inverted()
     assert mirrored.given.values.tolist() == [3, 6, 5, 4]
     assert mirrored.words.values.tolist() == [7, 9, 8, 7, 8]

@@ -14,9 +14,10 @@ from motet_models.arrays.compiled import kernel
 from motet_models.arrays.types import Ints, frozen
 from motet_models.arrays.vocabulary import BEGIN, UNKNOWN
 from motet_models.classify.features import feature_keys, summed_weights
-from motet_models.lm.dependency import TOP, DependencyModel
+from motet_models.lm.dependency import DependencyModel
 from motet_models.lm.model import EMPTY_CONTEXT, advance, advance_over
 from motet_models.reorder.bracketing import bracketing_logprobs
+from motet_models.rules.dependency import TOP
 from motet_models.rules.table import COPY_RULE, GLUE_RULE, INVERTED_RULE, STRAIGHT_RULE
 from motet_models.search.families import ChartDecoderSpec
 from motet_models.search.spec import DecoderInput
@@ -66,7 +67,7 @@ class Oracle:
         self.toy, self.rules, self.source = toy, toy.ranked_rules(name), sentence.tokens
         self.spec, _ = load_system(toy.draft, name)
         self.weights = self.spec.settings.weights
-        self.task = DecoderInput([sentence], SOURCE.encode([self.source]), len(self.source))
+        self.batch = DecoderInput([sentence], SOURCE.encode([self.source]), len(self.source))
         for method in ("blocks", "score", "edges", "head", "label", "order", "spans"):
             setattr(self, method, cache(getattr(self, method)))
 
@@ -83,7 +84,7 @@ class Oracle:
 
     def blocks(self, start, end):
         found = [Node(rule, start, end) for rule in options(self.rules, self.source[start:end])]
-        if self.spec.takes_slots(self.task, *self.spans(start, end))[0]:
+        if self.spec.takes_slots(self.batch, *self.spans(start, end))[0]:
             for pattern, holes in self.patterns(start, end):
                 if holes and holes[0] != (start, end):
                     choices = product(
@@ -121,7 +122,7 @@ class Oracle:
             )
             features["order"] = math.log(inversion if features["inversions"] else 1 - inversion)
         if "bracketing" in self.weights and not is_first_glue:
-            where = self.task.text, self.task.trees, *self.spans(node.start, node.end)
+            where = self.batch.text, self.batch.trees, *self.spans(node.start, node.end)
             features["bracketing"] = bracketing_logprobs(self.spec.bracketing, *where)[0]
         if "dependency-lm" in self.weights:
             features["dependency-lm"] = self.head(node)[0]
@@ -142,7 +143,7 @@ class Oracle:
 
     def order(self, target_words, start, middle, end):
         classifier = self.spec.order_model.classifier
-        described = np.array(self.spec.describer(self.task)(*self.spans(start, middle, end)))
+        described = np.array(self.spec.span_features(self.batch)(*self.spans(start, middle, end)))
         values = np.array([*target_words, *described.T.ravel()], np.int32).reshape(-1, 1)
         odds = classifier.bias + summed_weights(classifier, frozen(feature_keys(values)))[0]
         return 1 / (1 + math.exp(-odds))
@@ -173,7 +174,9 @@ class Oracle:
             )
         rule = self.spec.table.rules[node.rule.number]
         structure = (
-            self.spec.further[-1].structures[rule["first_symbol"] : rule["last_symbol"]].tolist()
+            self.spec.extra_scorers[-1]
+            .structures[rule["first_symbol"] : rule["last_symbol"]]
+            .tolist()
         )
         total = sum(unigrams[node.id_of(part)] for part in node.parts if isinstance(part, str))
         for place, governor in sorted(

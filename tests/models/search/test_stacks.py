@@ -11,7 +11,7 @@ from motet_models.arrays.types import frozen
 from motet_models.lm.operations import OperationModel, _operation_keys
 from motet_models.search.further import (
     OPERATION_MODEL,
-    further_models,
+    extra_models,
     save_class_model,
     save_operation_model,
 )
@@ -71,11 +71,10 @@ def scored_derivations(toy, name, source, settings):
 
 
 def sequence_features(toy, weights, source, steps):
-    """What the further models give the whole translation, read as their training text was."""
+    """What the extra models give the whole translation, read as their training text was."""
     words = TARGET.encode([[word for *_, rule in steps for word in rule.target]])
     features = {
-        name: logprob(lm, symbols[words.values])
-        for name, (lm, symbols) in further_models(toy.draft)
+        name: logprob(lm, symbols[words.values]) for name, (lm, symbols) in extra_models(toy.draft)
     }
     if "tuple-lm" in weights:
         lm, parts = toy.draft.load("tuple-lm", TupleModel)

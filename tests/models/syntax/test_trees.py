@@ -9,7 +9,7 @@ from motet_models.syntax.trees import (
     PART,
     SIBLINGS,
     describe_spans,
-    is_sound,
+    is_valid_tree,
     pack_trees,
 )
 from motet_shared.errors import InputError
@@ -63,6 +63,6 @@ def test_a_line_that_is_not_conllu_is_named():
 def test_the_real_parser_runs_on_our_tokens(language, tokens):
     require(has_parser(language), f"spaCy's parser for {language} is not installed")
     tree, empty = parse(language, [tokens, []])
-    assert is_sound(tree, 4)
+    assert is_valid_tree(tree, 4)
     assert tree.heads == (1, 2, 2, 2)
     assert empty == Tree((), (), ())

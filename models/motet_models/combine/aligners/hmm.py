@@ -4,7 +4,7 @@ import numpy as np
 
 from motet_models.align.hmm import forward_backward
 from motet_models.arrays.compiled import kernel
-from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.ragged import Ragged, row_of
 from motet_models.arrays.types import Doubles, Flags, Ints, frozen
 from motet_models.combine.aligners.linking import link_competitively
 from motet_models.combine.network.builder import add_row, begin_network, number_slots
@@ -24,7 +24,7 @@ def hmm_links(hypotheses: Ragged, backbone: Ints, similarities: Doubles, jumps: 
     links = np.empty(len(values), np.int32)
     transitions = _transitions(np.full(len(backbone), 1.0), jumps)
     for row in range(len(offsets) - 1):
-        words = values[offsets[row] : offsets[row + 1]]
+        words = row_of(hypotheses, row)
         emissions = np.empty((len(words), len(backbone)))
         for step in range(len(words)):
             for position in range(len(backbone)):
@@ -37,25 +37,24 @@ def hmm_links(hypotheses: Ragged, backbone: Ints, similarities: Doubles, jumps: 
 def build_incrementally(
     hypotheses: Ragged, backbone: int, pinned: Flags, similarities: Doubles, jumps: Doubles
 ) -> Ints:
-    """The slot of each token. A slot emits a word as readily as its most similar word does."""
-    values, offsets = hypotheses
+    """The slot of each token. A slot's emission score is that of its most similar word."""
     network, added = begin_network(hypotheses, backbone, pinned), 1
-    for row in range(len(offsets) - 1):
+    for row in range(len(hypotheses.offsets) - 1):
         if row == backbone:
             continue
-        words = values[offsets[row] : offsets[row + 1]]
+        words = row_of(hypotheses, row)
         width = network.width[0]
-        emissions, fullness = np.zeros((len(words), width)), np.zeros(width)
+        emissions, occupancy = np.zeros((len(words), width)), np.zeros(width)
         for slot in range(width):
             counts = network.counts[network.columns[slot]]
             for held in range(len(counts)):
                 if counts[held]:
-                    fullness[slot] += counts[held] / added
+                    occupancy[slot] += counts[held] / added
                     for step in range(len(words)):
                         similarity = similarities[held, words[step]]
                         emissions[step, slot] = max(emissions[step, slot], similarity)
         links = np.empty(len(words), np.int32)
-        _link(emissions, _transitions(fullness, jumps), links)
+        _link(emissions, _transitions(occupancy, jumps), links)
         for step in range(len(words)):
             if links[step] != UNLINKED:
                 links[step] = network.columns[links[step]]
@@ -65,12 +64,12 @@ def build_incrementally(
 
 
 @kernel
-def _transitions(fullness: Doubles, jumps: Doubles) -> Doubles:
-    """A jump's length is the number of words that a hypothesis so far has in the slots it skips."""
-    places = len(fullness) + 1
+def _transitions(occupancy: Doubles, jumps: Doubles) -> Doubles:
+    """Transition scores. A jump's length is the mean number of words in the slots it skips."""
+    places = len(occupancy) + 1
     words_before = np.zeros(places)
-    for slot in range(len(fullness)):
-        words_before[slot + 1] = words_before[slot] + fullness[slot]
+    for slot in range(len(occupancy)):
+        words_before[slot + 1] = words_before[slot] + occupancy[slot]
     transitions = np.empty((places, places))
     for place in range(places):
         for position in range(places):

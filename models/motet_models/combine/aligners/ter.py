@@ -26,7 +26,7 @@ class _Pair(NamedTuple):
     words: Ints
     reference: Ints
     costs: Ints
-    """The edit distance of each beginning of the words from each of the reference."""
+    """The edit distance between each prefix of the words and each prefix of the reference."""
     links: Ints
     reach: Ints
     """For each word of the reference, the last word of the hypothesis that is not after it."""
@@ -53,7 +53,7 @@ def ter_links(hypotheses: Ragged, backbone: Ints) -> Ints:
 
 @kernel
 def count_edits(hypothesis: Ints, reference: Ints, links: Ints) -> int:
-    """Also writes the position in the reference that each word matches or replaces."""
+    """The number of edits. Writes the reference position that each word aligns to in `links`."""
     length = len(hypothesis)
     shape = (length + 1, len(reference) + 1)
     words, spare, origins = np.empty_like(links), np.empty_like(links), np.empty_like(links)
@@ -107,11 +107,9 @@ def _trace_edits(pair: _Pair) -> None:
     row, column = len(words), len(reference)
     while row or column:
         cost = costs[row, column]
-        if (
-            row > 0
-            and column > 0
-            and cost == costs[row - 1, column - 1] + (words[row - 1] != reference[column - 1])
-        ):
+        can_replace = row > 0 and column > 0
+        differs = can_replace and words[row - 1] != reference[column - 1]
+        if can_replace and cost == costs[row - 1, column - 1] + differs:
             row, column = row - 1, column - 1
             links[row], reach[column] = column, row
         elif row > 0 and cost == costs[row - 1, column] + 1:
@@ -129,18 +127,19 @@ def _best_shift(pair: _Pair, shifted: Ints, costs: Ints, trials: int) -> tuple[_
     best = _Shift(0, 0, 0, 0)
     for start in range(len(words)):
         nearest = max(start - _FARTHEST_SHIFT, 0)
-        for twin in range(nearest, min(start + _FARTHEST_SHIFT + 1, len(reference))):
+        for match in range(nearest, min(start + _FARTHEST_SHIFT + 1, len(reference))):
             is_wrong = is_wanted = False
-            for extra in range(min(_LONGEST_SHIFT, len(words) - start, len(reference) - twin)):
-                word, link, holder = words[start + extra], links[start + extra], reach[twin + extra]
-                if word != reference[twin + extra]:
+            for extra in range(min(_LONGEST_SHIFT, len(words) - start, len(reference) - match)):
+                word, link = words[start + extra], links[start + extra]
+                holder = reach[match + extra]
+                if word != reference[match + extra]:
                     break
                 is_wrong |= link == UNLINKED or reference[link] != word
-                is_wanted |= holder < 0 or links[holder] != twin + extra or words[holder] != word
-                if not (is_wrong and is_wanted) or start <= reach[twin] <= start + extra:
+                is_wanted |= holder < 0 or links[holder] != match + extra or words[holder] != word
+                if not (is_wrong and is_wanted) or start <= reach[match] <= start + extra:
                     continue
                 tried = -1
-                for before in range(twin - 1, twin + extra + 1):
+                for before in range(match - 1, match + extra + 1):
                     target = reach[before] + 1 if before >= 0 else 0
                     if target != tried:
                         gain = _gain(pair, start, extra + 1, target, shifted, costs)

@@ -1,4 +1,4 @@
-"""The arcs of a sentence's networks, and the names of all that a path is scored by."""
+"""The arcs of a sentence's confusion networks, and the features that score a path."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from motet_models.arrays.ragged import offsets_of
 from motet_models.arrays.types import Floats, Ints, Longs, frozen
-from motet_models.combine.network.entries import Entries
+from motet_models.combine.network.entries import NetworkEntries
 from motet_models.combine.network.scorers import EMPTY, ORDER
 from motet_shared.nbest import UNLINKED
 
@@ -27,7 +27,7 @@ _KINDS: dict[str, Callable[[str], bool]] = {
 
 
 def feature_names(systems: Sequence[str]) -> tuple[str, ...]:
-    """Those of arcs, then a block for each order of n-gram, then the language model's."""
+    """The arc features, then a block for each n-gram order, then the language model."""
 
     def votes(kind: str) -> list[str]:
         return [f"{kind}-votes", *(f"{kind}-votes:{system}" for system in systems)]
@@ -40,14 +40,14 @@ def feature_names(systems: Sequence[str]) -> tuple[str, ...]:
 
 
 class Arcs(NamedTuple):
-    """By slot, then by word. The slots of all networks are numbered in one sequence."""
+    """Arcs sorted by slot, then by word. The slots of all networks form one sequence."""
 
     bounds: Longs
     """Network `i` has the slots `bounds[i]:bounds[i + 1]`. The last only carries its features."""
     slots: Longs
     words: Longs
     links: NDArray[np.int16]
-    """From the best hypothesis that takes the arc."""
+    """Each arc's source link, from the best hypothesis that takes the arc."""
     taken: Longs
     """The arc that each hypothesis takes in each slot."""
     votes: Floats
@@ -57,8 +57,8 @@ class Arcs(NamedTuple):
         return _keys(self.slots, self.words).searchsorted(_keys(slots, words))
 
 
-def collect_arcs(entries: Entries, networks: Sequence[Ints]) -> Arcs:
-    """Network `i` has hypothesis `i` as its backbone, and is the slot of each token."""
+def collect_arcs(entries: NetworkEntries, networks: Sequence[Ints]) -> Arcs:
+    """The arcs of `networks`. The `i`th has backbone `i`, and gives the slot of each token."""
     nbest, ballots = entries.nbest, entries.ballots
     bounds = offsets_of([slots.max(initial=-1) + 2 for slots in networks])
     rows = np.arange(len(nbest)).repeat(entries.aligned.lengths)
@@ -87,13 +87,13 @@ def collect_arcs(entries: Entries, networks: Sequence[Ints]) -> Arcs:
     features[ends, : 3 + width] = 0
     features[ends, 3 + width : -1] = ballots[: len(networks)]
     features[ends, -1] = nbest.scores[: len(networks)]
-    traits = np.array([*map(_traits, nbest.words), [False] * len(_KINDS)], np.float32)
-    features = np.hstack((features, traits[words]))
+    word_kinds = np.array([*map(_word_kinds, nbest.words), [False] * len(_KINDS)], np.float32)
+    features = np.hstack((features, word_kinds[words]))
     return frozen(Arcs(bounds, slots, words, links, taken, votes[:, 0], features))
 
 
 @lru_cache(1 << 16)
-def _traits(word: str) -> list[bool]:
+def _word_kinds(word: str) -> list[bool]:
     return [is_kind(word.strip() or word) for is_kind in _KINDS.values()]
 
 

@@ -1,4 +1,4 @@
-"""The one builder: it reorders each hypothesis by its links, then fits it into the slots so far.
+"""Builds a confusion network: each hypothesis is reordered by its links, then aligned to it.
 
 A finished network is just the slot of each token. A hypothesis with no token in a slot has an
 empty arc there. A pinned word, which every hypothesis holds once, gets a slot to itself.
@@ -13,12 +13,12 @@ from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Flags, Ints, Longs
 from motet_shared.nbest import UNLINKED
 
-# What a word gains in a slot, against nothing in a new one. Agreement outweighs a mere link.
+# Scores for putting a word in an existing slot. The same word outweighs a link.
 _SHARED, _LINKED, _AGREED, _PINNED = 1, 2, 3, 1 << 20
 
 
-class Growing(NamedTuple):
-    """A column keeps its number as others are inserted. The backbone's have its positions."""
+class PartialNetwork(NamedTuple):
+    """A network being built. Columns keep their numbers, and the backbone's come first."""
 
     hypotheses: Ragged
     pinned: Flags
@@ -42,11 +42,11 @@ def build_network(hypotheses: Ragged, backbone: int, pinned: Flags, links: Ints)
 
 
 @kernel
-def begin_network(hypotheses: Ragged, backbone: int, pinned: Flags) -> Growing:
+def begin_network(hypotheses: Ragged, backbone: int, pinned: Flags) -> PartialNetwork:
     words, offsets = hypotheses
     placed, columns = np.empty(len(words), np.int32), np.empty(len(words), np.int32)
     counts = np.empty((len(words), len(pinned)), np.int32)
-    network = Growing(hypotheses, pinned, placed, columns, counts, np.zeros(1, np.int64))
+    network = PartialNetwork(hypotheses, pinned, placed, columns, counts, np.zeros(1, np.int64))
     for token in range(offsets[backbone], offsets[backbone + 1]):
         column = _new_column(network)
         columns[column] = column
@@ -55,7 +55,7 @@ def begin_network(hypotheses: Ragged, backbone: int, pinned: Flags) -> Growing:
 
 
 @kernel
-def add_row(network: Growing, row: int, links: Ints) -> None:
+def add_row(network: PartialNetwork, row: int, links: Ints) -> None:
     """Adds a hypothesis, whose links name columns."""
     first, width = network.hypotheses.offsets[row], network.width[0]
     words = network.hypotheses.values[first : first + len(links)]
@@ -86,7 +86,7 @@ def add_row(network: Growing, row: int, links: Ints) -> None:
 
 
 @kernel
-def number_slots(network: Growing) -> Ints:
+def number_slots(network: PartialNetwork) -> Ints:
     slots = _slots_of_columns(network)
     for token in range(len(network.placed)):
         network.placed[token] = slots[network.placed[token]]
@@ -94,7 +94,7 @@ def number_slots(network: Growing) -> Ints:
 
 
 @kernel
-def _reorder(network: Growing, words: Ints, links: Ints) -> Longs:
+def _reorder(network: PartialNetwork, words: Ints, links: Ints) -> Longs:
     """The positions of the words, by the slots of their links. The unlinked follow a neighbour."""
     slots = _slots_of_columns(network)
     keys, order, key = np.empty(len(words), np.int64), np.empty(len(words), np.int64), -1
@@ -114,7 +114,7 @@ def _reorder(network: Growing, words: Ints, links: Ints) -> Longs:
 
 
 @kernel
-def _slots_of_columns(network: Growing) -> Longs:
+def _slots_of_columns(network: PartialNetwork) -> Longs:
     slots = np.empty(network.width[0], np.int64)
     for slot in range(len(slots)):
         slots[network.columns[slot]] = slot
@@ -122,7 +122,7 @@ def _slots_of_columns(network: Growing) -> Longs:
 
 
 @inline
-def _gain(network: Growing, word: int, link: int, column: int) -> int:
+def _gain(network: PartialNetwork, word: int, link: int, column: int) -> int:
     is_held = network.counts[column, word] > 0
     if network.pinned[word]:
         return _PINNED if is_held else 0
@@ -131,7 +131,7 @@ def _gain(network: Growing, word: int, link: int, column: int) -> int:
 
 
 @inline
-def _new_column(network: Growing) -> int:
+def _new_column(network: PartialNetwork) -> int:
     column: int = network.width[0]
     network.width[0] += 1
     for word in range(len(network.pinned)):
@@ -140,6 +140,6 @@ def _new_column(network: Growing) -> int:
 
 
 @inline
-def _place(network: Growing, token: int, column: int) -> None:
+def _place(network: PartialNetwork, token: int, column: int) -> None:
     network.placed[token] = column
     network.counts[column, network.hypotheses.values[token]] += 1

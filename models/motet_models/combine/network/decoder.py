@@ -1,4 +1,4 @@
-"""From arcs and weights to an n-best list."""
+"""Decodes confusion networks into n-best lists."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -12,7 +12,7 @@ from motet_models.arrays.types import Floats, frozen
 from motet_models.arrays.vocabulary import RESERVED
 from motet_models.combine.network.arcs import Arcs
 from motet_models.combine.network.driver import Workspace, best_paths
-from motet_models.combine.network.entries import Entries
+from motet_models.combine.network.entries import NetworkEntries
 from motet_models.combine.network.scorers import (
     EMPTY,
     ORDER,
@@ -23,7 +23,7 @@ from motet_models.combine.network.scorers import (
 from motet_models.lm.model import SENTENCE_START, STATE, NgramModel
 from motet_models.rules.ranking import OPTION, Ranking
 from motet_models.rules.table import RULE, TARGET_SYMBOL, RuleTable
-from motet_models.search.batch import Batch
+from motet_models.search.batch import SourceBatch
 from motet_models.search.cubes import Beam
 from motet_models.search.forest import START, Forest
 from motet_models.search.kbest import Derivations
@@ -35,15 +35,15 @@ _TYPICAL_LOGPROB = -4.0
 """Stands in for the language model's score of a word until cube pruning pops it."""
 
 _NO_ROWS = Ragged.of([])
-_NO_SOURCE = Batch(_NO_ROWS, _NO_ROWS.values, _NO_ROWS)
+_NO_SOURCE = SourceBatch(_NO_ROWS, _NO_ROWS.values, _NO_ROWS)
 
 
 class Networks(NamedTuple):
-    """Those of one sentence."""
+    """The confusion networks of one sentence."""
 
-    entries: Entries
+    entries: NetworkEntries
     arcs: Arcs
-    readings: Ragged
+    lm_words: Ragged
     """The language model's words for each word, if there is a language model."""
 
 
@@ -60,14 +60,14 @@ def decode_networks(
         return []
     vector, ngrams = frozen(weight_vector(weights, names)), _as_loaded(lm or _no_lm())
     workspace, decoded = _workspace([one.arcs for one in batch], nbest), []
-    for entries, arcs, readings in batch:
+    for entries, arcs, lm_words in batch:
         votes = _ngram_votes(entries, vector, arcs.features.shape[1])
         if lm is None:
-            readings = Ragged.of([()] * len(entries.forms))
-        fluency = LanguageModelScorer(ngrams, readings, len(names) - 1)
+            lm_words = Ragged.of([()] * len(entries.forms))
+        lm_scorer = LanguageModelScorer(ngrams, lm_words, len(names) - 1)
         workspace[0].states[START] = votes.boundary + 1, SENTENCE_START
         rules = (*_rules(arcs, vector, _TYPICAL_LOGPROB if lm else 0), _NO_SOURCE)
-        paths = best_paths(rules, arcs.bounds, (votes, fluency), vector, workspace, nbest)
+        paths = best_paths(rules, arcs.bounds, (votes, lm_scorer), vector, workspace, nbest)
         links = paths.links if link_to_slots else arcs.links[arcs.find(paths.links, paths.tokens)]
         columns = paths.tokens, links, paths.offsets, names, paths.features, paths.scores
         decoded.append(NBest(entries.nbest.words, *columns))
@@ -92,7 +92,7 @@ def _rules(arcs: Arcs, weights: Floats, word_logprob: float) -> tuple[RuleTable,
     return frozen((table, Ranking(options, offsets)))
 
 
-def _ngram_votes(entries: Entries, weights: Floats, feature: int) -> NgramVotes:
+def _ngram_votes(entries: NetworkEntries, weights: Floats, feature: int) -> NgramVotes:
     boundary = len(entries.nbest.words)
     hypotheses = frozen(Ragged(entries.nbest.tokens.view(), entries.aligned.offsets))
     states, arcs, votes = count_ngrams(hypotheses, entries.ballots, boundary)
@@ -114,12 +114,12 @@ def _workspace(batch: Sequence[Arcs], nbest: int) -> Workspace:
 
 
 def _as_loaded(lm: NgramModel) -> NgramModel:
-    """Saving drops a flag from the states' type, and each type would compile the search again."""
+    """The model with the state type that loading gives, so that the search compiles once."""
     return lm._replace(states=lm.states.view(np.dtype(STATE.descr)))
 
 
 @cache
 def _no_lm() -> NgramModel:
-    """Scores everything 0."""
+    """A language model that scores everything 0."""
     states = np.zeros(len(RESERVED) + 1, STATE)
     return frozen(NgramModel(states, new_table(0), 1, np.array([1, len(states)])))

@@ -15,7 +15,7 @@ from motet_shared.nbest import NBest, merge
 from motet_shared.symbols import marked_position
 
 
-class Entries(NamedTuple):
+class NetworkEntries(NamedTuple):
     """Distinct hypotheses by falling expected BLEU, so that the first are the best backbones."""
 
     nbest: NBest
@@ -28,7 +28,7 @@ class Entries(NamedTuple):
     So a system that is absent counts as one that votes with the rest.
     """
     spellings: list[str]
-    """Of each word, without what aligners ignore."""
+    """Each word as aligners compare it, such as without its case."""
     forms: Ints
     """For each word, the first with the same spelling."""
     aligned: Ragged
@@ -41,8 +41,8 @@ def gather_entries(
     items: Sequence[Mapping[str, NBest]],
     shares: Mapping[str, float],
     spell: Callable[[str], str] = str,
-) -> list[Entries]:
-    """`shares` names every system, and says how much it counts. Each item has some of them."""
+) -> list[NetworkEntries]:
+    """The entries of each item. `shares` weights every system, and an item may lack some."""
     if not items:
         return []
     merged, posteriors, ballots = zip(*(_count(lists, shares) for lists in items), strict=True)
@@ -57,7 +57,7 @@ def gather_entries(
         aligned = Ragged(forms[nbest.tokens], nbest.offsets.astype(np.int64))
         pinned = np.array([marked_position(word) is not None for word in nbest.words], np.bool_)
         votes = posteriors[index][order], ballots[index][order]
-        gathered.append(frozen(Entries(nbest, *votes, spellings, forms, aligned, pinned)))
+        gathered.append(frozen(NetworkEntries(nbest, *votes, spellings, forms, aligned, pinned)))
     return gathered
 
 

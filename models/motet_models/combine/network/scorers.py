@@ -1,4 +1,4 @@
-"""What a path scores beyond its arcs: votes for its n-grams, and a language model."""
+"""The scorers of a network's paths: n-gram votes, and a language model."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from motet_models.lm.model import (
     NgramModel,
     advance,
     advance_over,
-    anticipate,
+    prefetch_arcs,
 )
 from motet_models.search.forest import Edge
 from motet_models.search.scoring import Search, charge, rule_of
@@ -61,7 +61,7 @@ def count_ngrams(
 
 
 class NgramVotes(NamedTuple):
-    """From `feature` on, each order from 2 has a block of features as wide as `votes`."""
+    """Scores n-gram votes. Each order from 2 has a block of features as wide as `votes`."""
 
     automaton: NgramModel
     votes: Floats
@@ -90,18 +90,18 @@ class NgramVotes(NamedTuple):
 
 class LanguageModelScorer(NamedTuple):
     lm: NgramModel
-    readings: Ragged
+    lm_words: Ragged
     """The language model's words for each word of the network."""
     feature: int
 
     def prepare(self, search: Search, edge: Edge) -> None:
-        word, (values, offsets) = _word_of(search, edge), self.readings
+        word, (values, offsets) = _word_of(search, edge), self.lm_words
         if word != EMPTY and offsets[word] < offsets[word + 1]:
-            anticipate(self.lm, search.forest.states[edge.left, LM_STATE], values[offsets[word]])
+            prefetch_arcs(self.lm, search.forest.states[edge.left, LM_STATE], values[offsets[word]])
 
     def score(self, search: Search, edge: Edge, state: Ints) -> float:
         context, logprob = search.forest.states[edge.left, LM_STATE] + 0, 0.0
-        word, (values, offsets) = _word_of(search, edge), self.readings
+        word, (values, offsets) = _word_of(search, edge), self.lm_words
         if edge.final:
             logprob = advance(self.lm, context, END)[0]
         elif word != EMPTY:

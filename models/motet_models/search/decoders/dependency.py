@@ -3,23 +3,19 @@
 from abc import abstractmethod
 
 import numpy as np
-from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from motet_models.arrays.types import Longs
 from motet_models.bundle import Bundle, Draft
-from motet_models.lm.dependency import (
-    DependencyModel,
-    find_phrases,
-    rule_structures,
-    train_dependency_model,
-)
+from motet_models.lm.dependency import DependencyModel, train_dependency_model
+from motet_models.parts import vocabularies
+from motet_models.rules.dependency import find_phrases, rule_structures
 from motet_models.rules.table import Grammar, RuleTable, for_every_rule
 from motet_models.search.decoders.btg import BoundaryBtg
 from motet_models.search.decoders.hiero import EXAMPLE_SPANS, Hiero
 from motet_models.search.families import ChartDecoderSpec
 from motet_models.search.scorers.dependency import DEPENDENCY_FEATURE, DependencyLanguageModel
-from motet_models.search.spec import DecoderSettings, DecoderTrainingData, vocabularies
+from motet_models.search.spec import DecoderSettings, DecoderTrainingData
 
 _WEIGHTS = {DEPENDENCY_FEATURE: 0.02, "lm": 0.09, "words": 0.27}
 
@@ -29,7 +25,7 @@ class _WithDependencies(ChartDecoderSpec):
         super().__init__(bundle, settings)
         model = bundle.load(DEPENDENCY_FEATURE, DependencyModel)
         structures = bundle.load(f"{self.grammar_part}-structures", NDArray[np.int8])
-        self.add_late(DependencyLanguageModel.of(model, structures, self.layout))
+        self.add_costly(DependencyLanguageModel.of(model, structures, self.layout))
 
     @staticmethod
     @abstractmethod
@@ -47,7 +43,7 @@ class _WithDependencies(ChartDecoderSpec):
 
 
 class DependencyHiero(_WithDependencies, Hiero):
-    initial = replace(Hiero.initial, weights=Hiero.initial.weights | _WEIGHTS)
+    initial = Hiero.initial.with_weights(_WEIGHTS)
 
     @staticmethod
     def examples(table: RuleTable, data: DecoderTrainingData) -> Longs:
@@ -55,7 +51,7 @@ class DependencyHiero(_WithDependencies, Hiero):
 
 
 class DependencyBtg(_WithDependencies, BoundaryBtg):
-    initial = replace(BoundaryBtg.initial, weights=BoundaryBtg.initial.weights | _WEIGHTS)
+    initial = BoundaryBtg.initial.with_weights(_WEIGHTS)
 
     @staticmethod
     def examples(table: RuleTable, data: DecoderTrainingData) -> Longs:

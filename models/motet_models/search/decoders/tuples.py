@@ -1,33 +1,31 @@
 """`tuple`: an n-gram model over minimal bilingual units, with reordering (Mariño et al. 2006)."""
 
 import numpy as np
-from msgspec.structs import replace
 
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.arrays.ragged import Ragged, offsets_of
-from motet_models.arrays.types import frozen
 from motet_models.arrays.vocabulary import RESERVED, UNKNOWN
 from motet_models.bundle import Bundle, Draft
-from motet_models.lm.estimate import estimate_ngrams
-from motet_models.lm.model import build_model
+from motet_models.lm.estimate import train_ngram_model
+from motet_models.parts import vocabularies
 from motet_models.rules.table import FIRST_EXTRACTED_RULE
 from motet_models.rules.tuples import extract_tuples
 from motet_models.search.decoders.phrase import Phrase
 from motet_models.search.families import StackDecoderSpec
 from motet_models.search.scorers.tuples import TUPLE_FEATURE, TupleLanguageModel, TupleModel
-from motet_models.search.spec import DecoderSettings, DecoderTrainingData, vocabularies
+from motet_models.search.spec import DecoderSettings, DecoderTrainingData
 
 _ORDER = 4
 _WEIGHTS = {TUPLE_FEATURE: 0.03, "lm": 0.09, "tuples": 0.08}
 
 
-class Tuple(StackDecoderSpec):
-    initial = replace(Phrase.initial, weights=Phrase.initial.weights | _WEIGHTS)
+class TupleNgram(StackDecoderSpec):
+    initial = Phrase.initial.with_weights(_WEIGHTS)
     grammar_part = "tuples"
 
     def __init__(self, bundle: Bundle, settings: DecoderSettings) -> None:
         super().__init__(bundle, settings)
-        self.add_late(TupleLanguageModel.of(bundle.load(TUPLE_FEATURE, TupleModel), self.layout))
+        self.add_costly(TupleLanguageModel.of(bundle.load(TUPLE_FEATURE, TupleModel), self.layout))
 
     @classmethod
     def train(cls, draft: Draft, data: DecoderTrainingData) -> None:
@@ -36,8 +34,8 @@ class Tuple(StackDecoderSpec):
 
 def train_tuples(draft: Draft, corpus: AlignedCorpus, unfold: bool) -> None:
     rules, sequences, parts = extract_tuples(corpus, vocabularies(draft), unfold)
-    table = Tuple.save_rules(draft, rules)
-    # Only tuples that the text has get a symbol. Built-in and lent rules are unknown to the model.
+    table = TupleNgram.save_rules(draft, rules)
+    # Only tuples that the text has get a symbol. Built-in and borrowed rules are unknown.
     known = np.union1d(sequences.values, np.arange(len(RESERVED)))
     symbols = np.full(len(table.rules), UNKNOWN, np.int32)
     symbols[known] = np.arange(len(known))
@@ -46,7 +44,5 @@ def train_tuples(draft: Draft, corpus: AlignedCorpus, unfold: bool) -> None:
         np.pad(symbols[parts.values], (before, after), constant_values=UNKNOWN),
         offsets_of(np.pad(parts.lengths, (before, after), constant_values=1)),
     )
-    text = frozen(Ragged(symbols[sequences.values], sequences.offsets))
-    draft.save(
-        TUPLE_FEATURE, TupleModel(build_model(estimate_ngrams(text, len(known), _ORDER)), spelled)
-    )
+    lm = train_ngram_model(sequences.mapped(symbols), len(known), _ORDER)
+    draft.save(TUPLE_FEATURE, TupleModel(lm, spelled))

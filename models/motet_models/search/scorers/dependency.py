@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from motet_models.arrays.compiled import inline, routine
 from motet_models.arrays.types import Floats, Ints, Record
 from motet_models.arrays.vocabulary import UNKNOWN
-from motet_models.lm.dependency import AFTER, BEFORE, LOOSE, TOP, DependencyModel, bare_side
+from motet_models.lm.dependency import AFTER, BEFORE, DependencyModel, side_start
 from motet_models.lm.model import EMPTY_CONTEXT, advance
-from motet_models.rules.ruleset import FIRST_SLOT
+from motet_models.rules.dependency import TOP, UNATTACHED
 from motet_models.rules.table import FIRST_EXTRACTED_RULE, GLUE_RULE, RuleTable
 from motet_models.search.forest import Edge
-from motet_models.search.scoring import Layout, Search, charge, rule_of
+from motet_models.search.scoring import Layout, Search, charge, rule_of, slot_tail
 
 DEPENDENCY_FEATURE = "dependency-lm"
 
@@ -26,7 +26,7 @@ class _Head(NamedTuple):
 
 
 class DependencyLanguageModel(NamedTuple):
-    """Its state is an item's head. A word counts as a unigram until it is attached."""
+    """Scores attachments. Its state is an item's head. An unattached word is a unigram."""
 
     model: DependencyModel
     structures: NDArray[np.int8]
@@ -38,15 +38,13 @@ class DependencyLanguageModel(NamedTuple):
         model: DependencyModel, structures: NDArray[np.int8], layout: Layout
     ) -> "DependencyLanguageModel":
         column = layout.state(UNKNOWN, EMPTY_CONTEXT, EMPTY_CONTEXT)
-        return DependencyLanguageModel(
-            model, structures, layout.features(DEPENDENCY_FEATURE), column
-        )
+        feature = layout.features(DEPENDENCY_FEATURE)
+        return DependencyLanguageModel(model, structures, feature, column)
 
-    def guesses(self, table: RuleTable) -> Floats:
+    def rest_costs(self, table: RuleTable) -> Floats:
         words = table.symbols["word"]
-        totals = np.append(
-            0, np.cumsum(self.model.lm.states["logprob"][words + 1] * (words >= 0), dtype=float)
-        )
+        logprobs = self.model.lm.states["logprob"][words + 1] * (words >= 0)
+        totals = np.append(0, np.cumsum(logprobs, dtype=float))
         return np.float32(totals[table.rules["last_symbol"]] - totals[table.rules["first_symbol"]])  # type: ignore[return-value]
 
     def prepare(self, search: Search, edge: Edge) -> None:
@@ -58,9 +56,8 @@ class DependencyLanguageModel(NamedTuple):
             total, top = 0.0, _Head(UNKNOWN, EMPTY_CONTEXT, EMPTY_CONTEXT)
         elif rule.has_slots and number < FIRST_EXTRACTED_RULE:
             first = _head_of(self, search, edge, rule.first_symbol)
-            total, top = _merge(
-                self.model, first, _head_of(self, search, edge, rule.first_symbol + 1)
-            )
+            second = _head_of(self, search, edge, rule.first_symbol + 1)
+            total, top = _merge(self.model, first, second)
         else:
             total, top = _build(self, search, edge, rule)
         state[self.column], state[self.column + 1], state[self.column + 2] = top
@@ -87,7 +84,7 @@ def _build(
     for place in range(len(heads)):
         if symbols[place].word >= 0:
             total += advance(scorer.model.lm, EMPTY_CONTEXT, symbols[place].word)[0]
-        if heads[place] != LOOSE:
+        if heads[place] != UNATTACHED:
             governors |= 1 << ((place if heads[place] == TOP else heads[place]) & 63)
     for place in range(len(heads)):
         if not (governors >> (place & 63)) & 1:
@@ -116,7 +113,7 @@ def _attach(model: DependencyModel, side: int, dependent: int) -> tuple[float, i
 
 @inline
 def _word_of(scorer: DependencyLanguageModel, search: Search, edge: Edge, symbol: int) -> int:
-    tail = edge.left if symbol == FIRST_SLOT else edge.right
+    tail = slot_tail(edge, symbol)
     return np.int64(symbol if symbol >= 0 else search.forest.states[tail, scorer.column])  # type: ignore[return-value]
 
 
@@ -125,8 +122,7 @@ def _head_of(scorer: DependencyLanguageModel, search: Search, edge: Edge, index:
     symbol = search.table.symbols[index].word
     word = _word_of(scorer, search, edge, symbol)
     if symbol >= 0:
-        return _Head(
-            word, bare_side(scorer.model, word, BEFORE), bare_side(scorer.model, word, AFTER)
-        )
-    tail = search.forest.states[edge.left if symbol == FIRST_SLOT else edge.right]
+        model = scorer.model
+        return _Head(word, side_start(model, word, BEFORE), side_start(model, word, AFTER))
+    tail = search.forest.states[slot_tail(edge, symbol)]
     return _Head(word, tail[scorer.column + 1] + 0, tail[scorer.column + 2] + 0)

@@ -1,4 +1,4 @@
-"""How a phrase lies in the source relative to the one translated before it."""
+"""Distance-based distortion and lexicalised reordering, for stack decoders."""
 
 from functools import reduce
 from typing import NamedTuple
@@ -22,10 +22,6 @@ class Distortion(NamedTuple):
 
     feature: int
 
-    @staticmethod
-    def of(layout: Layout) -> "Distortion":
-        return Distortion(layout.features("distortion"))
-
     def score(self, search: Search, edge: Edge, state: Ints) -> float:
         return charge(search, self.feature, -abs(edge.start - search.forest.items[edge.left].end))
 
@@ -41,9 +37,8 @@ class LexicalisedReordering(NamedTuple):
 
     @staticmethod
     def of(layout: Layout) -> "LexicalisedReordering":
-        return LexicalisedReordering(
-            layout.features(*REORDERING_FEATURES), layout.state(NONE, NONE)
-        )
+        feature = layout.features(*REORDERING_FEATURES)
+        return LexicalisedReordering(feature, layout.state(NONE, NONE))
 
     def score(self, search: Search, edge: Edge, state: Ints) -> float:
         previous, rule = search.forest.states[edge.left], rule_of(search, edge.option)
@@ -59,8 +54,8 @@ class LexicalisedReordering(NamedTuple):
         state[self.column], state[self.column + 1] = edge.start, rule.forward
         return total
 
-    def outlooks(self, table: RuleTable, weights: Floats) -> Floats:
-        """What each rule can hope to score here."""
+    def best_scores(self, table: RuleTable, weights: Floats) -> Floats:
+        """The best weighted score that each rule can get from this model."""
         backward, forward = (
             reduce(np.maximum, map(np.multiply, table.orientations.T, weights[first:]))
             for first in (self.feature, self.feature + _FORWARD)

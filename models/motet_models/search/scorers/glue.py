@@ -8,7 +8,7 @@ from motet_models.search.forest import Edge
 from motet_models.search.scoring import Search, charge
 
 
-class Glue(NamedTuple):
+class GlueCount(NamedTuple):
     feature: int
 
     def score(self, search: Search, edge: Edge, state: Ints) -> float:

@@ -14,8 +14,8 @@ LABEL_FEATURES = ("mismatches", "merges", "inversions")
 _MISMATCHES, _MERGES, _INVERSIONS = range(len(LABEL_FEATURES))
 
 
-class Labels(NamedTuple):
-    """Its state is an item's label. A mismatch is a tuned cost, so a misparse is survived."""
+class LabelScorer(NamedTuple):
+    """Scores label agreement. A mismatch has a tuned cost, so parse errors are not fatal."""
 
     labels: Ints
     merges: Table
@@ -23,8 +23,8 @@ class Labels(NamedTuple):
     column: int
 
     @staticmethod
-    def of(labels: Ints, merges: Table, layout: Layout) -> "Labels":
-        return Labels(labels, merges, layout.features(*LABEL_FEATURES), layout.state(NO_LABEL))
+    def of(labels: Ints, merges: Table, layout: Layout) -> "LabelScorer":
+        return LabelScorer(labels, merges, layout.features(*LABEL_FEATURES), layout.state(NO_LABEL))
 
     def score(self, search: Search, edge: Edge, state: Ints) -> float:
         rule, states = search.ranking.options[edge.option].rule, search.forest.states
@@ -37,7 +37,6 @@ class Labels(NamedTuple):
                 return total + charge(search, self.feature + _MISMATCHES, 2)
             return total + charge(search, self.feature + _MERGES, float_of(high_half(merge)))
         state[self.column], first, second = self.labels[rule]
-        mismatches = (first != NO_LABEL and first != left) + (
-            second != NO_LABEL and second != right
-        )
+        first_differs = first != NO_LABEL and first != left
+        mismatches = first_differs + (second != NO_LABEL and second != right)
         return charge(search, self.feature + _MISMATCHES, mismatches)

@@ -13,13 +13,12 @@ from motet_models.lm.model import (
     SENTENCE_START,
     NgramModel,
     advance,
-    anticipate,
     is_within,
+    prefetch_arcs,
 )
-from motet_models.rules.ruleset import FIRST_SLOT
 from motet_models.rules.table import COPY_RULE, RuleTable, scores_without_context
 from motet_models.search.forest import Edge
-from motet_models.search.scoring import Layout, Search, charge, rule_of
+from motet_models.search.scoring import Layout, Search, charge, rule_of, slot_tail
 
 LM_FEATURE = "lm"
 
@@ -44,14 +43,14 @@ class LeftToRightLanguageModel(NamedTuple):
         columns = layout.features(name), layout.state(SENTENCE_START)
         return LeftToRightLanguageModel(*model, *columns, name == LM_FEATURE)
 
-    def guesses(self, table: RuleTable) -> Floats:
+    def rest_costs(self, table: RuleTable) -> Floats:
         return scores_without_context(table, self.lm, self.symbols)
 
     def prepare(self, search: Search, edge: Edge) -> None:
         rule = rule_of(search, edge.option)
         if rule.first_symbol < rule.last_symbol:
             word = search.table.symbols[rule.first_symbol].word
-            anticipate(self.lm, search.forest.states[edge.left, self.column], self.symbols[word])
+            prefetch_arcs(self.lm, search.forest.states[edge.left, self.column], self.symbols[word])
 
     def score(self, search: Search, edge: Edge, state: Ints) -> float:
         total, context = 0.0, search.forest.states[edge.left, self.column] + 0
@@ -77,10 +76,10 @@ class LeftToRightLanguageModel(NamedTuple):
         return charge(search, self.feature, total)
 
 
-def rest_costs(table: RuleTable, lm: NgramModel) -> Floats:
+def context_gains(table: RuleTable, lm: NgramModel) -> Floats:
     """What each rule's first word tends to gain from context (Heafield et al. 2012).
 
-    A back-off model's unigrams are for contexts that failed. Its frequency is a better guess.
+    A back-off model's unigrams assume unseen contexts, so the word's frequency estimates better.
     """
     words = table.symbols["word"].clip(0)
     counts = np.bincount(words) + 1.0
@@ -102,7 +101,7 @@ class _Fragment(NamedTuple):
 
 
 class BottomUpLanguageModel(NamedTuple):
-    """Its state is a fragment's prefix with its `is_closed` bit, then its context."""
+    """Scores chart items. Its state is a fragment's prefix and `is_closed` bit, and context."""
 
     lm: NgramModel
     symbols: Ints
@@ -114,7 +113,7 @@ class BottomUpLanguageModel(NamedTuple):
         column = layout.state(2 * EMPTY_CONTEXT + 1, SENTENCE_START)
         return BottomUpLanguageModel(*model, layout.features(name), column)
 
-    def guesses(self, table: RuleTable) -> Floats:
+    def rest_costs(self, table: RuleTable) -> Floats:
         return scores_without_context(table, self.lm, self.symbols)
 
     def prepare(self, search: Search, edge: Edge) -> None:
@@ -133,13 +132,10 @@ class BottomUpLanguageModel(NamedTuple):
                 if symbol.word >= 0:
                     fragment = _append_word(self.lm, fragment, self.symbols[symbol.word])
                 else:
-                    tail = search.forest.states[
-                        edge.left if symbol.word == FIRST_SLOT else edge.right
-                    ]
+                    tail = search.forest.states[slot_tail(edge, symbol.word)]
                     left, context = tail[self.column], tail[self.column + 1] + 0
-                    fragment = _join(
-                        self.lm, fragment, _Fragment(0.0, left >> 1, left & 1 == 1, context)
-                    )
+                    inner = _Fragment(0.0, left >> 1, left & 1 == 1, context)
+                    fragment = _join(self.lm, fragment, inner)
         if edge.final:
             fragment = _append_word(self.lm, fragment, END)
         state[self.column] = 2 * fragment.prefix + fragment.is_closed

@@ -9,7 +9,7 @@ from motet_models.search.scoring import Search, charge, rule_of
 
 
 class SpanScores(NamedTuple):
-    """Charged once for each span of a derivation that is narrow enough to have a value."""
+    """Adds a span's value once for each span of a derivation that is within the window."""
 
     values: Floats
     """By (a span's last position, its width less one)."""

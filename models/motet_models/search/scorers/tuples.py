@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motet_models.arrays.compiled import kernel
-from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.ragged import Ragged, row_of
 from motet_models.arrays.types import Floats, Ints
 from motet_models.arrays.vocabulary import END
 from motet_models.lm.model import (
@@ -14,7 +14,7 @@ from motet_models.lm.model import (
     NgramModel,
     advance,
     advance_over,
-    anticipate,
+    prefetch_arcs,
 )
 from motet_models.rules.table import RuleTable
 from motet_models.search.forest import Edge
@@ -37,16 +37,15 @@ class TupleLanguageModel(NamedTuple):
 
     @staticmethod
     def of(model: TupleModel, layout: Layout) -> "TupleLanguageModel":
-        return TupleLanguageModel(
-            *model, layout.features(TUPLE_FEATURE), layout.state(SENTENCE_START)
-        )
+        feature = layout.features(TUPLE_FEATURE)
+        return TupleLanguageModel(*model, feature, layout.state(SENTENCE_START))
 
-    def guesses(self, table: RuleTable) -> Floats:
+    def rest_costs(self, table: RuleTable) -> Floats:
         return _without_context(self.lm, self.parts)
 
     def prepare(self, search: Search, edge: Edge) -> None:
         first = self.parts.values[self.parts.offsets[search.ranking.options[edge.option].rule]]
-        anticipate(self.lm, search.forest.states[edge.left, self.column], first)
+        prefetch_arcs(self.lm, search.forest.states[edge.left, self.column], first)
 
     def score(self, search: Search, edge: Edge, state: Ints) -> float:
         rule, (symbols, offsets) = search.ranking.options[edge.option].rule, self.parts
@@ -60,10 +59,7 @@ class TupleLanguageModel(NamedTuple):
 
 @kernel
 def _without_context(lm: NgramModel, parts: Ragged) -> Floats:
-    symbols, offsets = parts
-    scores = np.empty(len(offsets) - 1, np.float32)
+    scores = np.empty(len(parts.offsets) - 1, np.float32)
     for rule in range(len(scores)):
-        scores[rule] = advance_over(lm, EMPTY_CONTEXT, symbols[offsets[rule] : offsets[rule + 1]])[
-            0
-        ]
+        scores[rule] = advance_over(lm, EMPTY_CONTEXT, row_of(parts, rule))[0]
     return scores

@@ -1,4 +1,4 @@
-"""A network as plain data, for people to look at."""
+"""A confusion network as plain data for display."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Tells statements, yes-no questions and wh-questions apart, by all the words of the source.
+"""Classifies source sentences as statements, yes-no questions or wh-questions.
 
 The translations give the labels, and two linear support vector machines learn them.
 """

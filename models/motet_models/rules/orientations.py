@@ -1,4 +1,4 @@
-"""What an aligned corpus shows about the order of neighbouring blocks.
+"""The orientations of neighbouring blocks in an aligned corpus, for reordering models.
 
 Two blocks are neighbours when they share a corner: straight if the source-left one comes first in
 the target too, and inverted if it comes second.
@@ -99,19 +99,19 @@ def _mark_corners(blocks: Records, first: int, sentence: int, corners: Ints) -> 
     index = first
     while index < len(blocks) and blocks[index].sentence == sentence:
         block = blocks[index]
-        _offer(blocks, index, corners[block.end, block.target_end], _STRAIGHT_LEFT)
-        _offer(blocks, index, corners[block.start, block.target_start], _STRAIGHT_RIGHT)
-        _offer(blocks, index, corners[block.end, block.target_start], _INVERTED_LEFT)
-        _offer(blocks, index, corners[block.start, block.target_end], _INVERTED_RIGHT)
+        _keep_best(blocks, index, corners[block.end, block.target_end], _STRAIGHT_LEFT)
+        _keep_best(blocks, index, corners[block.start, block.target_start], _STRAIGHT_RIGHT)
+        _keep_best(blocks, index, corners[block.end, block.target_start], _INVERTED_LEFT)
+        _keep_best(blocks, index, corners[block.start, block.target_end], _INVERTED_RIGHT)
         index += 1
     return index
 
 
 @inline
-def _offer(blocks: Records, index: int, corner: Ints, part: int) -> None:
+def _keep_best(blocks: Records, index: int, corner: Ints, part: int) -> None:
     if corner[part] != _NO_BLOCK:
-        growth = _size(blocks[index]) - _size(blocks[corner[part]])
-        if (growth <= 0) if part >= _INVERTED_LEFT else (growth >= 0):
+        larger_by = _size(blocks[index]) - _size(blocks[corner[part]])
+        if (larger_by <= 0) if part >= _INVERTED_LEFT else (larger_by >= 0):
             return
     corner[part] = index
 

@@ -3,7 +3,7 @@ import random
 import numpy as np
 
 from motet_models.combine.aligners.hmm import LONGEST_JUMP
-from motet_models.combine.aligners.informed import TrainedComparison, train_pair_model
+from motet_models.combine.aligners.model_based import TrainedMatcher, train_pair_model
 from motet_models.combine.network.entries import gather_entries
 from motet_shared.nbest import NBest
 
@@ -25,6 +25,6 @@ def test_the_trained_aligner_pairs_words_that_stood_for_each_other():
     lists = {"one": NBest.of([["a", "taxi", "e"]]), "two": NBest.of([["a", "h", "cab", "b", "e"]])}
     [entries] = gather_entries([lists], {"one": 1.0, "two": 0.01})
     words = entries.nbest.words
-    arcs = TrainedComparison(entries, ids(words), model).arcs("giza", 1)
+    arcs = TrainedMatcher(entries, ids(words), model).arcs("giza", 1)
     slots = dict(zip(arcs.words.tolist(), arcs.slots.tolist(), strict=True))
     assert slots[words.index("taxi")] == slots[words.index("cab")]

@@ -2,7 +2,7 @@ from collections import defaultdict
 from itertools import product
 
 from motet_models.align import grid
-from motet_models.reorder.examples import reordering_examples
+from motet_models.rules.orientations import reordering_examples
 from tests.aligned import aligned_corpus, brute_force_blocks, random_rows
 
 

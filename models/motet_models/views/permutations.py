@@ -16,10 +16,9 @@ from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Ints, frozen
 from motet_models.arrays.vocabulary import RESERVED, Vocabulary
 from motet_models.bundle import Bundle, Draft
-from motet_models.lm.estimate import estimate_ngrams
-from motet_models.lm.model import build_model
+from motet_models.lm.estimate import train_ngram_model
 from motet_models.parts import LANGUAGE_MODEL, SOURCE_WORDS, TARGET_WORDS
-from motet_models.search.decoders.tuples import Tuple, train_tuples
+from motet_models.search.decoders.tuples import TupleNgram, train_tuples
 from motet_models.search.scorers.tuples import TUPLE_FEATURE
 from motet_models.search.searcher import Searcher
 from motet_models.search.storage import start_system
@@ -27,9 +26,9 @@ from motet_shared.sentence import Sentence
 
 _SYSTEM = "tuple"
 _CLASS_ORDER = 4
-_LEAST_SIGHTINGS = 4
+_LEAST_COUNT = 4
 _SETTINGS = replace(
-    Tuple.initial,
+    TupleNgram.initial,
     weights={TUPLE_FEATURE: 0.1, "lm": 0.05, "phrase-forward": 0.1, "unknown": 1.0},
     pop_limit=10,
     distortion_limit=0,
@@ -47,7 +46,7 @@ def train_reorderer(scope: Draft, corpus: AlignedCorpus, class_count: int) -> No
     classes = Vocabulary(map(str, range(len(RESERVED), len(RESERVED) + class_count)))
     scope.save(SOURCE_WORDS, classes)
     scope.save(TARGET_WORDS, classes)
-    scope.save(LANGUAGE_MODEL, build_model(estimate_ngrams(reordered, len(classes), _CLASS_ORDER)))
+    scope.save(LANGUAGE_MODEL, train_ngram_model(reordered, len(classes), _CLASS_ORDER))
     train_tuples(scope, AlignedCorpus(text, reordered, links), unfold=False)
     start_system(scope, _SYSTEM, _SETTINGS)
 
@@ -73,18 +72,17 @@ def common_moves(classes: Ints, order: Ints) -> Ints:
     moves = np.column_stack((classes, order - places))
     blocks = [moves[start:end].tobytes() for start, end in pairwise([0, *ends.tolist()])]
     counts = Counter(blocks)
-    is_common = np.array([counts[block] >= _LEAST_SIGHTINGS for block in blocks], np.bool_)
+    is_common = np.array([counts[block] >= _LEAST_COUNT for block in blocks], np.bool_)
     return np.where(is_common.repeat(np.diff(ends, prepend=0)), order, places)
 
 
 def target_order(corpus: AlignedCorpus) -> Ints:
     """The source's tokens, sorted by where their links lead. An unlinked one follows its left."""
     text, links = corpus.source, corpus.links
-    tokens = text.offsets[:-1].repeat(links.lengths // 2) + links.values[0::2]
+    tokens, _ = corpus.link_ends()
     counts = np.bincount(tokens, minlength=len(text.values))
     places = np.bincount(tokens, links.values[1::2], len(counts)) / np.maximum(counts, 1)
     is_anchor = counts > 0
     is_anchor[text.offsets[:-1]] = True
     anchors = np.maximum.accumulate(np.where(is_anchor, np.arange(len(counts)), 0))
-    sentences = np.arange(text.row_count).repeat(text.lengths)
-    return np.lexsort((places[anchors], sentences)).astype(np.int32)
+    return np.lexsort((places[anchors], text.owners)).astype(np.int32)

@@ -1,4 +1,4 @@
-"""What a model adds to the comparison of words: its lexicons, or an HMM of hypothesis pairs."""
+"""Word similarity from a trained model: its lexicons, or an HMM of hypothesis pairs."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,22 +10,22 @@ from motet_models.align.lexicon import Lexicon, build_lexicon
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Doubles, Ints, frozen
 from motet_models.bundle import Bundle
-from motet_models.combine.aligners.catalogue import Comparison
 from motet_models.combine.aligners.hmm import INDIRECT_JUMPS, LONGEST_JUMP
+from motet_models.combine.aligners.registry import WordMatcher
 from motet_models.combine.aligners.similarity import pair_probabilities
-from motet_models.combine.network.entries import Entries
+from motet_models.combine.network.entries import NetworkEntries
 from motet_models.parts import BACKWARD_LEXICON, FORWARD_LEXICON
 
-_MEANING = 0.5
-"""Its share of a similarity. The rest goes by form."""
+_LEXICAL_SHARE = 0.5
+"""The lexicons' share of a similarity. The rest comes from word form."""
 _PRIOR_LINKS = 5.0
-"""How many links of the trained HMM weigh as much as what is assumed without them."""
+"""The strength of the priors on the trained HMM's parameters, in links."""
 
 
-class LexicalComparison(Comparison):
+class LexicalMatcher(WordMatcher):
     """Words are also similar if they translate the same words of the source."""
 
-    def __init__(self, entries: Entries, words: Ints, bundle: Bundle, source: Ints) -> None:
+    def __init__(self, entries: NetworkEntries, words: Ints, bundle: Bundle, source: Ints) -> None:
         super().__init__(entries)
         self._words, self._bundle, self._source = words, bundle, source
 
@@ -39,10 +39,10 @@ class LexicalComparison(Comparison):
             pair_probabilities(backward, self._words, self._source),
             pair_probabilities(forward, self._source, self._words),
         )
-        # A word means what it means: the likeliest paraphrase counts as much as the word itself.
+        # Normalised so that a word's likeliest paraphrase scores as much as the word itself.
         meanings /= np.maximum(meanings.max(axis=1, initial=0, keepdims=True), 0.01)
         np.fill_diagonal(meanings, 1)
-        similarities: Doubles = _MEANING * meanings + (1 - _MEANING) * super().compare()
+        similarities: Doubles = _LEXICAL_SHARE * meanings + (1 - _LEXICAL_SHARE) * super().compare()
         return similarities
 
 
@@ -53,13 +53,13 @@ class PairModel(NamedTuple):
     jumps: Doubles
 
 
-class TrainedComparison(Comparison):
-    def __init__(self, entries: Entries, words: Ints, model: PairModel) -> None:
+class TrainedMatcher(WordMatcher):
+    def __init__(self, entries: NetworkEntries, words: Ints, model: PairModel) -> None:
         super().__init__(entries)
         self._words, self._lexicon, self.jumps = words, model.lexicon, model.jumps
 
     def compare(self) -> Doubles:
-        """Form stands in where the model has seen too little of a word."""
+        """The trained probabilities, backed off to word form for rare words."""
         learnt = pair_probabilities(self._lexicon, self._words, self._words)
         return np.maximum(learnt, super().compare() / 2)
 
@@ -67,10 +67,10 @@ class TrainedComparison(Comparison):
 def train_pair_model(backbones: Sequence[Ints], hypotheses: Sequence[Ints]) -> PairModel:
     """Aligns the pairs by IBM 1 and then the HMM, and keeps the parameters that the links show."""
     corpus = align(_packed(backbones), _packed(hypotheses)).corpus
-    pairs = np.arange(len(backbones)).repeat(corpus.links.lengths // 2)
+    pairs = corpus.links.owners[::2]
     positions, steps = corpus.links.values.reshape(-1, 2).T
-    givens = corpus.source.values[corpus.source.offsets[pairs] + positions]
-    words = corpus.target.values[corpus.target.offsets[pairs] + steps]
+    sources, targets = corpus.link_ends()
+    givens, words = corpus.source.values[sources], corpus.target.values[targets]
     (linked, emitted), counts = np.unique([givens, words], axis=1, return_counts=True)
     probabilities = counts / (np.bincount(givens)[linked] + _PRIOR_LINKS)
     lexicon = build_lexicon(linked.copy(), emitted.copy(), probabilities.astype(np.float32))
