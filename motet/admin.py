@@ -9,6 +9,7 @@ from typing import TypeVar
 
 import httpx
 import msgspec
+from pydantic import TypeAdapter, ValidationError
 
 from motet_gateway.store import Store, open_store
 from motet_shared.errors import InputError, UnavailableError
@@ -39,9 +40,9 @@ def ask_gateway(method: str, url: str, reply: type[Result], body: object = None)
             trust_env=False,  # a proxy has no business with the admin key
         )
         if response.is_success:
-            return msgspec.json.decode(response.content, type=reply)
+            return TypeAdapter(reply).validate_json(response.content)
         message = msgspec.json.decode(response.content, type=dict[str, str]).get("error")
-    except (httpx.HTTPError, httpx.InvalidURL, msgspec.DecodeError) as error:
+    except (httpx.HTTPError, httpx.InvalidURL, msgspec.DecodeError, ValidationError) as error:
         raise UnavailableError(
             f"no gateway answered ({type(error).__name__}): start one, or give its --url"
         ) from None

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from motet.admin import table, when
-from motet_gateway.experiments.report import ArmReport, Latency, Report
-from motet_gateway.experiments.schema import Experiment, Listing
+from motet_gateway.experiments.report import ArmReport, Latency, Listing, Report
+from motet_gateway.experiments.schema import Experiment
 from motet_shared.errors import InputError
 
 

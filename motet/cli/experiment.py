@@ -52,7 +52,7 @@ def list_experiments(url: Url = _URL) -> None:
     """List the experiments, and each pair's default strategy."""
     from motet.admin import ask_gateway
     from motet.experiments import show_listing
-    from motet_gateway.experiments.schema import Listing
+    from motet_gateway.experiments.report import Listing
 
     print(show_listing(ask_gateway("GET", _route(url), Listing)))
 
@@ -64,14 +64,12 @@ def report(
     url: Url = _URL,
 ) -> None:
     """Show each arm's figures, and the verdict."""
-    import msgspec
-
     from motet.admin import ask_gateway
     from motet.experiments import show_report
     from motet_gateway.experiments.report import Report
 
     found = ask_gateway("GET", _route(url, name), Report)
-    print(msgspec.json.encode(found).decode() if json else show_report(found))
+    print(found.model_dump_json() if json else show_report(found))
 
 
 @command.command()

@@ -51,12 +51,19 @@ def command(
     linger: Linger = 0,
 ) -> None:
     """Run the gateway alone, in front of running services."""
-    from motet.server.apps import GatewaySettings, gateway
-    from motet_shared.serving.middleware import Policy
+    from motet.server.apps import gateway
+    from motet_gateway.api.settings import GatewaySettings
+    from motet_shared.serving.middleware import ServerSettings
     from motet_shared.serving.server import bind, run_server
 
-    backing = GatewaySettings(cache_url, cache_seconds, store, require_keys, keep_corrections)
-    make_app = partial(gateway, comma_separated(services), backing)
-    policy = Policy("gateway", timeout, max_requests, log_level)
+    settings = GatewaySettings(
+        cache_url=cache_url,
+        cache_seconds=cache_seconds,
+        store=store,
+        require_keys=require_keys,
+        keep_corrections=keep_corrections,
+    )
+    make_app = partial(gateway, comma_separated(services), settings)
+    server = ServerSettings(timeout=timeout, max_requests=max_requests, log_level=log_level)
     with bind(host, port) as listener:
-        run_server(make_app, listener, policy, workers, linger)
+        run_server(make_app, listener, server, workers, linger)

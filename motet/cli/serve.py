@@ -45,12 +45,13 @@ def command(
 
     Without --models, it serves the starter model, which it first trains if need be.
     """
-    from motet.server.apps import GatewaySettings, all_in_one
+    from motet.server.apps import all_in_one
     from motet.server.banner import greet_when_ready, reachable
     from motet.starter import starter_models
+    from motet_gateway.api.settings import GatewaySettings
     from motet_models.arrays.parallel import core_count
     from motet_models.bundle import open_models
-    from motet_shared.serving.middleware import Policy
+    from motet_shared.serving.middleware import ServerSettings
     from motet_shared.serving.server import bind, run_server
 
     with bind(host, port) as listener:  # first, so that a taken port is not found after training
@@ -58,6 +59,14 @@ def command(
         pairs = [bundle.card.pair for bundle in open_models(models)]
         threads = threads or max(core_count() // workers, 1)
         greet_when_ready(*reachable(listener), pairs)
-        backing = GatewaySettings(cache_url, cache_seconds, store, require_keys, keep_corrections)
-        policy = Policy("gateway", timeout, max_requests, log_level)
-        run_server(partial(all_in_one, models, threads, backing), listener, policy, workers, linger)
+        settings = GatewaySettings(
+            cache_url=cache_url,
+            cache_seconds=cache_seconds,
+            store=store,
+            require_keys=require_keys,
+            keep_corrections=keep_corrections,
+        )
+        server = ServerSettings(timeout=timeout, max_requests=max_requests, log_level=log_level)
+        run_server(
+            partial(all_in_one, models, threads, settings), listener, server, workers, linger
+        )

@@ -35,10 +35,17 @@ def command(
     """Run one service alone, for a gateway to call."""
     from motet.starter import starter_models
     from motet_services.app import service_app
-    from motet_shared.serving.middleware import Policy
+    from motet_shared.serving.middleware import ServerSettings
     from motet_shared.serving.server import bind, run_server
 
+    settings = ServerSettings(
+        service=name,
+        timeout=TIMEOUT,
+        max_requests=MAX_REQUESTS,
+        log_level=log_level,
+        is_public=False,
+    )
     with bind(host, port) as listener:
         models = models or starter_models()
         make_app = partial(service_app, name, models, comma_separated(systems), threads)
-        run_server(make_app, listener, Policy(name, TIMEOUT, MAX_REQUESTS, log_level, False))
+        run_server(make_app, listener, settings)

@@ -16,16 +16,14 @@ def command(
 ) -> None:
     """Show a running server's models and replicas. It exits with 1 if anything is missing."""
     import httpx
-    import msgspec
+    from pydantic import ValidationError
 
     from motet_gateway.api.routes.status import Status
 
     try:
-        reply = httpx.get(
-            f"{url.rstrip('/')}/status", timeout=10, trust_env=False
-        ).raise_for_status()
-        status = msgspec.json.decode(reply.content, type=Status)
-    except (httpx.HTTPError, httpx.InvalidURL, msgspec.DecodeError):
+        reply = httpx.get(f"{url.rstrip('/')}/status", timeout=10, trust_env=False)
+        status = Status.model_validate_json(reply.raise_for_status().content)
+    except (httpx.HTTPError, httpx.InvalidURL, ValidationError):
         raise UnavailableError(f"no gateway answers at {url}: start one, or give --url") from None
 
     rows = [

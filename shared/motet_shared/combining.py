@@ -1,11 +1,13 @@
-"""What the combiner takes and gives besides n-best lists: plain texts, and networks to look at."""
+"""Options and weights for combining plain texts, and the view of a confusion network."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from motet_shared.errors import InputError
+from motet_shared.fields import FORBID_EXTRA, LazyField
 from motet_shared.languages import resolve_language
 from motet_shared.pieces import split_pieces
 from motet_shared.strategy import Step, Strategy
@@ -24,19 +26,22 @@ DEFAULT_ALIGNER: FormAligner = "wra"
 Outputs = Sequence[str]
 """One sentence as each system wrote it."""
 
-_Weight = Annotated[float, Meta(ge=-1e6, le=1e6)]
-_Share = Annotated[float, Meta(ge=1e-6, le=1)]
+_Weight = Annotated[float, Meta(ge=-1e6, le=1e6), LazyField(ge=-1e6, le=1e6)]
+_Share = Annotated[float, Meta(ge=1e-6, le=1), LazyField(ge=1e-6, le=1)]
 
 
-class CombinationWeights(Struct, frozen=True, forbid_unknown_fields=True):
-    """What tuning learnt of some systems, as it is saved and sent."""
+@dataclass(frozen=True, slots=True)
+class CombinationWeights:
+    """Tuned weights for combining some systems, as saved in a file or sent to /combine."""
+
+    __pydantic_config__ = FORBID_EXTRA
 
     format: int
     target: str
     aligner: FormAligner
-    systems: tuple[str, ...]
+    systems: Annotated[tuple[str, ...], LazyField(fail_fast=True)]
     """The tuning files' names. Outputs to combine come in this order."""
-    shares: tuple[_Share, ...]
+    shares: Annotated[tuple[_Share, ...], LazyField(fail_fast=True)]
     """How much each system counts in the consensus."""
     weights: dict[str, _Weight]
     uses_lm: bool = False
@@ -59,7 +64,7 @@ def text_options(
     tuned: CombinationWeights | None,
     use_lm: bool,
 ) -> TextOptions:
-    """Refuses weights that were tuned for something else."""
+    """Checked options. Weights that were tuned with other settings are refused."""
     target = resolve_language(target)
     if not 1 <= systems <= MAX_SYSTEMS:
         raise InputError(f"there are {systems} systems to combine: give from 1 to {MAX_SYSTEMS}")
@@ -95,9 +100,9 @@ def check_lengths(names: Sequence[str], systems: Sequence[Sequence[str]]) -> Non
     """Refuses systems whose lines do not pair up, and lines too long to combine."""
     counts = [*map(len, systems)]
     usual = max(counts, key=counts.count)
-    if strays := [f"{name} has {n}" for name, n in zip(names, counts, strict=True) if n != usual]:
+    if uneven := [f"{name} has {n}" for name, n in zip(names, counts, strict=True) if n != usual]:
         raise InputError(
-            f"{names[counts.index(usual)]} has {usual} lines, but {', '.join(strays)}: "
+            f"{names[counts.index(usual)]} has {usual} lines, but {', '.join(uneven)}: "
             "give each the same sentences, one to a line"
         )
     for number, outputs in enumerate(zip(*systems, strict=True), 1):
@@ -111,18 +116,20 @@ def check_lengths(names: Sequence[str], systems: Sequence[Sequence[str]]) -> Non
             )
 
 
-class Arc(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Arc:
     word: str
     """Empty for the empty arc."""
     share: float
-    """Of the votes in its slot."""
+    """Its share of the votes in its slot."""
     systems: tuple[str, ...]
     """The inputs that vote for it."""
     chosen: bool
     """Whether the network's best path takes it."""
 
 
-class NetworkView(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class NetworkView:
     """The confusion network that gave a sentence's best path."""
 
     backbone: tuple[str, ...]

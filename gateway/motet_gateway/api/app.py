@@ -1,67 +1,80 @@
-"""The public API, put together from its routers."""
+"""Builds the gateway's app, and mounts every route."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
-from fastapi import APIRouter, FastAPI, Request, Response
-from starlette.routing import Route
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import JSONResponse
 
-from motet_gateway.api.parameters import RequestParser
+from motet_gateway.api.auth import Authenticator
 from motet_gateway.api.routes.combine import combine_routes
 from motet_gateway.api.routes.deepl import deepl_routes
+from motet_gateway.api.routes.experiments import experiment_routes, feedback_routes
 from motet_gateway.api.routes.glossaries import glossary_routes
-from motet_gateway.api.routes.libre import libre_routes
+from motet_gateway.api.routes.languages import language_routes
 from motet_gateway.api.routes.normalize import normalize_routes
-from motet_gateway.api.routes.page import page_routes
-from motet_gateway.api.state import State, StateSettings
+from motet_gateway.api.routes.pages import experiments_page, page_routes
+from motet_gateway.api.routes.status import status_routes
+from motet_gateway.api.routes.translate import translate_routes
+from motet_gateway.api.settings import GatewaySettings
+from motet_gateway.api.store_sync import syncing
+from motet_gateway.errors import HttpError
+from motet_gateway.experiments.traffic import Experiments
+from motet_gateway.store import open_store
 from motet_gateway.store.glossaries import Glossaries
-from motet_gateway.translation.pipeline import Cache, Pipeline
+from motet_gateway.translation.pipeline import Pipeline
 from motet_gateway.translation.service import TranslationService
 from motet_shared.serving.web import new_app
 from motet_shared.stages import Transport
 
 
 def gateway_app(
-    transport: Transport, cache: Cache | None = None, settings: StateSettings | None = None
+    transport: Transport,
+    settings: GatewaySettings | None = None,
+    replica_counts: Callable[[], dict[str, int]] = dict,
 ) -> FastAPI:
-    state = State(settings or StateSettings(), transport)
+    """`replica_counts` is for /status, where the services run in other processes."""
+    settings = settings or GatewaySettings()
+    store, cache = open_store(settings.store), None
+    if settings.cache_url and settings.cache_seconds:
+        from motet_gateway.translation.cache import RedisCache  # Redis is slow to import
+
+        cache = RedisCache(settings.cache_url, settings.cache_seconds)
+    check_cache = cache.check if cache else None
+    admin_key = settings.admin_key.get_secret_value()
+    authenticator = Authenticator(store, settings.require_keys, admin_key)
+    experiments, glossaries = Experiments(store, settings.keep_corrections), Glossaries(store)
+    service = TranslationService(Pipeline(transport, cache), experiments)
 
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
-        async with AsyncExitStack() as held:
-            await held.enter_async_context(transport.connected())
-            await held.enter_async_context(state.running())
+        async with AsyncExitStack() as stack:
+            await stack.enter_async_context(transport.connected())
+            await stack.enter_async_context(aclosing(store))
+            await stack.enter_async_context(syncing(authenticator, experiments))
             if cache:
-                await held.enter_async_context(aclosing(cache))
+                await stack.enter_async_context(aclosing(cache))
             yield
 
-    app = new_app(
-        "Motet",
-        transport.check_ready,
-        lifespan=lifespan,
-        summary="Translation of spoken dialogue. The API is a superset of LibreTranslate's.",
-    )
-    parser, glossaries = RequestParser(state.authenticator.admit), Glossaries(state.store)
-    service = TranslationService(Pipeline(transport, cache), state.experiments)
-    libre = libre_routes(parser, service, glossaries)
-    app.include_router(libre)
-    _put_first(app, libre, "/translate")
-    app.include_router(deepl_routes(parser, service, glossaries))
-    app.include_router(glossary_routes(parser, glossaries))
-    app.include_router(normalize_routes(parser, transport))
-    app.include_router(combine_routes(parser, transport))
+    summary = "Translation of spoken dialogue. The API is a superset of LibreTranslate's."
+    app = new_app("Motet", transport.check_ready, lifespan=lifespan, summary=summary)
+    app.state.authenticator = authenticator
+
+    @app.exception_handler(HttpError)
+    async def refuse(_request: Request, error: HttpError) -> Response:
+        return JSONResponse({"error": str(error)}, error.status, error.headers)
+
+    translate_router, shortcut = translate_routes(service, glossaries)
+    app.router.routes.insert(0, shortcut)
+    app.include_router(translate_router)
+    app.include_router(language_routes(service))
+    app.include_router(deepl_routes(service, glossaries))
+    app.include_router(glossary_routes(glossaries))
+    app.include_router(normalize_routes(transport))
+    app.include_router(combine_routes(transport))
+    app.include_router(feedback_routes(experiments))
+    app.include_router(experiment_routes(experiments, Pipeline(transport)))
+    app.include_router(status_routes(transport, replica_counts, settings.store, check_cache))
     app.include_router(page_routes())
-    state.add_routes(app)
+    app.mount("/experiments/ui", experiments_page())
     return app
-
-
-def _put_first(app: FastAPI, router: APIRouter, path: str) -> None:
-    """As a plain route too, which spares the busiest one FastAPI's routing and dependencies."""
-    [route] = (each for each in router.routes if isinstance(each, Route) and each.path == path)
-
-    async def answer(request: Request) -> Response:
-        request.scope["route"] = route  # as FastAPI would, for the metrics and the log
-        reply: Response = await route.endpoint(request)
-        return reply
-
-    app.router.routes.insert(0, Route(path, answer, methods=route.methods))

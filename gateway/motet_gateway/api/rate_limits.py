@@ -19,7 +19,7 @@ class _Usage(NamedTuple):
     ends: float = 0.0
 
 
-class RateLimits:
+class RateLimiter:
     """A key's minute starts with its first request. Without the store, a gateway counts alone."""
 
     def __init__(self, store: Store) -> None:
@@ -28,7 +28,7 @@ class RateLimits:
         self._usage: dict[str, _Usage] = {}
         self._batcher = Batcher(slots=4, smallest=1024, largest=1024)
 
-    async def spend(self, name: str, per_minute: int) -> None:
+    async def hit(self, name: str, per_minute: int) -> None:
         """Counts a request, and refuses it if it is over the limit."""
         usage = self._count_here(name)
         # This gateway's count is a lower bound, so a flood of refusals never reaches the store.

@@ -4,15 +4,38 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 
 import msgspec
+from pydantic import BaseModel, Field
 
 from motet_gateway.experiments.assignment import Splitter
 from motet_gateway.experiments.records import Ballot, Sample, Tables
 from motet_gateway.experiments.registry import check_arms
-from motet_gateway.experiments.schema import Difference, Differences, Experiment, Vote
+from motet_gateway.experiments.schema import Experiment
 from motet_gateway.experiments.trial import SAMPLES, Answer
 from motet_gateway.store import Put, Store
 from motet_shared.cards import ModelCard
 from motet_shared.errors import InputError, UnavailableError
+
+
+class Difference(BaseModel):
+    """A recent text on which arms disagree."""
+
+    source: str
+    translations: dict[str, str] = Field(description="By arm.")
+
+
+class Differences(BaseModel):
+    """Recent texts, translated again by every arm."""
+
+    compared: int
+    differences: list[Difference]
+
+
+class Vote(BaseModel, extra="forbid"):
+    """Which of two arms translated a text better. A repeat replaces it."""
+
+    source: str
+    arms: list[str] = Field(min_length=2, max_length=2)
+    winner: str | None = Field(description="Null for a tie.")
 
 
 async def find_differences(
@@ -33,12 +56,13 @@ async def find_differences(
             answer = await translate(card, arm.strategy, sources)
             if answer.degraded:  # these would not be the arm's translations
                 raise UnavailableError(f"{answer.degraded[0]} did not answer: try again shortly")
-            columns[name] = answer.texts
+            columns[name] = [each.text for each in answer.texts]
         rows += [
-            Difference(source, {name: texts[index].text for name, texts in columns.items()})
-            for index, source in enumerate(sources)
+            Difference(source=source, translations=dict(zip(columns, texts, strict=True)))
+            for source, *texts in zip(sources, *columns.values(), strict=True)
         ]
-    return Differences(len(rows), [row for row in rows if len(set(row.translations.values())) > 1])
+    different = [row for row in rows if len(set(row.translations.values())) > 1]
+    return Differences(compared=len(rows), differences=different)
 
 
 async def take_vote(store: Store, experiment: Experiment, vote: Vote) -> None:

@@ -3,20 +3,47 @@
 import asyncio
 import time
 from itertools import count
+from typing import Self
 
 import msgspec
+from pydantic import BaseModel, Field, model_validator
 
 from motet_gateway.errors import HttpError
 from motet_gateway.experiments.corrections import Correction, corrections_table
 from motet_gateway.experiments.records import UNASSIGNED, Item, Score, time_of
-from motet_gateway.experiments.schema import Assignment, Feedback, Receipt
+from motet_gateway.experiments.schema import Assignment
 from motet_gateway.experiments.traffic import SETTLE_SECONDS, Experiments
 from motet_gateway.experiments.trial import Trial
 from motet_gateway.store import Change, Delete, Put
+from motet_shared.errors import InputError
 
 # How late another gateway's journal can be, with room for the rounding in ids and for its clock.
 _LATE_SECONDS = 4
 _POLL_SECONDS = 0.05
+
+
+class Feedback(BaseModel):
+    """A rating or a correction of one translation."""
+
+    id: str = Field(description="The translation's `id`.")
+    rating: float | None = Field(None, ge=0, le=1)
+    correction: str | None = Field(None, max_length=100_000)
+    api_key: str | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.rating is None) == (self.correction is None):
+            raise InputError("feedback is either a `rating` or a `correction`: send just one")
+        if self.correction is not None and not self.correction.strip():
+            raise InputError("the `correction` is empty: send the whole corrected translation")
+        return self
+
+
+class Receipt(BaseModel):
+    """Confirms that the feedback is on disk."""
+
+    score: float = Field(description="The rating, or the chrF from 0 to 1.")
+    experiment: Assignment | None
 
 
 async def take_feedback(experiments: Experiments, feedback: Feedback) -> Receipt:
@@ -39,7 +66,8 @@ async def take_feedback(experiments: Experiments, feedback: Feedback) -> Receipt
             kept = msgspec.msgpack.encode(Correction(item.source, correction))
             changes.append(Put(table, {feedback.id: kept}))
     await experiments.commit(changes)
-    return Receipt(value, Assignment(trial.experiment.name, item.arm) if trial else None)
+    assignment = Assignment(trial.experiment.name, item.arm) if trial else None
+    return Receipt(score=value, experiment=assignment)
 
 
 async def _find_item(experiments: Experiments, item_id: str) -> tuple[Trial | None, Item]:

@@ -3,10 +3,10 @@
 import secrets
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from itertools import count
 
 import msgspec
-from msgspec.structs import replace
 
 from motet_gateway.errors import HttpError
 from motet_gateway.experiments.schema import Experiment, Plan

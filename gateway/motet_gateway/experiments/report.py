@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 from math import ceil
-from typing import Annotated, TypeVar
+from typing import TypeVar
 
 import msgspec
-from msgspec import Meta, Struct
+from pydantic import BaseModel, Field
 
 from motet_gateway.experiments import statistics
 from motet_gateway.experiments.records import Ballot, Score, Tables, Tally, milliseconds
@@ -22,7 +22,7 @@ Record = TypeVar("Record")
 _LOOKS = 60
 
 
-class Latency(Struct, frozen=True):
+class Latency(BaseModel):
     """Milliseconds from the choice of arm to its answer."""
 
     p50: float
@@ -30,33 +30,33 @@ class Latency(Struct, frozen=True):
     p99: float
 
 
-class ArmReport(Struct, frozen=True):
+class ArmReport(BaseModel):
     """A rate or mean is null while there is nothing to divide by."""
 
     strategy: str
     shadow: bool
-    users: Annotated[int, Meta(description="Distinct values of `user`.")]
-    anonymous: Annotated[int, Meta(description="Requests without `user`: each is its own unit.")]
+    users: int = Field(description="Distinct values of `user`.")
+    anonymous: int = Field(description="Requests without `user`: each is its own unit.")
     requests: int
     latency_ms: Latency | None
     degraded_rate: float | None
     error_rate: float | None
     ratings: int
     corrections: int
-    feedback_users: Annotated[int, Meta(description="The units that gave feedback.")]
-    mean_feedback: Annotated[float | None, Meta(description="The mean of those units' means.")]
-    disagreement_rate: Annotated[float | None, Meta(description="Of a shadow with the served.")]
-    dropped: Annotated[int, Meta(description="Requests that a shadow left out.")]
+    feedback_users: int = Field(description="The units that gave feedback.")
+    mean_feedback: float | None = Field(description="The mean of those units' means.")
+    disagreement_rate: float | None = Field(description="Of a shadow with the served.")
+    dropped: int = Field(description="Requests that a shadow left out.")
 
 
-class SampleRatio(Struct, frozen=True):
+class SampleRatio(BaseModel):
     """Whether the units are split as the weights say."""
 
     p_value: float | None
     alarm: bool
 
 
-class Look(Struct, frozen=True):
+class Look(BaseModel):
     """The intervals from the feedback up to a time."""
 
     time: float
@@ -64,14 +64,14 @@ class Look(Struct, frozen=True):
     intervals: list[Interval]
 
 
-class Votes(Struct, frozen=True):
+class Votes(BaseModel):
     """The blind votes between two arms. They are no part of the verdict."""
 
     wins: dict[str, int]
     ties: int
 
 
-class Report(Struct, frozen=True):
+class Report(BaseModel):
     """The intervals hold together with 95% confidence, however often they are looked at."""
 
     verdict: str
@@ -82,6 +82,13 @@ class Report(Struct, frozen=True):
     sample_ratio: SampleRatio
     votes: list[Votes]
     history: list[Look]
+
+
+class Listing(BaseModel):
+    """Every experiment, and the default strategy of each language pair."""
+
+    experiments: list[Experiment]
+    defaults: dict[str, str]
 
 
 async def read_report(store: Store, experiment: Experiment) -> Report:
@@ -136,11 +143,19 @@ def make_report(
         [arms[name].users + arms[name].anonymous for name in plan.live],
         [arm.weight for arm in plan.live.values()],
     )
-    ratio = SampleRatio(p_value, p_value is not None and p_value < statistics.ALARM_LEVEL)
+    alarm = p_value is not None and p_value < statistics.ALARM_LEVEL
     intervals = statistics.compare(opinions)
-    winner = None if ratio.alarm else statistics.winner(intervals)
-    verdict = _verdict(arms, intervals, winner, ratio.alarm)
-    return Report(verdict, winner, experiment, arms, intervals, ratio, _votes(ballots), history)
+    winner = None if alarm else statistics.winner(intervals)
+    return Report(
+        verdict=_verdict(arms, intervals, winner, alarm),
+        winner=winner,
+        experiment=experiment,
+        arms=arms,
+        intervals=intervals,
+        sample_ratio=SampleRatio(p_value=p_value, alarm=alarm),
+        votes=_votes(ballots),
+        history=history,
+    )
 
 
 def _replay(scores: Sequence[Score], opinions: Mapping[str, Opinions]) -> list[Look]:
@@ -151,7 +166,9 @@ def _replay(scores: Sequence[Score], opinions: Mapping[str, Opinions]) -> list[L
         opinions[score.arm].add(score.unit, score.value)
         if (len(scores) - count) % step == 0:
             users = sum(arm.users for arm in opinions.values())
-            history.append(Look(score.time, users, statistics.compare(opinions)))
+            history.append(
+                Look(time=score.time, users=users, intervals=statistics.compare(opinions))
+            )
     return history
 
 
@@ -195,13 +212,14 @@ def _latency(counts: Mapping[int, int]) -> Latency | None:
     steps = sorted(counts)
     reached = list(accumulate(counts[step] for step in steps))
     found = [steps[bisect_left(reached, part * reached[-1])] for part in (0.5, 0.95, 0.99)]
-    return Latency(*(round(milliseconds(step), 2) for step in found))
+    p50, p95, p99 = (round(milliseconds(step), 2) for step in found)
+    return Latency(p50=p50, p95=p95, p99=p99)
 
 
 def _votes(ballots: Sequence[Ballot]) -> list[Votes]:
     counts = Counter((ballot.arms, ballot.winner) for ballot in ballots)
     return [
-        Votes({arm: counts[arms, arm] for arm in arms}, counts[arms, None])
+        Votes(wins={arm: counts[arms, arm] for arm in arms}, ties=counts[arms, None])
         for arms in sorted({ballot.arms for ballot in ballots})
     ]
 

@@ -5,11 +5,12 @@ variance estimated from the data.
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import combinations
 from math import log, sqrt
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from motet_shared.fields import LazyField
 
 ERROR_RATE = 0.05
 ALARM_LEVEL = 0.001
@@ -21,13 +22,14 @@ _MIXTURE_USERS = 60
 _LARGEST_VARIANCE = 0.25  # of anything between 0 and 1
 
 
-class Interval(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Interval:
     """The mean feedback of `arm` less that of `against`."""
 
     arm: str
     against: str
     difference: float | None
-    low: Annotated[float, Meta(description="-1 while there are too few users.")] = -1.0
+    low: Annotated[float, LazyField(description="-1 while there are too few users.")] = -1.0
     high: float = 1.0
 
 

@@ -1,22 +1,15 @@
 """Glossaries in the durable store. Each API key has its own, and callers without one share some."""
 
 import hashlib
-from typing import Annotated
 
 import msgspec
-from msgspec import Meta
 
 from motet_gateway.store.interface import Delete, Put, Store
 from motet_shared.errors import InputError, UnavailableError
 
 MAX_GLOSSARIES = 100
-MAX_ENTRIES = 10_000
 
-Name = Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=64)]
-_Phrase = Annotated[str, Meta(min_length=1, max_length=200)]
-Entries = Annotated[
-    dict[_Phrase, _Phrase], Meta(max_length=MAX_ENTRIES, description="Terms and translations.")
-]
+Entries = dict[str, str]
 
 
 class Glossaries:
@@ -60,6 +53,6 @@ def _table(key: str | None) -> str:
 
 def _entries(name: str, stored: bytes) -> Entries:
     try:
-        return msgspec.json.decode(stored, type=dict[str, str])
+        return msgspec.json.decode(stored, type=Entries)
     except (msgspec.DecodeError, UnicodeDecodeError):
         raise UnavailableError(f"the glossary {name!r} is damaged: store it again") from None

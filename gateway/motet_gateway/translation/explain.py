@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 
-from msgspec.structs import replace
+from msgspec import structs
 
 from motet_gateway.translation.confidence import baseline_decoding, confidence, signals
 from motet_gateway.translation.explanation import Explanation, Hypothesis, SentenceExplanation
@@ -63,7 +64,7 @@ class Explainer:
         self._card = card
         self._model = ModelId.of(card)
         self._strategy = strategy
-        self._finish = replace(trace.finish, alternatives=0)
+        self._finish = structs.replace(trace.finish, alternatives=0)
         self._trace = trace
         self._sentences = [each for document in trace.documents for each in document.sentences]
         self._layouts = [each for document in trace.documents for each in document.layouts]

@@ -1,47 +1,53 @@
-"""What `explain` tells of a translation."""
+"""The details that `explain` adds to a translation."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
-from msgspec import Meta, Struct
-
 from motet_shared.combining import NetworkView
+from motet_shared.fields import LazyField
 from motet_shared.speech.contracts import Cleaned
 
 Confidence = Annotated[
-    float, Meta(ge=0, le=1, description="The expected word overlap with a person's translation.")
+    float, LazyField(ge=0, le=1, description="The expected word overlap with a reference.")
 ]
 
 
-class Hypothesis(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Hypothesis:
     """The best entry of one n-best list."""
 
     words: list[str]
     alignment: Annotated[
-        list[int | None], Meta(description="For each word, the source word that it translates.")
+        list[int | None],
+        LazyField(description="For each word, the source word that it translates."),
     ]
     score: float
     features: dict[str, float]
 
 
-class SentenceExplanation(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class SentenceExplanation:
     source: list[str]
-    unknown: Annotated[list[str], Meta(description="Source words that the corpus lacks.")]
+    unknown: Annotated[list[str], LazyField(description="Source words that the corpus lacks.")]
     translation: Hypothesis
-    candidates: Annotated[dict[str, Hypothesis], Meta(description="By system or step.")]
+    candidates: Annotated[dict[str, Hypothesis], LazyField(description="By system or step.")]
     network: NetworkView | None
     confidence: Confidence | None
 
 
-class Explanation(Struct, frozen=True):
-    """Through a pivot, it describes the second model's work."""
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """How one text was translated. Through a pivot, it describes the second model's work."""
 
     candidates: Annotated[
-        dict[str, str], Meta(description="The whole text as each system and step would give it.")
+        dict[str, str],
+        LazyField(description="The whole text as each system and step would give it."),
     ]
     sentences: list[SentenceExplanation]
     confidence: Confidence | None
     milliseconds: Annotated[
-        dict[str, float], Meta(description="The wait for each stage, for all texts of the model.")
+        dict[str, float],
+        LazyField(description="The wait for each stage, for all texts of the model."),
     ]
     speech: Cleaned | None = None
-    pivot: Annotated[str | None, Meta(description="The text in the pivot language.")] = None
+    pivot: Annotated[str | None, LazyField(description="The text in the pivot language.")] = None

@@ -1,14 +1,16 @@
-"""What the translation service takes and gives."""
+"""The options and results of the translation service."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from motet_gateway.experiments.schema import Assignment
 from motet_gateway.translation.explanation import Explanation
 from motet_gateway.translation.strategies import DEFAULT_STRATEGY
 from motet_shared.errors import InputError
+from motet_shared.fields import LazyField
 from motet_shared.speech.contracts import SpeechOptions
 from motet_shared.strategy import Strategy
 
@@ -53,9 +55,10 @@ def check_glossary(entries: Mapping[str, str]) -> None:
         raise InputError("the glossary has a blank term or translation: fill it in or remove it")
 
 
-class DetectedLanguage(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class DetectedLanguage:
     language: str
-    confidence: Annotated[float, Meta(ge=0, le=100, description="0 for a text without words.")]
+    confidence: Annotated[float, LazyField(ge=0, le=100, description="0 for a text without words.")]
 
 
 class Translation(Struct, frozen=True):
@@ -71,7 +74,7 @@ class Translation(Struct, frozen=True):
 
 
 class TranslationResult(Struct, frozen=True):
-    """The translations of one request, and what made them."""
+    """The translations of one request, with the strategy and models that made them."""
 
     translations: list[Translation]
     strategy: str

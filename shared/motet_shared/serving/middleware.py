@@ -4,8 +4,8 @@ import logging
 import random
 import re
 import time
-from dataclasses import dataclass
 
+from pydantic import BaseModel
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from motet_shared.errors import UnavailableError
@@ -26,9 +26,8 @@ _ID, _TIMEOUT, _TRACE = (name.encode() for name in (ID_HEADER, TIMEOUT_HEADER, T
 log = logging.getLogger("motet.requests")
 
 
-@dataclass(frozen=True)
-class Policy:
-    service: str
+class ServerSettings(BaseModel, frozen=True):
+    service: str = "gateway"
     timeout: float
     max_requests: int
     log_level: str
@@ -39,12 +38,12 @@ class Policy:
 class RequestMiddleware:
     """ASGI middleware. It is outermost, so that turning a request away costs next to nothing."""
 
-    def __init__(self, app: ASGIApp, policy: Policy) -> None:
+    def __init__(self, app: ASGIApp, settings: ServerSettings) -> None:
         self._app = app
-        self._policy = policy
-        self._admission = Admission(policy.max_requests, (4 if policy.is_public else 256) << 20)
+        self._settings = settings
+        self._admission = Admission(settings.max_requests, (4 if settings.is_public else 256) << 20)
         self._refusal = error_reply(UnavailableError(_OVERLOADED))
-        self._tracer = Tracer(policy.service) if is_traced() else None
+        self._tracer = Tracer(settings.service) if is_traced() else None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -57,7 +56,7 @@ class RequestMiddleware:
             _REFUSALS.inc()
             await self._refusal(scope, receive, send)
         else:
-            await self._serve(_Exchange(self._policy, self._admission, scope, receive, send))
+            await self._serve(_Exchange(self._settings, self._admission, scope, receive, send))
 
     async def _serve(self, exchange: "_Exchange") -> None:
         context = exchange.context
@@ -78,11 +77,16 @@ class _Exchange:
     """One request. It takes a place only once it has all arrived, so a slow sender holds none."""
 
     def __init__(
-        self, policy: Policy, admission: Admission, scope: Scope, receive: Receive, send: Send
+        self,
+        settings: ServerSettings,
+        admission: Admission,
+        scope: Scope,
+        receive: Receive,
+        send: Send,
     ) -> None:
         self.scope = scope
         self.status = 500
-        self._policy = policy
+        self._settings = settings
         self._admission = admission
         self._receive = receive
         self._send = send
@@ -104,7 +108,7 @@ class _Exchange:
 
     def listed(self, header: bytes) -> list[str]:
         value = self._headers.get(header, b"").decode("latin-1")
-        return [value] if self._policy.is_public else value.split(",")
+        return [value] if self._settings.is_public else value.split(",")
 
     async def receive(self) -> Message:
         message = await self._receive()
@@ -121,7 +125,7 @@ class _Exchange:
     async def send(self, message: Message) -> None:
         if message["type"] == "http.response.start":
             self.status = message["status"]
-            if self._policy.is_public:
+            if self._settings.is_public:
                 message["headers"] = [*message["headers"], (_ID, self.context.ids[0].encode())]
         elif not message.get("more_body"):
             self.close()  # now, since the app may go on with work of its own
@@ -147,8 +151,8 @@ class _Exchange:
             log.log(level, "answered", extra={"fields": fields})
 
     def _start_clock(self) -> None:
-        self._allowed = self._policy.timeout * (1 + self._size / BYTES_PER_TIMEOUT)
-        if not self._policy.is_public and _TIMEOUT in self._headers:
+        self._allowed = self._settings.timeout * (1 + self._size / BYTES_PER_TIMEOUT)
+        if not self._settings.is_public and _TIMEOUT in self._headers:
             self._allowed = max(float(self._headers[_TIMEOUT]), 0.001)
         self._started = time.monotonic()
         self.context.deadline = self._started + self._allowed

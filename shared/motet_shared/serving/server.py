@@ -20,7 +20,7 @@ from uvicorn.supervisors import Multiprocess
 from motet_shared.errors import InputError, MotetError
 from motet_shared.serving.logs import log_as_json
 from motet_shared.serving.metrics import SHARED_FOLDER
-from motet_shared.serving.middleware import Policy, RequestMiddleware
+from motet_shared.serving.middleware import RequestMiddleware, ServerSettings
 from motet_shared.serving.protocol import CorkedProtocol
 from motet_shared.serving.wire import KEEP_ALIVE_SECONDS
 
@@ -53,7 +53,7 @@ def bind(host: str, port: int) -> socket.socket:
 def run_server(
     make_app: Callable[[], ASGIApp],
     listener: socket.socket,
-    policy: Policy,
+    settings: ServerSettings,
     workers: int = 1,
     linger: int = 0,
 ) -> None:
@@ -62,7 +62,7 @@ def run_server(
     Each worker accepts connections only once `make_app` has returned, so that is where to warm
     up. With several workers, `make_app` must be picklable.
     """
-    log_as_json(policy.service, policy.log_level)
+    log_as_json(settings.service, settings.log_level)
     _allow_connections()
     config = partial(
         uvicorn.Config,
@@ -78,10 +78,10 @@ def run_server(
     )
     listeners = [listener, *(listener.dup() for _ in range(_SOCKET_COPIES - 1))]
     if workers == 1:
-        uvicorn.Server(config(_lasting_app(make_app, policy))).run(listeners)
+        uvicorn.Server(config(_lasting_app(make_app, settings))).run(listeners)
         return
     shared = config(
-        partial(_worker_app, make_app, policy),
+        partial(_worker_app, make_app, settings),
         factory=True,
         workers=workers,
         timeout_worker_healthcheck=30,  # on a busy machine, imports alone outlast the default
@@ -102,18 +102,18 @@ def _allow_connections() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
-def _lasting_app(make_app: Callable[[], ASGIApp], policy: Policy) -> ASGIApp:
-    app = RequestMiddleware(make_app(), policy)
+def _lasting_app(make_app: Callable[[], ASGIApp], settings: ServerSettings) -> ASGIApp:
+    app = RequestMiddleware(make_app(), settings)
     gc.freeze()  # what is loaded by now stays, and scanning it again would stall requests
     gc.set_threshold(_YOUNG_OBJECTS)
     return app
 
 
-def _worker_app(make_app: Callable[[], ASGIApp], policy: Policy) -> ASGIApp:
-    log_as_json(policy.service, policy.log_level)
+def _worker_app(make_app: Callable[[], ASGIApp], settings: ServerSettings) -> ASGIApp:
+    log_as_json(settings.service, settings.log_level)
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     try:
-        return _lasting_app(make_app, policy)
+        return _lasting_app(make_app, settings)
     except MotetError as error:
         print(f"motet: {error}", file=sys.stderr, flush=True)
         os._exit(STARTUP_FAILURE)  # at once: the supervisor would take a slow exit for a hang

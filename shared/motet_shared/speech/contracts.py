@@ -1,9 +1,12 @@
 """The inputs and outputs of the `normalize` stage, which cleans speech recogniser output."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Struct
+
+from motet_shared.fields import FORBID_EXTRA, LazyField
 
 MAX_HYPOTHESES = 1_000
 
@@ -13,19 +16,19 @@ SPEECH_STRATEGY = "speech"
 CleaningStep = Literal["hesitations", "repeats", "variants", "repair", "numbers", "punctuation"]
 Punctuation = Literal["two-stage", "one-stage", "hidden-event", "implicit"]
 Reranking = Literal["mbr", "end-to-end", "none"]
+_Scores = Annotated[dict[str, float | None], LazyField(description="Log-scores, higher is better.")]
 
 
-class Recognized(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Recognized:
     """One entry of a recogniser's n-best list."""
 
     text: str
-    scores: Annotated[
-        dict[str, float | None], Meta(description="Log-scores by name. Higher is better.")
-    ] = {}
+    scores: _Scores = field(default_factory=dict)
 
 
 class Utterance(Struct, frozen=True):
-    """What a recogniser heard, best first."""
+    """A recogniser's n-best list for one utterance, best first."""
 
     hypotheses: tuple[Recognized, ...]
 
@@ -34,15 +37,19 @@ class Utterance(Struct, frozen=True):
         return cls((Recognized(text),))
 
 
-class SpeechOptions(Struct, frozen=True, forbid_unknown_fields=True):
-    """How to clean recogniser output. What is left out is as training chose it."""
+@dataclass(frozen=True, slots=True)
+class SpeechOptions:
+    """How to clean recogniser output. An option that is left out is as training chose it."""
+
+    __pydantic_config__ = FORBID_EXTRA
 
     punctuation: Punctuation | None = None
     rerank: Reranking = "mbr"
-    skip: Annotated[tuple[CleaningStep, ...] | None, Meta(description="Steps to leave out.")] = None
+    skip: Annotated[tuple[CleaningStep, ...], LazyField(fail_fast=True)] | None = None
 
 
-class Change(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Change:
     """One edit to recogniser output."""
 
     step: CleaningStep | Literal["rerank"]
@@ -50,8 +57,9 @@ class Change(Struct, frozen=True):
     after: str
 
 
-class Cleaned(Struct, frozen=True):
-    """A hypothesis as it would have been typed."""
+@dataclass(frozen=True, slots=True)
+class Cleaned:
+    """A hypothesis rewritten as typed text, with the edits that were made."""
 
     text: str
     changes: tuple[Change, ...] = ()

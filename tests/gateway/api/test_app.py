@@ -234,14 +234,15 @@ def test_models(server):
 )
 def test_the_documented_examples_and_their_replies_fit_the_schema(server, path, method):
     validate = require_module("jsonschema").validate
-    route = server.client.get("/openapi.json").json()["paths"][path][method]
+    document = server.client.get("/openapi.json").json()
+    route, components = document["paths"][path][method], {"components": document["components"]}
     assert "422" not in route["responses"]
     request = route["requestBody"]["content"]["application/json"]
     schema = route["responses"]["200"]["content"]["application/json"]["schema"]
     for example in request["examples"].values():
-        validate(example["value"], request["schema"])
+        validate(example["value"], request["schema"] | components)
         reply = server.client.request(method, path.format(name="example"), json=example["value"])
-        validate(reply.raise_for_status().json(), schema)
+        validate(reply.raise_for_status().json(), schema | components)
 
 
 def test_the_printed_request_works(server):

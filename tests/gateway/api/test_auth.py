@@ -29,7 +29,7 @@ async def store(redis):
 
 async def status(authenticator, secret):
     try:
-        await authenticator.admit(secret)
+        await authenticator.check_key(secret)
     except HttpError as error:
         return error.status
     except UnavailableError:
@@ -64,15 +64,15 @@ async def test_names_are_checked(store):
 
 
 async def test_gateways_share_a_keys_limit(store):
-    guards = [Authenticator(store, required=True, admin_key=None) for _ in range(2)]
+    gateways = [Authenticator(store, required=True, admin_key=None) for _ in range(2)]
     limited, other = await Keys(store).create("a", 30), await Keys(store).create("b", 30)
     statuses = await asyncio.gather(
-        *(status(authenticator, limited) for authenticator in guards * 25)
+        *(status(authenticator, limited) for authenticator in gateways * 25)
     )
     assert sorted(statuses) == [200] * 30 + [429] * 20
-    assert await status(guards[0], other) == 200
+    assert await status(gateways[0], other) == 200
     with pytest.raises(HttpError) as refusal:
-        await guards[1].admit(limited)
+        await gateways[1].check_key(limited)
     assert 1 <= int(refusal.value.headers["Retry-After"]) <= 60
 
 

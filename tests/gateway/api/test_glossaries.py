@@ -5,7 +5,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from motet_gateway.api.app import gateway_app
-from motet_gateway.api.state import StateSettings
+from motet_gateway.api.settings import GatewaySettings
 from motet_gateway.store import Put, open_store
 from motet_gateway.store.glossaries import MAX_GLOSSARIES, Glossaries, _table
 from motet_models.bundle import Bundle
@@ -78,7 +78,7 @@ def test_a_damaged_glossary_is_503(locked_server, locked_store, api_keys):
 
 def test_without_the_store_only_stored_glossaries_fail(models, tmp_path):
     transport = LocalTransport([Bundle.open(models / "zh-en")])
-    settings = StateSettings(store=f"unix://{tmp_path}/absent")
+    settings = GatewaySettings(store=f"unix://{tmp_path}/absent")
     with TestClient(gateway_app(transport, settings=settings)) as client:
         assert client.post("/translate", json=REQUEST | {"glossary": "tea"}).status_code == 503
         assert client.put("/glossaries/tea", json={"entries": ENTRIES}).status_code == 503

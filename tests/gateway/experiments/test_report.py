@@ -60,4 +60,4 @@ def test_a_lopsided_split_withholds_the_verdict():
 def test_votes_are_counted_by_pair():
     ballots = [Ballot(("a", "b"), winner) for winner in ("b", "b", None)]
     report = make_report(EXPERIMENT, {"a": 0, "b": 0}, [], [], ballots)
-    assert report.votes == [Votes({"a": 0, "b": 2}, ties=1)]
+    assert report.votes == [Votes(wins={"a": 0, "b": 2}, ties=1)]

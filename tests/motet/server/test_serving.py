@@ -55,7 +55,8 @@ def test_the_gateway_alone_loads_neither_numba_nor_models():
     program = """
 import sys, motet.cli, motet.server.apps
 motet.cli.build_app()
-motet.server.apps.gateway([], motet.server.apps.Backing("redis://127.0.0.1", 1))
+from motet_gateway.api.settings import GatewaySettings
+motet.server.apps.gateway([], GatewaySettings(cache_url="redis://127.0.0.1", cache_seconds=1))
 print({"numba", "motet_models", "motet_services"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"

@@ -10,7 +10,7 @@ from fastapi import Request
 
 from motet_shared.serving.context import CURRENT
 from motet_shared.serving.logs import JsonFormatter
-from motet_shared.serving.middleware import Policy, RequestMiddleware
+from motet_shared.serving.middleware import RequestMiddleware, ServerSettings
 from motet_shared.serving.web import new_app
 from tests.requirements import require_module
 
@@ -33,8 +33,11 @@ class Served:
             context = CURRENT.get()
             return {"seconds": context.seconds_left, "ids": context.ids, "spans": context.spans}
 
-        self.front = RequestMiddleware(app, Policy("test", 100, 1, "info", is_public))
-        transport = httpx.ASGITransport(self.front)
+        settings = ServerSettings(
+            timeout=100, max_requests=1, log_level="info", is_public=is_public
+        )
+        self.middleware = RequestMiddleware(app, settings)
+        transport = httpx.ASGITransport(self.middleware)
         self.client = httpx.AsyncClient(transport=transport, base_url="http://test")
 
     async def post(self, **settings):
@@ -117,7 +120,7 @@ async def test_a_batch_is_exported_under_the_trace_of_each_of_its_requests(monke
         served, traces = Served(is_public=False), ["ab" * 16, "cd" * 16]
         parents = ",".join(f"00-{trace}-{'12' * 8}-01" for trace in traces)
         reply = await served.post(params={"q": "Swordfish"}, headers={"traceparent": parents})
-        await served.front({"type": "lifespan"}, lifespan.get, asyncio.Queue().put)
+        await served.middleware({"type": "lifespan"}, lifespan.get, asyncio.Queue().put)
     assert [span.split("-")[1] for span in reply.json()["spans"]] == traces
     assert all(bytes.fromhex(trace) in exported[0] for trace in traces)
     assert b"/work/{name}" in exported[0]

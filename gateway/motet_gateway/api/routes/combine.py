@@ -1,15 +1,26 @@
-"""POST /combine: one translation out of anybody's."""
+"""POST /combine: combines the outputs of any systems into one translation."""
 
 import asyncio
 from collections.abc import Sequence
 from contextvars import Context
 from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
-from msgspec import Meta, Struct
+from fastapi import APIRouter, Security
+from pydantic import (
+    BaseModel,
+    Field,
+)
 
-from motet_gateway.api.openapi import documented
-from motet_gateway.api.parameters import RequestParser, json_reply
+from motet_gateway.api.auth import require_api_key
+from motet_gateway.api.parameters import ApiRoute, Validated
+from motet_gateway.api.schemas import (
+    API_KEY_ERRORS,
+    CamelCaseReply,
+    Omittable,
+    error_responses,
+    listed,
+    with_examples,
+)
 from motet_gateway.translation.routing import find_card
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.combining import (
@@ -26,7 +37,7 @@ from motet_shared.stages import COMBINE_TEXTS, Transport
 
 MAX_LINES = 1000
 
-_Lines = Annotated[list[str], Meta(max_length=MAX_LINES)]
+_Lines = Annotated[list[str], Field(max_length=MAX_LINES)]
 _EXAMPLES = {
     "One sentence": {
         "hypotheses": ["I has a red car.", "I have the red car.", "I have a red cars."],
@@ -39,24 +50,20 @@ _EXAMPLES = {
 }
 
 
-class CombineRequest(Struct):
-    hypotheses: Annotated[
-        list[str | _Lines], Meta(description="For each system, one text or a list of its lines.")
-    ]
-    target: Annotated[str, Meta(description="Their language. No model for it is needed.")]
-    weights: Annotated[
-        CombinationWeights | None, Meta(description="A file from `motet combine --save-weights`.")
-    ] = None
+class CombineRequest(BaseModel):
+    hypotheses: list[str | _Lines] = Field(
+        fail_fast=True, description="For each system, one text or a list of its lines."
+    )
+    target: str = Field(description="Their language. No model for it is needed.")
+    weights: CombinationWeights | None = Field(None, description="From `--save-weights`.")
     aligner: FormAligner | None = None
-    lm: Annotated[
-        str | None, Meta(description="A served pair, such as zh-en, to borrow a language model of.")
-    ] = None
+    lm: str | None = Field(None, description="A served pair, whose language model to use.")
 
 
-class CombineReply(Struct, rename="camel", omit_defaults=True):
+class CombineReply(CamelCaseReply):
     combined_text: str | list[str]
     tuned: bool
-    warning: str | None = None
+    warning: Omittable[str] = None
 
 
 class _WarmUp:
@@ -67,7 +74,7 @@ class _WarmUp:
 
     def __init__(self, transport: Transport) -> None:
         self._transport = transport
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._tasks: dict[FormAligner, asyncio.Task[None]] = {}
 
     async def wait(self, model: ModelId, aligner: FormAligner) -> None:
@@ -77,7 +84,7 @@ class _WarmUp:
         await asyncio.shield(self._tasks[aligner])
 
     async def _run(self, model: ModelId, aligner: FormAligner) -> None:
-        async with self._turn:
+        async with self._lock:
             try:
                 options = TextOptions("en", aligner)
                 await self._transport.call(COMBINE_TEXTS, model, options, [["a b", "a c"]])
@@ -86,37 +93,36 @@ class _WarmUp:
                 raise
 
 
-def combine_routes(parser: RequestParser, transport: Transport) -> APIRouter:
-    router = APIRouter(tags=["combination"])
+def combine_routes(transport: Transport) -> APIRouter:
+    router = APIRouter(
+        tags=["combination"], route_class=ApiRoute, responses=error_responses(*API_KEY_ERRORS)
+    )
     warm_up = _WarmUp(transport)
 
-    @router.post("/combine", **documented(CombineReply, CombineRequest, _EXAMPLES))
-    async def combine(request: Request) -> Response:
+    @router.post("/combine", dependencies=[Security(require_api_key)])
+    async def combine(
+        body: Annotated[Validated[CombineRequest], with_examples(_EXAMPLES)],
+    ) -> CombineReply:
         """Combines the translations of several systems, word by word."""
-        asked, _caller = await parser.enter(request, CombineRequest)
-        return json_reply(await _combine(transport, warm_up, asked))
+        systems = [listed(one) for one in body.hypotheses]
+        options = text_options(body.target, len(systems), body.aligner, body.weights, bool(body.lm))
+        check_lengths([f"hypotheses[{place}]" for place in range(len(systems))], systems)
+        model = ModelId.of(_combining_model(await transport.cards(), options, body.lm))
+        await warm_up.wait(model, options.aligner)
+        items = [list(outputs) for outputs in zip(*systems, strict=True)]
+        texts = await transport.call(COMBINE_TEXTS, model, options, items)
+        is_single = all(isinstance(one, str) for one in body.hypotheses)
+        return CombineReply(
+            combined_text=texts[0] if is_single else texts,
+            tuned=bool(options.tuned),
+            warning=None if options.tuned else f"{UNTUNED_WARNING}: send `weights`",
+        )
 
     return router
 
 
-async def _combine(transport: Transport, warm_up: _WarmUp, asked: CombineRequest) -> CombineReply:
-    systems = [[one] if isinstance(one, str) else one for one in asked.hypotheses]
-    options = text_options(asked.target, len(systems), asked.aligner, asked.weights, bool(asked.lm))
-    check_lengths([f"hypotheses[{place}]" for place in range(len(systems))], systems)
-    model = ModelId.of(_host(await transport.cards(), options, asked.lm))
-    await warm_up.wait(model, options.aligner)
-    items = [list(outputs) for outputs in zip(*systems, strict=True)]
-    texts = await transport.call(COMBINE_TEXTS, model, options, items)
-    is_single = all(isinstance(one, str) for one in asked.hypotheses)
-    return CombineReply(
-        combined_text=texts[0] if is_single else texts,
-        tuned=bool(options.tuned),
-        warning=None if options.tuned else f"{UNTUNED_WARNING}: send `weights`",
-    )
-
-
-def _host(cards: Sequence[ModelCard], options: TextOptions, lm: str | None) -> ModelCard:
-    """The model whose combiner does the work. Unless it lends its language model, any will do."""
+def _combining_model(cards: Sequence[ModelCard], options: TextOptions, lm: str | None) -> ModelCard:
+    """The model whose combiner does the work. Any will do, unless `lm` names one."""
     if lm:
         source, target = parse_pair(lm)
         if target != options.target:

@@ -3,12 +3,22 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Request, Response
-from msgspec import Meta, Struct
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, Field, SkipValidation
 
-from motet_gateway.api.openapi import documented
-from motet_gateway.api.parameters import RequestParser, json_reply
-from motet_gateway.api.schemas import Code, Texts, check_size, listed
-from motet_gateway.store.glossaries import Glossaries, Name
+from motet_gateway.api.auth import CallerKey
+from motet_gateway.api.parameters import ApiRequest, ApiRoute, Handler, Validated
+from motet_gateway.api.schemas import (
+    API_KEY_ERRORS,
+    GlossaryName,
+    LanguageCode,
+    Texts,
+    check_size,
+    error_responses,
+    listed,
+    with_examples,
+)
+from motet_gateway.store.glossaries import Glossaries
 from motet_gateway.translation.options import AUTO, TranslationOptions
 from motet_gateway.translation.routing import Directions, spellings
 from motet_gateway.translation.service import TranslationService
@@ -23,83 +33,98 @@ _REGIONAL_TARGETS = {
 _EXAMPLES = {"A list": {"text": ["你好。", "谢谢。"], "target_lang": "EN-US"}}
 
 
-class TextRequest(Struct, frozen=True):
+LanguageType = Literal["source", "target"]
+
+
+class DeeplRequest(BaseModel):
     text: Texts
-    target_lang: Code
-    source_lang: Code | None = None
-    tag_handling: Annotated[
-        Literal["html", "xml"] | None, Meta(description="Both are read as HTML.")
-    ] = None
-    ignore_tags: Annotated[str | list[str] | None, Meta(description="Must be empty.")] = None
-    glossary_id: Annotated[Name | None, Meta(description="A name from /glossaries.")] = None
-    glossary_ids: Annotated[list[Name], Meta(max_length=5)] = []
-
-    def __post_init__(self) -> None:
-        check_size("text", listed(self.text))
-        if self.ignore_tags:
-            raise InputError('`ignore_tags` is not supported: give those tags translate="no"')
+    target_lang: LanguageCode
+    source_lang: LanguageCode | None = None
+    tag_handling: Literal["html", "xml"] | None = Field(None, description="Both are read as HTML.")
+    ignore_tags: Texts | None = Field(None, description="Must be empty.")
+    glossary_id: GlossaryName | None = Field(None, description="A name from /glossaries.")
+    glossary_ids: list[GlossaryName] = Field([], max_length=5)
 
 
-class TextTranslation(Struct, frozen=True):
+class DeeplTranslation(BaseModel):
     text: str
     detected_source_language: str
-    billed_characters: Annotated[int, Meta(description="The length of the source text.")]
+    billed_characters: int = Field(description="The length of the source text.")
 
 
-class TextReply(Struct, frozen=True):
-    translations: list[TextTranslation]
+class DeeplReply(BaseModel):
+    translations: list[DeeplTranslation]
 
 
-class LanguagesRequest(Struct, frozen=True):
-    type: Literal["source", "target"] = "source"
+class DeeplLanguagesRequest(BaseModel):
+    type: LanguageType = "source"
 
 
-class LanguageEntry(Struct, frozen=True):
+class DeeplLanguage(BaseModel):
     language: str
     name: str
     supports_formality: bool = False
 
 
-def deepl_routes(
-    parser: RequestParser, service: TranslationService, glossaries: Glossaries
-) -> APIRouter:
-    router = APIRouter(prefix="/v2", tags=["DeepL"])
+class _DeeplRoute(ApiRoute):
+    """Repeats an input error as `message`, which DeepL's clients show."""
 
-    @router.post("/translate", **documented(TextReply, TextRequest, _EXAMPLES))
-    async def translate_as_deepl(request: Request) -> Response:
+    def get_route_handler(self) -> Handler:
+        handler = super().get_route_handler()
+
+        async def handle(request: Request) -> Response:
+            try:
+                return await handler(request)
+            except InputError as error:
+                return JSONResponse({"error": str(error), "message": str(error)}, 400)
+
+        return handle
+
+
+def deepl_routes(service: TranslationService, glossaries: Glossaries) -> APIRouter:
+    router = APIRouter(
+        prefix="/v2",
+        tags=["DeepL"],
+        route_class=ApiRoute,
+        responses=error_responses(*API_KEY_ERRORS),
+    )
+
+    async def translate_as_deepl(
+        body: Annotated[Validated[DeeplRequest], with_examples(_EXAMPLES)], key: CallerKey
+    ) -> DeeplReply:
         """Translates texts. Fields about style, such as `formality`, are ignored."""
-        try:
-            return json_reply(await translate(*await parser.enter(request, TextRequest)))
-        except InputError as error:
-            return json_reply({"error": str(error), "message": str(error)}, 400)
-
-    async def translate(asked: TextRequest, key: str | None) -> TextReply:
+        check_size("text", texts := listed(body.text))
+        if body.ignore_tags:
+            raise InputError('`ignore_tags` is not supported: give those tags translate="no"')
         glossary: dict[str, str] = {}
-        for name in filter(None, [*asked.glossary_ids, asked.glossary_id]):
+        for name in filter(None, [*body.glossary_ids, body.glossary_id]):
             glossary |= await glossaries.named(key, name)
-        source, texts = asked.source_lang or AUTO, listed(asked.text)
-        order = TranslationOptions(
-            source, asked.target_lang, html=bool(asked.tag_handling), glossary=glossary
-        )
-        delivery = await service.translate(texts, order)
-        return TextReply(
-            [
-                TextTranslation(
-                    each.text,
-                    (each.detected.language if each.detected else resolve_language(source)).upper(),
-                    len(text),
+        source, html = body.source_lang or AUTO, bool(body.tag_handling)
+        options = TranslationOptions(source, body.target_lang, html=html, glossary=glossary)
+        result, translations = await service.translate(texts, options), []
+        for text, each in zip(texts, result.translations, strict=True):
+            code = (each.detected.language if each.detected else resolve_language(source)).upper()
+            translations.append(
+                DeeplTranslation(
+                    text=each.text, detected_source_language=code, billed_characters=len(text)
                 )
-                for text, each in zip(texts, delivery.translations, strict=True)
-            ]
-        )
+            )
+        return DeeplReply(translations=translations)
 
-    @router.get("/languages", **documented(list[LanguageEntry], query=LanguagesRequest))
+    router.add_api_route(
+        "/translate", translate_as_deepl, methods=["POST"], route_class_override=_DeeplRoute
+    )
+
+    @router.get("/languages")
     @router.post("/languages", include_in_schema=False)
-    async def languages_as_deepl(request: Request) -> Response:
+    async def languages_as_deepl(
+        request: ApiRequest, _key: CallerKey, type: SkipValidation[LanguageType] = "source"
+    ) -> list[DeeplLanguage]:
         """The source languages, or the target languages."""
-        asked, _ = await parser.enter(request, LanguagesRequest)
-        names = (_targets if asked.type == "target" else _sources)(await service.directions())
-        return json_reply([LanguageEntry(code.upper(), name) for code, name in names.items()])
+        # Clients also send `type` in the body, even of a GET.
+        type = (await request.parameters()).validate(DeeplLanguagesRequest).type
+        names = (_targets if type == "target" else _sources)(await service.directions())
+        return [DeeplLanguage(language=code.upper(), name=name) for code, name in names.items()]
 
     return router
 

@@ -2,31 +2,27 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request, Response
-from fastapi.security import HTTPBearer
-from fastapi.staticfiles import StaticFiles
-from msgspec.structs import replace
-
-from motet_gateway.api.auth import Authenticator
-from motet_gateway.api.openapi import DOOR_ERRORS, documented
-from motet_gateway.api.parameters import RequestParser, json_reply, read_parameters
-from motet_gateway.experiments.differences import find_differences, take_vote
-from motet_gateway.experiments.feedback import take_feedback
-from motet_gateway.experiments.records import Tables
-from motet_gateway.experiments.report import Report, read_report
-from motet_gateway.experiments.schema import (
-    Differences,
-    Experiment,
-    Feedback,
-    Listing,
-    Plan,
-    Promotion,
-    Receipt,
-    Vote,
-    check_name,
+from fastapi import APIRouter, Response, Security
+from pydantic import (
+    BaseModel,
 )
+
+from motet_gateway.api.auth import require_admin_key, require_api_key
+from motet_gateway.api.parameters import ApiRoute, Validated
+from motet_gateway.api.schemas import (
+    API_KEY_ERRORS,
+    error_responses,
+    with_examples,
+)
+from motet_gateway.experiments.differences import Differences, Vote, find_differences, take_vote
+from motet_gateway.experiments.feedback import Feedback, Receipt, take_feedback
+from motet_gateway.experiments.records import Tables
+from motet_gateway.experiments.report import Listing, Report, read_report
+from motet_gateway.experiments.schema import Experiment, Plan, check_name
 from motet_gateway.experiments.traffic import SETTLE_SECONDS, Experiments
 from motet_gateway.translation.pipeline import Pipeline, PipelineOutput
 from motet_gateway.translation.routing import Directions, default_strategy, find_card
@@ -37,7 +33,6 @@ from motet_shared.languages import parse_pair
 from motet_shared.serving.context import CURRENT
 
 _COMPARING_SECONDS = 60
-_ERRORS = (400, 401, 403, 404, 409, 503)
 _PLANS = {"Fast or best": {"arms": {"a": {"strategy": "fast"}, "b": {"strategy": "best"}}}}
 _FEEDBACK = {
     "A rating": {"id": "6b39a1c4e8a34c7d9a52e07b41f3c688", "rating": 1},
@@ -45,111 +40,105 @@ _FEEDBACK = {
 }
 
 
-def experiments_page() -> StaticFiles:
-    """The page holds no data: it asks the routes below, with the admin key."""
-    return StaticFiles(packages=[("motet_gateway", "web/experiments")], html=True)
+class Promotion(BaseModel, extra="forbid"):
+    """The arm whose strategy becomes the default."""
+
+    arm: str
 
 
-def feedback_routes(parser: RequestParser, experiments: Experiments) -> APIRouter:
-    router = APIRouter(tags=["experiments"])
+def feedback_routes(experiments: Experiments) -> APIRouter:
+    responses = error_responses(*API_KEY_ERRORS, 404)
+    router = APIRouter(tags=["experiments"], route_class=ApiRoute, responses=responses)
 
-    @router.post("/feedback", **documented(Receipt, Feedback, _FEEDBACK, (*DOOR_ERRORS, 404)))
-    async def feedback(request: Request) -> Response:
+    @router.post("/feedback", dependencies=[Security(require_api_key)])
+    async def feedback(body: Annotated[Validated[Feedback], with_examples(_FEEDBACK)]) -> Receipt:
         """Rates or corrects a translation. A repeat replaces the earlier feedback."""
-        given, _caller = await parser.enter(request, Feedback)
-        return json_reply(await take_feedback(experiments, given))
+        return await take_feedback(experiments, body)
 
     return router
 
 
-def experiment_routes(
-    authenticator: Authenticator, experiments: Experiments, pipeline: Pipeline
-) -> APIRouter:
-    scheme = HTTPBearer(scheme_name="Admin key", auto_error=False)  # for /docs to offer
+def experiment_routes(experiments: Experiments, pipeline: Pipeline) -> APIRouter:
     router = APIRouter(
         prefix="/experiments",
         tags=["experiments"],
-        dependencies=[Depends(scheme), Depends(authenticator.admit_admin)],
+        route_class=ApiRoute,
+        dependencies=[Security(require_admin_key)],
+        responses=error_responses(400, 401, 403, 404, 409, 503),
     )
     registry, store = experiments.registry, experiments.store
+
+    async def default_cards() -> list[ModelCard]:
+        return Directions(await pipeline.transport.cards()).cards
 
     async def translate(card: ModelCard, strategy: str, texts: Sequence[str]) -> PipelineOutput:
         return await pipeline.translate(card, find_strategy(card, strategy), texts)
 
-    async def settle() -> None:
+    async def propagated(experiment: Experiment) -> Experiment:
+        """Returns once every gateway has had time to sync with the store."""
         await asyncio.sleep(SETTLE_SECONDS)
         await experiments.sync()
+        return experiment
 
-    async def settled(change: Awaitable[Experiment]) -> Response:
-        experiment = await change
-        await settle()
-        return json_reply(experiment)
-
-    @router.get("", **documented(Listing, errors=_ERRORS))
-    async def list_experiments() -> Response:
+    @router.get("")
+    async def list_experiments() -> Listing:
         """Every experiment, and each language pair's default strategy."""
         entries = list((await registry.read()).values())
-        cards = Directions(await pipeline.transport.cards()).cards
-        defaults = {card.pair: default_strategy(entries, card) for card in cards}
-        return json_reply(Listing(sorted(entries, key=lambda each: -each.started), defaults))
+        defaults = {card.pair: default_strategy(entries, card) for card in await default_cards()}
+        newest_first = sorted(entries, key=lambda each: -each.started)
+        return Listing(experiments=newest_first, defaults=defaults)
 
-    @router.put("/{name}", **documented(Experiment, Plan, _PLANS, _ERRORS))
-    async def start(name: str, request: Request) -> Response:
+    @router.put("/{name}")
+    async def start(
+        name: str, plan: Annotated[Validated[Plan], with_examples(_PLANS)]
+    ) -> Experiment:
         """Starts an experiment, or changes the traffic share of one that is running."""
         check_name(name)
-        plan = _checked(
-            await read_parameters(request, Plan), Directions(await pipeline.transport.cards()).cards
-        )
-        return await settled(registry.start(name, plan))
+        return await propagated(await registry.start(name, _checked(plan, await default_cards())))
 
-    @router.get("/{name}", **documented(Report, errors=_ERRORS))
-    async def report(name: str) -> Response:
-        """What an experiment has shown so far."""
+    @router.get("/{name}")
+    async def report(name: str) -> Report:
+        """An experiment's results so far."""
         experiment = await registry.find(name)
         if not experiment.stopped:
-            await settle()
-        return json_reply(await read_report(store, experiment))
+            await propagated(experiment)
+        return await read_report(store, experiment)
 
-    @router.delete("/{name}", **documented(Experiment, errors=_ERRORS))
-    async def stop(name: str) -> Response:
+    @router.delete("/{name}")
+    async def stop(name: str) -> Experiment:
         """Stops an experiment. Its users' text is deleted, and its report stays."""
-        return await settled(registry.stop(name))
+        return await propagated(await registry.stop(name))
 
-    @router.delete("/{name}/results", **documented(Experiment, errors=_ERRORS))
-    async def forget(name: str) -> Response:
+    @router.delete("/{name}/results")
+    async def forget(name: str) -> Experiment:
         """Stops an experiment, and deletes it with all its results."""
-        tables = Tables(await registry.find(name))
-        reply = await settled(registry.forget(name))
+        experiment = await propagated(await registry.forget(name))
+        tables = Tables(experiment)
         await store.write([*tables.drop_text(time.time()), *tables.drop_results()])
-        return reply
+        return experiment
 
-    @router.post("/{name}/promote", **documented(Experiment, Promotion, errors=_ERRORS))
-    async def promote(name: str, request: Request) -> Response:
+    @router.post("/{name}/promote")
+    async def promote(name: str, body: Validated[Promotion]) -> Experiment:
         """Stops an experiment, and makes an arm's strategy the default on every gateway."""
-        promotion = await read_parameters(request, Promotion)
-        return await settled(registry.promote(name, promotion.arm))
+        return await propagated(await registry.promote(name, body.arm))
 
-    @router.delete("/{name}/promote", **documented(Experiment, errors=_ERRORS))
-    async def undo(name: str) -> Response:
+    @router.delete("/{name}/promote")
+    async def undo(name: str) -> Experiment:
         """Undoes a promotion."""
-        return await settled(registry.undo(name))
+        return await propagated(await registry.undo(name))
 
-    @router.get("/{name}/differences", **documented(Differences, errors=_ERRORS))
-    async def differences(name: str) -> Response:
+    @router.get("/{name}/differences")
+    async def differences(name: str) -> Differences:
         """Translates recent texts by every arm, and lists those on which the arms disagree."""
         CURRENT.get().deadline += _COMPARING_SECONDS  # the request is small, but its work is not
         await experiments.sync()
-        experiment, cards = (
-            await registry.find(name),
-            Directions(await pipeline.transport.cards()).cards,
-        )
-        return json_reply(await find_differences(store, experiment, cards, translate))
+        experiment = await registry.find(name)
+        return await find_differences(store, experiment, await default_cards(), translate)
 
-    @router.post("/{name}/votes", **documented(None, Vote, errors=_ERRORS, status=204))
-    async def vote(name: str, request: Request) -> Response:
+    @router.post("/{name}/votes", status_code=204, response_class=Response)
+    async def vote(name: str, body: Validated[Vote]) -> None:
         """Says which of two arms translated a text better."""
-        await take_vote(store, await registry.find(name), await read_parameters(request, Vote))
-        return Response(status_code=204)
+        await take_vote(store, await registry.find(name), body)
 
     return router
 

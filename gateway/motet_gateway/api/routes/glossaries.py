@@ -1,86 +1,89 @@
-"""Storing glossaries, which a translation then names."""
+"""The routes that store glossaries, for translations to use by name."""
 
-import msgspec
-from fastapi import APIRouter, Request, Response
-from msgspec import Struct
+from typing import Annotated
 
-from motet_gateway.api.openapi import DOOR_ERRORS, documented
-from motet_gateway.api.parameters import RequestParser, json_reply
-from motet_gateway.api.schemas import ApiKey
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from motet_gateway.api.auth import CallerKey
+from motet_gateway.api.parameters import ApiRoute, Validated
+from motet_gateway.api.schemas import (
+    API_KEY_ERRORS,
+    ApiKey,
+    GlossaryEntries,
+    GlossaryName,
+    error_responses,
+    with_examples,
+)
 from motet_gateway.errors import HttpError
-from motet_gateway.store.glossaries import Entries, Glossaries, Name
+from motet_gateway.store.glossaries import Glossaries
 from motet_gateway.translation.options import check_glossary
 from motet_shared.errors import InputError
 
 _EXAMPLES = {"Places": {"entries": {"故宫": "the Palace Museum"}}}
-_ERRORS = (*DOOR_ERRORS, 404)
+_NAME = TypeAdapter[str](GlossaryName)
 
 
-class Caller(Struct, frozen=True):
+class GlossaryRequest(BaseModel):
+    entries: GlossaryEntries
     api_key: ApiKey = None
 
 
-class GlossaryRequest(Struct, frozen=True):
-    entries: Entries
-    api_key: ApiKey = None
-
-    def __post_init__(self) -> None:
-        check_glossary(self.entries)
-
-
-class GlossarySummary(Struct, frozen=True):
+class GlossarySummary(BaseModel):
     name: str
     size: int
 
 
-class Glossary(Struct, frozen=True):
+class Glossary(BaseModel):
     name: str
     entries: dict[str, str]
 
 
-def glossary_routes(parser: RequestParser, glossaries: Glossaries) -> APIRouter:
-    router = APIRouter(prefix="/glossaries", tags=["glossaries"])
+def glossary_routes(glossaries: Glossaries) -> APIRouter:
+    responses = error_responses(*API_KEY_ERRORS, 404)
+    router = APIRouter(
+        prefix="/glossaries", tags=["glossaries"], route_class=ApiRoute, responses=responses
+    )
 
-    @router.get("", **documented(list[GlossarySummary]))
-    async def list_glossaries(request: Request) -> Response:
+    @router.get("")
+    async def list_glossaries(key: CallerKey) -> list[GlossarySummary]:
         """The glossaries of the caller's key."""
-        _, key = await parser.enter(request, Caller)
         found = await glossaries.all(key)
-        return json_reply([GlossarySummary(name, len(each)) for name, each in found.items()])
+        return [GlossarySummary(name=name, size=len(each)) for name, each in found.items()]
 
-    @router.put("/{name}", **documented(GlossarySummary, GlossaryRequest, _EXAMPLES, _ERRORS))
-    async def store_glossary(name: str, request: Request) -> Response:
+    @router.put("/{name}")
+    async def store_glossary(
+        name: str,
+        body: Annotated[Validated[GlossaryRequest], with_examples(_EXAMPLES)],
+        key: CallerKey,
+    ) -> GlossarySummary:
         """Stores a glossary, in place of any of that name."""
-        asked, key = await parser.enter(request, GlossaryRequest)
-        await glossaries.save(key, _checked(name), asked.entries)
-        return json_reply(GlossarySummary(name, len(asked.entries)))
+        check_glossary(body.entries)
+        await glossaries.save(key, _checked(name), body.entries)
+        return GlossarySummary(name=name, size=len(body.entries))
 
-    @router.get("/{name}", **documented(Glossary, errors=_ERRORS))
-    async def read_glossary(name: str, request: Request) -> Response:
-        _, key = await parser.enter(request, Caller)
+    @router.get("/{name}")
+    async def read_glossary(name: str, key: CallerKey) -> Glossary:
         entries = await glossaries.find(key, _checked(name))
         if entries is None:
             raise _not_found(name)
-        return json_reply(Glossary(name, entries))
+        return Glossary(name=name, entries=entries)
 
-    @router.delete("/{name}", **documented(None, errors=_ERRORS, status=204))
-    async def delete_glossary(name: str, request: Request) -> Response:
-        _, key = await parser.enter(request, Caller)
+    @router.delete("/{name}", status_code=204, response_class=Response)
+    async def delete_glossary(name: str, key: CallerKey) -> None:
         if not await glossaries.delete(key, _checked(name)):
             raise _not_found(name)
-        return Response(status_code=204)
 
     return router
 
 
 def _checked(name: str) -> str:
     try:
-        msgspec.convert(name, Name)
-    except msgspec.ValidationError:
+        return _NAME.validate_python(name)
+    except ValidationError:
         raise InputError(
             "that cannot name a glossary: use up to 64 ASCII letters, digits, `.`, `_` and `-`"
         ) from None
-    return name
 
 
 def _not_found(name: str) -> HttpError:

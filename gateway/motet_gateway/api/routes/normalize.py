@@ -3,12 +3,26 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
-from msgspec import Meta, Struct
+from fastapi import APIRouter, Security
+from pydantic import (
+    BaseModel,
+    Field,
+)
 
-from motet_gateway.api.openapi import documented
-from motet_gateway.api.parameters import RequestParser, json_reply
-from motet_gateway.api.schemas import ApiKey, Code, Texts, check_size, listed
+from motet_gateway.api.auth import require_api_key
+from motet_gateway.api.parameters import ApiRoute, Validated
+from motet_gateway.api.schemas import (
+    API_KEY_ERRORS,
+    ApiKey,
+    CamelCaseReply,
+    LanguageCode,
+    Omittable,
+    Texts,
+    check_input,
+    error_responses,
+    listed,
+    with_examples,
+)
 from motet_gateway.translation.speech import clean_speech
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.errors import InputError
@@ -34,58 +48,53 @@ _EXAMPLES = {
 }
 
 
-class NormalizeRequest(Struct, frozen=True, kw_only=True):
+class NormalizeRequest(BaseModel):
     """What to clean: either `q` or `recognized`. `target` chooses among a language's models."""
 
     q: Texts | None = None
-    recognized: Annotated[tuple[Recognized, ...], Meta(max_length=MAX_HYPOTHESES)] | None = None
-    source: Code
-    target: Code | None = None
+    recognized: tuple[Recognized, ...] | None = Field(None, max_length=MAX_HYPOTHESES)
+    source: LanguageCode
+    target: LanguageCode | None = None
     speech: bool | SpeechOptions | None = True
     explain: bool | None = False
     api_key: ApiKey = None
 
-    def __post_init__(self) -> None:
-        if self.q is not None and self.recognized is None:
-            check_size("q", listed(self.q))
-        elif self.recognized and self.q is None:
-            check_size("recognized", [each.text for each in self.recognized])
-        else:
-            raise InputError("send either `q`, the text, or `recognized`, a list of hypotheses")
-        if self.speech is False:
-            raise InputError("/normalize cleans only speech: leave `speech` out")
 
-
-class NormalizeReply(Struct, frozen=True, rename="camel", omit_defaults=True):
+class NormalizeReply(CamelCaseReply):
     """Where `q` is a list, so is `normalizedText`, and `changes` is a list of lists."""
 
     normalized_text: str | list[str]
     model: str
-    changes: list[Change | list[Change]] | None = None
+    changes: Omittable[list[Change | list[Change]]] = None
 
 
-def normalize_routes(parser: RequestParser, transport: Transport) -> APIRouter:
-    router = APIRouter(tags=["translation"])
+def normalize_routes(transport: Transport) -> APIRouter:
+    router = APIRouter(
+        tags=["translation"], route_class=ApiRoute, responses=error_responses(*API_KEY_ERRORS)
+    )
 
-    @router.post("/normalize", **documented(NormalizeReply, NormalizeRequest, _EXAMPLES))
-    async def normalize(request: Request) -> Response:
+    @router.post("/normalize", dependencies=[Security(require_api_key)])
+    async def normalize(
+        body: Annotated[Validated[NormalizeRequest], with_examples(_EXAMPLES)],
+    ) -> NormalizeReply:
         """Cleans a recogniser's output, as /translate does before it translates."""
-        asked, _ = await parser.enter(request, NormalizeRequest)
-        card = _card(await transport.cards(), asked.source, asked.target)
-        options = asked.speech if isinstance(asked.speech, SpeechOptions) else SpeechOptions()
-        if asked.q is None:
-            heard = [Utterance(asked.recognized or ())]
+        check_input(body.q, body.recognized)
+        if body.speech is False:
+            raise InputError("/normalize cleans only speech: leave `speech` out")
+        card = _card(await transport.cards(), body.source, body.target)
+        options = body.speech if isinstance(body.speech, SpeechOptions) else SpeechOptions()
+        if body.q is None:
+            utterances = [Utterance(body.recognized or ())]
         else:
-            heard = [*map(Utterance.of, listed(asked.q))]
-        cleaned = await clean_speech(transport, card, heard, options)
+            utterances = [*map(Utterance.of, listed(body.q))]
+        cleaned = await clean_speech(transport, card, utterances, options)
         texts, changes = [each.text for each in cleaned], [[*each.changes] for each in cleaned]
-        is_list = isinstance(asked.q, list)
+        is_list = isinstance(body.q, list)
         explained: list[Change | list[Change]] = [*changes] if is_list else [*changes[0]]
-        model = str(ModelId.of(card))
-        return json_reply(
-            NormalizeReply(
-                texts if is_list else texts[0], model, explained if asked.explain else None
-            )
+        return NormalizeReply(
+            normalized_text=texts if is_list else texts[0],
+            model=str(ModelId.of(card)),
+            changes=explained if body.explain else None,
         )
 
     return router

@@ -1,13 +1,17 @@
 """GET /status: what a gateway serves, and what it lacks. `motet status` prints it."""
 
-from collections.abc import Awaitable, Callable, Mapping
-from typing import Annotated, Literal
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing
+from typing import Literal
 
-from fastapi import APIRouter, Response
-from msgspec import Meta, Struct
+from fastapi import APIRouter
+from pydantic import (
+    BaseModel,
+    Field,
+)
 
-from motet_gateway.api.openapi import documented
-from motet_gateway.api.parameters import json_reply
+from motet_gateway.api.schemas import error_responses
+from motet_gateway.store import open_store
 from motet_shared.cards import ModelId
 from motet_shared.errors import UnavailableError
 from motet_shared.stages import Transport
@@ -16,38 +20,40 @@ Check = Callable[[], Awaitable[object]]
 """Raises UnavailableError unless a part works."""
 
 
-class Status(Struct, frozen=True):
+class Status(BaseModel):
     """The fleet as one gateway sees it."""
 
     state: Literal["ok", "degraded", "down"]
-    models: Annotated[list[str], Meta(description="Each pair, and the version in use.")]
-    replicas: Annotated[
-        dict[str, int],
-        Meta(description="How many take calls, by service. Empty if all run in one process."),
-    ]
-    parts: Annotated[dict[str, bool], Meta(description="Whether the cache and the store answer.")]
+    models: list[str] = Field(description="Each model, and the version in use.")
+    replicas: dict[str, int] = Field(description="Those up, by service. Empty under `motet serve`.")
+    parts: dict[str, bool] = Field(description="Whether the cache and the store answer.")
 
 
 def status_routes(
-    transport: Transport, replica_counts: Callable[[], dict[str, int]], parts: Mapping[str, Check]
+    transport: Transport,
+    replica_counts: Callable[[], dict[str, int]],
+    store_address: str | None,
+    check_cache: Check | None,
 ) -> APIRouter:
-    router = APIRouter(tags=["health"])
+    router = APIRouter(tags=["health"], responses=error_responses())
 
-    @router.get("/status", **documented(Status, errors=()))
-    async def status() -> Response:
+    async def check_store() -> None:
+        async with aclosing(open_store(store_address)) as store:
+            await store.size("status")
+
+    @router.get("/status")
+    async def status() -> Status:
         """The models in use, and the replicas of each service."""
         replicas = dict(sorted(replica_counts().items()))
-        working = {name: await _passes(check) for name, check in parts.items()}
-        is_whole = all(replicas.values()) and all(working.values())
+        checks = {"store": check_store, "cache": check_cache}
+        parts = {name: await _passes(check) for name, check in checks.items() if check}
+        is_complete = all(replicas.values()) and all(parts.values())
         is_ready = await _passes(transport.check_ready)
-        models = sorted(str(ModelId.of(card)) for card in await transport.cards())
-        return json_reply(
-            Status(
-                ("ok" if is_whole else "degraded") if is_ready else "down",
-                models,
-                replicas,
-                working,
-            )
+        return Status(
+            state=("ok" if is_complete else "degraded") if is_ready else "down",
+            models=sorted(str(ModelId.of(card)) for card in await transport.cards()),
+            replicas=replicas,
+            parts=parts,
         )
 
     return router

@@ -1,8 +1,9 @@
-"""The page at /, and its files."""
+"""The web pages: the translator at /, and the operator's page for experiments."""
 
 from pathlib import Path
 
 from fastapi import APIRouter, HTTPException, Response
+from fastapi.staticfiles import StaticFiles
 
 _FOLDER = Path(__file__).parents[2] / "web" / "translate"
 _MEDIA_TYPES = {
@@ -16,6 +17,11 @@ _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'",
     "X-Content-Type-Options": "nosniff",
 }
+
+
+def experiments_page() -> StaticFiles:
+    """The page holds no data: it calls the experiments' routes with the admin key."""
+    return StaticFiles(packages=[("motet_gateway", "web/experiments")], html=True)
 
 
 def page_routes() -> APIRouter:

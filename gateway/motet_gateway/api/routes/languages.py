@@ -1,0 +1,106 @@
+"""POST /detect, GET /languages and GET /models."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, Security
+from pydantic import (
+    BaseModel,
+    Field,
+)
+
+from motet_gateway.api.auth import require_api_key
+from motet_gateway.api.parameters import ApiRoute, Validated
+from motet_gateway.api.schemas import (
+    API_KEY_ERRORS,
+    ApiKey,
+    Omittable,
+    Texts,
+    check_size,
+    error_responses,
+    listed,
+    with_examples,
+)
+from motet_gateway.translation.options import DetectedLanguage
+from motet_gateway.translation.routing import Directions, spellings
+from motet_gateway.translation.service import TranslationService
+from motet_gateway.translation.strategies import strategy_names
+from motet_shared.cards import ModelCard
+from motet_shared.languages import parse_pair
+
+_UNDETECTED = "en"
+"""The language reported for a text without words, as in LibreTranslate."""
+
+
+class DetectRequest(BaseModel):
+    q: Texts
+    api_key: ApiKey = None
+
+
+class LanguageEntry(BaseModel):
+    """A language, and those into which it can be translated."""
+
+    code: str
+    name: str
+    targets: list[str]
+    via: Omittable[dict[str, str]] = Field(None, description="Each target's pivot, if it has one.")
+
+
+class ModelEntry(BaseModel):
+    source: str
+    target: str
+    version: str
+    systems: list[str]
+    strategies: list[str]
+
+
+def language_routes(service: TranslationService) -> APIRouter:
+    router = APIRouter(tags=["translation"], route_class=ApiRoute, responses=error_responses())
+
+    @router.post(
+        "/detect",
+        dependencies=[Security(require_api_key)],
+        responses=error_responses(*API_KEY_ERRORS),
+    )
+    async def detect(
+        body: Annotated[Validated[DetectRequest], with_examples({"One": {"q": "茶"}})],
+    ) -> list[DetectedLanguage]:
+        """Which of the served languages each text is in."""
+        check_size("q", texts := listed(body.q))
+        return await asyncio.to_thread((await service.directions()).detect, texts, _UNDETECTED)
+
+    @router.get("/languages")
+    async def languages() -> list[LanguageEntry]:
+        """The languages that the models translate between."""
+        return _languages(await service.directions())
+
+    @router.get("/models")
+    async def models() -> list[ModelEntry]:
+        """The models, and the strategies of each."""
+        return list(map(_model, (await service.directions()).cards))
+
+    return router
+
+
+def _languages(directions: Directions) -> list[LanguageEntry]:
+    entries = []
+    for source in directions.languages:
+        pivots = {
+            code: pivot
+            for target, pivot in directions.targets(source).items()
+            for code in spellings(target)
+        }
+        via = {code: pivot for code, pivot in pivots.items() if pivot}
+        entries += [
+            LanguageEntry(code=code, name=name, targets=list(pivots), via=via or None)
+            for code, name in spellings(source).items()
+        ]
+    return entries
+
+
+def _model(card: ModelCard) -> ModelEntry:
+    source, target = parse_pair(card.pair)
+    systems, strategies = list(card.systems), strategy_names(card)
+    return ModelEntry(
+        source=source, target=target, version=card.version, systems=systems, strategies=strategies
+    )

@@ -1,0 +1,179 @@
+"""POST /translate: LibreTranslate's route, with Motet's additions."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal, Self, TypeVar
+
+from fastapi import APIRouter, Request, Response
+from pydantic import (
+    BaseModel,
+    Field,
+    model_validator,
+)
+from starlette.routing import Route
+
+from motet_gateway.api.auth import CallerKey, authenticate
+from motet_gateway.api.parameters import ApiRoute, Validated, read_parameters
+from motet_gateway.api.schemas import (
+    API_KEY_ERRORS,
+    MAX_EXPLAINED_CHARACTERS,
+    ApiKey,
+    CamelCaseReply,
+    GlossaryEntries,
+    GlossaryName,
+    LanguageCode,
+    Omittable,
+    Texts,
+    check_input,
+    error_responses,
+    listed,
+    with_examples,
+)
+from motet_gateway.experiments.schema import Assignment
+from motet_gateway.store.glossaries import Glossaries
+from motet_gateway.translation.explanation import Explanation
+from motet_gateway.translation.options import (
+    AUTO,
+    DetectedLanguage,
+    TranslationOptions,
+    TranslationResult,
+)
+from motet_gateway.translation.service import TranslationService
+from motet_shared.errors import InputError
+from motet_shared.speech.contracts import MAX_HYPOTHESES, Recognized, SpeechOptions, Utterance
+
+Value = TypeVar("Value")
+
+MAX_ALTERNATIVES = 10
+
+_EXAMPLES = {
+    "One text": {"q": "你好，我想订一个房间。", "source": "zh", "target": "en"},
+    "A list, with alternatives": {
+        "q": ["Where is the station?", "Thank you."],
+        "source": "auto",
+        "target": "zh",
+        "alternatives": 2,
+        "strategy": "fast",
+    },
+    "HTML, with a glossary": {
+        "q": "<p>我想去<b>故宫</b>。</p>",
+        "source": "zh",
+        "target": "en",
+        "format": "html",
+        "glossary": {"故宫": "the Palace Museum"},
+    },
+    "Speech, explained": {
+        "recognized": [{"text": "uh where is the station", "scores": {"acoustic": -4.2}}],
+        "source": "en",
+        "target": "zh",
+        "explain": True,
+    },
+}
+
+
+class TranslateRequest(BaseModel):
+    """What to translate: either `q` or `recognized`."""
+
+    q: Texts | None = None
+    source: LanguageCode = Field(description="A language code, or `auto`.")
+    target: LanguageCode
+    format: Literal["text", "html"] | None = "text"
+    alternatives: int | None = Field(0, ge=0, le=MAX_ALTERNATIVES, description="How many to add.")
+    api_key: ApiKey = None
+    strategy: str | None = Field(None, description="`best`, `fast`, a system or a combination.")
+    glossary: GlossaryEntries | GlossaryName | None = Field(None, description="Entries, or a name.")
+    speech: bool | SpeechOptions | None = Field(False, description="If `q` is recogniser output.")
+    recognized: tuple[Recognized, ...] | None = Field(
+        None, min_length=1, max_length=MAX_HYPOTHESES, description="An n-best list, best first."
+    )
+    user: str | None = Field(None, max_length=256, description="Keeps a person in one arm.")
+    explain: bool | None = False
+    drop_unknown: bool | None = Field(False, description="Leaves out unknown words.")
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        check_input(self.q, self.recognized)
+        if self.explain:
+            texts = listed(self.recognized[0].text if self.recognized else self.q or [])
+            if sum(map(len, texts)) > MAX_EXPLAINED_CHARACTERS:
+                raise InputError(
+                    f"`explain` takes up to {MAX_EXPLAINED_CHARACTERS:,} characters: send fewer"
+                )
+        return self
+
+    @property
+    def inputs(self) -> Sequence[str | Utterance]:
+        return [Utterance(self.recognized or ())] if self.q is None else listed(self.q)
+
+
+class TranslateReply(CamelCaseReply):
+    """Where `q` is a list, whatever is about one text is a list too."""
+
+    translated_text: str | list[str]
+    id: str | list[str]
+    strategy: str
+    model: str | None = Field(description="The name and version of each model that was needed.")
+    degraded: list[str] = Field(description="The services that did not answer.")
+    alternatives: Omittable[list[str | list[str]]] = None
+    detected_language: Omittable[DetectedLanguage | list[DetectedLanguage | None]] = None
+    experiment: Omittable[Assignment] = None
+    explain: Omittable[Explanation | list[Explanation | None]] = None
+
+
+def translate_routes(
+    service: TranslationService, glossaries: Glossaries
+) -> tuple[APIRouter, Route]:
+    """The declared route, and a shortcut to its endpoint that skips FastAPI's dependency solver."""
+    router = APIRouter(
+        tags=["translation"], route_class=ApiRoute, responses=error_responses(*API_KEY_ERRORS)
+    )
+
+    @router.post("/translate")
+    async def translate(
+        body: Annotated[Validated[TranslateRequest], with_examples(_EXAMPLES)], key: CallerKey
+    ) -> TranslateReply:
+        """Translates a text, or a list. The fields can also come as a form or a query string."""
+        glossary = body.glossary or {}
+        if isinstance(glossary, str):
+            glossary = await glossaries.named(key, glossary)
+        options = TranslationOptions(
+            body.source,
+            body.target,
+            body.strategy,
+            html=body.format == "html",
+            glossary=glossary,
+            speech=body.speech or bool(body.recognized),
+            alternatives=body.alternatives or 0,
+            explain=bool(body.explain),
+            drop_unknown=bool(body.drop_unknown),
+            user=body.user,
+        )
+        return _reply(body, await service.translate(body.inputs, options))
+
+    async def shortcut(request: Request) -> Response:
+        request.scope["route"] = router.routes[0]  # as FastAPI would, for the metrics and the log
+        parameters = await read_parameters(request)
+        key = await authenticate(request, parameters)
+        reply = await translate(parameters.validate(TranslateRequest), key)
+        return Response(reply.model_dump_json(by_alias=True), media_type="application/json")
+
+    return router, Route("/translate", shortcut, methods=["POST"])
+
+
+def _reply(request: TranslateRequest, result: TranslationResult) -> TranslateReply:
+    def shaped(values: list[Value]) -> Value | list[Value]:
+        return values if isinstance(request.q, list) else values[0]
+
+    items, is_auto = result.translations, request.source.lower() == AUTO
+    return TranslateReply(
+        translated_text=shaped([each.text for each in items]),
+        id=shaped([each.id for each in items]),
+        strategy=result.strategy,
+        model=" ".join(result.models) or None,
+        degraded=result.degraded,
+        alternatives=(
+            [*shaped([list(each.alternatives) for each in items])] if request.alternatives else None
+        ),
+        detected_language=shaped([each.detected for each in items]) if is_auto else None,
+        experiment=result.experiment,
+        explain=shaped([each.explanation for each in items]) if request.explain else None,
+    )
