@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from statistics import median
 
-from benchmarks.fleet.load import closed_loop, posted, requests, whole_per_second
+from benchmarks.fleet.load import closed_loop, complete_per_second, post_requests, requests
 from benchmarks.fleet.servers import NO_CACHE, running
 from benchmarks.moses2 import Moses2, call, is_confined
 from motet_models.arrays.parallel import core_count
@@ -23,7 +23,7 @@ def measure_peer(peer: Moses2, lines: list[str]) -> dict[str, float]:
     rates = {}
     for strategy, pop_limit in _PEER_POP_LIMITS.items():
         with peer.serving(pop_limit, core_count()) as port:
-            messages = posted("/RPC2", "text/xml", map(call, lines))
+            messages = post_requests("/RPC2", "text/xml", map(call, lines))
             rates[strategy] = max(_rate(port, messages, count) for count in (8, CONNECTIONS))
     return rates
 
@@ -52,7 +52,7 @@ def report(
 
 def _rate(port: int, messages: Iterator[bytes], connections: int) -> float:
     closed_loop(port, messages, connections, 2)
-    return whole_per_second(closed_loop(port, messages, connections, _SECONDS))
+    return complete_per_second(closed_loop(port, messages, connections, _SECONDS))
 
 
 def _idle(port: int, messages: Iterator[bytes], count: int) -> float:
@@ -60,6 +60,6 @@ def _idle(port: int, messages: Iterator[bytes], count: int) -> float:
 
 
 def _spread(texts: list[str]) -> list[str]:
-    """So that the first few dozen are like the whole, which may be sorted by domain."""
+    """Interleaves texts that may be sorted by domain, so that the first few are a fair sample."""
     step = max(len(texts) // 60, 1)
     return [text for start in range(step) for text in texts[start::step]]

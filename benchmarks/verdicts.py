@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motet_gateway.experiments.statistics import Opinions, compare, winner
+from motet_gateway.experiments.statistics import ArmFeedback, compare, winner
 
 _USERS_A_LOOK = 100
 _MOST_RATINGS = 1000
@@ -45,13 +45,13 @@ def simulate(scenario: Scenario, seed: int) -> Verdict | None:
         times = np.sort(times)
     ratings = np.column_stack([arms[raters], raters, random.random(len(raters)) < tastes[raters]])
 
-    opinions = [Opinions() for _ in scenario.rates]
-    named = {str(arm): each for arm, each in enumerate(opinions)}
+    by_arm = [ArmFeedback() for _ in scenario.rates]
+    by_name = {str(arm): each for arm, each in enumerate(by_arm)}
     looks = range(_USERS_A_LOOK, count + 1, _USERS_A_LOOK)
     for users, news in zip(looks, np.split(ratings, np.searchsorted(times, looks)), strict=False):
         for arm, user, rating in news.tolist():
-            opinions[arm].add(user, rating)
-        if found := winner(compare(named)):
+            by_arm[arm].add(user, rating)
+        if found := winner(compare(by_name)):
             return Verdict(int(found), users)
     return None
 

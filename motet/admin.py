@@ -1,4 +1,4 @@
-"""How the operator's commands reach a gateway or its store, and how they print."""
+"""For the operator's commands: calls to a gateway or its store, and table formatting."""
 
 import asyncio
 import os
@@ -25,7 +25,7 @@ def with_store(address: str | None, work: Callable[[Store], Awaitable[Result]]) 
     return asyncio.run(run())
 
 
-def ask_gateway(method: str, url: str, reply: type[Result], body: object = None) -> Result:
+def call_gateway(method: str, url: str, reply: type[Result], body: object = None) -> Result:
     """Calls an admin route, with the key in MOTET_ADMIN_KEY."""
     key = os.environ.get("MOTET_ADMIN_KEY", "").strip()
     if not key or not key.isprintable():
@@ -50,10 +50,10 @@ def ask_gateway(method: str, url: str, reply: type[Result], body: object = None)
     raise kind(message or f"the server answered {response.status_code}: check --url")
 
 
-def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+def format_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in (header, *rows))
 
 
-def when(seconds: float) -> str:
+def format_time(seconds: float) -> str:
     return f"{datetime.fromtimestamp(seconds):%Y-%m-%d %H:%M}"

@@ -1,9 +1,9 @@
-"""Experiments as the command line writes and shows them."""
+"""Parses arms from the command line, and formats experiments and their reports."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from motet.admin import table, when
+from motet.admin import format_table, format_time
 from motet_gateway.experiments.report import ArmReport, Latency, Listing, Report
 from motet_gateway.experiments.schema import Experiment
 from motet_shared.errors import InputError
@@ -35,7 +35,9 @@ def describe(experiment: Experiment) -> str:
 def show_listing(listing: Listing) -> str:
     rows = [[each.name, _arms(each), _scope(each), _status(each)] for each in listing.experiments]
     defaults = ", ".join(f"{strategy} for {pair}" for pair, strategy in listing.defaults.items())
-    experiments = table(["name", "arms", "traffic", "state"], rows) if rows else "No experiments."
+    experiments = (
+        format_table(["name", "arms", "traffic", "state"], rows) if rows else "No experiments."
+    )
     return f"{experiments}\n\nDefault strategy: {defaults}"
 
 
@@ -59,7 +61,7 @@ _ROWS: dict[str, Callable[[ArmReport], str | None]] = {
 def show_report(report: Report) -> str:
     cells = {label: list(map(cell, report.arms.values())) for label, cell in _ROWS.items()}
     rows = [[label, *(each or "-" for each in row)] for label, row in cells.items() if any(row)]
-    lines = [describe(report.experiment), "", table(["arm", *report.arms], rows), ""]
+    lines = [describe(report.experiment), "", format_table(["arm", *report.arms], rows), ""]
     lines += [
         f"{each.arm} - {each.against}: {each.difference:+.3f} ({each.low:+.3f} to {each.high:+.3f})"
         for each in report.intervals
@@ -94,6 +96,6 @@ def _scope(experiment: Experiment) -> str:
 
 def _status(experiment: Experiment) -> str:
     if not experiment.stopped:
-        return f"running since {when(experiment.started)}"
+        return f"running since {format_time(experiment.started)}"
     promoted = f", {experiment.promoted} promoted" if experiment.promoted else ""
-    return f"stopped {when(experiment.stopped)}{promoted}"
+    return f"stopped {format_time(experiment.stopped)}{promoted}"

@@ -12,7 +12,7 @@ from statistics import median
 
 import typer
 
-from benchmarks.fleet.load import closed_loop, open_loop, requests, whole_per_second
+from benchmarks.fleet.load import closed_loop, complete_per_second, open_loop, requests
 from benchmarks.fleet.servers import (
     NO_CACHE,
     Server,
@@ -34,7 +34,7 @@ def sentences(test: Path) -> list[str]:
 
 
 def capacity(server: Server, messages: Iterator[bytes], seconds: float) -> float:
-    return whole_per_second(closed_loop(server.port, messages, CONNECTIONS, seconds))
+    return complete_per_second(closed_loop(server.port, messages, CONNECTIONS, seconds))
 
 
 @app.command()
@@ -60,7 +60,7 @@ def throughput(models: Path, test: Path, pair: str = "zh-en", seconds: float = 6
                     for (name, process), used in zip(server.processes(), before, strict=True)
                 )
                 print(
-                    f"{command} {strategy}: {whole_per_second(replies):.0f} a second, "
+                    f"{command} {strategy}: {complete_per_second(replies):.0f} a second, "
                     f"{1000 * alone:.1f} ms when idle. CPU ms a request: {costs}"
                 )
 
@@ -95,7 +95,7 @@ def failures(models: Path, test: Path, pair: str = "zh-en", rate: float = 20) ->
                 outage = side.submit(disturb, server, name, fault)
                 replies = open_loop(server.port, messages, rate, 150, outage.done)
                 failed = sum(reply.status != 200 for reply in replies)
-                partial = [reply.sent for reply in replies if not reply.is_whole]
+                partial = [reply.sent for reply in replies if not reply.is_complete]
                 print(
                     f"{name:<24} {fault.name}: {failed} of {len(replies)} failed, "
                     f"{len(partial) - failed} degraded, the last "
@@ -118,14 +118,14 @@ def overload(models: Path, test: Path, pair: str = "zh-en", seconds: float = 30)
             time.sleep(seconds / 5)
             memory.append(server.megabytes())
         replies = load.result()
-    timely = [each for each in replies if each.is_whole and each.seconds <= TIMEOUT]
+    timely = [each for each in replies if each.is_complete and each.seconds <= TIMEOUT]
     rate = sum(each.sent + each.seconds <= start + seconds for each in timely) / seconds
     print(f"Capacity {full:.0f} a second, offered {len(replies) / seconds:.0f}")
     print(f"Whole and in time: {rate:.0f} a second, {rate / full:.0%} of capacity")
     print(f"Slowest answer: {max(each.seconds for each in replies if each.status == 200):.1f} s")
     if refused := [each.seconds for each in replies if each.status == 503]:
         print(f"{len(refused)} got 503, after a median of {1000 * median(refused):.0f} ms")
-    print(f"Other replies: {sum(not each.is_whole and each.status != 503 for each in replies)}")
+    print(f"Other replies: {sum(not each.is_complete and each.status != 503 for each in replies)}")
     print("MB, at even intervals:", *map(round, memory))
 
 
@@ -139,7 +139,7 @@ def soak(
         closed_loop(server.port, messages, CONNECTIONS, 600, 10_000)
         before = [megabytes(process, "rss") for _, process in server.processes()]
         replies = closed_loop(server.port, messages, CONNECTIONS, 3600, count)
-        print(f"{sum(reply.is_whole for reply in replies)} of {len(replies)} answers were whole")
+        print(f"{sum(reply.is_complete for reply in replies)} of {len(replies)} answers were whole")
         for (name, process), was in zip(server.processes(), before, strict=True):
             now = megabytes(process, "rss")
             print(f"{name:<24} {was:.1f} to {now:.1f} MB resident ({now / was - 1:+.1%})")
@@ -189,8 +189,8 @@ def largest(models: Path, test: Path, pair: str = "zh-en") -> None:
             small = open_loop(server.port, requests(texts, pair, "best"), 5, 1500, large.done)
             [reply] = large.result()
             print(
-                f"{name}: {'whole' if reply.is_whole else 'NOT WHOLE'} in {reply.seconds:.0f} s. "
-                f"Short ones: {sum(each.is_whole for each in small)} of {len(small)} whole, "
+                f"{name}: {'whole' if reply.is_complete else 'DEGRADED'} in {reply.seconds:.0f} s. "
+                f"Short ones: {sum(each.is_complete for each in small)} of {len(small)} whole, "
                 f"median {median(each.seconds for each in small):.2f} s, "
                 f"slowest {max(each.seconds for each in small):.2f} s"
             )

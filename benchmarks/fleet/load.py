@@ -13,10 +13,10 @@ from typing import NamedTuple
 import uvloop
 
 _LENGTH = re.compile(rb"content-length: (\d+)", re.IGNORECASE)
-_IS_WHOLE = re.compile(rb'"degraded":\[\]|<name>text</name>')
-"""In Motet's reply, or in moses2's."""
-_MOST_CONNECTIONS = 4000
-_PATIENCE_SECONDS = 60
+_IS_COMPLETE = re.compile(rb'"degraded":\[\]|<name>text</name>')
+"""Matches a reply of Motet's that is not degraded, or a translation of moses2's."""
+_MAX_CONNECTIONS = 4000
+_TIMEOUT_SECONDS = 60
 
 
 class Reply(NamedTuple):
@@ -25,17 +25,17 @@ class Reply(NamedTuple):
     seconds: float
     status: int
     """0 if the connection failed."""
-    is_whole: bool
+    is_complete: bool
 
 
 def requests(texts: Sequence[str], pair: str, strategy: str) -> Iterator[bytes]:
     source, target = pair.split("-")
     fields = {"source": source, "target": target, "strategy": strategy}
     bodies = (json.dumps({"q": text} | fields, ensure_ascii=False) for text in texts)
-    return posted("/translate", "application/json", bodies)
+    return post_requests("/translate", "application/json", bodies)
 
 
-def posted(path: str, media: str, bodies: Iterable[str]) -> Iterator[bytes]:
+def post_requests(path: str, media: str, bodies: Iterable[str]) -> Iterator[bytes]:
     head = f"POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: {media}\r\nContent-Length: "
     return itertools.cycle(
         [f"{head}{len(body.encode())}\r\n\r\n{body}".encode() for body in bodies]
@@ -63,7 +63,7 @@ class _Client:
             status = int(head[9:12])
             self._idle.append(connection)
         self.replies.append(
-            Reply(sent, time.monotonic() - sent, status, bool(_IS_WHOLE.search(body)))
+            Reply(sent, time.monotonic() - sent, status, bool(_IS_COMPLETE.search(body)))
         )
 
     def close(self) -> None:
@@ -82,7 +82,7 @@ def closed_loop(
             await client.ask()
 
     async def run() -> None:
-        async with asyncio.timeout(seconds + _PATIENCE_SECONDS):
+        async with asyncio.timeout(seconds + _TIMEOUT_SECONDS):
             await asyncio.gather(*(repeat() for _ in range(connections)))
         client.close()
 
@@ -104,19 +104,19 @@ def open_loop(
         start, due = time.monotonic(), 0
         under_way: set[asyncio.Task[None]] = set()
         while (elapsed := time.monotonic() - start) < seconds and not is_done():
-            while due < elapsed * rate and len(under_way) < _MOST_CONNECTIONS:
+            while due < elapsed * rate and len(under_way) < _MAX_CONNECTIONS:
                 due += 1
                 task = asyncio.create_task(client.ask())
                 under_way.add(task)
                 task.add_done_callback(under_way.discard)
             await asyncio.sleep(0.005)
-        await asyncio.wait_for(asyncio.gather(*under_way), _PATIENCE_SECONDS)
+        await asyncio.wait_for(asyncio.gather(*under_way), _TIMEOUT_SECONDS)
         client.close()
 
     uvloop.run(run())
     return client.replies
 
 
-def whole_per_second(replies: Sequence[Reply]) -> float:
+def complete_per_second(replies: Sequence[Reply]) -> float:
     span = max(reply.sent + reply.seconds for reply in replies) - min(each.sent for each in replies)
-    return sum(reply.is_whole for reply in replies) / span
+    return sum(reply.is_complete for reply in replies) / span

@@ -50,11 +50,11 @@ def start(
 @command.command("list")
 def list_experiments(url: Url = _URL) -> None:
     """List the experiments, and each pair's default strategy."""
-    from motet.admin import ask_gateway
+    from motet.admin import call_gateway
     from motet.experiments import show_listing
     from motet_gateway.experiments.report import Listing
 
-    print(show_listing(ask_gateway("GET", _route(url), Listing)))
+    print(show_listing(call_gateway("GET", _route(url), Listing)))
 
 
 @command.command()
@@ -64,11 +64,11 @@ def report(
     url: Url = _URL,
 ) -> None:
     """Show each arm's figures, and the verdict."""
-    from motet.admin import ask_gateway
+    from motet.admin import call_gateway
     from motet.experiments import show_report
     from motet_gateway.experiments.report import Report
 
-    found = ask_gateway("GET", _route(url, name), Report)
+    found = call_gateway("GET", _route(url, name), Report)
     print(found.model_dump_json() if json else show_report(found))
 
 
@@ -110,13 +110,13 @@ def replay(
     url: Url = _URL,
 ) -> None:
     """Compare arms offline on a test set, as `motet evaluate` does. The first is the baseline."""
-    from motet.admin import ask_gateway
+    from motet.admin import call_gateway
     from motet.experiments import parse_arms
     from motet_gateway.experiments.report import Report
 
     strategies = [each["strategy"] for each in parse_arms(arm or (), ()).values()]
     if name:
-        plan = ask_gateway("GET", _route(url, name), Report).experiment.plan
+        plan = call_gateway("GET", _route(url, name), Report).experiment.plan
         strategies = [*(each.strategy for each in plan.arms.values()), *strategies]
         pair = pair or plan.pair
     if len(strategies) < 2:
@@ -133,8 +133,8 @@ def _route(url: str, *parts: str) -> str:
 
 
 def _change(method: str, route: str, body: object = None) -> None:
-    from motet.admin import ask_gateway
+    from motet.admin import call_gateway
     from motet.experiments import describe
     from motet_gateway.experiments.schema import Experiment
 
-    print(describe(ask_gateway(method, route, Experiment, body)))
+    print(describe(call_gateway(method, route, Experiment, body)))

@@ -35,12 +35,12 @@ def create(
 @command.command("list")
 def list_keys(store: StoreAddress = None) -> None:
     """List the keys by name."""
-    from motet.admin import table, when, with_store
+    from motet.admin import format_table, format_time, with_store
     from motet_gateway.store.keys import Keys
 
     keys = with_store(store, lambda opened: Keys(opened).by_digest()).values()
-    rows = [[key.name, when(key.created), str(key.per_minute or "no limit")] for key in keys]
-    print(table(["name", "made", "requests a minute"], sorted(rows)) if rows else "No keys.")
+    rows = [[key.name, format_time(key.created), str(key.per_minute or "no limit")] for key in keys]
+    print(format_table(["name", "made", "requests a minute"], sorted(rows)) if rows else "No keys.")
 
 
 @command.command()

@@ -46,7 +46,7 @@ def command(
     Without --models, it serves the starter model, which it first trains if need be.
     """
     from motet.server.apps import all_in_one
-    from motet.server.banner import greet_when_ready, reachable
+    from motet.server.banner import local_address, print_banner_when_ready
     from motet.starter import starter_models
     from motet_gateway.api.settings import GatewaySettings
     from motet_models.arrays.parallel import core_count
@@ -58,7 +58,7 @@ def command(
         models = models or starter_models()
         pairs = [bundle.card.pair for bundle in open_models(models)]
         threads = threads or max(core_count() // workers, 1)
-        greet_when_ready(*reachable(listener), pairs)
+        print_banner_when_ready(*local_address(listener), pairs)
         settings = GatewaySettings(
             cache_url=cache_url,
             cache_seconds=cache_seconds,

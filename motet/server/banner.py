@@ -1,4 +1,4 @@
-"""Telling the user that a gateway is ready, and how to try it."""
+"""The start-up banner, which says that a gateway is ready and how to try it."""
 
 import json
 import shlex
@@ -16,7 +16,7 @@ _SAMPLES = {"zh": "你好，火车站在哪里？", "en": "Hello, where is the s
 _WILDCARDS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
-def reachable(listener: socket.socket) -> tuple[str, int]:
+def local_address(listener: socket.socket) -> tuple[str, int]:
     """The host and port at which this machine reaches a socket."""
     host, port = listener.getsockname()[:2]
     return _WILDCARDS.get(host, host), port
@@ -31,7 +31,7 @@ def is_ready(host: str, port: int) -> bool:
         return False
 
 
-def greet(host: str, port: int, pairs: Sequence[str]) -> None:
+def print_banner(host: str, port: int, pairs: Sequence[str]) -> None:
     url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
     source, target = parse_pair(pairs[-1])
     request = {"q": _SAMPLES.get(source, "Your text"), "source": source, "target": target}
@@ -43,10 +43,10 @@ def greet(host: str, port: int, pairs: Sequence[str]) -> None:
     )
 
 
-def greet_when_ready(host: str, port: int, pairs: Sequence[str]) -> None:
+def print_banner_when_ready(host: str, port: int, pairs: Sequence[str]) -> None:
     def wait() -> None:
         while not is_ready(host, port):
             time.sleep(0.05)
-        greet(host, port, pairs)
+        print_banner(host, port, pairs)
 
     threading.Thread(target=wait, daemon=True).start()

@@ -13,8 +13,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
-from motet.server.banner import greet, is_ready, reachable
-from motet.server.processes import Child, Processes
+from motet.server.banner import is_ready, local_address, print_banner
+from motet.server.processes import ChildProcess, Supervisor
 from motet.starter import starter_models
 from motet_models.bundle import open_models
 from motet_shared.errors import InputError, MotetError
@@ -24,7 +24,7 @@ from motet_shared.stages import DECODE, SERVICES, provider
 _LOOPBACK = "127.0.0.1"
 _MOTET = (sys.executable, "-P", "-m", "motet")
 _REDIS, _SERVICE, _GATEWAY = range(3)
-_MOST_REPLICAS = 64
+_MAX_REPLICAS = 64
 _OTHER_SERVICES = [name for name in SERVICES if name != DECODE.service]
 
 # Bounded, and never on disk.
@@ -65,22 +65,22 @@ def run_fleet(
             "`motet fleet` needs redis-server, which is not on the PATH: install it "
             "(`apt install redis-server`, `brew install redis`), or use `motet serve`"
         )
-    with ExitStack() as held:
+    with ExitStack() as stack:
         with bind(host, port) as listener:  # first, so that a taken port is not found late
-            address = reachable(listener)
+            address = local_address(listener)
             models = models or starter_models()
             replicas = parse_scale(scale, _systems(models))
-        fleet = _Fleet(held, models, replicas, variables)
-        fleet.reserve(host, address[1])
+        fleet = _Fleet(stack, models, replicas, variables)
+        fleet.reserve_port(host, address[1])
         fleet.start(host, address, data or user_data_path("motet") / "fleet")
-        greet(*address, [bundle.card.pair for bundle in open_models(models)])
+        print_banner(*address, [bundle.card.pair for bundle in open_models(models)])
         while True:
             time.sleep(0.5)
-            fleet.tend()
+            fleet.supervise()
 
 
 def parse_scale(entries: Iterable[str], systems: Collection[str]) -> dict[str, int]:
-    """Replicas by name. A system can also go by its compose service's name, or by `degraded`'s."""
+    """Replica counts by name. A system's name may start with `decoder-` or `decoder:`."""
     names = [*systems, *_OTHER_SERVICES, "gateway"]
     replicas = {}
     for entry in (each for joined in entries for each in joined.split(",")):
@@ -89,8 +89,8 @@ def parse_scale(entries: Iterable[str], systems: Collection[str]) -> dict[str, i
         fewest = int(name in ("gateway", "normalizer"))
         if name not in names:
             raise InputError(f"--scale has no {name!r}: choose from {', '.join(names)}")
-        if not (count.isdecimal() and fewest <= int(count) <= _MOST_REPLICAS):
-            raise InputError(f"write --scale {name}=N, with N from {fewest} to {_MOST_REPLICAS}")
+        if not (count.isdecimal() and fewest <= int(count) <= _MAX_REPLICAS):
+            raise InputError(f"write --scale {name}=N, with N from {fewest} to {_MAX_REPLICAS}")
         replicas[name] = int(count)
     if not any(replicas.get(system, 1) for system in systems):
         raise InputError("--scale leaves no decoder: keep at least one")
@@ -99,54 +99,56 @@ def parse_scale(entries: Iterable[str], systems: Collection[str]) -> dict[str, i
 
 class _Fleet:
     def __init__(
-        self, held: ExitStack, models: Path, replicas: dict[str, int], variables: Mapping[str, str]
+        self, stack: ExitStack, models: Path, replicas: dict[str, int], variables: Mapping[str, str]
     ) -> None:
-        self._held = held
+        self._stack = stack
         self._models = models
         self._replicas = replicas
         self._variables = dict(variables)
-        self._scratch = Path(held.enter_context(tempfile.TemporaryDirectory(prefix="motet-")))
-        self._list = self._scratch / "services"
+        self._scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="motet-")))
+        self._services_file = self._scratch / "services"
         self._ports: dict[str, list[int]] = {}
-        self._store: tuple[FileLock, Child] | None = None
+        self._store: tuple[FileLock, ChildProcess] | None = None
         # The store's lock is released only after its Redis has stopped.
-        self._locks = held.enter_context(ExitStack())
-        self._processes = held.enter_context(Processes(DRAIN_SECONDS + 5))
+        self._locks = stack.enter_context(ExitStack())
+        self._supervisor = stack.enter_context(Supervisor(DRAIN_SECONDS + 5))
 
     def start(self, host: str, address: tuple[str, int], data: Path) -> None:
         self._start_cache()
         if "MOTET_STORE" not in self._variables:
-            self._plan_store(data.absolute())
+            self._configure_store(data.absolute())
         self._start_missing()
-        # The gateway comes last, so that its first answers are whole.
+        # The gateway comes last, so that its first answers are not degraded.
         for port in (port for ports in self._ports.values() for port in ports):
-            self._processes.wait_until(partial(is_ready, _LOOPBACK, port))
+            self._supervisor.wait_until(partial(is_ready, _LOOPBACK, port))
         command = [*_MOTET, "gateway", f"--host={host}", f"--port={address[1]}"]
         command += [f"--workers={self._replicas.get('gateway', 1)}"]
-        variables = self._variables | {"MOTET_SERVICES": f"file:{self._list}"}
-        self._processes.start(Child("gateway", command, f"port {address[1]}", _GATEWAY, variables))
-        self._processes.wait_until(partial(is_ready, *address))
+        variables = self._variables | {"MOTET_SERVICES": f"file:{self._services_file}"}
+        self._supervisor.start(
+            ChildProcess("gateway", command, f"port {address[1]}", _GATEWAY, variables)
+        )
+        self._supervisor.wait_until(partial(is_ready, *address))
 
-    def tend(self) -> None:
-        self._processes.restart_ended()
+    def supervise(self) -> None:
+        self._supervisor.restart_ended()
         with suppress(MotetError):  # a model is being copied in; the services report it
             self._start_missing()
 
-    def reserve(self, host: str = _LOOPBACK, port: int = 0) -> int:
-        """A port that no outgoing connection takes while its process is starting or away."""
-        listener = self._held.enter_context(bind(host, port))
-        _, port = reachable(listener)
+    def reserve_port(self, host: str = _LOOPBACK, port: int = 0) -> int:
+        """Holds a port, so that no outgoing connection takes it while its process is down."""
+        listener = self._stack.enter_context(bind(host, port))
+        _, port = local_address(listener)
         if sys.platform != "linux":  # only Linux lets the process bind beside this socket
             listener.close()
         return port
 
     def _start_cache(self) -> None:
-        port, password = self.reserve(), secrets.token_hex(16)
+        port, password = self.reserve_port(), secrets.token_hex(16)
         config = _CACHE_CONFIG.format(host=_LOOPBACK, port=port, password=password)
-        self._processes.start(_redis("cache", f"port {port}", config, self._scratch))
+        self._supervisor.start(_redis("cache", f"port {port}", config, self._scratch))
         self._variables["MOTET_CACHE_URL"] = f"redis://:{password}@{_LOOPBACK}:{port}"
 
-    def _plan_store(self, folder: Path) -> None:
+    def _configure_store(self, folder: Path) -> None:
         """Fleets with one data folder share its store. Whichever holds the lock runs it."""
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._store = FileLock(folder / "lock"), _redis("store", "", _STORE_CONFIG, folder)
@@ -155,12 +157,12 @@ class _Fleet:
         print(f"For `motet keys` and `motet feedback`: MOTET_STORE=unix://{folder / _STORE_SOCKET}")
 
     def _start_missing(self) -> None:
-        """Also starts the decoder of a system that a new model brings."""
+        """Starts the store and services that are not running, such as a new system's decoder."""
         if self._store and not self._store[0].is_locked:
             lock, child = self._store
             with suppress(Timeout):
                 self._locks.enter_context(lock.acquire(blocking=False))
-                self._processes.start(child)
+                self._supervisor.start(child)
         for name in _OTHER_SERVICES:
             self._start_service(name, name, [name])
         for system in _systems(self._models):
@@ -170,7 +172,7 @@ class _Fleet:
     def _start_service(self, name: str, label: str, arguments: Sequence[str]) -> None:
         if name in self._ports:
             return
-        self._ports[name] = [self.reserve() for _ in range(self._replicas.get(name, 1))]
+        self._ports[name] = [self.reserve_port() for _ in range(self._replicas.get(name, 1))]
         command = [
             *_MOTET,
             "service",
@@ -180,16 +182,18 @@ class _Fleet:
         ]
         variables = {key: one for key, one in self._variables.items() if key != "MOTET_CACHE_URL"}
         for port in self._ports[name]:
-            child = Child(label, [*command, f"--port={port}"], f"port {port}", _SERVICE, variables)
-            self._processes.start(child)
+            child = ChildProcess(
+                label, [*command, f"--port={port}"], f"port {port}", _SERVICE, variables
+            )
+            self._supervisor.start(child)
         urls = [f"http://{_LOOPBACK}:{port}\n" for ports in self._ports.values() for port in ports]
-        staged = self._list.with_suffix(".new")
+        staged = self._services_file.with_suffix(".new")
         staged.write_text("".join(urls))
-        staged.replace(self._list)
+        staged.replace(self._services_file)
 
 
-def _redis(name: str, address: str, config: str, folder: Path) -> Child:
-    return Child(name, ["redis-server", "-"], address, _REDIS, given=config, folder=folder)
+def _redis(name: str, address: str, config: str, folder: Path) -> ChildProcess:
+    return ChildProcess(name, ["redis-server", "-"], address, _REDIS, stdin=config, folder=folder)
 
 
 def _systems(models: Path) -> list[str]:

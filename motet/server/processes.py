@@ -21,14 +21,14 @@ _RESTART_SECONDS = 3.0
 
 
 @dataclass
-class Child:
+class ChildProcess:
     name: str
     command: Sequence[str]
     address: str
     tier: int
     """It depends on those of lower tiers."""
     variables: Mapping[str, str] = field(default_factory=dict)
-    given: str = ""
+    stdin: str = ""
     """Its standard input, which unlike its arguments is hidden from other users."""
     folder: Path | None = None
 
@@ -45,19 +45,19 @@ class Child:
         )
         assert self.process.stdin
         with self.process.stdin:
-            self.process.stdin.write(self.given.encode())
+            self.process.stdin.write(self.stdin.encode())
         print(f"{self.name:<24} {self.address:<16} process {self.process.pid}", flush=True)
 
 
-class Processes:
-    """Stops the highest tier first, so that each can finish its work with those below it."""
+class Supervisor:
+    """Runs child processes. It stops the highest tier first, which needs the others to drain."""
 
     def __init__(self, grace_seconds: float) -> None:
         self._grace_seconds = grace_seconds
-        self._children: list[Child] = []
+        self._children: list[ChildProcess] = []
 
     def __enter__(self) -> Self:
-        self._handlers = [signal.signal(number, _leave) for number in _STOP_SIGNALS]
+        self._handlers = [signal.signal(number, _exit) for number in _STOP_SIGNALS]
         return self
 
     def __exit__(self, *_exception: object) -> None:
@@ -68,7 +68,7 @@ class Processes:
         for number, handler in zip(_STOP_SIGNALS, self._handlers, strict=True):
             signal.signal(number, handler)
 
-    def start(self, child: Child) -> None:
+    def start(self, child: ChildProcess) -> None:
         try:
             child.start()
         finally:
@@ -88,7 +88,7 @@ class Processes:
                 print(f"motet: restarting the {child.name} (status {status})", file=sys.stderr)
                 child.start()
 
-    def _ended(self) -> list[Child]:
+    def _ended(self) -> list[ChildProcess]:
         return [child for child in self._children if child.process.poll() is not None]
 
     def _stop(self, processes: Sequence[subprocess.Popen[bytes]]) -> None:
@@ -108,7 +108,7 @@ class Processes:
             child.process.kill()
 
 
-def _leave(*_signal: object) -> None:
+def _exit(*_signal: object) -> None:
     sys.exit(0)
 
 

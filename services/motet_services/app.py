@@ -39,15 +39,15 @@ def service_app(
         async with transport.connected():
             yield
 
-    async def describe(request: Request) -> Response:
+    async def inventory(request: Request) -> Response:
         in_use = request.headers.get(wire.IN_USE_HEADER, "").split(",")
         transport.keep(map(ModelId.parse, in_use))
         current = tuple(transport.current.values())
-        return _reply(wire.Offer(service, tuple(transport.held.values()), current))
+        return _reply(wire.Inventory(service, tuple(transport.held.values()), current))
 
     # Plain routes: the bodies are MessagePack, so FastAPI's own would only add to each hop.
     app = new_app(f"Motet {service}", lifespan=lifespan)
-    app.add_route(wire.OFFER_PATH, describe)
+    app.add_route(wire.INVENTORY_PATH, inventory)
     for stage in STAGES:
         if stage.service == service:
             app.add_route(wire.stage_path(stage), _endpoint(transport, stage), ["POST"])

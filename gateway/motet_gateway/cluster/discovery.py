@@ -10,15 +10,15 @@ from motet_shared.errors import InputError
 _FILE = "file:"
 
 
-class Source:
-    """One entry of `--services`."""
+class ServiceAddress:
+    """One entry of `--services`, which can stand for several replicas."""
 
     def __init__(self, entry: str) -> None:
         self.entry = entry.rstrip("/")
         if not entry.startswith(_FILE):
             _host_and_port(entry)
 
-    def addresses(self) -> set[str] | None:
+    def replica_urls(self) -> set[str] | None:
         """The URL of each replica, or None if there is no way to tell just now. It may block."""
         try:
             if not self.entry.startswith(_FILE):
@@ -38,7 +38,7 @@ def _listed(entry: str) -> set[str]:
 
 
 def _resolve(url: str) -> set[str]:
-    """Neither DNS nor a cluster's virtual address balances connections that are kept alive."""
+    """A URL for each address of the host, since DNS does not balance kept-alive connections."""
     host, port = _host_and_port(url)
     if url.startswith("https:"):  # its certificate is for the name
         return {url}

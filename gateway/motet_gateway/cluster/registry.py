@@ -10,9 +10,9 @@ from contextlib import asynccontextmanager
 
 import httpx
 
-from motet_gateway.cluster.discovery import Source
+from motet_gateway.cluster.discovery import ServiceAddress
 from motet_gateway.cluster.replicas import Replica
-from motet_gateway.cluster.versions import Versions, providers
+from motet_gateway.cluster.versions import VersionSelector, providers
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.serving import metrics
 
@@ -29,11 +29,13 @@ class ReplicaRegistry:
         self.replicas: dict[str, Replica] = {}
         self.can_translate = False
         self._http = http
-        self._found: dict[Source, set[str]] = {Source(entry): set() for entry in entries}
+        self._found: dict[ServiceAddress, set[str]] = {
+            ServiceAddress(entry): set() for entry in entries
+        }
         # A thread for each name, since one that does not exist can take seconds to look up.
         self._lookups = ThreadPoolExecutor(len(entries) or 1, thread_name_prefix="lookup")
-        self._versions = Versions()
-        self._able: dict[tuple[str, ModelId], list[Replica]] = {}
+        self._versions = VersionSelector()
+        self._available: dict[tuple[str, ModelId], list[Replica]] = {}
         self._last_used: dict[ModelId, float] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._has_started = False
@@ -42,23 +44,23 @@ class ReplicaRegistry:
     def cards(self) -> list[ModelCard]:
         return list(self._versions.cards.values())
 
-    def able(self, name: str, model: ModelId) -> list[Replica]:
+    def available(self, name: str, model: ModelId) -> list[Replica]:
         """The replicas that are up and provide `name` for a model."""
-        return self._able.get((name, model), [])
+        return self._available.get((name, model), [])
 
     def note_use(self, model: ModelId) -> None:
-        """A long request can outlast its version, which all services must then go on holding."""
+        """Has the services keep a version loaded, since a long request can outlast a rollout."""
         self._last_used[model] = time.monotonic()
 
     @asynccontextmanager
     async def watching(self) -> AsyncIterator[None]:
-        """Looks at every source once before it yields, so that the first answers are whole."""
-        looked = [asyncio.get_running_loop().create_future() for _ in self._found]
-        for source, done in zip(self._found, looked, strict=True):
-            self._start(self._follow(source, done))
+        """Polls the replicas. It looks every address up first, so no early answer is degraded."""
+        first_lookup = [asyncio.get_running_loop().create_future() for _ in self._found]
+        for address, done in zip(self._found, first_lookup, strict=True):
+            self._start(self._discover(address, done))
         try:
-            if looked:
-                await asyncio.wait(looked, timeout=_START_SECONDS)
+            if first_lookup:
+                await asyncio.wait(first_lookup, timeout=_START_SECONDS)
             self._has_started = True
             self._refresh()
             yield
@@ -67,29 +69,29 @@ class ReplicaRegistry:
                 task.cancel()
             self._lookups.shutdown(wait=False)
 
-    async def _follow(self, source: Source, looked: asyncio.Future[None]) -> None:
+    async def _discover(self, address: ServiceAddress, first_lookup: asyncio.Future[None]) -> None:
         loop = asyncio.get_running_loop()
         while True:
-            urls = await loop.run_in_executor(self._lookups, source.addresses)
-            if not urls and (self._found[source] or not looked.done()):
-                log.info("%s gives no address", source.entry)
+            urls = await loop.run_in_executor(self._lookups, address.replica_urls)
+            if not urls and (self._found[address] or not first_lookup.done()):
+                log.info("%s gives no address", address.entry)
             if urls is None:  # DNS may be down while the replicas are not
-                urls = {url for url in self._found[source] if self.replicas[url].is_up}
-            self._found[source] = urls
+                urls = {url for url in self._found[address] if self.replicas[url].is_up}
+            self._found[address] = urls
             new = [Replica(url, self._http, self._refresh) for url in urls - self.replicas.keys()]
             self.replicas |= {replica.url: replica for replica in new}
             await asyncio.gather(*map(self._poll, new))
             for replica in new:
                 self._start(self._watch(replica))
             self._refresh()
-            if not looked.done():
-                looked.set_result(None)
+            if not first_lookup.done():
+                first_lookup.set_result(None)
             await asyncio.sleep(_LOOKUP_SECONDS)
 
     async def _watch(self, replica: Replica) -> None:
         while True:
             await asyncio.sleep(_POLL_SECONDS)
-            if not replica.busy and not self._is_listed(replica):
+            if not replica.in_flight and not self._is_listed(replica):
                 del self.replicas[replica.url]
                 return
             await self._poll(replica)
@@ -106,16 +108,16 @@ class ReplicaRegistry:
         if not self._has_started:
             return
         up = [each for each in self.replicas.values() if each.is_up and self._is_listed(each)]
-        self._able = defaultdict(list)
+        self._available = defaultdict(list)
         for replica in up:
             for key in replica.provides():
-                self._able[key].append(replica)
+                self._available[key].append(replica)
         before = self.cards
-        offers = [replica.offer for replica in up if replica.offer]
-        self.can_translate = self._versions.choose(offers, self._able.keys())
-        self._report(before)
+        inventories = [replica.inventory for replica in up if replica.inventory]
+        self.can_translate = self._versions.choose(inventories, self._available.keys())
+        self._update_metrics(before)
 
-    def _report(self, before: Sequence[ModelCard]) -> None:
+    def _update_metrics(self, before: Sequence[ModelCard]) -> None:
         was, now = ({ModelId.of(card): card for card in cards} for cards in (before, self.cards))
         for model in was.keys() ^ now.keys():
             metrics.set_in_use((was | now)[model], model in now)
@@ -132,7 +134,7 @@ class ReplicaRegistry:
         counts: dict[str, int] = {}
         for card in self.cards:
             for name in providers(card):
-                count = len(self.able(name, ModelId.of(card)))
+                count = len(self.available(name, ModelId.of(card)))
                 counts[name] = min(count, counts.get(name, count))
         return counts
 

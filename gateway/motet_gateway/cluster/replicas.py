@@ -20,7 +20,7 @@ from motet_shared.stages import DECODE, ServiceError, provider
 _TICK_SECONDS = 0.25
 _SILENT_TICKS = 8
 
-_REST_SECONDS = 3.0
+_EJECTION_SECONDS = 3.0
 
 # The transport lets a few of aiohttp's own errors through.
 _NO_ANSWER = (httpx.HTTPError, aiohttp.ClientError, OSError)
@@ -31,54 +31,54 @@ log = logging.getLogger("motet.gateway")
 
 
 class Replica:
-    """After a lost call it is down until it answers a poll. `changed` is told of every change."""
+    """A replica's health and inventory. After a lost call it is down until it answers a poll."""
 
-    def __init__(self, url: str, http: httpx.AsyncBaseTransport, changed: Callable[[], None]):
+    def __init__(self, url: str, http: httpx.AsyncBaseTransport, on_change: Callable[[], None]):
         self.url = url
-        self.offer: wire.Offer | None = None
-        """The last that it made, which stays known while it is down."""
+        self.inventory: wire.Inventory | None = None
+        """The last that it reported, which is kept while it is down."""
         self.is_up = False
         self.hung_since: float | None = None
-        self.busy = 0
-        """The items that it is working on."""
+        self.in_flight = 0
+        """How many items it is working on."""
         self.last_used = 0.0
         self._http = http
-        self._changed = changed
-        self._offered = b""
-        self._answers = 0
-        self._rest_until = 0.0
+        self._on_change = on_change
+        self._encoded_inventory = b""
+        self._replies = 0
+        self._ejected_until = 0.0
         self._calls: set[asyncio.Timeout] = set()
 
     def provides(self) -> set[tuple[str, ModelId]]:
         return {
-            (provider(offer.service, system), ModelId.of(card))
-            for offer in filter(None, [self.offer])
-            for card in offer.cards
-            for system in (card.systems if offer.service == DECODE.service else (None,))
+            (provider(inventory.service, system), ModelId.of(card))
+            for inventory in filter(None, [self.inventory])
+            for card in inventory.cards
+            for system in (card.systems if inventory.service == DECODE.service else (None,))
         }
 
     async def poll(self, in_use: str) -> None:
-        asking = asyncio.create_task(self._ask(in_use))
+        fetching = asyncio.create_task(self._fetch_inventory(in_use))
         try:
             silent = 0
             while silent < _SILENT_TICKS:
-                answers = self._answers
-                if (await asyncio.wait([asking], timeout=_TICK_SECONDS))[0]:
-                    return asking.result()
-                silent = silent + 1 if answers == self._answers else 0
+                replies = self._replies
+                if (await asyncio.wait([fetching], timeout=_TICK_SECONDS))[0]:
+                    return fetching.result()
+                silent = silent + 1 if replies == self._replies else 0
             self.hung_since = self.hung_since or time.monotonic()
-            self._go_down("it is hung")
+            self._mark_down("it is hung")
             for call in self._calls:
                 if not call.expired():
                     call.reschedule(0)
         finally:
-            asking.cancel()
+            fetching.cancel()
 
     async def post(
         self, path: str, content: bytes, headers: Mapping[str, str], items: int, seconds: float
     ) -> bytes:
         """Raises TimeoutError if it takes over `seconds`, or is found to be hung."""
-        self.busy += items
+        self.in_flight += items
         self.last_used = time.monotonic()
         try:
             async with asyncio.timeout(seconds) as call:
@@ -88,28 +88,31 @@ class Replica:
                 finally:
                     self._calls.remove(call)
         finally:
-            self.busy -= items
+            self.in_flight -= items
 
-    def rest(self, reason: str) -> None:
-        """Leaves it out for a while, even if it answers polls."""
-        self._rest_until = time.monotonic() + _REST_SECONDS
-        self._go_down(reason)
+    def eject(self, reason: str) -> None:
+        """Takes it out of service for a while, even if it answers polls."""
+        self._ejected_until = time.monotonic() + _EJECTION_SECONDS
+        self._mark_down(reason)
 
-    async def _ask(self, in_use: str) -> None:
+    async def _fetch_inventory(self, in_use: str) -> None:
         try:
             content = await self._exchange(
-                "GET", wire.OFFER_PATH, b"", {wire.IN_USE_HEADER: in_use}
+                "GET", wire.INVENTORY_PATH, b"", {wire.IN_USE_HEADER: in_use}
             )
-            if content != self._offered:
-                self.offer, self._offered = wire.decode(content, wire.Offer), content
-                self._changed()
+            if content != self._encoded_inventory:
+                self.inventory, self._encoded_inventory = (
+                    wire.decode(content, wire.Inventory),
+                    content,
+                )
+                self._on_change()
         except (MotetError, msgspec.DecodeError):
-            self._go_down("it is no service of this release")
+            self._mark_down("it is no service of this release")
         else:
-            if not self.is_up and time.monotonic() >= self._rest_until:
+            if not self.is_up and time.monotonic() >= self._ejected_until:
                 log.info("%s is in service", self)
                 self.is_up = True
-                self._changed()
+                self._on_change()
         self.hung_since = None
 
     async def _exchange(
@@ -121,9 +124,9 @@ class Replica:
             response = await self._http.handle_async_request(request)
             await response.aread()
         except _NO_ANSWER as error:
-            self._go_down("the connection failed")
+            self._mark_down("the connection failed")
             raise UnavailableError(f"{self} did not answer") from error
-        self._answers += 1
+        self._replies += 1
         match response.status_code:
             case httpx.codes.OK:
                 return response.content
@@ -133,11 +136,11 @@ class Replica:
                 raise ServiceError("a service failed on this request: its log has the cause")
         raise UnavailableError(f"{self} answered {response.status_code}")
 
-    def _go_down(self, reason: str) -> None:
+    def _mark_down(self, reason: str) -> None:
         if self.is_up:
             log.warning("%s is left out: %s", self, reason)
             self.is_up = False
-            self._changed()
+            self._on_change()
 
     def __str__(self) -> str:
-        return f"the {self.offer.service if self.offer else 'service'} at {self.url}"
+        return f"the {self.inventory.service if self.inventory else 'service'} at {self.url}"

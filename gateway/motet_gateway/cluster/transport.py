@@ -18,15 +18,15 @@ from motet_shared.serving.batching import Batcher
 from motet_shared.serving.context import CURRENT
 from motet_shared.stages import PREPARE, Item, Options, Result, ServiceError, Stage, provider_of
 
-# One batch at work and, if it is full, one on its way. A hop costs as much as several sentences.
+# One batch being processed and, if full, one in transit. A hop costs as much as several sentences.
 _SLOTS_PER_REPLICA = 2
 
 _LONGEST_CALL_SECONDS = 120.0
 
-# A call that runs out of time sooner shows only that its request had little left.
+# A shorter timeout is not held against the replica: the request had little time left.
 _STUCK_SECONDS = 2.0
 
-# Nothing can be answered without a normalizer, so the last one gets longer to come round.
+# Nothing can be answered without a normalizer, so the last one gets longer to recover.
 _NORMALIZER_GRACE_SECONDS = 3.0
 
 
@@ -68,7 +68,7 @@ class HttpTransport:
             return wire.decode_list(reply, stage.result)
 
         batcher = self._batchers[name]
-        replicas = max(len(self.registry.able(name, model)), 1)
+        replicas = max(len(self.registry.available(name, model)), 1)
         batcher.slots, batcher.short_batches = _SLOTS_PER_REPLICA * replicas, replicas
         return await batcher.submit((stage.name, model, wire.encode(options)), send, items, name)
 
@@ -82,14 +82,14 @@ class HttpTransport:
         tried: set[Replica] = set()
         suspects: list[Replica] = []
         while (seconds := min(context.seconds_left, _LONGEST_CALL_SECONDS)) > 0:
-            untried = [each for each in self.registry.able(name, model) if each not in tried]
+            untried = [each for each in self.registry.available(name, model) if each not in tried]
             if not untried:
                 if name != PREPARE.service or not self._normalizer_may_return():
                     break
                 await asyncio.sleep(0.05)
                 continue
             self.registry.note_use(model)
-            replica = min(untried, key=lambda each: (each.busy, each.last_used))
+            replica = min(untried, key=lambda each: (each.in_flight, each.last_used))
             if len(untried) > 1:
                 seconds /= 2  # the other half is for the next replica
             try:
@@ -99,12 +99,12 @@ class HttpTransport:
                 suspects.append(replica)
             except TimeoutError:
                 if replica.is_up and seconds >= _STUCK_SECONDS:
-                    replica.rest("a call timed out")
+                    replica.eject("a call timed out")
             except UnavailableError:
                 pass
             else:
                 for suspect in suspects:
-                    suspect.rest("it failed on a batch that another replica answered")
+                    suspect.eject("it failed on a batch that another replica answered")
                 return reply
             metrics.FAILED_CALLS.labels(name).inc()
             if not replica.hung_since:
@@ -113,8 +113,8 @@ class HttpTransport:
 
     def _normalizer_may_return(self) -> bool:
         return any(
-            replica.offer.service == PREPARE.service
+            replica.inventory.service == PREPARE.service
             and time.monotonic() - replica.hung_since < _NORMALIZER_GRACE_SECONDS
             for replica in self.registry.replicas.values()
-            if replica.offer and replica.hung_since
+            if replica.inventory and replica.hung_since
         )

@@ -5,36 +5,38 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from motet_shared.cards import ModelCard, ModelId
-from motet_shared.serving.wire import Offer
+from motet_shared.serving.wire import Inventory
 from motet_shared.stages import DECODE, PREPARE, provider
 
 NEW_SYSTEM_SECONDS = 30.0
 """How long a version waits for a service that nothing has needed before."""
 
 
-class Versions:
-    """Moves to the version that most replicas call current, unless its answers would lack more."""
+class VersionSelector:
+    """Chooses the version that most replicas call current, unless it would lack more services."""
 
     def __init__(self) -> None:
         self.cards: dict[str, ModelCard] = {}
-        """By name. One whose services are down stays, since asking for it is no client's fault."""
+        """By name. A model whose services are down stays listed, so it gives 503 and not 400."""
         self._first_seen: dict[ModelId, float] = {}
 
-    def choose(self, offers: Sequence[Offer], provided: Collection[tuple[str, ModelId]]) -> bool:
-        """Takes what the replicas that are up hold, and tells whether any of it can translate."""
+    def choose(
+        self, inventories: Sequence[Inventory], provided: Collection[tuple[str, ModelId]]
+    ) -> bool:
+        """Chooses from the live replicas' inventories. Returns whether any model can translate."""
         now = time.monotonic()
         decodable = {model for name, model in provided if name.startswith(DECODE.service)}
         servable = {
             model: card
-            for offer in offers
-            if offer.service == PREPARE.service
-            for card in offer.cards
+            for inventory in inventories
+            if inventory.service == PREPARE.service
+            for card in inventory.cards
             if (model := ModelId.of(card)) in decodable
         }
         self._first_seen = {model: self._first_seen.get(model, now) for model in servable}
-        votes = Counter(model for offer in offers for model in offer.current)
+        votes = Counter(model for inventory in inventories for model in inventory.current)
 
-        def drawbacks(model: ModelId) -> tuple[int, int, bool]:
+        def cost(model: ModelId) -> tuple[int, int, bool]:
             present = self.cards.get(model.name)
             expected = {name for name, held in provided if held.name == model.name}
             needed = providers(servable[model])
@@ -43,13 +45,13 @@ class Versions:
             lacking = sum((name, model) not in provided for name in needed & expected)
             return lacking, -votes[model], not present or present.version != model.version
 
-        worst_first = sorted(servable, key=drawbacks, reverse=True)
+        worst_first = sorted(servable, key=cost, reverse=True)
         self.cards |= {model.name: servable[model] for model in worst_first}
         return bool(servable)
 
 
 def providers(card: ModelCard) -> set[str]:
-    """All that a model's strategies can call."""
+    """The services and decoders that a model's strategies can call."""
     return {
         PREPARE.service,
         *(provider(DECODE.service, system) for system in card.systems),

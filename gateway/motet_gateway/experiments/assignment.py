@@ -13,12 +13,14 @@ _DRAWS = struct.Struct(">II")
 
 
 class Unit(NamedTuple):
+    """A randomisation unit, and its arm."""
+
     arm: str
     user: str | None
     """The user's hash. Without one, the request is a unit of its own."""
 
 
-class Splitter:
+class ArmAssigner:
     def __init__(self, experiment: Experiment) -> None:
         arms = experiment.plan.live
         *bounds, total = accumulate(arm.weight for arm in arms.values())
@@ -28,7 +30,7 @@ class Splitter:
         self._hash = blake2b(key=experiment.salt.encode(), digest_size=12)
 
     def assign(self, user: str | None) -> Unit | None:
-        """None outside the traffic share. That is a draw of its own, so raising it moves nobody."""
+        """None outside the traffic share, which is drawn apart: raising it changes no one's arm."""
         digest = self.digest(user) if user else random.randbytes(_DRAWS.size)
         entry, choice = _DRAWS.unpack_from(digest)
         if entry >= self._traffic:

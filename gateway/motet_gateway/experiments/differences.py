@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 import msgspec
 from pydantic import BaseModel, Field
 
-from motet_gateway.experiments.assignment import Splitter
+from motet_gateway.experiments.assignment import ArmAssigner
 from motet_gateway.experiments.records import Ballot, Sample, Tables
 from motet_gateway.experiments.registry import check_arms
 from motet_gateway.experiments.schema import Experiment
@@ -65,12 +65,12 @@ async def find_differences(
     return Differences(compared=len(rows), differences=different)
 
 
-async def take_vote(store: Store, experiment: Experiment, vote: Vote) -> None:
+async def record_vote(store: Store, experiment: Experiment, vote: Vote) -> None:
     first, second = sorted(vote.arms)
     check_arms(experiment, vote.arms)
     if first == second or vote.winner not in (first, second, None):
         raise InputError("a vote is between two arms: name one of them as `winner`, or null")
-    key = Splitter(experiment).digest(f"{first}/{second}/{vote.source}").hex()
+    key = ArmAssigner(experiment).digest(f"{first}/{second}/{vote.source}").hex()
     ballot = msgspec.msgpack.encode(Ballot((first, second), vote.winner))
     await store.write([Put(Tables(experiment).ballots, {key: ballot})])
 

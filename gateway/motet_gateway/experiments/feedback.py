@@ -10,14 +10,14 @@ from pydantic import BaseModel, Field, model_validator
 
 from motet_gateway.errors import HttpError
 from motet_gateway.experiments.corrections import Correction, corrections_table
-from motet_gateway.experiments.records import UNASSIGNED, Item, Score, time_of
+from motet_gateway.experiments.records import UNASSIGNED, Score, ServedTranslation, time_of
 from motet_gateway.experiments.schema import Assignment
 from motet_gateway.experiments.traffic import SETTLE_SECONDS, Experiments
 from motet_gateway.experiments.trial import Trial
 from motet_gateway.store import Change, Delete, Put
 from motet_shared.errors import InputError
 
-# How late another gateway's journal can be, with room for the rounding in ids and for its clock.
+# How late another gateway's writes can be, allowing for clock skew and the rounding in ids.
 _LATE_SECONDS = 4
 _POLL_SECONDS = 0.05
 
@@ -46,14 +46,14 @@ class Receipt(BaseModel):
     experiment: Assignment | None
 
 
-async def take_feedback(experiments: Experiments, feedback: Feedback) -> Receipt:
+async def record_feedback(experiments: Experiments, feedback: Feedback) -> Receipt:
     trial, item = await _find_item(experiments, feedback.id)
     correction = feedback.correction
     value = feedback.rating or 0.0
     if correction is not None:
         value = await asyncio.to_thread(_chrf, item.translation, correction)
 
-    # Both go by the id, so a repeat replaces the earlier feedback.
+    # Both are keyed by the id, so a repeat replaces the earlier feedback.
     changes: list[Change] = []
     if trial:
         score = Score(time.time(), item.arm, item.unit, value, correction is not None)
@@ -70,23 +70,25 @@ async def take_feedback(experiments: Experiments, feedback: Feedback) -> Receipt
     return Receipt(score=value, experiment=assignment)
 
 
-async def _find_item(experiments: Experiments, item_id: str) -> tuple[Trial | None, Item]:
-    """Feedback can outrun the journal that holds its translation, here or in another gateway."""
+async def _find_item(
+    experiments: Experiments, item_id: str
+) -> tuple[Trial | None, ServedTranslation]:
+    """Looks a translation up by its id, and waits if it may still be in a write buffer."""
     served, now = time_of(item_id), time.time()
-    patience = max(served + _LATE_SECONDS, now + SETTLE_SECONDS)
+    deadline = max(served + _LATE_SECONDS, now + SETTLE_SECONDS)
     for attempt in count():
-        shelves = [(trial, trial.tables.items) for trial in experiments.trials.values()]
+        candidates = [(trial, trial.tables.items) for trial in experiments.trials.values()]
         possible = [
-            (trial, shelf.table(served))
-            for trial, shelf in (*shelves, (None, UNASSIGNED))
-            if -_LATE_SECONDS <= now - served <= shelf.seconds + 1
+            (trial, expiring.table(served))
+            for trial, expiring in (*candidates, (None, UNASSIGNED))
+            if -_LATE_SECONDS <= now - served <= expiring.seconds + 1
         ]
         for trial, table in possible:
             if value := await experiments.store.get(table, item_id):
-                return trial, msgspec.msgpack.decode(value, type=Item)
+                return trial, msgspec.msgpack.decode(value, type=ServedTranslation)
         if not attempt:
             await experiments.sync()  # while the store is down this fails, so no 404 is false
-        elif possible and time.time() < patience:
+        elif possible and time.time() < deadline:
             await asyncio.sleep(_POLL_SECONDS)
         else:
             break

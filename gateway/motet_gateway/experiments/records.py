@@ -24,7 +24,7 @@ class Tally(Struct):
     degraded: int = 0
     errors: int = 0
     latencies: dict[int, int] = {}
-    """Answers by the logarithm of their time."""
+    """A histogram of latencies, in logarithmic buckets."""
     compared: int = 0
     disagreed: int = 0
     dropped: int = 0
@@ -39,7 +39,7 @@ def milliseconds(step: int) -> float:
     return 1000 * exp(step * _LATENCY_STEP)
 
 
-class Item(Struct, frozen=True, array_like=True):
+class ServedTranslation(Struct, frozen=True, array_like=True):
     """A translation that awaits feedback."""
 
     pair: str
@@ -71,7 +71,7 @@ class Ballot(Struct, frozen=True, array_like=True):
 
 
 def new_ids(count: int, now: float | None = None) -> list[str]:
-    """Ids with 96 random bits. Those that are kept start with the time, to be found by it."""
+    """Random translation ids. Given `now`, they start with it, which tells their table."""
     if now is None:
         return [os.urandom(16).hex() for _ in range(count)]
     return [f"{int(now):08x}{os.urandom(12).hex()}" for _ in range(count)]
@@ -110,7 +110,7 @@ UNASSIGNED = ExpiringTable("items", 3600 * FEEDBACK_HOURS)
 
 
 class Tables:
-    """An experiment's tables go by its salt, since its name can be used again."""
+    """An experiment's tables. They are named by its salt, since its name can be used again."""
 
     def __init__(self, experiment: Experiment) -> None:
         prefix, seconds = experiment.salt, 3600 * experiment.plan.feedback_hours
@@ -122,7 +122,9 @@ class Tables:
         self.users = {arm: f"{prefix}/users/{arm}" for arm in experiment.plan.arms}
 
     def drop_text(self, now: float) -> list[Drop]:
-        return [Drop(table) for shelf in (self.items, self.samples) for table in shelf.tables(now)]
+        return [
+            Drop(table) for expiring in (self.items, self.samples) for table in expiring.tables(now)
+        ]
 
     def drop_results(self) -> list[Drop]:
         return [*map(Drop, (self.tallies, self.scores, self.ballots, *self.users.values()))]

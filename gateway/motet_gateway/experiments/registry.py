@@ -1,4 +1,4 @@
-"""The list of experiments. It is one entry of the store, so rival changes cannot both win."""
+"""The stored list of experiments. It is one entry, which changes by compare-and-swap."""
 
 import secrets
 import time
@@ -20,7 +20,7 @@ Entries = dict[str, Experiment]
 """By name, oldest first, except that a promotion moves its experiment to the end."""
 
 
-class Registry:
+class ExperimentRegistry:
     def __init__(self, store: Store) -> None:
         self._store = store
 
@@ -44,7 +44,7 @@ class Registry:
                     return replace(other, plan=widened)
                 raise HttpError(409, _clash(name, other))
             if name in entries:
-                _make_way(entries, name)
+                _rename_stopped(entries, name)
             return fresh
 
         return await self._change(start)
@@ -126,7 +126,7 @@ def _clash(name: str, other: Experiment) -> str:
     return f"{other.name} is running on {other.plan.pair or 'every pair'}: stop it first"
 
 
-def _make_way(entries: Entries, name: str) -> None:
+def _rename_stopped(entries: Entries, name: str) -> None:
     """Renames a stopped experiment to `name.1` or the like, in its place in the order."""
     free = next(each for number in count(1) if (each := f"{name}.{number}") not in entries)
     experiments = [

@@ -1,4 +1,4 @@
-"""What an experiment has shown so far."""
+"""An experiment's report: each arm's figures, the confidence intervals and the verdict."""
 
 import asyncio
 from bisect import bisect_left
@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field
 from motet_gateway.experiments import statistics
 from motet_gateway.experiments.records import Ballot, Score, Tables, Tally, milliseconds
 from motet_gateway.experiments.schema import Experiment
-from motet_gateway.experiments.statistics import Interval, Opinions
+from motet_gateway.experiments.statistics import ArmFeedback, Interval
 from motet_gateway.store import Store
 
 Record = TypeVar("Record")
@@ -31,7 +31,7 @@ class Latency(BaseModel):
 
 
 class ArmReport(BaseModel):
-    """A rate or mean is null while there is nothing to divide by."""
+    """One arm's figures. A rate or mean is null while there is nothing to divide by."""
 
     strategy: str
     shadow: bool
@@ -45,7 +45,7 @@ class ArmReport(BaseModel):
     corrections: int
     feedback_users: int = Field(description="The units that gave feedback.")
     mean_feedback: float | None = Field(description="The mean of those units' means.")
-    disagreement_rate: float | None = Field(description="Of a shadow with the served.")
+    disagreement_rate: float | None = Field(description="Of a shadow with the served arm.")
     dropped: int = Field(description="Requests that a shadow left out.")
 
 
@@ -57,7 +57,7 @@ class SampleRatio(BaseModel):
 
 
 class Look(BaseModel):
-    """The intervals from the feedback up to a time."""
+    """An interim analysis: the intervals from the feedback up to a time."""
 
     time: float
     users: int
@@ -72,7 +72,7 @@ class Votes(BaseModel):
 
 
 class Report(BaseModel):
-    """The intervals hold together with 95% confidence, however often they are looked at."""
+    """The results so far. The intervals hold jointly at 95%, however often they are read."""
 
     verdict: str
     winner: str | None
@@ -116,13 +116,13 @@ def make_report(
     ballots: Sequence[Ballot] = (),
 ) -> Report:
     plan = experiment.plan
-    opinions = {name: Opinions() for name in plan.live}
-    history = _replay(scores, opinions)
+    by_arm = {name: ArmFeedback() for name in plan.live}
+    history = _replay(scores, by_arm)
     kinds = Counter((score.arm, score.corrected) for score in scores)
     arms = {}
     for name, arm in plan.arms.items():
         total = _total(name, tallies)
-        heard = opinions.get(name, Opinions())
+        feedback = by_arm.get(name, ArmFeedback())
         arms[name] = ArmReport(
             strategy=arm.strategy,
             shadow=arm.shadow,
@@ -134,8 +134,8 @@ def make_report(
             error_rate=_rate(total.errors, total.requests),
             ratings=kinds[name, False],
             corrections=kinds[name, True],
-            feedback_users=heard.users,
-            mean_feedback=heard.mean if heard.users else None,
+            feedback_users=feedback.users,
+            mean_feedback=feedback.mean if feedback.users else None,
             disagreement_rate=_rate(total.disagreed, total.compared),
             dropped=total.dropped,
         )
@@ -144,7 +144,7 @@ def make_report(
         [arm.weight for arm in plan.live.values()],
     )
     alarm = p_value is not None and p_value < statistics.ALARM_LEVEL
-    intervals = statistics.compare(opinions)
+    intervals = statistics.compare(by_arm)
     winner = None if alarm else statistics.winner(intervals)
     return Report(
         verdict=_verdict(arms, intervals, winner, alarm),
@@ -158,17 +158,15 @@ def make_report(
     )
 
 
-def _replay(scores: Sequence[Score], opinions: Mapping[str, Opinions]) -> list[Look]:
-    """Adds the scores in the order that they came, and looks at even steps along the way."""
+def _replay(scores: Sequence[Score], by_arm: Mapping[str, ArmFeedback]) -> list[Look]:
+    """Adds the scores in the order that they came, with an interim analysis at even steps."""
     step = ceil(len(scores) / _LOOKS)
     history = []
     for count, score in enumerate(sorted(scores, key=lambda score: score.time), 1):
-        opinions[score.arm].add(score.unit, score.value)
+        by_arm[score.arm].add(score.unit, score.value)
         if (len(scores) - count) % step == 0:
-            users = sum(arm.users for arm in opinions.values())
-            history.append(
-                Look(time=score.time, users=users, intervals=statistics.compare(opinions))
-            )
+            users = sum(arm.users for arm in by_arm.values())
+            history.append(Look(time=score.time, users=users, intervals=statistics.compare(by_arm)))
     return history
 
 

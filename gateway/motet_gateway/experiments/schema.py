@@ -10,7 +10,7 @@ from motet_shared.fields import FORBID_EXTRA, LazyField
 MAX_ARMS = 10
 FEEDBACK_HOURS = 24.0
 
-_NAME = re.compile(r"\w[\w.@+-]{0,63}")  # wide enough for an arm to go by its strategy's name
+_NAME = re.compile(r"\w[\w.@+-]{0,63}")  # wide enough for an arm to be named after its strategy
 
 
 def check_name(name: str) -> None:

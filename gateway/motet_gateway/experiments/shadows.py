@@ -1,24 +1,24 @@
-"""Work that runs only while the gateway has nothing else to do."""
+"""The queue of shadow arms' translations, which run only while the gateway is idle."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
 
 _MAX_JOBS = 256
-_LULL_SECONDS = 0.005
+_IDLE_SECONDS = 0.005
 
 Job = Callable[[], Awaitable[None]]
 
 
-class Shadows:
-    """Jobs run one at a time, each in a lull. Under load there is none, and the queue fills."""
+class ShadowQueue:
+    """Runs one job at a time. Under load the queue fills, and new jobs are dropped."""
 
     def __init__(self) -> None:
         self.begun = 0
         self.ended = 0
-        """Requests, as counted by whoever serves them."""
+        """How many served requests have begun and ended. The caller counts them."""
         self._jobs: asyncio.Queue[Job] = asyncio.Queue(_MAX_JOBS)
 
-    def offer(self, job: Job) -> bool:
+    def submit(self, job: Job) -> bool:
         """False if the job is dropped."""
         if self._jobs.full():
             return False
@@ -28,12 +28,12 @@ class Shadows:
     async def work(self) -> None:
         while True:
             job = await self._jobs.get()
-            await self._lull()
+            await self._wait_until_idle()
             await job()
 
-    async def _lull(self) -> None:
+    async def _wait_until_idle(self) -> None:
         while True:
             ended = self.ended
-            await asyncio.sleep(_LULL_SECONDS)
+            await asyncio.sleep(_IDLE_SECONDS)
             if self.begun == ended:
                 return

@@ -24,7 +24,7 @@ _LARGEST_VARIANCE = 0.25  # of anything between 0 and 1
 
 @dataclass(frozen=True, slots=True)
 class Interval:
-    """The mean feedback of `arm` less that of `against`."""
+    """The mean feedback of `arm` minus that of `against`."""
 
     arm: str
     against: str
@@ -33,7 +33,7 @@ class Interval:
     high: float = 1.0
 
 
-class Opinions:
+class ArmFeedback:
     """An arm's feedback. Each user counts once, by their mean, however much they send."""
 
     def __init__(self) -> None:
@@ -57,13 +57,13 @@ class Opinions:
         return self._sum / self.users
 
     @property
-    def scatter(self) -> float:
-        """Squared deviations, plus one user's at their largest: early agreement proves little."""
+    def squared_deviations(self) -> float:
+        """Their sum, plus the largest variance once, so that a small sample never has none."""
         return self._squares - self._sum * self.mean + _LARGEST_VARIANCE
 
 
-def compare(arms: Mapping[str, Opinions]) -> list[Interval]:
-    """Each arm against each earlier one. All the intervals hold together, by Bonferroni's rule."""
+def compare(arms: Mapping[str, ArmFeedback]) -> list[Interval]:
+    """Each arm against each earlier one. All the intervals hold jointly, by Bonferroni's rule."""
     pairs = list(combinations(arms, 2))
     intervals = []
     for against, arm in pairs:
@@ -79,10 +79,12 @@ def compare(arms: Mapping[str, Opinions]) -> list[Interval]:
     return intervals
 
 
-def _radius(first: Opinions, second: Opinions, error_rate: float) -> float:
+def _radius(first: ArmFeedback, second: ArmFeedback, error_rate: float) -> float:
     # A small arm can look unanimous by chance, so neither gets less than the pooled variance.
-    pooled = (first.scatter + second.scatter) / (first.users + second.users)
-    variance = sum(max(arm.scatter / arm.users, pooled) / arm.users for arm in (first, second))
+    pooled = (first.squared_deviations + second.squared_deviations) / (first.users + second.users)
+    variance = sum(
+        max(arm.squared_deviations / arm.users, pooled) / arm.users for arm in (first, second)
+    )
     information = 2 / (1 / first.users + 1 / second.users) / _MIXTURE_USERS
     return sqrt(variance * (1 + 1 / information) * log((1 + information) / error_rate**2))
 
@@ -96,10 +98,10 @@ def beaten(intervals: Sequence[Interval]) -> set[str]:
 
 def winner(intervals: Sequence[Interval]) -> str | None:
     """The arm that is better than every other."""
-    rivals = {each.against for each in intervals} | {each.arm for each in intervals}
-    for arm in rivals:
+    arms = {each.against for each in intervals} | {each.arm for each in intervals}
+    for arm in arms:
         own = [each for each in intervals if arm in (each.arm, each.against)]
-        if beaten(own) == rivals - {arm}:
+        if beaten(own) == arms - {arm}:
             return arm
     return None
 

@@ -4,30 +4,32 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 
-from motet_gateway.experiments.journal import Journal
-from motet_gateway.experiments.records import UNASSIGNED, Item, new_ids
-from motet_gateway.experiments.registry import Registry
+from motet_gateway.experiments.records import UNASSIGNED, ServedTranslation, new_ids
+from motet_gateway.experiments.registry import ExperimentRegistry
 from motet_gateway.experiments.schema import Experiment
-from motet_gateway.experiments.shadows import Shadows
+from motet_gateway.experiments.shadows import ShadowQueue
 from motet_gateway.experiments.trial import Answer, Enrolment, Translate, Trial
+from motet_gateway.experiments.write_buffer import WriteBuffer
 from motet_gateway.store import Change, Store
 from motet_shared.cards import ModelCard
 from motet_shared.serving.batching import Batcher
 
 SYNC_SECONDS = 0.2
-"""How often a gateway reads the experiments and writes its journal."""
+"""How often a gateway reads the experiments and flushes its write buffer."""
 
 SETTLE_SECONDS = 2.5 * SYNC_SECONDS
-"""Gateways know nothing of each other, so one waits this long for the rest to catch up."""
+"""How long a change takes to reach every gateway."""
 
 
 class Experiments:
+    """One gateway's view of the running and promoted experiments."""
+
     def __init__(self, store: Store, keep_corrections: bool = False) -> None:
         self.store = store
         self.keep_corrections = keep_corrections
-        self.registry = Registry(store)
-        self._journal = Journal(store)
-        self.shadows = Shadows()
+        self.registry = ExperimentRegistry(store)
+        self._buffer = WriteBuffer(store)
+        self.shadows = ShadowQueue()
         self.trials: dict[str, Trial] = {}
         """The running experiments, by their salt."""
         self.promoted: list[Experiment] = []
@@ -35,7 +37,7 @@ class Experiments:
         self._batcher = Batcher(slots=1, smallest=256, largest=256)
 
     def assign(self, card: ModelCard, user: str | None) -> Enrolment | None:
-        """The request's arm, if a running experiment takes it in."""
+        """The request's arm, if a running experiment includes it."""
         return next(filter(None, (each.assign(card, user) for each in self.trials.values())), None)
 
     @contextmanager
@@ -65,7 +67,7 @@ class Experiments:
         return trial.keep(unit, pair, sources, answer, self.keep_corrections)
 
     async def sync(self) -> None:
-        """Takes up what has started or stopped, and writes what has been served."""
+        """Reads which experiments are running, and flushes the write buffer."""
         await self._batcher.submit("sync", self._sync, [None])
 
     async def commit(self, changes: Sequence[Change]) -> None:
@@ -84,10 +86,10 @@ class Experiments:
             self.trials.pop(salt).close()
         for salt, experiment in running.items():
             if salt not in self.trials:
-                self.trials[salt] = Trial(experiment, self._journal, self.shadows)
+                self.trials[salt] = Trial(experiment, self._buffer, self.shadows)
             elif experiment != self.trials[salt].experiment:
-                self.trials[salt].follow(experiment)
-        await self._journal.flush()
+                self.trials[salt].update(experiment)
+        await self._buffer.flush()
         return callers
 
     def _unassigned_ids(self, pair: str, sources: Sequence[str], answer: Answer) -> list[str]:
@@ -95,7 +97,7 @@ class Experiments:
             return new_ids(len(sources))
         now = time.time()
         ids = new_ids(len(sources), now)
-        table = self._journal.shelf_table(UNASSIGNED, now)
+        table = self._buffer.current_table(UNASSIGNED, now)
         for key, source, each in zip(ids, sources, answer.texts, strict=True):
-            self._journal.put(table, key, Item(pair, each.text, source))
+            self._buffer.put(table, key, ServedTranslation(pair, each.text, source))
         return ids

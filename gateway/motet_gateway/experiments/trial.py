@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
-from motet_gateway.experiments.assignment import Splitter, Unit
-from motet_gateway.experiments.journal import Journal
-from motet_gateway.experiments.records import Item, Sample, Tables, Tally, new_ids
+from motet_gateway.experiments.assignment import ArmAssigner, Unit
+from motet_gateway.experiments.records import Sample, ServedTranslation, Tables, Tally, new_ids
 from motet_gateway.experiments.schema import Assignment, Experiment
-from motet_gateway.experiments.shadows import Shadows
+from motet_gateway.experiments.shadows import ShadowQueue
+from motet_gateway.experiments.write_buffer import WriteBuffer
 from motet_shared.cards import ModelCard
 from motet_shared.errors import InputError
 
@@ -44,7 +44,7 @@ Translate = Callable[[str], Awaitable[Answer]]
 
 @dataclass
 class Enrolment:
-    """One request's place in a trial."""
+    """One request's assignment to an arm of a running experiment."""
 
     trial: "Trial"
     unit: Unit
@@ -65,7 +65,7 @@ class Enrolment:
         try:
             yield
         except InputError:
-            raise  # the client's fault, and no arm's
+            raise  # the client's fault, so it does not count against the arm
         except Exception:
             self.trial.count_request(self.unit).errors += 1
             raise
@@ -73,10 +73,12 @@ class Enrolment:
 
 
 class Trial:
-    def __init__(self, experiment: Experiment, journal: Journal, shadows: Shadows) -> None:
-        self.follow(experiment)
+    """Assigns requests to one experiment's arms, and records this gateway's share of results."""
+
+    def __init__(self, experiment: Experiment, buffer: WriteBuffer, shadows: ShadowQueue) -> None:
+        self.update(experiment)
         self.tables = Tables(experiment)
-        self._journal = journal
+        self._buffer = buffer
         self._shadows = shadows
         self._writer = secrets.token_hex(8)
         self._tallies = {name: Tally(name) for name in experiment.plan.arms}
@@ -87,22 +89,22 @@ class Trial:
         self._applies: dict[tuple[str, str], bool] = {}
         self._open = True
 
-    def follow(self, experiment: Experiment) -> None:
+    def update(self, experiment: Experiment) -> None:
         self.experiment = experiment
-        self._splitter = Splitter(experiment)
+        self._assigner = ArmAssigner(experiment)
 
     def close(self) -> None:
         self._open = False
-        self._journal.drop(self.tables.drop_text(time.time()))
+        self._buffer.drop(self.tables.drop_text(time.time()))
 
     def assign(self, card: ModelCard, user: str | None) -> Enrolment | None:
-        """Nobody takes part on a model that lacks an arm's strategy."""
+        """The request's arm, or None if it is left out or the model lacks an arm's strategy."""
         model = card.name, card.version
         if model not in self._applies:
             plan = self.experiment.plan
-            able = all(card.has_strategy(arm.strategy) for arm in plan.arms.values())
-            self._applies[model] = able and plan.covers(card.pair)
-        unit = self._splitter.assign(user) if self._applies[model] else None
+            has_strategies = all(card.has_strategy(arm.strategy) for arm in plan.arms.values())
+            self._applies[model] = has_strategies and plan.covers(card.pair)
+        unit = self._assigner.assign(user) if self._applies[model] else None
         return Enrolment(self, unit) if unit else None
 
     def count_answer(self, unit: Unit, seconds: float, answer: Answer) -> None:
@@ -115,11 +117,11 @@ class Trial:
         now = time.time()
         ids = new_ids(len(sources), now)
         if self._open:
-            table = self._journal.shelf_table(self.tables.items, now)
+            table = self._buffer.current_table(self.tables.items, now)
             for key, source, each in zip(ids, sources, answer.texts, strict=True):
                 kept = source if with_sources else None
-                item = Item(pair, each.text, kept, unit.arm, unit.user or ids[0])
-                self._journal.put(table, key, item)
+                item = ServedTranslation(pair, each.text, kept, unit.arm, unit.user or ids[0])
+                self._buffer.put(table, key, item)
             if self._sampled < SAMPLES or now >= self._next_sample:
                 self._sample(now, pair, sources)
         return ids
@@ -127,7 +129,7 @@ class Trial:
     def shadow(self, sources: Sequence[str], served: Answer, translate: Translate) -> None:
         for arm in self._shadow_arms:
             small = sum(map(len, sources)) <= _SHADOW_CHARACTERS
-            if not (small and self._shadows.offer(partial(self._compare, arm, served, translate))):
+            if not (small and self._shadows.submit(partial(self._compare, arm, served, translate))):
                 self._tally(arm).dropped += 1
 
     async def _compare(self, arm: str, served: Answer, translate: Translate) -> None:
@@ -154,20 +156,20 @@ class Trial:
         elif unit.user not in self._users:  # only saves a write: the table is the set
             if len(self._users) == _REMEMBERED_USERS:
                 self._users.clear()
-            if self._journal.put(self.tables.users[unit.arm], unit.user, None):
+            if self._buffer.put(self.tables.users[unit.arm], unit.user, None):
                 self._users.add(unit.user)
         return tally
 
     def _tally(self, arm: str) -> Tally:
         """The arm's tally, to be changed before the next await."""
         tally = self._tallies[arm]
-        self._journal.watch(self.tables.tallies, f"{self._writer}/{arm}", tally)
+        self._buffer.put_tally(self.tables.tallies, f"{self._writer}/{arm}", tally)
         return tally
 
     def _sample(self, now: float, pair: str, sources: Sequence[str]) -> None:
-        table = self._journal.shelf_table(self.tables.samples, now)
+        table = self._buffer.current_table(self.tables.samples, now)
         for source in sources[:SAMPLES]:
             if 0 < len(source) <= _SAMPLE_CHARACTERS:
-                self._journal.put(table, str(self._sampled % SAMPLES), Sample(pair, source))
+                self._buffer.put(table, str(self._sampled % SAMPLES), Sample(pair, source))
                 self._sampled += 1
         self._next_sample = now + _SAMPLE_SECONDS

@@ -39,7 +39,7 @@ class Glossaries:
         await self._store.write([Put(table, {name: msgspec.json.encode(entries)})])
 
     async def delete(self, key: str | None, name: str) -> bool:
-        """Whether there was one."""
+        """Deletes a glossary, and returns whether there was one."""
         if await self._store.get(_table(key), name) is None:
             return False
         await self._store.write([Delete(_table(key), name)])

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from motet_shared.errors import UnavailableError
 
 FORMAT = 1
-"""Covers the layout, and the values that Motet keeps in it."""
+"""The version of the store's layout, and of the values that Motet keeps in it."""
 
 
 class Put(NamedTuple):
@@ -29,6 +29,8 @@ Change = Put | Delete | Drop
 
 
 class Window(NamedTuple):
+    """A counter's value in its current time window."""
+
     total: int
     seconds_left: float
 

@@ -24,7 +24,7 @@ class Key(Struct, frozen=True):
 
 
 def digest(secret: str) -> str:
-    """A key has 192 random bits, so a slow or salted hash would add nothing."""
+    """A key's hash. A key has 192 random bits, so a slow or salted one would add nothing."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 

@@ -12,7 +12,7 @@ from redis.asyncio import BlockingConnectionPool, Redis
 from motet_gateway.store.interface import FORMAT, Change, Delete, Drop, Put, Window, check_format
 from motet_shared.errors import InputError, UnavailableError
 
-_PATIENCE_SECONDS = 2.0
+_TIMEOUT_SECONDS = 2.0
 _FORMAT_KEY = "motet:store:format"
 _TABLE = "motet:store:table:"
 _COUNTER = "motet:store:counter:"
@@ -33,9 +33,9 @@ class RedisStore:
         try:
             pool = BlockingConnectionPool.from_url(
                 url,
-                timeout=_PATIENCE_SECONDS,
-                socket_timeout=_PATIENCE_SECONDS,
-                socket_connect_timeout=_PATIENCE_SECONDS,
+                timeout=_TIMEOUT_SECONDS,
+                socket_timeout=_TIMEOUT_SECONDS,
+                socket_connect_timeout=_TIMEOUT_SECONDS,
             )
         except ValueError as error:
             raise InputError(f"the store's address is not usable: {error}") from None

@@ -17,8 +17,8 @@ from motet_shared.errors import UnavailableError
 
 Result = TypeVar("Result")
 
-_PATIENCE_SECONDS = 5.0
-_ROWS_A_STATEMENT = 256
+_TIMEOUT_SECONDS = 5.0
+_ROWS_PER_STATEMENT = 256
 
 _SCHEMA = f"""
 BEGIN;
@@ -112,10 +112,10 @@ class SqliteStore:
 def _connect(path: Path) -> sqlite3.Connection:
     path.parent.mkdir(parents=True, exist_ok=True)
     # Workers start together, and SQLite does not wait its turn to change the journal mode.
-    with FileLock(f"{path}.lock", _PATIENCE_SECONDS):
+    with FileLock(f"{path}.lock", _TIMEOUT_SECONDS):
         if not path.exists():
             path.touch(0o600)  # it holds users' text
-        database = sqlite3.connect(path, _PATIENCE_SECONDS, isolation_level=None)
+        database = sqlite3.connect(path, _TIMEOUT_SECONDS, isolation_level=None)
         if not database.execute("SELECT 1 FROM sqlite_schema").fetchall():
             database.execute("PRAGMA journal_mode = WAL")
             database.executescript(_SCHEMA)
@@ -149,7 +149,7 @@ def _apply(database: sqlite3.Connection, change: Change) -> None:
 def _put(database: sqlite3.Connection, table: str, entries: Mapping[str, bytes]) -> None:
     """Many rows a statement: `executemany` would fight the event loop for the GIL at each row."""
     remaining = ((table, *entry) for entry in entries.items())
-    while rows := list(islice(remaining, _ROWS_A_STATEMENT)):
+    while rows := list(islice(remaining, _ROWS_PER_STATEMENT)):
         places = ", ".join(["(?, ?, ?)"] * len(rows))
         database.execute(f"REPLACE INTO entries VALUES {places}", list(chain(*rows)))
 

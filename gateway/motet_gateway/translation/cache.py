@@ -1,4 +1,4 @@
-"""Answers by sentence, shared between gateways through Redis."""
+"""A cache of each sentence's n-best list, shared between gateways through Redis."""
 
 import asyncio
 import hashlib
@@ -19,8 +19,8 @@ from motet_shared.serving import metrics, wire
 from motet_shared.serving.batching import Batcher
 from motet_shared.strategy import Strategy
 
-_PATIENCE_SECONDS = 0.25
-_REST_SECONDS = 2.0
+_TIMEOUT_SECONDS = 0.25
+_BACKOFF_SECONDS = 2.0
 
 _HITS, _MISSES = map(metrics.CACHE_LOOKUPS.labels, ("hit", "miss"))
 
@@ -28,7 +28,7 @@ log = logging.getLogger("motet.gateway")
 
 
 class RedisCache:
-    """When Redis fails or hangs, the cache is empty for a short rest, and then tries it again."""
+    """When Redis fails or hangs, every look-up misses for a short back-off, then it retries."""
 
     def __init__(self, url: str, seconds: int) -> None:
         try:
@@ -36,7 +36,7 @@ class RedisCache:
         except ValueError as error:
             raise InputError(f"the cache's address is not usable: {error}") from None
         self._seconds = seconds
-        self._rest_until = 0.0
+        self._retry_at = 0.0
         self._batcher = Batcher(slots=2, smallest=512, largest=512)
 
     async def read(
@@ -62,20 +62,20 @@ class RedisCache:
     async def check(self) -> None:
         async with self._attempt():
             await self._redis.ping()
-        if self._rest_until:
+        if self._retry_at:
             raise UnavailableError("the cache does not answer")
 
     async def aclose(self) -> None:
         await self._redis.aclose()
 
     async def _get(self, keys: list[str]) -> Sequence[object]:
-        if time.monotonic() >= self._rest_until:
+        if time.monotonic() >= self._retry_at:
             async with self._attempt():
                 return list(await self._redis.mget(keys))
         return [None] * len(keys)
 
     async def _set(self, entries: list[tuple[str, bytes]]) -> Sequence[None]:
-        if time.monotonic() >= self._rest_until:
+        if time.monotonic() >= self._retry_at:
             async with self._attempt(), self._redis.pipeline(transaction=False) as commands:
                 for key, value in entries:
                     commands.set(key, value, ex=self._seconds)
@@ -85,19 +85,19 @@ class RedisCache:
     @asynccontextmanager
     async def _attempt(self) -> AsyncIterator[None]:
         try:
-            async with asyncio.timeout(_PATIENCE_SECONDS):
+            async with asyncio.timeout(_TIMEOUT_SECONDS):
                 yield
         except (RedisError, OSError) as error:
             metrics.CACHE_FAILURES.inc()
-            if not self._rest_until:
+            if not self._retry_at:
                 log.warning("translating without the cache (%s)", type(error).__name__)
-            self._rest_until = time.monotonic() + _REST_SECONDS
+            self._retry_at = time.monotonic() + _BACKOFF_SECONDS
         else:
-            self._rest_until = 0.0
+            self._retry_at = 0.0
 
 
 def _keys(model: ModelId, strategy: Strategy, sentences: Sequence[Sentence]) -> list[str]:
-    """The strategy is its whole plan, which holds every option that can change an answer."""
+    """A key covers the strategy's whole plan, and so every option that can change an answer."""
     prefix = f"motet:{wire.FORMAT}:{model}:{_digest(strategy)}"
     return [f"{prefix}:{_digest(sentence)}" for sentence in sentences]
 

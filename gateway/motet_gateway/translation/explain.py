@@ -39,13 +39,13 @@ async def explain_route(
         if output.trace
     ]
     for first in earlier:
-        last = list(map(_after_pivot, first, outputs[0].texts, last))
+        last = list(map(_through_pivot, first, outputs[0].texts, last))
     if cleaned:
-        last = [replace(each, speech=heard) for each, heard in zip(last, cleaned, strict=True)]
+        last = [replace(each, speech=speech) for each, speech in zip(last, cleaned, strict=True)]
     return last
 
 
-def _after_pivot(first: Explanation, pivot: Finished, second: Explanation) -> Explanation:
+def _through_pivot(first: Explanation, pivot: Finished, second: Explanation) -> Explanation:
     both = first.confidence and second.confidence and round(first.confidence * second.confidence, 4)
     return replace(second, pivot=pivot.text, confidence=both)
 
@@ -84,7 +84,9 @@ class Explainer:
         explanations = []
         for document, texts in zip(trace.documents, await self._texts(), strict=True):
             sentences = list(islice(explained, len(document.sentences)))
-            explanations.append(Explanation(texts, sentences, _overall(sentences), milliseconds))
+            explanations.append(
+                Explanation(texts, sentences, _mean_confidence(sentences), milliseconds)
+            )
         return explanations
 
     async def _texts(self) -> list[dict[str, str]]:
@@ -131,7 +133,7 @@ def _sentence(
     answer: NBest,
     lists: dict[str, NBest],
     network: NetworkView | None,
-    certainty: float | None,
+    sentence_confidence: float | None,
 ) -> SentenceExplanation:
     spans = {marker(span.position): span.text for span in sentence.spans}
     return SentenceExplanation(
@@ -142,8 +144,8 @@ def _sentence(
         unknown=[layout.written[position] for position in layout.unknown],
         translation=_best(answer, spans),
         candidates={name: _best(nbest, spans) for name, nbest in lists.items()},
-        network=network and _spelled_out(network, spans),
-        confidence=certainty,
+        network=network and _with_span_texts(network, spans),
+        confidence=sentence_confidence,
     )
 
 
@@ -157,7 +159,7 @@ def _best(nbest: NBest, spans: dict[str, str]) -> Hypothesis:
     )
 
 
-def _spelled_out(network: NetworkView, spans: dict[str, str]) -> NetworkView:
+def _with_span_texts(network: NetworkView, spans: dict[str, str]) -> NetworkView:
     return NetworkView(
         tuple(spans.get(word, word) for word in network.backbone),
         tuple(
@@ -167,8 +169,8 @@ def _spelled_out(network: NetworkView, spans: dict[str, str]) -> NetworkView:
     )
 
 
-def _overall(sentences: Sequence[SentenceExplanation]) -> float | None:
-    """The mean over the source's words."""
+def _mean_confidence(sentences: Sequence[SentenceExplanation]) -> float | None:
+    """The sentences' mean confidence, weighted by their source words."""
     values = [each.confidence for each in sentences for _ in each.source]
     known = [value for value in values if value is not None]
     return round(sum(known) / len(known), _DIGITS) if known else None

@@ -1,30 +1,30 @@
-"""Bounds the work that a server has begun, so that what it begins it can finish in time."""
+"""Admission control: a server starts only as much work as it can finish in time."""
 
 import asyncio
 from collections import deque
 
 from motet_shared.serving import metrics
 
-_FIRST_PLACES = 64
-_FEWEST_PLACES = 16
+_INITIAL_LIMIT = 64
+_MIN_LIMIT = 16
 _SMALL_BYTES = 16 << 10
 
-# A request may use this share of its time to wait for a place, and should need no more in it.
-_SHARE = 1 / 3
+# A request may use this share of its time in the queue, and should need no more to run.
+_TIME_SHARE = 1 / 3
 
 
-class Admission:
-    """Small requests queue for places, so that one which is turned away has cost no work.
+class AdmissionController:
+    """An adaptive concurrency limit with a queue, so that a refused request has cost no work.
 
-    There are more places while they are all taken and requests are quick, and fewer while requests
-    are slow. A queue rides out a burst or a stall. Once somebody has waited in vain it is an
-    overload, and until that ends nobody queues. Large requests share a budget of bytes instead.
+    The limit rises while it is reached and requests are quick, and falls while they are slow. The
+    queue absorbs a burst or a stall. Once a request times out in it, the server is overloaded, and
+    refuses without queueing until that ends. Large requests share a budget of bytes instead.
     """
 
     def __init__(self, requests: int, large_bytes: int) -> None:
-        self._most = requests
-        self._places: float = _FIRST_PLACES
-        self._taken = 0
+        self._max_requests = requests
+        self._limit: float = _INITIAL_LIMIT
+        self._running = 0
         self._queue: deque[asyncio.Future[bool]] = deque()
         self._is_overloaded = False
         self._free_bytes = large_bytes
@@ -32,52 +32,54 @@ class Admission:
 
     @property
     def is_full(self) -> bool:
-        return self._requests >= self._most or (self._is_overloaded and self._taken >= self._places)
+        return self._requests >= self._max_requests or (
+            self._is_overloaded and self._running >= self._limit
+        )
 
-    async def enter(self, size: int, seconds: float) -> bool:
-        """Whether a request that has `seconds` in all may go ahead. If so, it must `leave`."""
+    async def acquire(self, size: int, seconds: float) -> bool:
+        """Whether a request with a timeout of `seconds` may run. If so, it must `release`."""
         if self.is_full or (size > _SMALL_BYTES and self._free_bytes <= 0):
             return False
         self._count(1)
         if size > _SMALL_BYTES:
             self._free_bytes -= size
-        elif self._taken < self._places:
-            self._taken += 1
-        elif not await self._wait(seconds * _SHARE):
+        elif self._running < self._limit:
+            self._running += 1
+        elif not await self._wait(seconds * _TIME_SHARE):
             self._is_overloaded = True
             self._count(-1)
             return False
         return True
 
-    def leave(self, size: int, share_of_time: float) -> None:
+    def release(self, size: int, share_of_time: float) -> None:
         self._count(-1)
         if size > _SMALL_BYTES:
             self._free_bytes += size
             return
-        if share_of_time > _SHARE:
+        if share_of_time > _TIME_SHARE:
             # Time grows with the requests at work, so this many would have been quick enough.
-            fitting = self._taken * _SHARE / share_of_time
-            self._places = max(min(self._places, fitting), _FEWEST_PLACES)
-        elif share_of_time < _SHARE / 2 and self._taken >= self._places:
-            self._places += 1
-        self._taken -= 1
-        self._is_overloaded &= self._taken >= self._places / 2
-        while self._queue and self._taken < self._places:
-            if not (turn := self._queue.popleft()).done():
-                self._taken += 1
-                turn.set_result(True)
+            fitting = self._running * _TIME_SHARE / share_of_time
+            self._limit = max(min(self._limit, fitting), _MIN_LIMIT)
+        elif share_of_time < _TIME_SHARE / 2 and self._running >= self._limit:
+            self._limit += 1
+        self._running -= 1
+        self._is_overloaded &= self._running >= self._limit / 2
+        while self._queue and self._running < self._limit:
+            if not (waiter := self._queue.popleft()).done():
+                self._running += 1
+                waiter.set_result(True)
 
     async def _wait(self, seconds: float) -> bool:
         loop = asyncio.get_running_loop()
-        turn = loop.create_future()
-        self._queue.append(turn)
+        waiter = loop.create_future()
+        self._queue.append(waiter)
 
         def give_up() -> None:
-            if not turn.done():
-                turn.set_result(False)
+            if not waiter.done():
+                waiter.set_result(False)
 
         timer = loop.call_later(seconds, give_up)
-        is_admitted: bool = await turn  # only a server that is stopping cancels this
+        is_admitted: bool = await waiter  # only a server that is stopping cancels this
         timer.cancel()
         return is_admitted
 

@@ -24,7 +24,7 @@ class _Call:
     def __init__(self, send: Send[Any, Any], items: Sequence[Any], service: str | None) -> None:
         self.send = send
         self.items = items
-        self.efforts = list(map(workload, items)) if service else [1] * len(items)
+        self.workloads = list(map(workload, items)) if service else [1] * len(items)
         self.meters = service_meters(service) if service else None
         self.context = CURRENT.get()
         self.taken = 0
@@ -32,17 +32,17 @@ class _Call:
         self.results: list[Any] = [None] * len(items)
         self.outcome: asyncio.Future[list[Any]] = asyncio.get_running_loop().create_future()
 
-    def take(self, room: float, at_least: int) -> "_Share":
-        """The next items that fit in `room`."""
+    def take(self, capacity: float, at_least: int) -> "_Slice":
+        """The next items that fit in `capacity`."""
         start, used = self.taken, 0
         while self.taken < len(self.items) and (
-            used + self.efforts[self.taken] <= room or self.taken - start < at_least
+            used + self.workloads[self.taken] <= capacity or self.taken - start < at_least
         ):
-            used += self.efforts[self.taken]
+            used += self.workloads[self.taken]
             self.taken += 1
         if self.meters:
             self.meters.queue_depth.dec(self.taken - start)
-        return _Share(self, start, self.items[start : self.taken], used)
+        return _Slice(self, start, self.items[start : self.taken], used)
 
     def deliver(self, start: int, results: Sequence[Any]) -> None:
         self.results[start : start + len(results)] = results
@@ -55,7 +55,7 @@ class _Call:
             self.outcome.set_exception(error)
 
 
-class _Share(NamedTuple):
+class _Slice(NamedTuple):
     """The part of a call that is in one batch."""
 
     call: _Call
@@ -67,7 +67,7 @@ class _Share(NamedTuple):
 class Batcher:
     """Keeps up to `slots` batches under way.
 
-    A call that finds a free slot leaves at once, and batches form only from calls that had to wait
+    A call that finds a free slot is sent at once, and batches form only from calls that had to wait
     anyway. Waiting items are spread over the slots in batches of `smallest` to `largest`. Calls too
     large for one batch have a lane of their own, and lanes take turns, so small ones never starve.
     """
@@ -75,11 +75,11 @@ class Batcher:
     def __init__(self, slots: int, smallest: int, largest: int) -> None:
         self.slots = slots
         self.short_batches = math.inf
-        """How many batches under `smallest` one lane may have under way. Its other calls gather."""
+        """How many batches under `smallest` one lane may have under way. Its other calls wait."""
         self._smallest = smallest
         self._largest = largest
         self._lanes: dict[Hashable, deque[_Call]] = {}
-        self._under_way: Counter[Hashable] = Counter()
+        self._in_flight: Counter[Hashable] = Counter()
         self._waiting = 0
         self._busy = 0
         self._is_opening = False
@@ -94,15 +94,15 @@ class Batcher:
     ) -> list[Result]:
         """One result for each item. Calls with equal keys must have interchangeable `send`s.
 
-        A call to a `service` is sized by effort, is measured, and ends at its request's deadline.
+        A call to a `service` is sized by workload, is measured, and ends at its request's deadline.
         """
         if not items:
             return []
         call = _Call(send, items, service)
         seconds = call.context.seconds_left if service else math.inf
         if seconds <= 0:
-            raise _late(service)
-        total = sum(call.efforts)
+            raise _timed_out(service)
+        total = sum(call.workloads)
         self._lanes.setdefault((key, total > self._largest), deque()).append(call)
         self._waiting += total
         if call.meters:
@@ -110,14 +110,16 @@ class Batcher:
         self._open_slot()
         if seconds == math.inf:
             return await call.outcome
-        timer = asyncio.get_running_loop().call_later(seconds, lambda: call.fail(_late(service)))
+        timer = asyncio.get_running_loop().call_later(
+            seconds, lambda: call.fail(_timed_out(service))
+        )
         try:
             return await call.outcome
         finally:
             timer.cancel()
 
     def _open_slot(self) -> None:
-        """One at a time, since each opens the next if it leaves work behind."""
+        """Starts one more worker if a slot is free. That one starts the next if work remains."""
         if self._busy < self.slots and not self._is_opening and self._next_lane():
             self._busy, self._is_opening = self._busy + 1, True
             task = asyncio.create_task(self._work())
@@ -129,47 +131,47 @@ class Batcher:
         try:
             while key := self._next_lane():
                 if batch := self._take(key):
-                    self._under_way[key] += 1
+                    self._in_flight[key] += 1
                     self._open_slot()
                     await self._send(batch)
-                    self._under_way -= Counter([key])  # this drops the key at zero
+                    self._in_flight -= Counter([key])  # this drops the key at zero
         finally:
             self._busy -= 1
 
     def _next_lane(self) -> Hashable | None:
         """The lane that has waited longest, among those that may send."""
         for key in self._lanes:
-            if self._waiting >= self._smallest or self._under_way[key] < self.short_batches:
+            if self._waiting >= self._smallest or self._in_flight[key] < self.short_batches:
                 return key
         return None
 
-    def _take(self, key: Hashable) -> list[_Share]:
+    def _take(self, key: Hashable) -> list[_Slice]:
         """A batch from a lane, which then goes to the back."""
         lane = self._lanes.pop(key)
-        room = min(max(-(-self._waiting // self.slots), self._smallest), self._largest)
-        batch: list[_Share] = []
-        while lane and room > 0:
+        capacity = min(max(-(-self._waiting // self.slots), self._smallest), self._largest)
+        batch: list[_Slice] = []
+        while lane and capacity > 0:
             call = lane.popleft()
             if call.outcome.done():  # cancelled, late, or failed in an earlier batch
                 self._waiting -= call.take(math.inf, 0).workload
                 continue
-            share = call.take(room, at_least=0 if batch else 1)
-            if not share.items:
+            piece = call.take(capacity, at_least=0 if batch else 1)
+            if not piece.items:
                 lane.appendleft(call)
                 break
-            batch.append(share)
-            self._waiting -= share.workload
-            room -= share.workload
+            batch.append(piece)
+            self._waiting -= piece.workload
+            capacity -= piece.workload
             if call.taken < len(call.items):
                 lane.append(call)
         if lane:
             self._lanes[key] = lane
         return batch
 
-    async def _send(self, batch: list[_Share]) -> None:
-        items = [item for share in batch for item in share.items]
+    async def _send(self, batch: list[_Slice]) -> None:
+        items = [item for piece in batch for item in piece.items]
         first = batch[0].call
-        CURRENT.set(merged([share.call.context for share in batch]))
+        CURRENT.set(merged([piece.call.context for piece in batch]))
         started = time.perf_counter()
         try:
             results = await first.send(items)
@@ -177,20 +179,20 @@ class Batcher:
                 raise ValueError(f"{len(results)} results for {len(items)} items")
         except Exception as error:
             # One bad item must fail only its own call, so each is tried again alone.
-            for share in batch:
+            for piece in batch:
                 if len(batch) == 1 or isinstance(error, UnavailableError):
-                    share.call.fail(error)
+                    piece.call.fail(error)
                 else:
-                    await self._send([share])
+                    await self._send([piece])
             return
         if first.meters:
             first.meters.batch_size.observe(len(items))
             first.meters.batch_seconds.observe(time.perf_counter() - started)
         position = 0
-        for share in batch:
-            share.call.deliver(share.start, results[position : position + len(share.items)])
-            position += len(share.items)
+        for piece in batch:
+            piece.call.deliver(piece.start, results[position : position + len(piece.items)])
+            position += len(piece.items)
 
 
-def _late(service: str | None) -> UnavailableError:
+def _timed_out(service: str | None) -> UnavailableError:
     return UnavailableError(f"the {service} did not answer in time: try again shortly")

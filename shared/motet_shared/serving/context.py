@@ -1,4 +1,4 @@
-"""What travels with a request, through every task and across every hop."""
+"""A request's id, deadline and trace, which follow it through every task and service."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -26,7 +26,7 @@ class Context:
         return self.deadline - time.monotonic()
 
     def headers(self, seconds: float) -> dict[str, str]:
-        """For a call to a service, which has `seconds` to answer."""
+        """The headers of a call to a service, which has `seconds` to answer."""
         headers = {ID_HEADER: ",".join(self.ids), TIMEOUT_HEADER: f"{seconds:.3f}"}
         if self.spans:
             headers[TRACE_HEADER] = ",".join(self.spans)
@@ -34,7 +34,7 @@ class Context:
 
 
 def merged(contexts: Sequence[Context]) -> Context:
-    """A batch is worth finishing for as long as any of its requests still waits."""
+    """A batch's context, with all its requests' ids and the latest of their deadlines."""
     if len(contexts) == 1:
         return contexts[0]
     return Context(

@@ -1,4 +1,4 @@
-"""What Prometheus reads at /metrics. No label holds anything that a client sent."""
+"""The Prometheus metrics at /metrics. No label holds anything that a client sent."""
 
 import os
 from functools import cache

@@ -1,4 +1,4 @@
-"""What every request passes first: its id, admission and deadline, and then its record."""
+"""Gives every request an id and a deadline, admits it, and logs and measures it."""
 
 import logging
 import random
@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from motet_shared.errors import UnavailableError
 from motet_shared.serving import metrics
-from motet_shared.serving.admission import Admission
+from motet_shared.serving.admission import AdmissionController
 from motet_shared.serving.context import CURRENT, ID_HEADER, TIMEOUT_HEADER, TRACE_HEADER, Context
 from motet_shared.serving.tracing import Tracer, is_traced
 from motet_shared.serving.web import OPERATOR_PATHS, error_reply
@@ -41,7 +41,9 @@ class RequestMiddleware:
     def __init__(self, app: ASGIApp, settings: ServerSettings) -> None:
         self._app = app
         self._settings = settings
-        self._admission = Admission(settings.max_requests, (4 if settings.is_public else 256) << 20)
+        self._admission = AdmissionController(
+            settings.max_requests, (4 if settings.is_public else 256) << 20
+        )
         self._refusal = error_reply(UnavailableError(_OVERLOADED))
         self._tracer = Tracer(settings.service) if is_traced() else None
 
@@ -61,7 +63,7 @@ class RequestMiddleware:
     async def _serve(self, exchange: "_Exchange") -> None:
         context = exchange.context
         token = CURRENT.set(context)
-        spans = self._tracer.begin(context, exchange.listed(_TRACE)) if self._tracer else []
+        spans = self._tracer.begin(context, exchange.header_values(_TRACE)) if self._tracer else []
         try:
             await self._app(exchange.scope, exchange.receive, exchange.send)
         except Exception:  # the app has already answered 500
@@ -74,12 +76,12 @@ class RequestMiddleware:
 
 
 class _Exchange:
-    """One request. It takes a place only once it has all arrived, so a slow sender holds none."""
+    """One request and its reply. Admission waits for the whole body, so slow senders block none."""
 
     def __init__(
         self,
         settings: ServerSettings,
-        admission: Admission,
+        admission: AdmissionController,
         scope: Scope,
         receive: Receive,
         send: Send,
@@ -95,7 +97,7 @@ class _Exchange:
         self._admitted_at: float | None = None
         self._is_refused = self._is_closed = False
 
-        ids = self.listed(_ID)
+        ids = self.header_values(_ID)
         if not all(map(_CLIENT_ID.fullmatch, ids)):
             ids = [random.randbytes(8).hex()]
         self.context = Context(tuple(ids))
@@ -106,7 +108,7 @@ class _Exchange:
         """The route's pattern. The path itself is the client's text."""
         return getattr(self.scope.get("route"), "path", "unknown")
 
-    def listed(self, header: bytes) -> list[str]:
+    def header_values(self, header: bytes) -> list[str]:
         value = self._headers.get(header, b"").decode("latin-1")
         return [value] if self._settings.is_public else value.split(",")
 
@@ -116,7 +118,7 @@ class _Exchange:
             self._size += len(message.get("body", b""))
             if not message.get("more_body"):
                 self._start_clock()
-                if not await self._admission.enter(self._size, self._allowed):
+                if not await self._admission.acquire(self._size, self._allowed):
                     self._is_refused = True
                     raise UnavailableError(_OVERLOADED)
                 self._admitted_at = time.monotonic()
@@ -141,7 +143,7 @@ class _Exchange:
         now = time.monotonic()
         seconds = now - self._started
         if self._admitted_at is not None:
-            self._admission.leave(self._size, (now - self._admitted_at) / self._allowed)
+            self._admission.release(self._size, (now - self._admitted_at) / self._allowed)
         count, latency = metrics.reply_meters(self.route, self.status)
         count.inc()
         latency.observe(seconds)

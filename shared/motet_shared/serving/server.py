@@ -33,11 +33,11 @@ _SOCKET_COPIES = 32
 _OPEN_FILES = 10_000
 
 # Python would look for cycles after 700, which is several times within each batch of requests.
-_YOUNG_OBJECTS = 20_000
+_GC_THRESHOLD = 20_000
 
 
 def bind(host: str, port: int) -> socket.socket:
-    """Claims an address. Connections are refused until a server runs on it."""
+    """Binds a socket without listening. Connections are refused until a server runs on it."""
     listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:
@@ -63,7 +63,7 @@ def run_server(
     up. With several workers, `make_app` must be picklable.
     """
     log_as_json(settings.service, settings.log_level)
-    _allow_connections()
+    _raise_open_file_limit()
     config = partial(
         uvicorn.Config,
         access_log=False,  # a query string can hold users' text
@@ -78,7 +78,7 @@ def run_server(
     )
     listeners = [listener, *(listener.dup() for _ in range(_SOCKET_COPIES - 1))]
     if workers == 1:
-        uvicorn.Server(config(_lasting_app(make_app, settings))).run(listeners)
+        uvicorn.Server(config(_served_app(make_app, settings))).run(listeners)
         return
     shared = config(
         partial(_worker_app, make_app, settings),
@@ -94,7 +94,7 @@ def run_server(
         raise MotetError("a worker could not start")
 
 
-def _allow_connections() -> None:
+def _raise_open_file_limit() -> None:
     """The usual limit of 1,024 open files would be reached before the queue is full."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if 0 <= soft < _OPEN_FILES:
@@ -102,10 +102,10 @@ def _allow_connections() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
-def _lasting_app(make_app: Callable[[], ASGIApp], settings: ServerSettings) -> ASGIApp:
+def _served_app(make_app: Callable[[], ASGIApp], settings: ServerSettings) -> ASGIApp:
     app = RequestMiddleware(make_app(), settings)
     gc.freeze()  # what is loaded by now stays, and scanning it again would stall requests
-    gc.set_threshold(_YOUNG_OBJECTS)
+    gc.set_threshold(_GC_THRESHOLD)
     return app
 
 
@@ -113,14 +113,14 @@ def _worker_app(make_app: Callable[[], ASGIApp], settings: ServerSettings) -> AS
     log_as_json(settings.service, settings.log_level)
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     try:
-        return _lasting_app(make_app, settings)
+        return _served_app(make_app, settings)
     except MotetError as error:
         print(f"motet: {error}", file=sys.stderr, flush=True)
         os._exit(STARTUP_FAILURE)  # at once: the supervisor would take a slow exit for a hang
 
 
 def _stop_with_parent() -> None:
-    """A supervisor that is killed outright must not leave workers holding the port."""
+    """Ends a worker when its supervisor is killed, so that it does not keep the port."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os.kill(os.getpid(), signal.SIGTERM)

@@ -1,4 +1,4 @@
-"""What every HTTP app has: one shape of error, and the routes that operators ask."""
+"""The base of every HTTP app: JSON error replies, and the health and metrics routes."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -13,9 +13,9 @@ from starlette.requests import ClientDisconnect
 
 from motet_shared.errors import InputError, MotetError, UnavailableError
 from motet_shared.serving.metrics import exposition
-from motet_shared.serving.wire import OFFER_PATH
+from motet_shared.serving.wire import INVENTORY_PATH
 
-OPERATOR_PATHS = frozenset({"/healthz", "/readyz", "/metrics", "/status", OFFER_PATH})
+OPERATOR_PATHS = frozenset({"/healthz", "/readyz", "/metrics", "/status", INVENTORY_PATH})
 """Answered however full the server is, and neither logged nor counted."""
 
 
@@ -26,8 +26,8 @@ def new_app(
 ) -> FastAPI:
     """An app whose /readyz answers 200 unless `check_ready` raises UnavailableError."""
     # FastAPI's own spans would export query strings, and so users' text and keys.
-    silent: Any = {"tracing": False, "metrics": False, "logs": False}
-    app = FastAPI(title=title, version=_release(), telemetry=silent, **settings)
+    telemetry: Any = {"tracing": False, "metrics": False, "logs": False}
+    app = FastAPI(title=title, version=_release(), telemetry=telemetry, **settings)
     for kind in (MotetError, HTTPException, ClientDisconnect, Exception):
         app.add_exception_handler(kind, _handle_error)
 

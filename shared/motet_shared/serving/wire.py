@@ -13,10 +13,10 @@ FORMAT = 2
 """Part of every service's routes and every cache key, so releases that differ never mix."""
 
 MEDIA_TYPE = "application/vnd.msgpack"
-OFFER_PATH = f"/v{FORMAT}/offer"
+INVENTORY_PATH = f"/v{FORMAT}/inventory"
 
 IN_USE_HEADER = "motet-models"
-"""As it asks for an offer, a gateway names the versions that it uses, so that they stay loaded."""
+"""As it polls a service, a gateway names the versions that it uses, so that they stay loaded."""
 
 KEEP_ALIVE_SECONDS = 75
 """Clients must give up an idle connection sooner, or they would send on one that is closing."""
@@ -24,8 +24,8 @@ KEEP_ALIVE_SECONDS = 75
 Message = TypeVar("Message")
 
 
-class Offer(msgspec.Struct, frozen=True):
-    """What one service process holds. A decoder's cards list only the systems that it runs."""
+class Inventory(msgspec.Struct, frozen=True):
+    """The models that one service process holds. A decoder's cards list only its own systems."""
 
     service: str
     cards: tuple[ModelCard, ...]

@@ -34,7 +34,7 @@ class Echo:
 
     async def answer(self, request):
         if request.method == "GET":
-            return web.Response(body=wire.encode(wire.Offer("decoder", (self.card,), (MODEL,))))
+            return web.Response(body=wire.encode(wire.Inventory("decoder", (self.card,), (MODEL,))))
         self.headers.append(request.headers)
         items = wire.decode_call(await request.read(), DECODE).items
         await asyncio.sleep(self.delay)
@@ -102,7 +102,7 @@ async def test_a_bad_sentence_fails_alone_and_costs_no_replica(connect):
     calls = (decode(transport, word) for word in ("a", "poison", "b"))
     first, second, third = await asyncio.gather(*calls, return_exceptions=True)
     assert (first, type(second), third) == ("a", ServiceError, "b")
-    assert len(transport.registry.able("decoder:phrase", MODEL)) == 2
+    assert len(transport.registry.available("decoder:phrase", MODEL)) == 2
 
 
 async def test_a_late_decoder_leaves_time_to_answer_without_it(connect):
@@ -122,4 +122,4 @@ async def test_a_replica_that_leaves_the_list_is_dropped(connect, tmp_path):
     async with asyncio.timeout(30):
         while len(transport.registry.replicas) > 1:
             await asyncio.sleep(0.05)
-    assert len(transport.registry.able("decoder:phrase", MODEL)) == 1
+    assert len(transport.registry.available("decoder:phrase", MODEL)) == 1

@@ -1,9 +1,9 @@
 import pytest
 
 from motet_gateway.cluster import versions
-from motet_gateway.cluster.versions import Versions
+from motet_gateway.cluster.versions import VersionSelector
 from motet_shared.cards import ModelId
-from motet_shared.serving.wire import Offer
+from motet_shared.serving.wire import Inventory
 from motet_shared.strategy import Decoding, Step, Strategy
 from tests.cards import model_card
 
@@ -13,19 +13,21 @@ SYSTEMS = {"old": ("phrase",), "new": ("phrase",), "wider": ("phrase", "hiero")}
 
 def choose(chooser, **held):
     """Each replica holds the versions that its string names, and the last is its current one."""
-    offers, provided = [], set()
+    inventories, provided = [], set()
     for replica, names in held.items():
         name = replica if replica in ("normalizer", "rescorer") else f"decoder:{replica}"
         cards = [model_card(SYSTEMS[each], {"best": BEST}, version=each) for each in names.split()]
-        offers.append(Offer(name.partition(":")[0], tuple(cards), (ModelId.of(cards[-1]),)))
+        inventories.append(
+            Inventory(name.partition(":")[0], tuple(cards), (ModelId.of(cards[-1]),))
+        )
         provided |= {(name, ModelId.of(card)) for card in cards}
-    chooser.choose(offers, provided)
+    chooser.choose(inventories, provided)
     return chooser.cards["zh-en"].version
 
 
 @pytest.fixture
 def chooser():
-    chooser = Versions()
+    chooser = VersionSelector()
     assert choose(chooser, normalizer="old", phrase="old", rescorer="old") == "old"
     return chooser
 

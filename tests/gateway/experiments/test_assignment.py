@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from motet_gateway.experiments.assignment import Splitter
+from motet_gateway.experiments.assignment import ArmAssigner
 from motet_gateway.experiments.schema import Arm, Experiment, Plan
 
 USERS = [f"user {number}" for number in range(10_000)]
@@ -10,8 +10,8 @@ USERS = [f"user {number}" for number in range(10_000)]
 
 def arms(users, traffic=1.0, salt="salt"):
     plan = Plan({"a": Arm("x", 1), "s": Arm("y", shadow=True), "b": Arm("z", 3)}, traffic=traffic)
-    splitter = Splitter(Experiment("trial", plan, salt, 0.0))
-    return [unit and unit.arm for unit in map(splitter.assign, users)]
+    assigner = ArmAssigner(Experiment("trial", plan, salt, 0.0))
+    return [unit and unit.arm for unit in map(assigner.assign, users)]
 
 
 @pytest.mark.parametrize("users", [USERS, [None] * 10_000, [""] * 10_000])

@@ -4,7 +4,7 @@ from contextlib import aclosing
 import pytest
 
 from motet_gateway.errors import HttpError
-from motet_gateway.experiments.registry import Registry
+from motet_gateway.experiments.registry import ExperimentRegistry
 from motet_gateway.experiments.schema import Arm, Plan
 from motet_gateway.store import open_store
 from motet_gateway.translation.routing import default_strategy
@@ -18,7 +18,7 @@ ARMS = {"a": Arm("phrase"), "b": Arm("hiero")}
 @pytest.fixture
 async def registry(tmp_path):
     async with aclosing(open_store(str(tmp_path / "store"))) as store:
-        yield Registry(store)
+        yield ExperimentRegistry(store)
 
 
 async def default(registry, pair="zh-en", systems=("phrase", "hiero")):

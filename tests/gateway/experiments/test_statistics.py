@@ -7,11 +7,11 @@ from scipy.integrate import quad
 from scipy.stats import chisquare
 
 from benchmarks.verdicts import Scenario, verdicts
-from motet_gateway.experiments.statistics import Opinions, beaten, compare, sample_ratio, winner
+from motet_gateway.experiments.statistics import ArmFeedback, beaten, compare, sample_ratio, winner
 
 
 def opinions(ups, users):
-    arm = Opinions()
+    arm = ArmFeedback()
     for user in range(users):
         arm.add(user, user < ups)
     return arm
@@ -29,13 +29,13 @@ def test_a_rise_of_five_points_is_found_by_5000_users_an_arm():
 def test_a_user_counts_once_by_their_mean():
     generator = random.Random(0)
     scores = {user: [generator.random() for _ in range(1 + user**3)] for user in range(8)}
-    arm = Opinions()
+    arm = ArmFeedback()
     for user, own in scores.items():
         for score in own:
             arm.add(user, score)
     means = [np.mean(own) for own in scores.values()]
     assert (arm.users, arm.mean) == (8, pytest.approx(np.mean(means)))
-    assert arm.scatter == pytest.approx(8 * np.var(means) + 0.25)
+    assert arm.squared_deviations == pytest.approx(8 * np.var(means) + 0.25)
 
 
 def test_the_edge_is_where_the_mixture_martingale_reaches_twenty():
@@ -65,7 +65,7 @@ def test_a_winner_beats_every_other_arm():
 
 
 def test_few_users_prove_nothing():
-    assert compare({"a": Opinions(), "b": opinions(5, 5)})[0].difference is None
+    assert compare({"a": ArmFeedback(), "b": opinions(5, 5)})[0].difference is None
     assert winner(compare({"a": opinions(0, 9), "b": opinions(9, 9)})) is None
     assert winner(compare({"a": opinions(4250, 5000), "b": opinions(30, 30)})) is None
     assert winner(compare({"a": opinions(0, 20), "b": opinions(20, 20)})) == "b"

@@ -6,7 +6,7 @@ from contextlib import aclosing
 import pytest
 
 from motet_gateway.errors import HttpError
-from motet_gateway.experiments.feedback import take_feedback
+from motet_gateway.experiments.feedback import record_feedback
 from motet_gateway.experiments.records import Tables
 from motet_gateway.experiments.report import read_report
 from motet_gateway.experiments.schema import Arm, Feedback, Plan
@@ -49,7 +49,7 @@ async def shadows_done(experiments):
     async def finish():
         done.set()
 
-    while not experiments.shadows.offer(finish):
+    while not experiments.shadows.submit(finish):
         await asyncio.sleep(0.05)
     await done.wait()
 
@@ -132,10 +132,10 @@ async def test_text_expires(experiments):
     experiment = await start(experiments, Plan(SHADOWED.arms, feedback_hours=0.0001))
     [key] = await serve(experiments)
     feedback = Feedback(key, rating=1)
-    assert (await take_feedback(experiments, feedback)).score == 1
+    assert (await record_feedback(experiments, feedback)).score == 1
     await asyncio.sleep(1.5)
     with pytest.raises(HttpError, match="expired"):
-        await take_feedback(experiments, feedback)
+        await record_feedback(experiments, feedback)
     assert not await texts(experiments, experiment)
 
 
@@ -144,7 +144,7 @@ async def test_stopping_deletes_the_text_and_keeps_the_counts(experiments):
     await serve(experiments)
     await experiments.sync()
     assert await texts(experiments, experiment) == 2
-    await serve(experiments)  # still in the journal
+    await serve(experiments)  # still in the write buffer
     await experiments.registry.stop("trial")
     assert (await arms(experiments))["a"].requests == 2
     assert not await texts(experiments, experiment)

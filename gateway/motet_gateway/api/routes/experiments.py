@@ -18,8 +18,8 @@ from motet_gateway.api.schemas import (
     error_responses,
     with_examples,
 )
-from motet_gateway.experiments.differences import Differences, Vote, find_differences, take_vote
-from motet_gateway.experiments.feedback import Feedback, Receipt, take_feedback
+from motet_gateway.experiments.differences import Differences, Vote, find_differences, record_vote
+from motet_gateway.experiments.feedback import Feedback, Receipt, record_feedback
 from motet_gateway.experiments.records import Tables
 from motet_gateway.experiments.report import Listing, Report, read_report
 from motet_gateway.experiments.schema import Experiment, Plan, check_name
@@ -53,7 +53,7 @@ def feedback_routes(experiments: Experiments) -> APIRouter:
     @router.post("/feedback", dependencies=[Security(require_api_key)])
     async def feedback(body: Annotated[Validated[Feedback], with_examples(_FEEDBACK)]) -> Receipt:
         """Rates or corrects a translation. A repeat replaces the earlier feedback."""
-        return await take_feedback(experiments, body)
+        return await record_feedback(experiments, body)
 
     return router
 
@@ -138,7 +138,7 @@ def experiment_routes(experiments: Experiments, pipeline: Pipeline) -> APIRouter
     @router.post("/{name}/votes", status_code=204, response_class=Response)
     async def vote(name: str, body: Validated[Vote]) -> None:
         """Says which of two arms translated a text better."""
-        await take_vote(store, await registry.find(name), body)
+        await record_vote(store, await registry.find(name), body)
 
     return router
 

@@ -1,4 +1,4 @@
-"""Writes that no request waits for. They reach the store together, in one transaction."""
+"""A write-behind buffer: requests add to it, and it reaches the store in one transaction."""
 
 import time
 from collections.abc import Iterable
@@ -12,10 +12,10 @@ _MAX_BYTES = 16 << 20
 _ENTRY_BYTES = 200  # what Python needs to hold an entry, besides its value
 
 
-class Journal:
+class WriteBuffer:
     """Every write can be repeated safely, so what fails is tried again with the next flush.
 
-    In a long outage the journal fills, and takes no more entries. Tallies stay exact.
+    In a long outage the buffer fills, and takes no more entries. Tallies stay exact.
     """
 
     def __init__(self, store: Store) -> None:
@@ -27,7 +27,7 @@ class Journal:
         self._bytes = 0
 
     def put(self, table: str, key: str, record: object) -> bool:
-        """False if the journal is full."""
+        """False if the buffer is full."""
         if self._bytes >= _MAX_BYTES:
             return False
         value = msgspec.msgpack.encode(record)
@@ -35,14 +35,14 @@ class Journal:
         self._entries.setdefault(table, {})[key] = value
         return True
 
-    def shelf_table(self, shelf: ExpiringTable, now: float) -> str:
-        """The shelf's current table, whose expiry the next flush sets."""
-        table = shelf.table(now)
+    def current_table(self, expiring: ExpiringTable, now: float) -> str:
+        """The name of the current period's table. The next flush sets its expiry."""
+        table = expiring.table(now)
         if table not in self._expiries:
-            self._expiries[table] = shelf.expiry(now)
+            self._expiries[table] = expiring.expiry(now)
         return table
 
-    def watch(self, table: str, key: str, tally: Tally) -> None:
+    def put_tally(self, table: str, key: str, tally: Tally) -> None:
         """The next flush writes the tally as it is by then."""
         self._tallies[table, key] = tally
 
