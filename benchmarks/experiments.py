@@ -8,13 +8,8 @@ Rounds with and without the experiment take turns, so that drift in the machine 
 
 import asyncio
 import os
-import re
 import secrets
-import subprocess
-import sys
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import mean, stdev
@@ -23,6 +18,7 @@ from time import perf_counter
 import aiohttp
 import typer
 
+from benchmarks.fleet.servers import running
 from motet.corpus import read_corpus
 
 _CONNECTIONS = 64
@@ -39,8 +35,9 @@ def main(
 ) -> None:
     examples = read_corpus(test, "zh-en", None)
     texts = [example.source for example in islice(cycle(examples), requests)]
-    with tempfile.TemporaryDirectory() as folder, _server(models, store or f"{folder}/s") as url:
-        rates = asyncio.run(_rounds(url, texts, strategy, rounds))
+    os.environ["MOTET_ADMIN_KEY"] = _ADMIN_KEY
+    with running("serve", models, *([f"--store={store}"] if store else [])) as server:
+        rates = asyncio.run(_rounds(f"http://127.0.0.1:{server.port}", texts, strategy, rounds))
     without, within = map(mean, zip(*rates, strict=True))
     costs = [1 - on / off for off, on in rates]
     print(f"{strategy}: {without:,.0f} requests a second, and {within:,.0f} in an experiment")
@@ -78,20 +75,6 @@ async def _rate(
     start = perf_counter()
     await asyncio.gather(*(connection() for _ in range(_CONNECTIONS)))
     return len(texts) / (perf_counter() - start)
-
-
-@contextmanager
-def _server(models: Path, store: str) -> Iterator[str]:
-    command = [sys.executable, "-m", "motet", "serve", "--host", "127.0.0.1", "--port", "0"]
-    settings = {"MOTET_MODELS": str(models), "MOTET_STORE": store, "MOTET_ADMIN_KEY": _ADMIN_KEY}
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, encoding="utf-8", env=os.environ | settings
-    ) as process:
-        try:
-            lines = process.stdout or ()
-            yield next(url[1] for line in lines if (url := re.search(r"curl (\S+)/tr", line)))
-        finally:
-            process.terminate()
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from typer import Argument, Option, Typer
 
 from motet.cli import evaluate
-from motet.cli.options import LOOPBACK, PORT, Models, Threads
+from motet.cli.options import URL, Models, Threads, Url
 from motet_shared.errors import InputError
 
 command = Typer(
@@ -15,13 +15,10 @@ command = Typer(
 )
 
 Name = Annotated[str, Argument(help="The experiment's name.")]
-Url = Annotated[str, Option(envvar="MOTET_URL", help="Any gateway's address.")]
 Arms = Annotated[
     list[str] | None,
     Option(metavar="[NAME=]STRATEGY[:WEIGHT]", help="An arm, such as a=fast. Repeat it for each."),
 ]
-
-_URL = f"http://{LOOPBACK}:{PORT}"
 
 
 @command.command()
@@ -37,7 +34,7 @@ def start(
     feedback_hours: Annotated[
         float | None, Option(help="How long a translation takes feedback. Default: 24.")
     ] = None,
-    url: Url = _URL,
+    url: Url = URL,
 ) -> None:
     """Start an experiment. To change its traffic share, repeat the command with another."""
     from motet.experiments import parse_arms
@@ -48,7 +45,7 @@ def start(
 
 
 @command.command("list")
-def list_experiments(url: Url = _URL) -> None:
+def list_experiments(url: Url = URL) -> None:
     """List the experiments, and each pair's default strategy."""
     from motet.admin import call_gateway
     from motet.experiments import show_listing
@@ -61,7 +58,7 @@ def list_experiments(url: Url = _URL) -> None:
 def report(
     name: Name,
     json: Annotated[bool, Option("--json", help="Print the whole report as JSON.")] = False,
-    url: Url = _URL,
+    url: Url = URL,
 ) -> None:
     """Show each arm's figures, and the verdict."""
     from motet.admin import call_gateway
@@ -73,27 +70,27 @@ def report(
 
 
 @command.command()
-def stop(name: Name, url: Url = _URL) -> None:
+def stop(name: Name, url: Url = URL) -> None:
     """Stop an experiment. Its report stays."""
     _change("DELETE", _route(url, name))
 
 
 @command.command()
 def promote(
-    name: Name, arm: Annotated[str, Argument(help="The arm's name.")], url: Url = _URL
+    name: Name, arm: Annotated[str, Argument(help="The arm's name.")], url: Url = URL
 ) -> None:
     """Stop an experiment, and make an arm's strategy the default."""
     _change("POST", _route(url, name, "promote"), {"arm": arm})
 
 
 @command.command()
-def undo(name: Name, url: Url = _URL) -> None:
+def undo(name: Name, url: Url = URL) -> None:
     """Undo a promotion."""
     _change("DELETE", _route(url, name, "promote"))
 
 
 @command.command()
-def forget(name: Name, url: Url = _URL) -> None:
+def forget(name: Name, url: Url = URL) -> None:
     """Stop an experiment, and delete it with all its results."""
     _change("DELETE", _route(url, name, "results"))
 
@@ -107,7 +104,7 @@ def replay(
     models: Models = None,
     columns: Annotated[str | None, Option(help="The languages of a TSV's columns.")] = None,
     threads: Threads = None,
-    url: Url = _URL,
+    url: Url = URL,
 ) -> None:
     """Compare arms offline on a test set, as `motet evaluate` does. The first is the baseline."""
     from motet.admin import call_gateway

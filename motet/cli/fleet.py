@@ -5,29 +5,13 @@ from typing import Annotated
 
 from typer import Option
 
-from motet.cli.options import (
-    CACHE_SECONDS,
-    LOOPBACK,
-    MAX_REQUESTS,
-    PORT,
-    TIMEOUT,
-    CacheSeconds,
-    Host,
-    KeepCorrections,
-    LogLevel,
-    MaxRequests,
-    Models,
-    Port,
-    RequireKeys,
-    Threads,
-    Timeout,
-)
+from motet.cli import options
 
 
 def command(
-    models: Models = None,
-    host: Host = LOOPBACK,
-    port: Port = PORT,
+    models: options.Models = None,
+    host: options.Host = options.LOOPBACK,
+    port: options.Port = options.PORT,
     scale: Annotated[
         list[str] | None,
         Option(
@@ -36,10 +20,10 @@ def command(
             help="Replicas of a system, a service or the gateway, such as phrase=3. Repeat it.",
         ),
     ] = None,
-    threads: Threads = None,
-    timeout: Timeout = TIMEOUT,
-    max_requests: MaxRequests = MAX_REQUESTS,
-    cache_seconds: CacheSeconds = CACHE_SECONDS,
+    threads: options.Threads = None,
+    timeout: options.Timeout = options.TIMEOUT,
+    max_requests: options.MaxRequests = options.MAX_REQUESTS,
+    cache_seconds: options.CacheSeconds = options.CACHE_SECONDS,
     store: Annotated[
         str | None,
         Option(
@@ -56,9 +40,9 @@ def command(
             help="Where that Redis keeps keys and experiments. Default: your data folder.",
         ),
     ] = None,
-    require_keys: RequireKeys = False,
-    keep_corrections: KeepCorrections = False,
-    log_level: LogLevel = "info",
+    require_keys: options.RequireKeys = False,
+    keep_corrections: options.KeepCorrections = False,
+    log_level: options.LogLevel = "info",
 ) -> None:
     """Serve the API, with Redis and a process for each service. One that dies is started again.
 

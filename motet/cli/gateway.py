@@ -5,26 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from motet.cli.options import (
-    CACHE_SECONDS,
-    LOOPBACK,
-    MAX_REQUESTS,
-    PORT,
-    TIMEOUT,
-    CacheSeconds,
-    CacheUrl,
-    Host,
-    KeepCorrections,
-    Linger,
-    LogLevel,
-    MaxRequests,
-    Port,
-    RequireKeys,
-    StoreAddress,
-    Timeout,
-    Workers,
-    comma_separated,
-)
+from motet.cli import options
 
 
 def command(
@@ -37,18 +18,18 @@ def command(
             "and file:PATH is a list that may change.",
         ),
     ],
-    host: Host = LOOPBACK,
-    port: Port = PORT,
-    workers: Workers = 1,
-    timeout: Timeout = TIMEOUT,
-    max_requests: MaxRequests = MAX_REQUESTS,
-    cache_url: CacheUrl = None,
-    cache_seconds: CacheSeconds = CACHE_SECONDS,
-    store: StoreAddress = None,
-    require_keys: RequireKeys = False,
-    keep_corrections: KeepCorrections = False,
-    log_level: LogLevel = "info",
-    linger: Linger = 0,
+    host: options.Host = options.LOOPBACK,
+    port: options.Port = options.PORT,
+    workers: options.Workers = 1,
+    timeout: options.Timeout = options.TIMEOUT,
+    max_requests: options.MaxRequests = options.MAX_REQUESTS,
+    cache_url: options.CacheUrl = None,
+    cache_seconds: options.CacheSeconds = options.CACHE_SECONDS,
+    store: options.StoreAddress = None,
+    require_keys: options.RequireKeys = False,
+    keep_corrections: options.KeepCorrections = False,
+    log_level: options.LogLevel = "info",
+    linger: options.Linger = 0,
 ) -> None:
     """Run the gateway alone, in front of running services."""
     from motet.server.apps import gateway
@@ -63,7 +44,7 @@ def command(
         require_keys=require_keys,
         keep_corrections=keep_corrections,
     )
-    make_app = partial(gateway, comma_separated(services), settings)
+    make_app = partial(gateway, options.comma_separated(services), settings)
     server = ServerSettings(timeout=timeout, max_requests=max_requests, log_level=log_level)
     with bind(host, port) as listener:
         run_server(make_app, listener, server, workers, linger)

@@ -15,6 +15,7 @@ Models = Annotated[
 ]
 Host = Annotated[str, Option(envvar="MOTET_HOST", help="The address to listen on.")]
 Port = Annotated[int, Option(envvar="MOTET_PORT", min=0, max=65535, help="The port to listen on.")]
+Url = Annotated[str, Option(envvar="MOTET_URL", help="A gateway's address.")]
 Threads = Annotated[
     int | None,
     Option(envvar="MOTET_THREADS", min=1, help="Threads at work in a process. Default: all cores."),
@@ -81,6 +82,7 @@ Linger = Annotated[
 
 LOOPBACK = "127.0.0.1"
 PORT = 5000
+URL = f"http://{LOOPBACK}:{PORT}"
 TIMEOUT = 10.0
 MAX_REQUESTS = 1024
 CACHE_SECONDS = 24 * 60 * 60

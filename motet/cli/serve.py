@@ -2,44 +2,24 @@
 
 from functools import partial
 
-from motet.cli.options import (
-    CACHE_SECONDS,
-    LOOPBACK,
-    MAX_REQUESTS,
-    PORT,
-    TIMEOUT,
-    CacheSeconds,
-    CacheUrl,
-    Host,
-    KeepCorrections,
-    Linger,
-    LogLevel,
-    MaxRequests,
-    Models,
-    Port,
-    RequireKeys,
-    StoreAddress,
-    Threads,
-    Timeout,
-    Workers,
-)
+from motet.cli import options
 
 
 def command(
-    models: Models = None,
-    host: Host = LOOPBACK,
-    port: Port = PORT,
-    workers: Workers = 1,
-    threads: Threads = None,
-    timeout: Timeout = TIMEOUT,
-    max_requests: MaxRequests = MAX_REQUESTS,
-    cache_url: CacheUrl = None,
-    cache_seconds: CacheSeconds = CACHE_SECONDS,
-    store: StoreAddress = None,
-    require_keys: RequireKeys = False,
-    keep_corrections: KeepCorrections = False,
-    log_level: LogLevel = "warning",
-    linger: Linger = 0,
+    models: options.Models = None,
+    host: options.Host = options.LOOPBACK,
+    port: options.Port = options.PORT,
+    workers: options.Workers = 1,
+    threads: options.Threads = None,
+    timeout: options.Timeout = options.TIMEOUT,
+    max_requests: options.MaxRequests = options.MAX_REQUESTS,
+    cache_url: options.CacheUrl = None,
+    cache_seconds: options.CacheSeconds = options.CACHE_SECONDS,
+    store: options.StoreAddress = None,
+    require_keys: options.RequireKeys = False,
+    keep_corrections: options.KeepCorrections = False,
+    log_level: options.LogLevel = "warning",
+    linger: options.Linger = 0,
 ) -> None:
     """Serve the API, with every stage in one process.
 
@@ -67,6 +47,5 @@ def command(
             keep_corrections=keep_corrections,
         )
         server = ServerSettings(timeout=timeout, max_requests=max_requests, log_level=log_level)
-        run_server(
-            partial(all_in_one, models, threads, settings), listener, server, workers, linger
-        )
+        make_app = partial(all_in_one, models, threads, settings)
+        run_server(make_app, listener, server, workers, linger)

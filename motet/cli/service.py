@@ -5,32 +5,22 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from motet.cli.options import (
-    LOOPBACK,
-    MAX_REQUESTS,
-    TIMEOUT,
-    Host,
-    LogLevel,
-    Models,
-    Port,
-    Threads,
-    comma_separated,
-)
+from motet.cli import options
 
 
 def command(
     name: Annotated[str, Argument(help="normalizer, decoder, rescorer or combiner.")],
-    models: Models = None,
+    models: options.Models = None,
     systems: Annotated[
         str,
         Option(
             envvar="MOTET_SYSTEMS", metavar="NAME,...", help="What a decoder holds. Default: all."
         ),
     ] = "",
-    host: Host = LOOPBACK,
-    port: Port = 5001,
-    threads: Threads = None,
-    log_level: LogLevel = "info",
+    host: options.Host = options.LOOPBACK,
+    port: options.Port = 5001,
+    threads: options.Threads = None,
+    log_level: options.LogLevel = "info",
 ) -> None:
     """Run one service alone, for a gateway to call."""
     from motet.starter import starter_models
@@ -40,12 +30,12 @@ def command(
 
     settings = ServerSettings(
         service=name,
-        timeout=TIMEOUT,
-        max_requests=MAX_REQUESTS,
+        timeout=options.TIMEOUT,
+        max_requests=options.MAX_REQUESTS,
         log_level=log_level,
         is_public=False,
     )
     with bind(host, port) as listener:
         models = models or starter_models()
-        make_app = partial(service_app, name, models, comma_separated(systems), threads)
+        make_app = partial(service_app, name, models, options.comma_separated(systems), threads)
         run_server(make_app, listener, settings)

@@ -4,14 +4,12 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from motet.cli.options import LOOPBACK, PORT
+from motet.cli.options import URL, Url
 from motet_shared.errors import UnavailableError
 
 
 def command(
-    url: Annotated[
-        str, Option(envvar="MOTET_URL", help="The gateway's address.")
-    ] = f"http://{LOOPBACK}:{PORT}",
+    url: Url = URL,
     as_json: Annotated[bool, Option("--json", help="Print the gateway's own reply.")] = False,
 ) -> None:
     """Show a running server's models and replicas. It exits with 1 if anything is missing."""

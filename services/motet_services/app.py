@@ -1,8 +1,7 @@
 """Any of the four services over HTTP: a route for each of its stages."""
 
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -34,11 +33,6 @@ def service_app(
     for system in sorted(set(systems) - held):
         log.warning("no model has the system %s: it is idle until one does", system)
 
-    @asynccontextmanager
-    async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
-        async with transport.connected():
-            yield
-
     async def inventory(request: Request) -> Response:
         in_use = request.headers.get(wire.IN_USE_HEADER, "").split(",")
         transport.keep(map(ModelId.parse, in_use))
@@ -46,7 +40,7 @@ def service_app(
         return _reply(wire.Inventory(service, tuple(transport.held.values()), current))
 
     # Plain routes: the bodies are MessagePack, so FastAPI's own would only add to each hop.
-    app = new_app(f"Motet {service}", lifespan=lifespan)
+    app = new_app(f"Motet {service}", lifespan=lambda _app: transport.connected())
     app.add_route(wire.INVENTORY_PATH, inventory)
     for stage in STAGES:
         if stage.service == service:

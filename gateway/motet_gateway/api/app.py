@@ -1,7 +1,7 @@
 """Builds the gateway's app, and mounts every route."""
 
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, nullcontext
 
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import JSONResponse
@@ -48,12 +48,9 @@ def gateway_app(
 
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
-        async with AsyncExitStack() as stack:
-            await stack.enter_async_context(transport.connected())
-            await stack.enter_async_context(aclosing(store))
-            await stack.enter_async_context(syncing(authenticator, experiments))
-            if cache:
-                await stack.enter_async_context(aclosing(cache))
+        closing_cache = aclosing(cache) if cache else nullcontext()
+        store_sync = syncing(authenticator, experiments)
+        async with transport.connected(), aclosing(store), store_sync, closing_cache:
             yield
 
     summary = "Translation of spoken dialogue. The API is a superset of LibreTranslate's."

@@ -1,12 +1,13 @@
-"""Field types, limits and error replies that several routes share."""
+"""What several routes share: field types, limits, error replies and the router's set-up."""
 
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, TypeVar
 
-from fastapi import Body
+from fastapi import APIRouter, Body
 from pydantic import BaseModel, Field
 from pydantic.alias_generators import to_camel
 
+from motet_gateway.api.parameters import ApiRoute
 from motet_shared.errors import InputError
 from motet_shared.speech.contracts import Recognized
 
@@ -55,10 +56,14 @@ class ErrorReply(BaseModel):
     error: str = Field(description="The cause and the remedy.")
 
 
-def error_responses(*statuses: int) -> dict[int | str, dict[str, Any]]:
-    """For the `responses` of a route or a router."""
-    codes: list[int | str] = [*statuses, "default"]
-    return {status: {"model": ErrorReply, "description": _ERRORS[status]} for status in codes}
+def api_router(tag: str, prefix: str = "", errors: Sequence[int] = API_KEY_ERRORS) -> APIRouter:
+    """A router of ApiRoutes, which document these error statuses."""
+    responses: dict[int | str, dict[str, Any]] = {
+        status: {"model": ErrorReply, "description": description}
+        for status, description in _ERRORS.items()
+        if status in (*errors, "default")
+    }
+    return APIRouter(prefix=prefix, tags=[tag], route_class=ApiRoute, responses=responses)
 
 
 def with_examples(examples: Mapping[str, object]) -> Any:

@@ -6,10 +6,10 @@ from contextlib import aclosing
 import pytest
 
 from motet_gateway.errors import HttpError
-from motet_gateway.experiments.feedback import record_feedback
+from motet_gateway.experiments.feedback import Feedback, record_feedback
 from motet_gateway.experiments.records import Tables
 from motet_gateway.experiments.report import read_report
-from motet_gateway.experiments.schema import Arm, Feedback, Plan
+from motet_gateway.experiments.schema import Arm, Plan
 from motet_gateway.experiments.traffic import Experiments
 from motet_gateway.store import open_store
 from motet_gateway.translation.pipeline import PipelineOutput
@@ -131,7 +131,7 @@ async def test_shadows_wait_under_load_and_are_then_dropped(experiments):
 async def test_text_expires(experiments):
     experiment = await start(experiments, Plan(SHADOWED.arms, feedback_hours=0.0001))
     [key] = await serve(experiments)
-    feedback = Feedback(key, rating=1)
+    feedback = Feedback(id=key, rating=1)
     assert (await record_feedback(experiments, feedback)).score == 1
     await asyncio.sleep(1.5)
     with pytest.raises(HttpError, match="expired"):

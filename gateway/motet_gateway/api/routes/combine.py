@@ -6,18 +6,14 @@ from contextvars import Context
 from typing import Annotated
 
 from fastapi import APIRouter, Security
-from pydantic import (
-    BaseModel,
-    Field,
-)
+from pydantic import BaseModel, Field
 
 from motet_gateway.api.auth import require_api_key
-from motet_gateway.api.parameters import ApiRoute, Validated
+from motet_gateway.api.parameters import Validated
 from motet_gateway.api.schemas import (
-    API_KEY_ERRORS,
     CamelCaseReply,
     Omittable,
-    error_responses,
+    api_router,
     listed,
     with_examples,
 )
@@ -94,9 +90,7 @@ class _WarmUp:
 
 
 def combine_routes(transport: Transport) -> APIRouter:
-    router = APIRouter(
-        tags=["combination"], route_class=ApiRoute, responses=error_responses(*API_KEY_ERRORS)
-    )
+    router = api_router("combination")
     warm_up = _WarmUp(transport)
 
     @router.post("/combine", dependencies=[Security(require_api_key)])

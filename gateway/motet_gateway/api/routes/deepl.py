@@ -9,12 +9,11 @@ from pydantic import BaseModel, Field, SkipValidation
 from motet_gateway.api.auth import CallerKey
 from motet_gateway.api.parameters import ApiRequest, ApiRoute, Handler, Validated
 from motet_gateway.api.schemas import (
-    API_KEY_ERRORS,
     GlossaryName,
     LanguageCode,
     Texts,
+    api_router,
     check_size,
-    error_responses,
     listed,
     with_examples,
 )
@@ -82,12 +81,7 @@ class _DeeplRoute(ApiRoute):
 
 
 def deepl_routes(service: TranslationService, glossaries: Glossaries) -> APIRouter:
-    router = APIRouter(
-        prefix="/v2",
-        tags=["DeepL"],
-        route_class=ApiRoute,
-        responses=error_responses(*API_KEY_ERRORS),
-    )
+    router = api_router("DeepL", "/v2")
 
     async def translate_as_deepl(
         body: Annotated[Validated[DeeplRequest], with_examples(_EXAMPLES)], key: CallerKey

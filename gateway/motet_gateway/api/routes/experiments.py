@@ -7,17 +7,11 @@ from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Response, Security
-from pydantic import (
-    BaseModel,
-)
+from pydantic import BaseModel
 
 from motet_gateway.api.auth import require_admin_key, require_api_key
-from motet_gateway.api.parameters import ApiRoute, Validated
-from motet_gateway.api.schemas import (
-    API_KEY_ERRORS,
-    error_responses,
-    with_examples,
-)
+from motet_gateway.api.parameters import Validated
+from motet_gateway.api.schemas import API_KEY_ERRORS, api_router, with_examples
 from motet_gateway.experiments.differences import Differences, Vote, find_differences, record_vote
 from motet_gateway.experiments.feedback import Feedback, Receipt, record_feedback
 from motet_gateway.experiments.records import Tables
@@ -47,8 +41,7 @@ class Promotion(BaseModel, extra="forbid"):
 
 
 def feedback_routes(experiments: Experiments) -> APIRouter:
-    responses = error_responses(*API_KEY_ERRORS, 404)
-    router = APIRouter(tags=["experiments"], route_class=ApiRoute, responses=responses)
+    router = api_router("experiments", errors=(*API_KEY_ERRORS, 404))
 
     @router.post("/feedback", dependencies=[Security(require_api_key)])
     async def feedback(body: Annotated[Validated[Feedback], with_examples(_FEEDBACK)]) -> Receipt:
@@ -59,13 +52,8 @@ def feedback_routes(experiments: Experiments) -> APIRouter:
 
 
 def experiment_routes(experiments: Experiments, pipeline: Pipeline) -> APIRouter:
-    router = APIRouter(
-        prefix="/experiments",
-        tags=["experiments"],
-        route_class=ApiRoute,
-        dependencies=[Security(require_admin_key)],
-        responses=error_responses(400, 401, 403, 404, 409, 503),
-    )
+    router = api_router("experiments", "/experiments", (400, 401, 403, 404, 409, 503))
+    router.dependencies.append(Security(require_admin_key))
     registry, store = experiments.registry, experiments.store
 
     async def default_cards() -> list[ModelCard]:

@@ -6,13 +6,13 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from motet_gateway.api.auth import CallerKey
-from motet_gateway.api.parameters import ApiRoute, Validated
+from motet_gateway.api.parameters import Validated
 from motet_gateway.api.schemas import (
     API_KEY_ERRORS,
     ApiKey,
     GlossaryEntries,
     GlossaryName,
-    error_responses,
+    api_router,
     with_examples,
 )
 from motet_gateway.errors import HttpError
@@ -40,10 +40,7 @@ class Glossary(BaseModel):
 
 
 def glossary_routes(glossaries: Glossaries) -> APIRouter:
-    responses = error_responses(*API_KEY_ERRORS, 404)
-    router = APIRouter(
-        prefix="/glossaries", tags=["glossaries"], route_class=ApiRoute, responses=responses
-    )
+    router = api_router("glossaries", "/glossaries", (*API_KEY_ERRORS, 404))
 
     @router.get("")
     async def list_glossaries(key: CallerKey) -> list[GlossarySummary]:

@@ -4,20 +4,16 @@ import asyncio
 from typing import Annotated
 
 from fastapi import APIRouter, Security
-from pydantic import (
-    BaseModel,
-    Field,
-)
+from pydantic import BaseModel, Field
 
 from motet_gateway.api.auth import require_api_key
-from motet_gateway.api.parameters import ApiRoute, Validated
+from motet_gateway.api.parameters import Validated
 from motet_gateway.api.schemas import (
-    API_KEY_ERRORS,
     ApiKey,
     Omittable,
     Texts,
+    api_router,
     check_size,
-    error_responses,
     listed,
     with_examples,
 )
@@ -55,13 +51,9 @@ class ModelEntry(BaseModel):
 
 
 def language_routes(service: TranslationService) -> APIRouter:
-    router = APIRouter(tags=["translation"], route_class=ApiRoute, responses=error_responses())
+    router = api_router("translation")
 
-    @router.post(
-        "/detect",
-        dependencies=[Security(require_api_key)],
-        responses=error_responses(*API_KEY_ERRORS),
-    )
+    @router.post("/detect", dependencies=[Security(require_api_key)])
     async def detect(
         body: Annotated[Validated[DetectRequest], with_examples({"One": {"q": "茶"}})],
     ) -> list[DetectedLanguage]:

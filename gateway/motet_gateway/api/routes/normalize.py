@@ -4,22 +4,18 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, Security
-from pydantic import (
-    BaseModel,
-    Field,
-)
+from pydantic import BaseModel, Field
 
 from motet_gateway.api.auth import require_api_key
-from motet_gateway.api.parameters import ApiRoute, Validated
+from motet_gateway.api.parameters import Validated
 from motet_gateway.api.schemas import (
-    API_KEY_ERRORS,
     ApiKey,
     CamelCaseReply,
     LanguageCode,
     Omittable,
     Texts,
+    api_router,
     check_input,
-    error_responses,
     listed,
     with_examples,
 )
@@ -69,9 +65,7 @@ class NormalizeReply(CamelCaseReply):
 
 
 def normalize_routes(transport: Transport) -> APIRouter:
-    router = APIRouter(
-        tags=["translation"], route_class=ApiRoute, responses=error_responses(*API_KEY_ERRORS)
-    )
+    router = api_router("translation")
 
     @router.post("/normalize", dependencies=[Security(require_api_key)])
     async def normalize(

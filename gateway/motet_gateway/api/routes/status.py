@@ -5,12 +5,9 @@ from contextlib import aclosing
 from typing import Literal
 
 from fastapi import APIRouter
-from pydantic import (
-    BaseModel,
-    Field,
-)
+from pydantic import BaseModel, Field
 
-from motet_gateway.api.schemas import error_responses
+from motet_gateway.api.schemas import api_router
 from motet_gateway.store import open_store
 from motet_shared.cards import ModelId
 from motet_shared.errors import UnavailableError
@@ -35,7 +32,7 @@ def status_routes(
     store_address: str | None,
     check_cache: Check | None,
 ) -> APIRouter:
-    router = APIRouter(tags=["health"], responses=error_responses())
+    router = api_router("health", errors=())
 
     async def check_store() -> None:
         async with aclosing(open_store(store_address)) as store:

@@ -4,17 +4,12 @@ from collections.abc import Sequence
 from typing import Annotated, Literal, Self, TypeVar
 
 from fastapi import APIRouter, Request, Response
-from pydantic import (
-    BaseModel,
-    Field,
-    model_validator,
-)
+from pydantic import BaseModel, Field, model_validator
 from starlette.routing import Route
 
 from motet_gateway.api.auth import CallerKey, authenticate
-from motet_gateway.api.parameters import ApiRoute, Validated, read_parameters
+from motet_gateway.api.parameters import Validated, read_parameters
 from motet_gateway.api.schemas import (
-    API_KEY_ERRORS,
     MAX_EXPLAINED_CHARACTERS,
     ApiKey,
     CamelCaseReply,
@@ -23,8 +18,8 @@ from motet_gateway.api.schemas import (
     LanguageCode,
     Omittable,
     Texts,
+    api_router,
     check_input,
-    error_responses,
     listed,
     with_examples,
 )
@@ -123,9 +118,7 @@ def translate_routes(
     service: TranslationService, glossaries: Glossaries
 ) -> tuple[APIRouter, Route]:
     """The declared route, and a shortcut to its endpoint that skips FastAPI's dependency solver."""
-    router = APIRouter(
-        tags=["translation"], route_class=ApiRoute, responses=error_responses(*API_KEY_ERRORS)
-    )
+    router = api_router("translation")
 
     @router.post("/translate")
     async def translate(
