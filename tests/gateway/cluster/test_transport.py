@@ -106,7 +106,8 @@ async def test_a_bad_sentence_fails_alone_and_costs_no_replica(connect):
 
 
 async def test_a_late_decoder_leaves_time_to_answer_without_it(connect):
-    run = Run(await connect(Echo("phrase", delay=2)), MODEL, [Sentence(("a",))])
+    late = Echo("phrase", delay=2)
+    run = Run(await connect(late), late.card, [Sentence(("a",))])
 
     async def decode_in_time():
         CURRENT.set(Context(("a",), time.monotonic() + 1))
