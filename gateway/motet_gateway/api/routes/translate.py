@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self, TypeVar
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field, model_validator
 from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
 
 from motet_gateway.api.auth import CallerKey, authenticate
 from motet_gateway.api.parameters import Validated, read_parameters
@@ -142,14 +143,18 @@ def translate_routes(
         )
         return _reply(body, await service.translate(body.inputs, options))
 
-    async def shortcut(request: Request) -> Response:
-        request.scope["route"] = router.routes[0]  # as FastAPI would, for the metrics and the log
+    async def shortcut(scope: Scope, receive: Receive, send: Send) -> None:
+        scope["route"] = router.routes[0]  # as FastAPI would, for the metrics and the log
+        request = Request(scope, receive)
         parameters = await read_parameters(request)
         key = await authenticate(request, parameters)
         reply = await translate(parameters.validate(TranslateRequest), key)
-        return Response(reply.model_dump_json(by_alias=True), media_type="application/json")
+        content = reply.model_dump_json(by_alias=True)
+        await Response(content, media_type="application/json")(scope, receive, send)
 
-    return router, Route("/translate", shortcut, methods=["POST"])
+    route = Route("/translate", translate, methods=["POST"])
+    route.app = shortcut  # a bare ASGI app, which also skips Starlette's wrapper for endpoints
+    return router, route
 
 
 def _reply(request: TranslateRequest, result: TranslationResult) -> TranslateReply:
