@@ -10,7 +10,7 @@ from sacrebleu.metrics import BLEU
 from motet import Translator
 from motet.corpus import Example
 from motet.tuning.strategy_runner import StrategyRunner
-from motet_shared.documents import FinishOptions, Translated
+from motet_shared.documents import FinishOptions, TranslatedDocument
 from motet_shared.languages import language, parse_pair
 from motet_shared.nbest import NBest
 from motet_shared.stages import FINISH, PARSE, NoOptions, Stage
@@ -44,7 +44,7 @@ class TestSetRunner:
     def texts(self, lists: Sequence[NBest]) -> list[str]:
         remaining = iter(lists)
         items = [
-            Translated(each, tuple(islice(remaining, len(each.sentences))))
+            TranslatedDocument(each, tuple(islice(remaining, len(each.sentences))))
             for each in self._documents
         ]
         return [

@@ -27,7 +27,7 @@ from motet_models.speech.punctuation import LabelledWords
 from motet_services.normalizer.speech.normalizer import SpeechNormalizer
 from motet_services.normalizer.speech.training import train_speech
 from motet_shared.languages import parse_pair
-from motet_shared.speech.contracts import CleaningStep, SpeechOptions, Utterance
+from motet_shared.speech import CleaningStep, SpeechOptions, Utterance
 
 STEPS: tuple[CleaningStep, ...] = get_args(CleaningStep)
 

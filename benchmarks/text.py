@@ -16,7 +16,7 @@ from motet.corpus import read_corpus
 from motet_models.bundle import Draft
 from motet_services.normalizer.service import Normalizer
 from motet_services.normalizer.training import prepare_corpus
-from motet_shared.documents import Document, FinishOptions, PrepareOptions, Translated
+from motet_shared.documents import Document, FinishOptions, PrepareOptions, TranslatedDocument
 from motet_shared.languages import language, parse_pair
 from motet_shared.nbest import NBest
 from motet_shared.symbols import marker
@@ -30,7 +30,7 @@ def timed(name: str, count: int = 1) -> Iterator[None]:
     print(f"  {name}: {(process_time() - start) / count * 1000:.3f} ms of CPU")
 
 
-def perfect(document: Document, target: str, reference: str) -> Translated:
+def perfect(document: Document, target: str, reference: str) -> TranslatedDocument:
     """The reference as a decoder would give it: lower-cased tokens, and markers for spans."""
     markers = {
         span.text.lower(): marker(span.position)
@@ -38,7 +38,7 @@ def perfect(document: Document, target: str, reference: str) -> Translated:
         for span in sentence.spans
     }
     tokens = [markers.get(token, token) for token in target_tokens(target, reference)]
-    return Translated(document, tuple(NBest.of([tokens]) for _ in document.sentences))
+    return TranslatedDocument(document, tuple(NBest.of([tokens]) for _ in document.sentences))
 
 
 def measure(draft: Draft, train_file: str, dev_file: str) -> None:

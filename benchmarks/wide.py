@@ -21,7 +21,7 @@ import typer
 from benchmarks.fleet.servers import NO_CACHE, running
 from motet import SpeechOptions, Translator
 from motet_gateway.api.schemas import MAX_CHARACTERS, MAX_EXPLAINED_CHARACTERS
-from motet_shared.speech.contracts import CleaningStep
+from motet_shared.speech import CleaningStep
 
 _STEPS = get_args(CleaningStep)
 Work = Callable[[str], object]

@@ -8,7 +8,7 @@ from motet_shared.errors import InputError, ModelError, MotetError
 if TYPE_CHECKING:
     from motet.translator import Translator
     from motet_gateway.translation.options import Translation
-    from motet_shared.speech.contracts import Recognized, SpeechOptions, Utterance
+    from motet_shared.speech import Recognized, SpeechOptions, Utterance
 
 __all__ = [
     "InputError",
@@ -23,11 +23,11 @@ __all__ = [
 
 # Imported on first use, so that the command line starts quickly.
 _MODULES = {
-    "Recognized": "motet_shared.speech.contracts",
-    "SpeechOptions": "motet_shared.speech.contracts",
+    "Recognized": "motet_shared.speech",
+    "SpeechOptions": "motet_shared.speech",
     "Translation": "motet_gateway.translation.options",
     "Translator": "motet.translator",
-    "Utterance": "motet_shared.speech.contracts",
+    "Utterance": "motet_shared.speech",
 }
 
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import msgspec
 import numpy as np
+from pydantic import TypeAdapter, ValidationError
 from sacrebleu.metrics import BLEU
 
 from motet.corpus.lines import UTF_8, read_lines
@@ -15,12 +16,12 @@ from motet.tuning.weights import fit_in_rounds
 from motet_models.arrays.parallel import map_on_cores
 from motet_models.arrays.types import Floats
 from motet_models.bundle import Bundle
-from motet_models.combine.texts import LanguageModel, TextCombiner, combine_texts
+from motet_models.combine.texts import TargetLanguageModel, TextCombiner, combine_texts
 from motet_models.lm.arpa import read_arpa
 from motet_models.lm.model import build_model
+from motet_models.optimize.metric_tokenizer import BREAK, MetricTokenizer
 from motet_models.optimize.optimizers import OptimizerConfig
 from motet_models.optimize.scorer import DevSetScorer
-from motet_models.optimize.spelling import BREAK, MetricTokenizer
 from motet_shared.combining import (
     WEIGHTS_FORMAT,
     CombinationWeights,
@@ -33,8 +34,8 @@ from motet_shared.errors import InputError
 from motet_shared.files import format_number
 from motet_shared.languages import language, parse_pair
 from motet_shared.nbest import NBest, Weights
-from motet_shared.pieces import split_pieces
 from motet_shared.sentence import Sentence
+from motet_shared.text.surface import split_surface_tokens
 
 _ROUNDS = 4
 _NBEST = 50
@@ -59,25 +60,26 @@ def read_outputs(paths: Sequence[Path], encoding: str = UTF_8) -> list[Outputs]:
     return list(zip(*files, strict=True))
 
 
-def read_language_model(path: Path, target: str) -> LanguageModel:
+def read_language_model(path: Path, target: str) -> TargetLanguageModel:
     """From an ARPA file, or from the folder of a trained pair."""
     if not path.is_dir():
         words, ngrams = read_arpa(path)
-        return LanguageModel(words, build_model(ngrams))
+        return TargetLanguageModel(words, build_model(ngrams))
     bundle = Bundle.open(path)
     if parse_pair(bundle.card.pair)[1] != target:
         raise InputError(f"{path} translates {bundle.card.pair}: give a model that writes {target}")
-    return LanguageModel.of(bundle)
+    return TargetLanguageModel.of(bundle)
 
 
 def read_weights(path: Path) -> CombinationWeights:
     content = "\n".join(read_lines(path))
     try:
         check_format(format_number(content))
-        return msgspec.json.decode(content, type=CombinationWeights)
-    except msgspec.DecodeError as error:
+        return TypeAdapter(CombinationWeights).validate_json(content, strict=True)
+    except ValueError as error:
+        cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
         raise InputError(
-            f"{path} holds no combination weights ({error}): give a file from --save-weights"
+            f"{path} holds no combination weights ({cause}): give a file from --save-weights"
         ) from None
 
 
@@ -85,7 +87,9 @@ def write_weights(path: Path, tuned: CombinationWeights) -> None:
     path.write_bytes(msgspec.json.format(msgspec.json.encode(tuned)) + b"\n")
 
 
-def combine(options: TextOptions, items: Sequence[Outputs], lm: LanguageModel | None) -> list[str]:
+def combine(
+    options: TextOptions, items: Sequence[Outputs], lm: TargetLanguageModel | None
+) -> list[str]:
     return _map_chunks(partial(combine_texts, options, lm), items)
 
 
@@ -94,7 +98,7 @@ def tune(
     systems: Sequence[str],
     items: Sequence[Outputs],
     references: Sequence[Sequence[str]],
-    lm: LanguageModel | None,
+    lm: TargetLanguageModel | None,
 ) -> CombinationWeights:
     """Fits the weights to case-sensitive BLEU, on the lines that have a reference."""
     usable = [index for index, texts in enumerate(references) if any(texts)]
@@ -125,7 +129,9 @@ def tune(
 def _shares(scorer: DevSetScorer, items: Sequence[Outputs]) -> tuple[float, ...]:
     """Each system's vote weight, from its own BLEU. With few lines the weights stay close."""
     systems = zip(*items, strict=True)
-    scores = np.array([scorer.bleu([NBest.of([split_pieces(x)]) for x in one]) for one in systems])
+    scores = np.array(
+        [scorer.bleu([NBest.of([split_surface_tokens(x)]) for x in one]) for one in systems]
+    )
     scale = _BLEU_PER_SHARE * (1 + _FEW_LINES / len(items))
     return tuple(np.exp((scores - scores.max()) / scale).clip(_LEAST_SHARE).round(4).tolist())
 

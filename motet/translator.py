@@ -19,7 +19,7 @@ from motet_shared.cards import ModelCard, ModelId
 from motet_shared.documents import Document, PrepareOptions
 from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair
-from motet_shared.speech.contracts import Cleaned, SpeechOptions, Utterance
+from motet_shared.speech import CleanedText, SpeechOptions, Utterance
 from motet_shared.stages import PREPARE, Item, Options, Result, Stage
 from motet_shared.strategy import Strategy
 
@@ -139,7 +139,7 @@ class Translator:
         source: str,
         target: str,
         speech: SpeechOptions | None = None,
-    ) -> list[Cleaned]:
+    ) -> list[CleanedText]:
         """Turns each of a speech recogniser's outputs into written text."""
         heard = [Utterance.of(each) if isinstance(each, str) else each for each in _listed(texts)]
         card = self.card(source, target)

@@ -2,7 +2,7 @@
 
 import random
 
-from motet_shared.documents import FinishOptions, PrepareOptions, Translated
+from motet_shared.documents import FinishOptions, PrepareOptions, TranslatedDocument
 from motet_shared.nbest import NBest
 from motet_shared.symbols import marker
 
@@ -15,7 +15,7 @@ def prepare(normalizer, text, **options):
 def finish(normalizer, text, *lists, alternatives=0, script="", **options):
     """Finishes a text with the given hypotheses for each sentence."""
     nbests = tuple(map(_nbest, lists))
-    item = Translated(prepare(normalizer, text, script=script, **options), nbests)
+    item = TranslatedDocument(prepare(normalizer, text, script=script, **options), nbests)
     return normalizer.finish(FinishOptions(alternatives, script), [item])[0]
 
 
@@ -34,7 +34,7 @@ def echo(normalizer, document, order=list):
         links = order(range(len(sentence.tokens)))
         words = [marker(at) if at in spans else sentence.tokens[at] for at in links]
         lists.append(NBest.of([words], links=[links]))
-    return normalizer.finish(FinishOptions(), [Translated(document, tuple(lists))])[0].text
+    return normalizer.finish(FinishOptions(), [TranslatedDocument(document, tuple(lists))])[0].text
 
 
 PIECES = [

@@ -76,7 +76,7 @@ def _usual_start(texts: Sequence[Tokens]) -> list[str]:
     return []
 
 
-class Names(NamedTuple):
+class NameTranslator(NamedTuple):
     heads: Mapping[str, str]
 
     @classmethod

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from motet_models.arrays.compiled import inline, kernel, routine
 from motet_models.arrays.ragged import Ragged, offsets_of, span_of
 from motet_models.arrays.types import Floats, Longs
-from motet_models.rescore.batch import Batch
+from motet_models.rescore.batch import NBestBatch
 from motet_shared.nbest import UNLINKED, NBest
 
 Bytes = NDArray[np.uint8]
@@ -42,7 +42,7 @@ def entries(
     pieces = [*fixed, *map(spell, chain.from_iterable(one.words for one in lists))]
     sizes = np.fromiter(map(len, pieces), np.int64)
     starts = len(fixed) + offsets_of([len(one.words) for one in lists])[:-1].astype(np.int32)
-    batch = Batch(lists)
+    batch = NBestBatch(lists)
     tokens = batch.hypotheses.values + starts[batch.owners].repeat(batch.lengths)
     packed = _Lists(
         np.frombuffer(b"".join(pieces), np.uint8),

@@ -8,7 +8,7 @@ import msgspec
 from motet.corpus.formats import read_aligned, read_tsv
 from motet.speech.lattices import best_paths
 from motet_shared.errors import InputError
-from motet_shared.speech.contracts import MAX_HYPOTHESES, Recognized, Utterance
+from motet_shared.speech import MAX_HYPOTHESES, Recognized, Utterance
 
 LATTICE_PATHS = 30
 MIN_EXAMPLES = 20

@@ -8,7 +8,7 @@ from operator import itemgetter
 import msgspec
 import numpy as np
 
-from motet_shared.speech.contracts import Recognized
+from motet_shared.speech import Recognized
 
 SCORE_NAME = "lattice"
 _EMPTY_WORD = "*EPS*"

@@ -19,14 +19,14 @@ from motet_gateway.translation.strategies import DEFAULT_STRATEGY
 from motet_models.bundle import Draft
 from motet_models.optimize.bleu import bleu_statistics, whole_texts
 from motet_models.optimize.optimizers import OptimizerConfig
-from motet_models.optimize.sample import Sample
+from motet_models.optimize.sample import TuningSample
 from motet_models.speech.punctuation import LabelledWords, Punctuator
 from motet_services.local import LocalTransport
 from motet_services.normalizer.speech import parts
 from motet_services.normalizer.speech.inverse_normalizer import shape
 from motet_services.normalizer.speech.normalizer import SpeechNormalizer
 from motet_shared.languages import language, parse_pair
-from motet_shared.speech.contracts import (
+from motet_shared.speech import (
     SPEECH_STRATEGY,
     CleaningStep,
     Punctuation,
@@ -119,7 +119,7 @@ class _Tuner:
         lists = [self.normalizer.features(example.heard) for example in examples]
         heard = [["  ".join(one.hypothesis(rank)) for rank in range(len(one))] for one in lists]
         said = [["  ".join(self.normalizer.cleaner.spoken_words(each.said))] for each in examples]
-        sample = Sample.of(lists, bleu_statistics(whole_texts(heard), whole_texts(said)))
+        sample = TuningSample.of(lists, bleu_statistics(whole_texts(heard), whole_texts(said)))
         start, random = self.normalizer.settings.rerank_weights, np.random.default_rng(seed)
         self._update(rerank_weights=fit_weights(sample, lists[0].names, start, _OPTIMIZER, random))
 

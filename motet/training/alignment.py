@@ -9,15 +9,14 @@ from motet.training.context import TrainingContext
 from motet.training.segmentations import alternative_segmentations, is_aligned_by_characters
 from motet_models.align.aligner import Alignment, align
 from motet_models.align.corpus import AlignedCorpus
-from motet_models.align.methods import Aligners, Gold
+from motet_models.align.methods import Aligners, GoldLinks
 from motet_models.align.projection import project
 from motet_models.align.translations import lexicon_of
 from motet_models.arrays.ragged import Ragged, stacked
 from motet_models.bundle import Bundle
-from motet_models.parts import BACKWARD_LEXICON, FORWARD_LEXICON
+from motet_models.parts import BACKWARD_LEXICON, FORWARD_LEXICON, vocabularies
 from motet_models.rescore.training import train_rescorer
 from motet_models.rules.phrases import extract_phrases
-from motet_models.search.spec import vocabularies
 from motet_shared.errors import InputError
 
 _RELIABLE_LOGPROB = math.log(0.5)
@@ -72,7 +71,7 @@ def train_alignment(context: TrainingContext, model: Bundle, bitext: Bitext) -> 
 
 def run_aligners(context: TrainingContext, bitext: Bitext, alignment: Alignment) -> list[Ragged]:
     """The bitext's links under each of the recipe's aligners and heuristics."""
-    gold = Gold(bitext.sentences - bitext.gold_links.row_count, bitext.gold_links)
+    gold = GoldLinks(bitext.sentences - bitext.gold_links.row_count, bitext.gold_links)
     aligners = Aligners(alignment, context.recipe.aligners, gold, context.progress.detail)
     rows = np.arange(bitext.source.row_count)
     return [links.take(rows) for links in aligners.links(context.recipe.heuristics)]

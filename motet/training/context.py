@@ -14,7 +14,8 @@ from motet.training.recipe import Recipe
 from motet.training.selection import PairFilter
 from motet_models.align.aligner import Alignment
 from motet_models.bundle import Draft
-from motet_models.search.spec import DecoderTrainingData, vocabularies
+from motet_models.parts import vocabularies
+from motet_models.search.spec import DecoderTrainingData
 from motet_models.syntax.conllu import fitted_tree, read_conllu
 from motet_models.syntax.treebank import GivenTrees, Treebank
 from motet_services.normalizer.service import Normalizer

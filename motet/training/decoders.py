@@ -16,10 +16,10 @@ from motet_models.arrays.ragged import Ragged, stacked
 from motet_models.arrays.vocabulary import RESERVED, UNKNOWN
 from motet_models.bundle import Draft
 from motet_models.dictionary.fallback import save_coverage, with_fallback
+from motet_models.parts import vocabularies
 from motet_models.rules.phrases import Provenance, extract_phrases
 from motet_models.rules.ruleset import RuleSet
-from motet_models.search.further import save_operation_model
-from motet_models.search.spec import vocabularies
+from motet_models.search.extra_models import save_operation_model
 from motet_models.search.storage import save_phrases, scope_of, view_of
 from motet_models.systems.registry import system_class
 from motet_models.views import view_class

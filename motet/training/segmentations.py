@@ -5,19 +5,20 @@ from functools import partial
 
 from motet.training.bitext import Bitext
 from motet.training.recipe import Recipe, SegmentationName
-from motet_models.align.projection import Recut, recut
+from motet_models.align.projection import Resegmentation, resegment
 from motet_models.bundle import Bundle
-from motet_models.search.spec import vocabularies
+from motet_models.parts import vocabularies
+from motet_models.segmentation import segmenter_words
 from motet_models.views.characters import Characters
-from motet_models.views.given import Given, segmenter_words
+from motet_models.views.given import GivenSegmentation
 from motet_models.views.hyphens import Hyphens
 from motet_shared.languages import language, parse_pair
-from motet_shared.languages.default import Language
+from motet_shared.languages.base import Language
 
 
 def alternative_segmentations(
     model: Bundle, bitext: Bitext, recipe: Recipe
-) -> Iterator[tuple[Recut, Recut]]:
+) -> Iterator[tuple[Resegmentation, Resegmentation]]:
     """Both sides in each segmentation but the model's own, stemmed and split at hyphens too."""
     source, target = map(language, parse_pair(model.card.pair))
     own: SegmentationName = "segmenter" if source.code in Characters.languages else "characters"
@@ -46,20 +47,20 @@ def _resegment(
     sentences: Sequence[Sequence[str]],
     segmentation: SegmentationName | None,
     recipe: Recipe,
-) -> Recut:
+) -> Resegmentation:
     if side.code not in Characters.languages:
         hyphens = Hyphens(model)
         cut = hyphens.cut if recipe.split_hyphens else list
-        return recut(sentences, cut, lambda word: _stem(hyphens.spell(word), recipe.stems))
+        return resegment(sentences, cut, lambda word: _stem(hyphens.spell(word), recipe.stems))
     match segmentation:
         case "characters":
-            return recut(sentences, Characters(model).cut, str)
+            return resegment(sentences, Characters(model).cut, str)
         case "given":
-            return recut(sentences, Given(model).cut, str)
+            return resegment(sentences, GivenSegmentation(model).cut, str)
         case "segmenter":
-            return recut(sentences, partial(segmenter_words, side), str)
+            return resegment(sentences, partial(segmenter_words, side), str)
         case None:
-            return recut(sentences, list, str)
+            return resegment(sentences, list, str)
 
 
 def _stem(word: str, letters: int) -> str:

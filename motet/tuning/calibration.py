@@ -20,7 +20,7 @@ from motet_gateway.translation.strategies import (
 )
 from motet_models.arrays.types import Doubles
 from motet_models.bundle import Draft
-from motet_shared.documents import FinishOptions, Translated
+from motet_shared.documents import FinishOptions, TranslatedDocument
 from motet_shared.languages import parse_pair
 from motet_shared.stages import DECODE, FINISH, PARSE, NoOptions
 from motet_shared.text import target_tokens
@@ -66,7 +66,10 @@ def fit_confidence(translator: Translator, pair: str, dev: Sequence[Example]) ->
     answers, _ = runner.run(best)[answer_names(best)[0]]
     baseline_lists = translator.call(DECODE, pair, baseline, sentences)
     remaining = iter(answers)
-    items = [Translated(each, tuple(islice(remaining, len(each.sentences)))) for each in documents]
+    items = [
+        TranslatedDocument(each, tuple(islice(remaining, len(each.sentences))))
+        for each in documents
+    ]
     finished = translator.call(FINISH, pair, FinishOptions(), items)
     return _fit(
         list(map(signals, layouts, answers, baseline_lists)),

@@ -12,9 +12,9 @@ from motet.corpus import Example
 from motet.translator import call_stage
 from motet_models.arrays.types import Floats
 from motet_models.bundle import Bundle
+from motet_models.optimize.metric_tokenizer import MetricTokenizer
 from motet_models.optimize.scorer import DevSetScorer
-from motet_models.optimize.spelling import MetricTokenizer
-from motet_models.rescore.batch import Batch
+from motet_models.rescore.batch import NBestBatch
 from motet_shared.documents import PrepareOptions
 from motet_shared.errors import InputError
 from motet_shared.languages import language, parse_pair
@@ -36,7 +36,7 @@ class DevSet(NamedTuple):
 
     def held_out_expected(self, answers: Sequence[NBest]) -> Floats:
         """The statistics of every hypothesis, weighted by its posterior, which are less noisy."""
-        batch = Batch([one.with_scores(_POSTERIOR_SCALE * one.scores) for one in answers])
+        batch = NBestBatch([one.with_scores(_POSTERIOR_SCALE * one.scores) for one in answers])
         weighed = self.full.statistics(answers, answers) * batch.posteriors[:, None]
         return weighed[batch.bounds[len(self.tuning_half.sentences)] :].astype(np.float32)
 

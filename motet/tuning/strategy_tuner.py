@@ -15,7 +15,7 @@ from motet_models.arrays.types import Floats
 from motet_models.bundle import Draft
 from motet_models.combine.methods import METHODS, untuned_weights
 from motet_models.optimize.scorer import DevSetScorer
-from motet_models.rescore.features import FIRST_WEIGHTS
+from motet_models.rescore.features import INITIAL_WEIGHTS
 from motet_shared.nbest import NBest, Weights
 from motet_shared.stages import DECODE, STEP_STAGES, Candidates
 from motet_shared.strategy import Decoding, Step, Strategy
@@ -87,7 +87,7 @@ class StrategyTuner:
             return run(step, items), step
 
         unlimited, config = replace(step, keep=None), self._budget.optimizer_config(L2, BREVITY)
-        start = untuned_weights(step) if method else FIRST_WEIGHTS
+        start = untuned_weights(step) if method else INITIAL_WEIGHTS
         if method and method.simplex:
             config = config._replace(optimizer="simplex")
         searches = method is not None and method.searches

@@ -10,7 +10,7 @@ from motet.tuning.length import fit_word_weight
 from motet.tuning.weights import fit_weights
 from motet_models.bundle import Draft
 from motet_models.optimize.bleu import LENGTH, REFERENCE_LENGTH, corpus_bleu
-from motet_models.optimize.sample import Sample
+from motet_models.optimize.sample import TuningSample
 from motet_models.optimize.scorer import DevSetScorer
 from motet_models.search.scorers.distortion import REORDERING_FEATURES
 from motet_models.search.scorers.language import LM_FEATURE
@@ -36,7 +36,7 @@ class SystemTuner:
         self.decoding = Decoding(system, budget.nbest)
         self._draft, self._name, self._system = draft, system, system_class(system)
         self._config, self._random = budget.optimizer_config(L2, BREVITY), random
-        self._sample: Sample | None = None
+        self._sample: TuningSample | None = None
         self._context: list[NBest] = []
         self._history: list[tuple[float, Weights]] = []
         """The BLEU and the weights of each validation."""
@@ -64,7 +64,7 @@ class SystemTuner:
     def optimize(self, dev: DevSetScorer, lists: Sequence[NBest], is_last: bool) -> None:
         """One round: fits to these lists and all earlier ones. `dev` may grow between rounds."""
         self._context += lists[len(self._context) :]
-        fresh = Sample.of(lists, dev.statistics(lists, self._context))
+        fresh = TuningSample.of(lists, dev.statistics(lists, self._context))
         self._sample = self._sample.merged(fresh) if self._sample else fresh
         config = self._config if is_last else self._config._replace(restarts=0)
         names, start = lists[0].names, self._trusted_weights()

@@ -6,7 +6,7 @@ import numpy as np
 
 from motet_models.arrays.types import Floats
 from motet_models.optimize.optimizers import OptimizerConfig, optimize
-from motet_models.optimize.sample import Sample
+from motet_models.optimize.sample import TuningSample
 from motet_models.rescore.omissions import CONTENT_KEPT
 from motet_shared.nbest import NBest, Weights, weight_vector
 
@@ -17,7 +17,7 @@ STEP_FLOORS = {CONTENT_KEPT: 0.5}
 
 
 def fit_weights(
-    sample: Sample,
+    sample: TuningSample,
     names: Sequence[str],
     start: Weights,
     config: OptimizerConfig,
@@ -47,7 +47,7 @@ def fit_in_rounds(
     weights, sample = dict(start), None
     for left in reversed(range(rounds)):
         lists = propose(weights)
-        fresh = Sample.of(lists, statistics(lists))
+        fresh = TuningSample.of(lists, statistics(lists))
         sample = sample.merged(fresh) if sample else fresh
         this_round = config._replace(restarts=0) if left else config
         weights = fit_weights(sample, lists[0].names, weights, this_round, random)

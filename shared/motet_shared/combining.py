@@ -9,8 +9,8 @@ from msgspec import Meta, Struct
 from motet_shared.errors import InputError
 from motet_shared.fields import FORBID_EXTRA, LazyField
 from motet_shared.languages import resolve_language
-from motet_shared.pieces import split_pieces
 from motet_shared.strategy import Step, Strategy
+from motet_shared.text.surface import split_surface_tokens
 
 WEIGHTS_FORMAT = 1
 MAX_SYSTEMS = 32
@@ -108,7 +108,7 @@ def check_lengths(names: Sequence[str], systems: Sequence[Sequence[str]]) -> Non
     for number, outputs in enumerate(zip(*systems, strict=True), 1):
         if max(map(len, outputs)) <= MAX_PIECES and sum(map(len, outputs)) <= MAX_PIECES_IN_ALL:
             continue
-        sizes = [len(split_pieces(text)) for text in outputs]
+        sizes = [len(split_surface_tokens(text)) for text in outputs]
         if max(sizes) > MAX_PIECES or sum(sizes) > MAX_PIECES_IN_ALL:
             raise InputError(
                 f"line {number} of {names[sizes.index(max(sizes))]} is too long: a system may have "

@@ -70,13 +70,13 @@ class FinishOptions(Struct, frozen=True):
     """From `resolve_script`. Empty for the script that the model writes."""
 
 
-class Translated(Struct, frozen=True):
+class TranslatedDocument(Struct, frozen=True):
     """A document, and a non-empty n-best list for each of its sentences."""
 
     document: Document
     lists: tuple[NBest, ...]
 
 
-class Finished(Struct, frozen=True):
+class FinishedText(Struct, frozen=True):
     text: str
     alternatives: tuple[str, ...] = ()

@@ -14,11 +14,17 @@ from msgspec import Struct
 
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.combining import NetworkView, TextOptions
-from motet_shared.documents import Document, Finished, FinishOptions, PrepareOptions, Translated
+from motet_shared.documents import (
+    Document,
+    FinishedText,
+    FinishOptions,
+    PrepareOptions,
+    TranslatedDocument,
+)
 from motet_shared.errors import MotetError
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
-from motet_shared.speech.contracts import Shortlist, SpeechOptions, Utterance
+from motet_shared.speech import Shortlist, SpeechOptions, Utterance
 from motet_shared.strategy import Decoding, Step
 
 Options = TypeVar("Options")
@@ -61,7 +67,7 @@ PARSE = Stage("normalizer", "parse", NoOptions, Sentence, Sentence)
 DECODE = Stage("decoder", "decode", Decoding, Sentence, NBest)
 RESCORE = Stage("rescorer", "rescore", Step, Candidates, NBest)
 COMBINE = Stage("combiner", "combine", Step, Candidates, NBest)
-FINISH = Stage("normalizer", "finish", FinishOptions, Translated, Finished)
+FINISH = Stage("normalizer", "finish", FinishOptions, TranslatedDocument, FinishedText)
 NORMALIZE = Stage("normalizer", "normalize", SpeechOptions, Utterance, Shortlist)
 SHOW_NETWORK = Stage("combiner", "show_network", Step, Candidates, NetworkView)
 COMBINE_TEXTS = Stage("combiner", "combine_texts", TextOptions, list[str], str)

@@ -1,7 +1,7 @@
 import pytest
 
 from motet_models.bundle import Draft
-from motet_models.names import Names, find_names, save_heads
+from motet_models.names import NameTranslator, find_names, save_heads
 
 # Model-written.
 PAIRS = [
@@ -41,4 +41,4 @@ def test_names_are_found_by_their_pinyin(sightings):
 def test_people_places_and_organisations(sightings, tmp_path, word, expected):
     with Draft.begin(tmp_path, "zh-en") as draft:
         save_heads(draft, sightings)
-        assert Names.load(draft).translate(word) == expected
+        assert NameTranslator.load(draft).translate(word) == expected

@@ -9,7 +9,7 @@ from pydantic.alias_generators import to_camel
 
 from motet_gateway.api.parameters import ApiRoute
 from motet_shared.errors import InputError
-from motet_shared.speech.contracts import Recognized
+from motet_shared.speech import Recognized
 
 MAX_CHARACTERS = 100_000
 MAX_ITEMS = 1_000

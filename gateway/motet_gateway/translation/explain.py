@@ -13,11 +13,11 @@ from motet_gateway.translation.pipeline import PipelineOutput, Run, Trace
 from motet_gateway.translation.routing import Route
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.combining import NetworkView, network_step
-from motet_shared.documents import Finished, SentenceLayout, Translated
+from motet_shared.documents import FinishedText, SentenceLayout, TranslatedDocument
 from motet_shared.errors import UnavailableError
 from motet_shared.nbest import UNLINKED, NBest
 from motet_shared.sentence import Sentence
-from motet_shared.speech.contracts import Cleaned
+from motet_shared.speech import CleanedText
 from motet_shared.stages import FINISH, SHOW_NETWORK, Candidates, Transport
 from motet_shared.strategy import Strategy
 from motet_shared.symbols import marker
@@ -30,7 +30,7 @@ async def explain_route(
     transport: Transport,
     route: Route,
     outputs: Sequence[PipelineOutput],
-    cleaned: Sequence[Cleaned] | None,
+    cleaned: Sequence[CleanedText] | None,
 ) -> list[Explanation]:
     """Explains each text, from the traced output of each leg."""
     *earlier, last = [
@@ -45,7 +45,7 @@ async def explain_route(
     return last
 
 
-def _through_pivot(first: Explanation, pivot: Finished, second: Explanation) -> Explanation:
+def _through_pivot(first: Explanation, pivot: FinishedText, second: Explanation) -> Explanation:
     both = first.confidence and second.confidence and round(first.confidence * second.confidence, 4)
     return replace(second, pivot=pivot.text, confidence=both)
 
@@ -92,13 +92,15 @@ class Explainer:
     async def _texts(self) -> list[dict[str, str]]:
         """Each document as written from each of the lists that all its sentences have."""
         remaining = iter(self._trace.lists)
-        drafts: list[dict[str, Translated]] = []
+        drafts: list[dict[str, TranslatedDocument]] = []
         for document in self._trace.documents:
             lists = list(islice(remaining, len(document.sentences)))
             names = [name for name in (lists or [{}])[0] if all(name in each for each in lists)]
             drafts.append(
                 {
-                    name: Translated(document, tuple(each[name].take([0]) for each in lists))
+                    name: TranslatedDocument(
+                        document, tuple(each[name].take([0]) for each in lists)
+                    )
                     for name in names
                 }
             )

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from motet_shared.combining import NetworkView
 from motet_shared.fields import LazyField
-from motet_shared.speech.contracts import Cleaned
+from motet_shared.speech import CleanedText
 
 Confidence = Annotated[
     float, LazyField(ge=0, le=1, description="The expected word overlap with a reference.")
@@ -49,5 +49,5 @@ class Explanation:
         dict[str, float],
         LazyField(description="The wait for each stage, for all texts of the model."),
     ]
-    speech: Cleaned | None = None
+    speech: CleanedText | None = None
     pivot: Annotated[str | None, LazyField(description="The text in the pivot language.")] = None

@@ -11,7 +11,7 @@ from motet_gateway.translation.explanation import Explanation
 from motet_gateway.translation.strategies import DEFAULT_STRATEGY
 from motet_shared.errors import InputError
 from motet_shared.fields import LazyField
-from motet_shared.speech.contracts import SpeechOptions
+from motet_shared.speech import SpeechOptions
 from motet_shared.strategy import Strategy
 
 AUTO = "auto"

@@ -11,7 +11,13 @@ from msgspec.structs import replace
 
 from motet_gateway.translation.strategies import answer_names, sized_for
 from motet_shared.cards import ModelCard, ModelId
-from motet_shared.documents import Document, Finished, FinishOptions, PrepareOptions, Translated
+from motet_shared.documents import (
+    Document,
+    FinishedText,
+    FinishOptions,
+    PrepareOptions,
+    TranslatedDocument,
+)
 from motet_shared.errors import UnavailableError
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
@@ -81,7 +87,7 @@ class Trace:
 
 
 class PipelineOutput(NamedTuple):
-    texts: list[Finished]
+    texts: list[FinishedText]
     degraded: list[str]
     """The services that did not answer."""
     trace: Trace | None = None
@@ -225,7 +231,7 @@ class Pipeline:
 
         remaining = iter(answers)
         translated = [
-            Translated(document, tuple(islice(remaining, len(document.sentences))))
+            TranslatedDocument(document, tuple(islice(remaining, len(document.sentences))))
             for document in documents
         ]
         started = time.perf_counter()

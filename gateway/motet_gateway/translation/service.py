@@ -24,7 +24,7 @@ from motet_shared.documents import FinishOptions, PrepareOptions
 from motet_shared.languages import resolve_language, resolve_script
 from motet_shared.serving import metrics
 from motet_shared.serving.batching import Batcher
-from motet_shared.speech.contracts import Utterance
+from motet_shared.speech import Utterance
 from motet_shared.strategy import Strategy
 from motet_shared.text.conversion import convert_script
 from motet_shared.text.markup import visible_text

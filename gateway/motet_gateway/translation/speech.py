@@ -7,9 +7,9 @@ from motet_gateway.translation.pipeline import Run
 from motet_gateway.translation.strategies import DEFAULT_STRATEGY, find_strategy
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.documents import PrepareOptions
-from motet_shared.speech.contracts import (
+from motet_shared.speech import (
     SPEECH_STRATEGY,
-    Cleaned,
+    CleanedText,
     Shortlist,
     SpeechOptions,
     Utterance,
@@ -34,7 +34,7 @@ def speech_strategy(card: ModelCard, options: SpeechOptions) -> str:
 
 async def clean_speech(
     transport: Transport, card: ModelCard, utterances: Sequence[Utterance], options: SpeechOptions
-) -> list[Cleaned]:
+) -> list[CleanedText]:
     shortlists = await transport.call(NORMALIZE, ModelId.of(card), options, utterances)
     if all(len(shortlist.texts) == 1 for shortlist in shortlists):
         return [shortlist.texts[0] for shortlist in shortlists]

@@ -33,7 +33,7 @@ _LEAST_ITG_POSTERIOR = 0.25
 _VOTERS: tuple[AlignerName, ...] = ("hmm", "agreement")
 
 
-class Gold(NamedTuple):
+class GoldLinks(NamedTuple):
     """The true links of some consecutive sentence pairs."""
 
     first_sentence: int
@@ -47,7 +47,7 @@ class Aligners:
         self,
         alignment: Alignment,
         names: Sequence[AlignerName],
-        gold: Gold | None = None,
+        gold: GoldLinks | None = None,
         progress: Callable[[str], None] = lambda _: None,
     ) -> None:
         self._alignment, self._grid = alignment, alignment.grid
@@ -113,7 +113,7 @@ class Aligners:
         classifier = train_classifier(self._alignment, known, label)
         return partial(classified_links, self._alignment, classifier)
 
-    def _gold_labels(self, gold: Gold, batch: PairRange) -> LinkLabels:
+    def _gold_labels(self, gold: GoldLinks, batch: PairRange) -> LinkLabels:
         cells = GridCells.linked(gold.links, np.arange(gold.links.row_count), gold.first_sentence)
         is_link = cells.flags(self._grid, batch)
         return LinkLabels(is_link, np.ones_like(is_link))

@@ -14,7 +14,7 @@ from motet_models.arrays.vocabulary import Vocabulary
 _POSITION_BITS = 16
 
 
-class Recut(NamedTuple):
+class Resegmentation(NamedTuple):
     """A text in another segmentation, whose pieces have the same characters as its tokens."""
 
     pieces: Ragged
@@ -24,11 +24,11 @@ class Recut(NamedTuple):
     """How many tokens it overlaps."""
 
 
-def recut(
+def resegment(
     sentences: Sequence[Sequence[str]],
     cut: Callable[[Sequence[str]], Sequence[str]],
     spell: Callable[[str], str],
-) -> Recut:
+) -> Resegmentation:
     """Resegments with `cut`. Pieces that `spell` writes alike are one word to the aligner."""
     pieces = [cut(tokens) for tokens in sentences]
     token_edges, piece_edges = (
@@ -42,10 +42,10 @@ def recut(
     ids = np.array(Vocabulary(spelled).ids(spelled), np.int32)
     text = written.encode(pieces)
     origins = offsets_of([*map(len, sentences)])[:-1].repeat(text.lengths)
-    return frozen(Recut(text.mapped(ids), firsts - origins, ends - firsts))
+    return frozen(Resegmentation(text.mapped(ids), firsts - origins, ends - firsts))
 
 
-def project(links: Ragged, source: Recut, target: Recut) -> Ragged:
+def project(links: Ragged, source: Resegmentation, target: Resegmentation) -> Ragged:
     """Links two tokens wherever pieces that overlap them are linked."""
     sentences, sources, targets = GridCells.linked(links, np.arange(links.row_count))
     sources = source.pieces.offsets[sentences] + sources

@@ -26,7 +26,7 @@ def map_on_cores(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Res
         return list(pool.map(work, jobs))
 
 
-def side_by_side(*tasks: Callable[[], object]) -> None:
+def run_in_parallel(*tasks: Callable[[], object]) -> None:
     map_on_cores(lambda task: task(), tasks)
 
 

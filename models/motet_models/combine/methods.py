@@ -10,7 +10,7 @@ from motet_models.combine.expansion import expand
 from motet_models.combine.options import count_option
 from motet_models.combine.pool import CONSENSUS, RANKS, VOTES, pool, vote
 from motet_models.combine.selection import UNTUNED_SELECTION, select
-from motet_models.rescore.batch import Batch
+from motet_models.rescore.batch import NBestBatch
 from motet_models.rescore.risk import EXPECTED_BLEU, expected_bleu
 from motet_shared.combining import NETWORK_PREFIX
 from motet_shared.nbest import NBest, Weights
@@ -38,7 +38,7 @@ def _pool(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[NBest
 
 
 def _mbr(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[NBest]:
-    batch = Batch(_pool(bundle, step, items))
+    batch = NBestBatch(_pool(bundle, step, items))
     return batch.with_features([EXPECTED_BLEU], [expected_bleu(batch)])
 
 

@@ -15,7 +15,7 @@ from motet_models.parts import LANGUAGE_MODEL, TARGET_WORDS
 from motet_shared.combining import Outputs, TextOptions
 from motet_shared.languages import language
 from motet_shared.nbest import NBest, Weights
-from motet_shared.pieces import form_of, join_pieces, split_pieces
+from motet_shared.text.surface import join_surface_tokens, normalized_form, split_surface_tokens
 
 BACKBONES = 4
 UNTUNED = {
@@ -28,18 +28,18 @@ UNTUNED = {
 _UNTUNED_WITH_LM = UNTUNED | {"words": UNTUNED["words"] + 0.5, LM: 0.1}
 
 
-class LanguageModel(NamedTuple):
+class TargetLanguageModel(NamedTuple):
     words: Vocabulary
     ngrams: NgramModel
 
     @staticmethod
-    def of(bundle: Bundle) -> "LanguageModel":
+    def of(bundle: Bundle) -> "TargetLanguageModel":
         words = bundle.load(TARGET_WORDS, Vocabulary)
-        return LanguageModel(words, bundle.load(LANGUAGE_MODEL, NgramModel))
+        return TargetLanguageModel(words, bundle.load(LANGUAGE_MODEL, NgramModel))
 
 
 def combine_texts(
-    options: TextOptions, lm: LanguageModel | None, items: Sequence[Outputs]
+    options: TextOptions, lm: TargetLanguageModel | None, items: Sequence[Outputs]
 ) -> list[str]:
     """One translation for each item. The caller checks the size limits."""
     disputed = [outputs for outputs in items if len(set(outputs)) > 1]
@@ -56,7 +56,7 @@ class TextCombiner:
     """Builds and decodes networks of texts. Features name the systems by position, from 1."""
 
     def __init__(
-        self, options: TextOptions, shares: Sequence[float], lm: LanguageModel | None
+        self, options: TextOptions, shares: Sequence[float], lm: TargetLanguageModel | None
     ) -> None:
         self._target = language(options.target)
         self._aligner = options.aligner
@@ -72,7 +72,7 @@ class TextCombiner:
                 WordMatcher(entries).arcs(self._aligner, BACKBONES),
                 self._lm_words(entries.nbest.words),
             )
-            for entries in gather_entries([*map(self._lists, items)], self._shares, form_of)
+            for entries in gather_entries([*map(self._lists, items)], self._shares, normalized_form)
         ]
 
     def decode(self, networks: Sequence[Networks], weights: Weights, nbest: int) -> list[NBest]:
@@ -81,7 +81,7 @@ class TextCombiner:
 
     def _lists(self, outputs: Outputs) -> Mapping[str, NBest]:
         """A list of one hypothesis for each system. Empty outputs are left out, unless all are."""
-        split = [*map(split_pieces, outputs)]
+        split = [*map(split_surface_tokens, outputs)]
         named = zip(self._shares, split, strict=False)
         return {name: NBest.of([pieces]) for name, pieces in named if pieces or not any(split)}
 
@@ -98,4 +98,4 @@ class TextCombiner:
     def write(self, networks: Networks, paths: NBest) -> str:
         entered = networks.entries.nbest
         inputs = [*map(entered.hypothesis, range(len(entered)))]
-        return join_pieces(self._target, paths.hypothesis(0), inputs)
+        return join_surface_tokens(self._target, paths.hypothesis(0), inputs)

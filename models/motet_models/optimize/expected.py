@@ -6,7 +6,7 @@ from scipy.special import expit
 
 from motet_models.arrays.types import Doubles
 from motet_models.optimize.bleu import LENGTH, MATCHES, ORDERS, REFERENCE_LENGTH, STATISTICS, TOTALS
-from motet_models.optimize.sample import Sample
+from motet_models.optimize.sample import TuningSample
 
 _BREVITY_SHARPNESS = 100.0
 _BREVITY_MARGIN = 0.01
@@ -14,7 +14,9 @@ _BREVITY_MARGIN = 0.01
 _MOST_STEPS = 25
 
 
-def maximize_expected_bleu(sample: Sample, start: Doubles, l2: float, brevity: float) -> Doubles:
+def maximize_expected_bleu(
+    sample: TuningSample, start: Doubles, l2: float, brevity: float
+) -> Doubles:
     """The weights whose posteriors expect the best BLEU, held to `start` by a Gaussian prior.
 
     The prior weighs against the number of sentences, so a few of them move the weights little.

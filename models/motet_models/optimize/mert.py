@@ -6,7 +6,7 @@ from motet_models.arrays.compiled import inline, kernel
 from motet_models.arrays.heap import entry_index, entry_score, heap_entry, pop, push
 from motet_models.arrays.types import Doubles, Floats, Longs
 from motet_models.optimize.bleu import STATISTICS, bleu_of
-from motet_models.optimize.sample import Sample
+from motet_models.optimize.sample import TuningSample
 
 _MOST_SWEEPS = 2
 _LEAST_GAIN = 0.01
@@ -14,7 +14,9 @@ _NARROWEST = 1e-4
 """An interval under this share of the radius is ignored as rounding noise."""
 
 
-def mert(sample: Sample, start: Doubles, radius: float, random: np.random.Generator) -> Doubles:
+def mert(
+    sample: TuningSample, start: Doubles, radius: float, random: np.random.Generator
+) -> Doubles:
     """Searches along each axis and as many random directions, by at most `radius` at a time."""
     weights, scores = start.copy(), sample.weighted(start)
     for _ in range(_MOST_SWEEPS):

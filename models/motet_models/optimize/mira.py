@@ -5,14 +5,14 @@ import numpy as np
 from motet_models.arrays.compiled import kernel
 from motet_models.arrays.types import Doubles, Longs
 from motet_models.optimize.bleu import REFERENCE_LENGTH, STATISTICS, bleu_of
-from motet_models.optimize.sample import Sample
+from motet_models.optimize.sample import TuningSample
 
 _PASSES = 15
 _LONGEST_STEP = 0.01
 _DECAY = 0.999
 
 
-def mira(sample: Sample, start: Doubles, random: np.random.Generator) -> Doubles:
+def mira(sample: TuningSample, start: Doubles, random: np.random.Generator) -> Doubles:
     """The mean of the weights over all steps."""
     order = np.concatenate([random.permutation(len(sample.sizes)) for _ in range(_PASSES)])
     background = sample.statistics[sample.best_rows(start)].sum(axis=0, dtype=np.float64)
@@ -20,7 +20,7 @@ def mira(sample: Sample, start: Doubles, random: np.random.Generator) -> Doubles
 
 
 @kernel
-def _learn(sample: Sample, order: Longs, weights: Doubles, background: Doubles) -> Doubles:
+def _learn(sample: TuningSample, order: Longs, weights: Doubles, background: Doubles) -> Doubles:
     """Runs the updates. A hypothesis gains the BLEU it adds to a decaying background corpus."""
     features, statistics, bounds = sample
     mean, joined = np.zeros(len(weights)), np.zeros(STATISTICS)

@@ -10,7 +10,7 @@ from motet_models.arrays.types import Doubles, Floats, frozen
 from motet_models.optimize.expected import maximize_expected_bleu
 from motet_models.optimize.mert import mert
 from motet_models.optimize.mira import mira
-from motet_models.optimize.sample import Sample
+from motet_models.optimize.sample import TuningSample
 from motet_models.optimize.simplex import nelder_mead
 
 RADIUS = 0.1
@@ -40,7 +40,7 @@ class OptimizerConfig(NamedTuple):
 
 
 def optimize(
-    sample: Sample, start: Floats, config: OptimizerConfig, random: np.random.Generator
+    sample: TuningSample, start: Floats, config: OptimizerConfig, random: np.random.Generator
 ) -> Doubles:
     """Better weights than `start`, on a scale at which scores serve as log-probabilities."""
     centred = sample.features - sample.features[:, sample.bounds[:-1]].repeat(sample.sizes, axis=1)
@@ -65,7 +65,7 @@ def optimize(
 
 
 def _search_from(
-    sample: Sample, start: Doubles, config: OptimizerConfig, random: np.random.Generator
+    sample: TuningSample, start: Doubles, config: OptimizerConfig, random: np.random.Generator
 ) -> Doubles:
     """Maximises expected BLEU, then runs MERT or the simplex from random points nearby.
     The results are averaged, since the best single one is mostly the luckiest."""
@@ -85,7 +85,7 @@ def _search_from(
     return smooth + sentences / (sentences + TRUSTED_SENTENCES) * (optimum - smooth)
 
 
-def _calibration(sample: Sample, weights: Doubles) -> float:
+def _calibration(sample: TuningSample, weights: Doubles) -> float:
     """The factor at which a sentence's first choice has TOP_POSTERIOR more than its even share."""
     even = 1 / sample.sizes
     target = np.mean(even + TOP_POSTERIOR * (1 - even))

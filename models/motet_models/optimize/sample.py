@@ -10,7 +10,7 @@ from motet_models.arrays.types import Doubles, Floats, Longs, frozen
 from motet_shared.nbest import NBest
 
 
-class Sample(NamedTuple):
+class TuningSample(NamedTuple):
     features: Floats
     """A row for each feature, and a column for each hypothesis."""
     statistics: Floats
@@ -19,10 +19,10 @@ class Sample(NamedTuple):
     """Sentence `i` has the hypotheses `bounds[i]:bounds[i + 1]`, and at least one."""
 
     @staticmethod
-    def of(lists: Sequence[NBest], statistics: Floats) -> "Sample":
+    def of(lists: Sequence[NBest], statistics: Floats) -> "TuningSample":
         """From lists that all have the same features."""
         features = np.concatenate([one.features for one in lists]).T.copy()
-        return frozen(Sample(features, statistics, offsets_of([*map(len, lists)])))
+        return frozen(TuningSample(features, statistics, offsets_of([*map(len, lists)])))
 
     @property
     def sizes(self) -> Longs:
@@ -55,13 +55,13 @@ class Sample(NamedTuple):
         rows = np.flatnonzero(scores == self.per_sentence(np.maximum, scores))
         return rows[rows.searchsorted(self.bounds[:-1])]
 
-    def near_best(self, weights: Doubles, margin: float) -> "Sample":
+    def near_best(self, weights: Doubles, margin: float) -> "TuningSample":
         """Only the hypotheses that score within a margin of their sentence's best."""
         scores = self.weighted(weights)
         kept = np.flatnonzero(scores >= self.per_sentence(np.maximum, scores) - margin)
         return _select(self.features, self.statistics, self.owners, kept)
 
-    def merged(self, other: "Sample") -> "Sample":
+    def merged(self, other: "TuningSample") -> "TuningSample":
         """Each sentence's hypotheses from both, without repeats. One may have more sentences."""
         owners = np.concatenate((self.owners, other.owners))
         features = np.concatenate((self.features, other.features), axis=1)
@@ -75,13 +75,13 @@ class Sample(NamedTuple):
         _, kept = np.unique(keys, return_index=True)
         return _select(features, statistics, owners, kept)
 
-    def best_in(self, feature: int) -> "Sample":
+    def best_in(self, feature: int) -> "TuningSample":
         """Only the hypotheses that have their sentence's highest value of a feature."""
         values = self.features[feature]
         kept = np.flatnonzero(values == self.per_sentence(np.maximum, values))
         return _select(self.features, self.statistics, self.owners, kept)
 
 
-def _select(features: Floats, statistics: Floats, owners: Longs, kept: Longs) -> Sample:
+def _select(features: Floats, statistics: Floats, owners: Longs, kept: Longs) -> TuningSample:
     bounds = offsets_of(np.bincount(owners[kept]))
-    return frozen(Sample(features.take(kept, axis=1), statistics.take(kept, axis=0), bounds))
+    return frozen(TuningSample(features.take(kept, axis=1), statistics.take(kept, axis=0), bounds))

@@ -15,8 +15,8 @@ from motet_models.optimize.bleu import (
     pack_spellings,
     whole_texts,
 )
-from motet_models.optimize.spelling import BREAK, MetricTokenizer
-from motet_models.rescore.batch import Batch
+from motet_models.optimize.metric_tokenizer import BREAK, MetricTokenizer
+from motet_models.rescore.batch import NBestBatch
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 
@@ -107,7 +107,7 @@ class DevSetScorer:
             [*frame, *self._tokenizer.words(sentence, one)]
             for sentence, one, frame in zip(sentences, lists, frames, strict=True)
         ]
-        batch = Batch(lists)
+        batch = NBestBatch(lists)
         befores = offsets_of([*map(len, spellings)]).astype(np.int32)[batch.owners]
         tokens, offsets = batch.hypotheses
         edges = np.column_stack((offsets[:-1], offsets[1:])).ravel()

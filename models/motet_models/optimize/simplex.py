@@ -5,13 +5,13 @@ from scipy.optimize import minimize
 
 from motet_models.arrays.types import Doubles
 from motet_models.optimize.bleu import corpus_bleu
-from motet_models.optimize.sample import Sample
+from motet_models.optimize.sample import TuningSample
 
 _TRIALS_A_FEATURE = 40
 
 
 def nelder_mead(
-    sample: Sample, start: Doubles, radius: float, random: np.random.Generator
+    sample: TuningSample, start: Doubles, radius: float, random: np.random.Generator
 ) -> Doubles:
     """The first simplex goes `radius` along each axis, one way or the other."""
 

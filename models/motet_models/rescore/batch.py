@@ -30,7 +30,7 @@ class ListNgrams(NamedTuple):
     """For each n-gram, how many hypotheses hold it."""
 
 
-class Batch:
+class NBestBatch:
     """Non-empty lists. What several features need is worked out once, on first use."""
 
     def __init__(self, lists: Sequence[NBest]) -> None:

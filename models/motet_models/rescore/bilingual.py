@@ -10,14 +10,14 @@ from motet_models.arrays.types import frozen
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Bundle
 from motet_models.parts import SOURCE_WORDS, TARGET_WORDS
-from motet_models.rescore.batch import Batch
+from motet_models.rescore.batch import NBestBatch
 from motet_models.rescore.linked import LinkedText, TextVariants
 from motet_shared.nbest import UNLINKED, NBest
 from motet_shared.sentence import Sentence
 from motet_shared.symbols import marker
 
 
-class BilingualBatch(Batch):
+class BilingualBatch(NBestBatch):
     def __init__(
         self, bundle: Bundle, sentences: Sequence[Sentence], lists: Sequence[NBest]
     ) -> None:

@@ -27,7 +27,7 @@ from motet_models.rescore.segmented import SEGMENTED_FEATURES, SegmentedModels, 
 MARGIN = "margin"
 ASSOCIATIONS = ("hypergeometric", "mutual-information")
 _JOINT_WEIGHTS = {f"joint-{each}": 0.2 for each in VARIANTS}
-FIRST_WEIGHTS = {MARGIN: 0.5, EXPECTED_BLEU: 5.0, NEIGHBOURS: 0.3, **_JOINT_WEIGHTS}
+INITIAL_WEIGHTS = {MARGIN: 0.5, EXPECTED_BLEU: 5.0, NEIGHBOURS: 0.3, **_JOINT_WEIGHTS}
 """The weights that tuning starts from. A tiny dev set changes them little."""
 
 Model = TypeVar("Model")

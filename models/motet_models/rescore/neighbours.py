@@ -45,7 +45,7 @@ class NeighbourIndex(NamedTuple):
     targets: Ragged
 
 
-def build_memory(source: Ragged, target: Ragged) -> NeighbourIndex:
+def build_neighbour_index(source: Ragged, target: Ragged) -> NeighbourIndex:
     sentences, keys = _terms(source)
     terms, numbers, counts = np.unique(keys, return_inverse=True, return_counts=True)
     is_kept = counts <= np.clip(_COMMON_SHARE * source.row_count, *_COMMON_BOUNDS)

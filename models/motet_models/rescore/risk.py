@@ -7,12 +7,12 @@ import numpy as np
 
 from motet_models.arrays.compiled import kernel
 from motet_models.arrays.types import Doubles, Longs
-from motet_models.rescore.batch import NO_NGRAM, ORDERS, Batch, ListNgrams
+from motet_models.rescore.batch import NO_NGRAM, ORDERS, ListNgrams, NBestBatch
 
 EXPECTED_BLEU = "expected-bleu"
 
 
-def expected_bleu(batch: Batch) -> Doubles:
+def expected_bleu(batch: NBestBatch) -> Doubles:
     """Each hypothesis's BLEU, from 0 to 1, against its list's expected counts and length."""
     matches = _expected_matches(batch.ngrams, batch.hypotheses.offsets)
     totals = np.maximum(batch.lengths[:, None] - np.arange(ORDERS), 0)

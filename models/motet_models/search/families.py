@@ -15,7 +15,7 @@ from motet_models.rules.ranking import RuleEstimates
 from motet_models.rules.ruleset import RuleSet
 from motet_models.rules.table import RuleTable
 from motet_models.search.chart import ChartCells, ChartDriver
-from motet_models.search.further import OPERATION_MODEL
+from motet_models.search.extra_models import OPERATION_MODEL
 from motet_models.search.scorers.distortion import Distortion, LexicalisedReordering
 from motet_models.search.scorers.language import (
     BottomUpLanguageModel,

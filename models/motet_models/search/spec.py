@@ -18,13 +18,12 @@ from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Bundle, Draft
 from motet_models.lm.model import NgramModel
 from motet_models.parts import LANGUAGE_MODEL, PHRASES, TARGET_WORDS
-from motet_models.parts import vocabularies as vocabularies
 from motet_models.rules.backfill import with_missing_words
 from motet_models.rules.ranking import RuleEstimates
 from motet_models.rules.ruleset import RuleSet
 from motet_models.rules.table import Grammar, RuleTable, build_grammar
 from motet_models.search.cubes import Beam
-from motet_models.search.further import extra_models
+from motet_models.search.extra_models import extra_models
 from motet_models.search.scorers.language import (
     LM_FEATURE,
     BottomUpLanguageModel,

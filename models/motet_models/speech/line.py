@@ -6,10 +6,10 @@ from itertools import accumulate
 from re import Match
 from typing import NamedTuple
 
-from motet_shared.languages.default import LETTER, UNSPACED, Language
-from motet_shared.speech.contracts import Change, CleaningStep
-from motet_shared.text.marks import CLAUSE_ENDS, SENTENCE_ENDS
+from motet_shared.languages.base import LETTER, UNSPACED, Language
+from motet_shared.speech import Change, CleaningStep
 from motet_shared.text.patterns import LazyPattern
+from motet_shared.text.punctuation import CLAUSE_ENDS, SENTENCE_ENDS
 
 MARKS = SENTENCE_ENDS | CLAUSE_ENDS
 

@@ -15,8 +15,8 @@ from motet_models.speech.boundaries import Boundaries, mark_odds
 from motet_models.speech.crf import Crf, train_crf
 from motet_models.speech.lattice import LatticeSearch
 from motet_models.speech.line import TranscriptLine
-from motet_shared.speech.contracts import Punctuation
-from motet_shared.text.marks import CLAUSE_ENDS, SENTENCE_ENDS
+from motet_shared.speech import Punctuation
+from motet_shared.text.punctuation import CLAUSE_ENDS, SENTENCE_ENDS
 
 NO_MARK, COMMA, PERIOD, QUESTION, EXCLAMATION = range(5)
 LABELS = (

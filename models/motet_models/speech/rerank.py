@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from motet_models.arrays.types import Doubles
 from motet_models.lm.model import score_sentences
-from motet_models.rescore.batch import Batch
+from motet_models.rescore.batch import NBestBatch
 from motet_models.rescore.risk import expected_bleu
 from motet_models.speech.lattice import LatticeSearch
 from motet_shared.nbest import NBest
@@ -36,7 +36,7 @@ def hypothesis_features(
     columns = {
         "recognizer": recognizer,
         "rank": ranks,
-        "risk": expected_bleu(Batch([nbest])),
+        "risk": expected_bleu(NBestBatch([nbest])),
         "lm": nothing,
         "length": np.diff(nbest.offsets),
     } | {f"score:{name}": margins.get(name, nothing) for name in names}

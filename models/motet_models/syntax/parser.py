@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from motet_shared.numerals.finder import KINDS
+from motet_shared.numerals.finder import QUANTITY_KINDS
 from motet_shared.sentence import Sentence, Tree
 from motet_shared.symbols import is_placeholder
 from motet_shared.syntax import pipeline_name
@@ -53,7 +53,7 @@ def _readable(tokens: Sequence[str]) -> Iterator[str]:
     """A number or a name in place of each placeholder, which the parser has never seen."""
     for token in tokens:
         if is_placeholder(token):
-            yield "12" if token[1:-1] in KINDS else "Tom"
+            yield "12" if token[1:-1] in QUANTITY_KINDS else "Tom"
         else:
             yield token
 

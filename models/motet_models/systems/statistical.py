@@ -9,7 +9,7 @@ from motet_models.search.searcher import Searcher
 from motet_models.search.spec import DecoderTrainingData
 from motet_models.systems.protocol import System
 from motet_models.views import view_class
-from motet_models.views.view import restored, viewed_sentence
+from motet_models.views.view import restored_nbest, viewed_sentence
 from motet_shared.cards import SystemCard
 from motet_shared.nbest import NBest, Weights
 from motet_shared.sentence import MAX_SENTENCE_TOKENS, Sentence
@@ -35,7 +35,9 @@ class StatisticalSystem(System):
             )
         ]
         sentences = [*map(viewed_sentence, sentences, rewritten)]
-        return [*map(restored, self._searcher.search(sentences, *limits), sentences, rewritten)]
+        return [
+            *map(restored_nbest, self._searcher.search(sentences, *limits), sentences, rewritten)
+        ]
 
     @classmethod
     def card(cls, name: str) -> SystemCard:

@@ -12,8 +12,8 @@ from motet_models.align.lexicon import NULL_WORD, Lexicon, translation_probabili
 from motet_models.arrays.compiled import kernel
 from motet_models.arrays.types import Doubles, Ints
 from motet_models.bundle import Bundle, Draft
-from motet_models.parts import FORWARD_LEXICON
-from motet_models.search.spec import DecoderTrainingData, vocabularies
+from motet_models.parts import FORWARD_LEXICON, vocabularies
+from motet_models.search.spec import DecoderTrainingData
 from motet_models.systems.protocol import System
 from motet_shared.cards import SystemCard
 from motet_shared.languages import language, parse_pair
@@ -23,7 +23,7 @@ from motet_shared.stages import ServiceError
 from motet_shared.strategy import Decoding
 from motet_shared.symbols import marker
 from motet_shared.text.spacing import detokenise
-from motet_shared.text.spans import MASK, Finder, Found, find_spans, mask_spans
+from motet_shared.text.spans import MASK, Finder, TextSpan, find_spans, mask_spans
 
 _INITIAL_WEIGHTS = {"engine-score": 1.0, "length": 0.0}
 _DIAGONAL_SHARPNESS = 2.0
@@ -151,7 +151,7 @@ def _with_spans(sentence: Sentence) -> str:
     return re.sub(MASK, lambda _: next(spans).text, sentence.text)
 
 
-def _find_copies(text: str, spans: Sequence[Span]) -> list[Found]:
+def _find_copies(text: str, spans: Sequence[Span]) -> list[TextSpan]:
     """Every copy of a span in a translation, with that span's position as its value."""
 
     def finder(wording: str) -> Finder:
@@ -160,7 +160,7 @@ def _find_copies(text: str, spans: Sequence[Span]) -> list[Found]:
         after = r"(?![A-Za-z0-9]|(?<=\d)[.,]\d)" if re.search(r"[A-Za-z0-9]\Z", wording) else ""
         positions = (span.position for span in spans if span.text == wording)
         return lambda rest: (
-            Found(*match.span(), "", wording, value=next(positions, None))
+            TextSpan(*match.span(), "", wording, value=next(positions, None))
             for match in re.finditer(before + re.escape(wording) + after, rest)
         )
 

@@ -7,7 +7,7 @@ from motet_models.views.view import View
 # Imported by name, so that no process loads the libraries of a view that it does not use.
 VIEWS = {
     "characters": "characters:Characters",
-    "given": "given:Given",
+    "given": "given:GivenSegmentation",
     "hyphens": "hyphens:Hyphens",
     "smr": "reordered:Reordered",
     "bandore": "reordered:ReorderedByType",

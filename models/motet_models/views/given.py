@@ -11,7 +11,6 @@ import regex
 
 from motet_models.bundle import Bundle, Draft
 from motet_models.segmentation import UNSPACED, UNSPACED_RUN, cut_runs
-from motet_models.segmentation import segmenter_words as segmenter_words
 from motet_models.views.view import Segmentation
 from motet_shared.errors import InputError
 
@@ -22,7 +21,7 @@ _LONGEST_WORD = 12
 _UNSEEN_COST = 20.0
 
 
-class Given(Segmentation):
+class GivenSegmentation(Segmentation):
     languages = ("zh", "ja")
 
     def __init__(self, bundle: Bundle) -> None:

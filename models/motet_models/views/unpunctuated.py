@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from motet_models.views.view import View, ViewTokens
-from motet_shared.text.marks import CLAUSE_ENDS, CLOSING, OPENING, SENTENCE_ENDS
+from motet_shared.text.punctuation import CLAUSE_ENDS, CLOSING, OPENING, SENTENCE_ENDS
 
 _UNSPOKEN = SENTENCE_ENDS | CLAUSE_ENDS | OPENING | CLOSING | {'"', "¿", "¡", "...", "……"}
 

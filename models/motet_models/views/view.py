@@ -62,7 +62,7 @@ def viewed_sentence(sentence: Sentence, viewed: ViewTokens) -> Sentence:
     return Sentence(tuple(token for token, _ in viewed), spans)
 
 
-def restored(nbest: NBest, sentence: Sentence, viewed: ViewTokens) -> NBest:
+def restored_nbest(nbest: NBest, sentence: Sentence, viewed: ViewTokens) -> NBest:
     """The list of a viewed sentence, with links and markers that point into the original."""
     origins = np.array([*(origin for _, origin in viewed), UNLINKED], np.int16)
     markers = {marker(span.position): marker(origins[span.position]) for span in sentence.spans}

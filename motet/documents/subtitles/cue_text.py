@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from unicodedata import east_asian_width
 
-from motet_shared.text.marks import CLAUSE_ENDS, CLOSING, QUOTES, SENTENCE_ENDS
+from motet_shared.text.punctuation import CLAUSE_ENDS, CLOSING, QUOTES, SENTENCE_ENDS
 
 _LINE_COLUMNS = 36
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from motet_models.bundle import Bundle
 from motet_models.combine import confusion
 from motet_models.combine.methods import METHODS, NETWORK_METHODS
-from motet_models.combine.texts import LanguageModel, combine_texts
+from motet_models.combine.texts import TargetLanguageModel, combine_texts
 from motet_shared.combining import NetworkView, Outputs, TextOptions
 from motet_shared.errors import InputError
 from motet_shared.nbest import NBest
@@ -29,7 +29,7 @@ class Combiner:
         return confusion.show(self._bundle, step, items)
 
     def combine_texts(self, options: TextOptions, items: Sequence[Outputs]) -> list[str]:
-        lm = LanguageModel.of(self._bundle) if options.use_lm else None
+        lm = TargetLanguageModel.of(self._bundle) if options.use_lm else None
         return combine_texts(options, lm, items)
 
 

@@ -6,17 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from motet_shared.documents import InlineElement
-from motet_shared.languages.default import Language, Token
+from motet_shared.languages.base import Language, Token
 from motet_shared.nbest import UNLINKED
 from motet_shared.text.markup import TextBlock
-from motet_shared.text.spans import MASK, Found
+from motet_shared.text.spans import MASK, TextSpan
 
 _DOTS = (".", "．", "…", "—")
 _UNCOUNTED = re.compile(rf"[\s{''.join(_DOTS)}]")
 
 
 def align_to_tokens(
-    source: Language, block: TextBlock, spans: Sequence[Found], tokens: Sequence[Token]
+    source: Language, block: TextBlock, spans: Sequence[TextSpan], tokens: Sequence[Token]
 ) -> list[InlineElement]:
     """The block's elements with token offsets. Each covers at least one token."""
     if not block.elements:

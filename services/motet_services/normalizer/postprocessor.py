@@ -8,19 +8,19 @@ from motet_models.arrays.vocabulary import RESERVED
 from motet_models.casing import Truecaser
 from motet_services.normalizer.elements import insert_markup
 from motet_shared.documents import SentenceLayout
-from motet_shared.languages.default import Language
+from motet_shared.languages.base import Language
 from motet_shared.nbest import UNLINKED, Surface
-from motet_shared.numerals.finder import KINDS
+from motet_shared.numerals.finder import QUANTITY_KINDS
 from motet_shared.sentence import Sentence
 from motet_shared.symbols import is_placeholder, marked_position, marker, placeholder
 from motet_shared.text.glossary import TERM
-from motet_shared.text.marks import CLAUSE_ENDS, CLOSING, OPENING, QUOTES, SENTENCE_ENDS
 from motet_shared.text.markup import escape
+from motet_shared.text.punctuation import CLAUSE_ENDS, CLOSING, OPENING, QUOTES, SENTENCE_ENDS
 from motet_shared.text.sentences import first_words
 from motet_shared.text.spacing import space_tokens
 
 _LINK = placeholder("link")
-_QUANTITIES = frozenset(map(placeholder, KINDS))
+_QUANTITIES = frozenset(map(placeholder, QUANTITY_KINDS))
 _TRANSLATED = _QUANTITIES | {placeholder(TERM), placeholder("name")}
 _SPACED_BY_RULE = SENTENCE_ENDS | CLAUSE_ENDS | OPENING | CLOSING | QUOTES
 

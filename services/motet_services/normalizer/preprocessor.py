@@ -10,7 +10,7 @@ from motet_services.normalizer.elements import align_to_tokens, split_by_segment
 from motet_services.normalizer.postprocessor import Postprocessor
 from motet_services.normalizer.unknown import UnknownWordHandler, Word
 from motet_shared.documents import Document, InlineElement, PrepareOptions, SentenceLayout
-from motet_shared.languages.default import Language, Token
+from motet_shared.languages.base import Language, Token
 from motet_shared.sentence import MAX_SENTENCE_TOKENS, Sentence, Span
 from motet_shared.symbols import is_placeholder, placeholder
 from motet_shared.text.characters import unify_characters
@@ -18,7 +18,7 @@ from motet_shared.text.glossary import Glossary
 from motet_shared.text.markup import TextBlock, escape, html_blocks, markdown_block
 from motet_shared.text.protected import span_finders
 from motet_shared.text.sentences import is_layout, split_clauses, split_sentences
-from motet_shared.text.spans import MASK, Finder, Found, find_spans, mask_spans, pattern_finder
+from motet_shared.text.spans import MASK, Finder, TextSpan, find_spans, mask_spans, pattern_finder
 
 CLAUSE_TOKENS = 80
 """A longer sentence is translated in pieces, since a chart's time grows faster than its length."""
@@ -78,7 +78,7 @@ class Preprocessor:
                 yield self.postprocessor.copy(sentence, layout, options.script)
         yield escaped(_trailing_space(masked) if tokens else block.text)
 
-    def _find_spans(self, block: TextBlock, options: PrepareOptions) -> list[Found]:
+    def _find_spans(self, block: TextBlock, options: PrepareOptions) -> list[TextSpan]:
         finders: list[Finder] = [lambda _: block.atoms] if block.atoms else []
         if options.split:
             finders.append(_bullets)
@@ -99,7 +99,9 @@ class Preprocessor:
         resolved = [self.unknown.resolve(word, options.drop_unknown) for (word,) in words]
         return resolved if 0 < sum(map(len, resolved)) <= MAX_SENTENCE_TOKENS else words
 
-    def _space_before(self, tokens: Sequence[Token], spans: dict[int, Found], position: int) -> str:
+    def _space_before(
+        self, tokens: Sequence[Token], spans: dict[int, TextSpan], position: int
+    ) -> str:
         """The space before a segment: the source's layout, or else the target language's own."""
         space = tokens[position][0]
         if position == 0 or len(space) > 1 or is_layout(space) or _is_bullet(spans, position - 1):
@@ -119,12 +121,12 @@ def _trailing_space(text: str) -> str:
     return visible[len(visible.rstrip()) :]
 
 
-def _is_bullet(spans: dict[int, Found], position: int) -> bool:
+def _is_bullet(spans: dict[int, TextSpan], position: int) -> bool:
     return position in spans and spans[position].kind == _LIST_ITEM
 
 
 def _segments(
-    tokens: Sequence[Token], spans: dict[int, Found], split: bool
+    tokens: Sequence[Token], spans: dict[int, TextSpan], split: bool
 ) -> Iterator[tuple[range, bool]]:
     """The token positions of each segment, and whether it continues a long sentence."""
     limit = CLAUSE_TOKENS if split else MAX_SENTENCE_TOKENS

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from motet_models.bundle import Bundle
 from motet_models.casing import Truecaser
 from motet_models.dictionary.coverage import KnownWords
-from motet_models.names import Names
+from motet_models.names import NameTranslator
 from motet_models.syntax.parser import with_trees
 from motet_services.normalizer.postprocessor import Postprocessor
 from motet_services.normalizer.preprocessor import Preprocessor
@@ -13,16 +13,16 @@ from motet_services.normalizer.speech.normalizer import SpeechNormalizer
 from motet_services.normalizer.unknown import UnknownWordHandler
 from motet_shared.documents import (
     Document,
-    Finished,
+    FinishedText,
     FinishOptions,
     PrepareOptions,
     SentenceLayout,
-    Translated,
+    TranslatedDocument,
 )
 from motet_shared.languages import language, parse_pair
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
-from motet_shared.speech.contracts import Shortlist, SpeechOptions, Utterance
+from motet_shared.speech import Shortlist, SpeechOptions, Utterance
 from motet_shared.stages import NoOptions
 
 
@@ -31,7 +31,11 @@ class Normalizer:
         source, target = map(language, parse_pair(bundle.card.pair))
         self._postprocessor = Postprocessor(source, target, Truecaser.load(bundle))
         known = KnownWords.load(bundle)
-        unknown = UnknownWordHandler(source, target, known, Names.load(bundle)) if known else None
+        unknown = (
+            UnknownWordHandler(source, target, known, NameTranslator.load(bundle))
+            if known
+            else None
+        )
         self._preprocessor = Preprocessor(source, target, unknown)
         self._speech = SpeechNormalizer(bundle)
 
@@ -44,10 +48,12 @@ class Normalizer:
     def parse(self, options: NoOptions, sentences: Sequence[Sentence]) -> list[Sentence]:
         return with_trees(self._preprocessor.source.code, sentences)
 
-    def finish(self, options: FinishOptions, items: Sequence[Translated]) -> list[Finished]:
+    def finish(
+        self, options: FinishOptions, items: Sequence[TranslatedDocument]
+    ) -> list[FinishedText]:
         return [self._finish(item, options) for item in items]
 
-    def _finish(self, item: Translated, options: FinishOptions) -> Finished:
+    def _finish(self, item: TranslatedDocument, options: FinishOptions) -> FinishedText:
         """The nth alternative joins each sentence's nth text, or its best if it has too few."""
         document = item.document
         sentences = zip(document.sentences, document.layouts, item.lists, strict=True)
@@ -58,7 +64,7 @@ class Normalizer:
             for rank in range(max(map(len, translations), default=1))
         )
         best, *alternatives = dict.fromkeys(texts)
-        return Finished(best, tuple(alternatives))
+        return FinishedText(best, tuple(alternatives))
 
     def _distinct_texts(
         self, sentence: Sentence, layout: SentenceLayout, nbest: NBest, options: FinishOptions

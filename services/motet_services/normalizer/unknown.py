@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from motet_models.dictionary.coverage import KnownWords
-from motet_models.names import Names
-from motet_shared.languages.default import Language
-from motet_shared.text.spans import Found
+from motet_models.names import NameTranslator
+from motet_shared.languages.base import Language
+from motet_shared.text.spans import TextSpan
 
 
 class Word(NamedTuple):
     space: str
     written: str
-    span: Found | None = None
+    span: TextSpan | None = None
     is_unknown: bool = False
     """Whether it is, or is part of, a word that the corpus lacks."""
 
@@ -22,7 +22,7 @@ class UnknownWordHandler:
     source: Language
     target: Language
     known: KnownWords
-    names: Names
+    names: NameTranslator
 
     def resolve(self, word: Word, drop: bool) -> list[Word]:
         token = word.written.lower()
@@ -40,7 +40,7 @@ class UnknownWordHandler:
             for at, piece in enumerate(self.source.split_unknown(token, self.known.has_rule))
         ] or [word._replace(is_unknown=is_unknown)]
 
-    def _as_name(self, token: str) -> Found | None:
+    def _as_name(self, token: str) -> TextSpan | None:
         """A span for a known person or place, or for a likely name with no known word in it."""
         if not (romanised := self._romanised(token)):
             return None
@@ -49,7 +49,7 @@ class UnknownWordHandler:
         is_spelt_out = len(self.source.split_unknown(token, self.known.has_rule)) == len(token)
         return romanised if is_spelt_out and self.source.is_name(token) else None
 
-    def _romanised(self, word: str) -> Found | None:
+    def _romanised(self, word: str) -> TextSpan | None:
         is_wanted = "Latin" in self.target.scripts and not self.known.has_rule(word)
         name = self.source.romanise(word) if is_wanted else ""
-        return Found(0, 0, "name", name) if name else None
+        return TextSpan(0, 0, "name", name) if name else None

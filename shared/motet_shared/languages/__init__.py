@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from motet_shared.errors import InputError
 from motet_shared.languages.ar import Arabic
-from motet_shared.languages.default import Language
+from motet_shared.languages.base import Language
 from motet_shared.languages.en import English
 from motet_shared.languages.es import Spanish
 from motet_shared.languages.it import Italian

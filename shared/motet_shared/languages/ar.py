@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
-from motet_shared.languages.default import Language, Token
+from motet_shared.languages.base import Language, Token
 
 _VOWEL_SIGNS = re.compile("[\u064b-\u0652\u0670\u0640]")  # and the stroke that stretches a word
 _ONE_SPELLING = str.maketrans("أإآٱى", "ااااي")

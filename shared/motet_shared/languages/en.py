@@ -2,7 +2,7 @@
 
 from re import Match
 
-from motet_shared.languages.default import AMID_LOWER_CASE, LETTER, Language, Token
+from motet_shared.languages.base import AMID_LOWER_CASE, LETTER, Language, Token
 from motet_shared.numerals.english.typed import EnglishNumerals
 from motet_shared.text.patterns import LazyPattern
 

@@ -1,6 +1,6 @@
 """Spanish: a decimal comma, and pronouns that are written onto verbs."""
 
-from motet_shared.languages.default import Language
+from motet_shared.languages.base import Language
 from motet_shared.numerals.base import DecimalCommaNumerals
 
 

@@ -1,6 +1,6 @@
 """Italian: a decimal comma, and elisions that keep their apostrophe, as in `l' acqua`."""
 
-from motet_shared.languages.default import Language
+from motet_shared.languages.base import Language
 from motet_shared.numerals.base import DecimalCommaNumerals
 
 

@@ -6,7 +6,7 @@ from threading import Lock
 from typing import ClassVar
 
 from motet_shared.errors import InputError
-from motet_shared.languages.default import UNSPACED, Language, Token
+from motet_shared.languages.base import UNSPACED, Language, Token
 from motet_shared.numerals.han.typed import HanNumerals
 from motet_shared.text.patterns import LazyPattern
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from functools import cache, cached_property
 
-from motet_shared.languages.default import Language, Token
+from motet_shared.languages.base import Language, Token
 from motet_shared.numerals.han.typed import HanNumerals
 
 _FULL_WIDTH_MARKS = dict(zip(",.．?!;:「」『』", "，。。？！；：“”‘’", strict=True))

@@ -8,9 +8,11 @@ from motet_shared.numerals.base import Numerals, Parser
 from motet_shared.numerals.digits import ascii_digits
 from motet_shared.numerals.values import Date, Number, Ordinal, Time, Value
 from motet_shared.text.patterns import LazyPattern
-from motet_shared.text.spans import Found, find_spans
+from motet_shared.text.spans import TextSpan, find_spans
 
-KINDS = frozenset(("number", "one", "year", "percent", "range", "ordinal", "date", "time", "price"))
+QUANTITY_KINDS = frozenset(
+    ("number", "one", "year", "percent", "range", "ordinal", "date", "time", "price")
+)
 
 _DASH = re.compile(" ?[-–~～] ?")
 _IN_DIGITS = re.compile(r"[-\d.,:%]+")
@@ -28,12 +30,12 @@ class QuantityFinder:
             partial(self._find, parse, LazyPattern(pattern, cue)) for parse, cue, pattern in rules
         ]
 
-    def __call__(self, text: str) -> Iterable[Found]:
+    def __call__(self, text: str) -> Iterable[TextSpan]:
         if not self._cue.search(text):
             return ()
         return _join_ranges(text, find_spans(text, self._finders))
 
-    def _find(self, parse: Parser, pattern: LazyPattern, text: str) -> Iterator[Found]:
+    def _find(self, parse: Parser, pattern: LazyPattern, text: str) -> Iterator[TextSpan]:
         for match in pattern.matches(text):
             groups = {name: ascii_digits(part) for name, part in match.groupdict().items() if part}
             if value := parse(groups):
@@ -43,7 +45,7 @@ class QuantityFinder:
                     or (isinstance(value, Number) and value.digits and self._keeps_marks)
                 )
                 translation = written if is_kept else self._target.write(value)
-                yield Found(*match.span(), _kind(value), translation, value=value)
+                yield TextSpan(*match.span(), _kind(value), translation, value=value)
 
 
 def _kind(value: Value) -> str:
@@ -62,15 +64,17 @@ def _kind(value: Value) -> str:
     return "number"
 
 
-def _join_ranges(text: str, spans: list[Found]) -> list[Found]:
+def _join_ranges(text: str, spans: list[TextSpan]) -> list[TextSpan]:
     """Makes one span of 100-200, so that a decoder cannot swap its ends."""
-    joined: list[Found] = []
+    joined: list[TextSpan] = []
     for span in spans:
         first = joined[-1] if joined and type(joined[-1].value) is type(span.value) else None
         if first and (dash := _DASH.fullmatch(text, first.end, span.start)):
             kind = "range" if span.kind in ("number", "one") else span.kind
             both = first.text + dash[0].replace("～", "~") + span.text
-            joined[-1] = Found(first.start, span.end, kind, both, value=(first.value, span.value))
+            joined[-1] = TextSpan(
+                first.start, span.end, kind, both, value=(first.value, span.value)
+            )
         else:
             joined.append(span)
     return joined

@@ -1,6 +1,6 @@
 """A rough measure of the work in an item, so that a batch of long sentences is a short one."""
 
-from motet_shared.documents import Translated
+from motet_shared.documents import TranslatedDocument
 from motet_shared.sentence import Sentence
 from motet_shared.serving.wire import encode
 from motet_shared.stages import Candidates
@@ -16,7 +16,7 @@ def workload(item: object) -> int:
             return 1 + len(item.tokens) // _TOKENS
         case Candidates():
             return workload(item.sentence)
-        case Translated():
+        case TranslatedDocument():
             return max(len(item.lists), 1)
         case _:
             return 1 + len(encode(item)) // _BYTES

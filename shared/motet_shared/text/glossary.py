@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from typing import Any
 
-from motet_shared.languages.default import LETTER, Language
+from motet_shared.languages.base import LETTER, Language
 from motet_shared.text.patterns import LazyPattern
 from motet_shared.text.protected import VERBATIM
 from motet_shared.text.sentences import is_layout
-from motet_shared.text.spans import Found, find_spans
+from motet_shared.text.spans import TextSpan, find_spans
 
 TERM = "term"
 
@@ -37,7 +37,7 @@ class Glossary:
                     node = node.setdefault(character, {})
                 node.setdefault(_ENTRY, {})[self._case_key(term)] = translation.strip()
 
-    def __call__(self, text: str) -> Iterator[Found]:
+    def __call__(self, text: str) -> Iterator[TextSpan]:
         folded = "".join(map(self._fold, text))
         protected = {
             at for span in find_spans(text, VERBATIM) for at in range(span.start + 1, span.end)
@@ -54,7 +54,9 @@ class Glossary:
                 translation = entries.get(self._case_key(text[start:end])) or entries.get("")
                 if translation and is_edge(end):
                     tokens = self._target.target_tokens(translation)
-                    yield Found(start, end, TERM, translation, tuple(t.lower() for _, t in tokens))
+                    yield TextSpan(
+                        start, end, TERM, translation, tuple(t.lower() for _, t in tokens)
+                    )
                     done = end
                     break
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from motet_shared.documents import InlineElement
-from motet_shared.text.spans import Found
+from motet_shared.text.spans import TextSpan
 from motet_shared.text.tags import HtmlToken, TokenKind, tokenise_html
 
 _HTML_SPACE = " \t\n\r\f"
@@ -23,7 +23,7 @@ class TextBlock(NamedTuple):
     text: str
     elements: Sequence[InlineElement] = ()
     """With offsets in characters."""
-    atoms: Sequence[Found] = ()
+    atoms: Sequence[TextSpan] = ()
     """Markup that moves as one word, such as an image."""
 
 
@@ -82,7 +82,7 @@ def _text_block(run: Sequence[HtmlToken]) -> TextBlock:
             text = _SPACES.sub(" ", html.unescape(raw)).removeprefix(" " * follows_space)
         elif kind is TokenKind.ATOM:
             text = "\0"
-            atoms.append(Found(length, length + 1, "name", raw))
+            atoms.append(TextSpan(length, length + 1, "name", raw))
         elif kind is TokenKind.OPENING:
             elements.append(InlineElement(raw, "", length, length, len(opened)))
             opened.append(len(elements) - 1)

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 
 from motet_shared.languages import language, parse_pair
-from motet_shared.languages.default import Language, Token
+from motet_shared.languages.base import Language, Token
 from motet_shared.numerals.finder import QuantityFinder
 from motet_shared.symbols import placeholder
 from motet_shared.text.protected import span_finders
-from motet_shared.text.spans import MASK, Found, find_spans, mask_spans
+from motet_shared.text.spans import MASK, TextSpan, find_spans, mask_spans
 
 
 def tokenise_pairs(
@@ -32,7 +32,7 @@ class _SharedSpanFinder:
         self._in_target = span_finders(source, target, in_target=True)
         self._in_words = QuantityFinder(target.numerals, target.numerals, loose=True)
 
-    def __call__(self, source_text: str, target_text: str) -> tuple[list[Found], list[Found]]:
+    def __call__(self, source_text: str, target_text: str) -> tuple[list[TextSpan], list[TextSpan]]:
         source_spans = find_spans(source_text, self._in_source)
         if not source_spans:
             return [], []
@@ -44,17 +44,19 @@ class _SharedSpanFinder:
             found = Counter(map(_key, target_spans))
         kinds = {key: one.kind for one in source_spans if found[key := _key(one)] == wanted[key]}
 
-        def shared(spans: list[Found]) -> list[Found]:
+        def shared(spans: list[TextSpan]) -> list[TextSpan]:
             return [one._replace(kind=kinds[_key(one)]) for one in spans if _key(one) in kinds]
 
         return shared(source_spans), shared(target_spans)
 
 
-def _key(span: Found) -> Hashable:
+def _key(span: TextSpan) -> Hashable:
     return span.value or span.text.lower()
 
 
-def _words(tokenise: Callable[[str], list[Token]], text: str, spans: Sequence[Found]) -> list[str]:
+def _words(
+    tokenise: Callable[[str], list[Token]], text: str, spans: Sequence[TextSpan]
+) -> list[str]:
     kinds = (span.kind for span in spans)
     tokens = tokenise(mask_spans(text, spans))
     return [placeholder(next(kinds)) if token == MASK else token for _, token in tokens]

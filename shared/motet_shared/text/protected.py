@@ -3,7 +3,7 @@
 Each pattern starts only at the beginning of a run, or is bounded, so a search takes linear time.
 """
 
-from motet_shared.languages.default import AMID_LOWER_CASE, Language
+from motet_shared.languages.base import AMID_LOWER_CASE, Language
 from motet_shared.numerals.finder import QuantityFinder
 from motet_shared.text.spans import Finder, pattern_finder
 

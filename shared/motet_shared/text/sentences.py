@@ -6,8 +6,8 @@ The tokeniser has already kept the full stops of abbreviations and decimals insi
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from motet_shared.languages.default import Token
-from motet_shared.text.marks import CLAUSE_ENDS, CLOSING, OPENING, QUOTES, SENTENCE_ENDS
+from motet_shared.languages.base import Token
+from motet_shared.text.punctuation import CLAUSE_ENDS, CLOSING, OPENING, QUOTES, SENTENCE_ENDS
 
 _LAYOUT = frozenset("\t\n\v\f\r\x85\u2028\u2029")
 _MAY_END = SENTENCE_ENDS | {"...", "etc.", "a.m.", "p.m."}

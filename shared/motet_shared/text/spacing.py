@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from motet_shared.languages.default import LETTER, Language, Token
-from motet_shared.text.marks import CLAUSE_ENDS, CLOSING, OPENING, QUOTES, SENTENCE_ENDS
+from motet_shared.languages.base import LETTER, Language, Token
 from motet_shared.text.patterns import LazyPattern
+from motet_shared.text.punctuation import CLAUSE_ENDS, CLOSING, OPENING, QUOTES, SENTENCE_ENDS
 
 _JOINS_LEFT = SENTENCE_ENDS | CLAUSE_ENDS | CLOSING | {"...", "%", "/", "—", "·"}
 _JOINS_RIGHT = OPENING | {"¿", "¡", "/", "—", "·", "$", "£", "#"}

@@ -9,7 +9,7 @@ MASK = "\ufffc"
 """Stands for one span. Every tokeniser makes it a token of its own."""
 
 
-class Found(NamedTuple):
+class TextSpan(NamedTuple):
     """Characters `start:end` of a text, which reach its translation as `text`."""
 
     start: int
@@ -23,19 +23,19 @@ class Found(NamedTuple):
     """Its parsed value, by which it is matched with a span in another language."""
 
 
-Finder = Callable[[str], Iterable[Found]]
+Finder = Callable[[str], Iterable[TextSpan]]
 """Gives spans from left to right, none overlapping."""
 
 
 def pattern_finder(kind: str, cue: str, *patterns: str) -> Finder:
     """Finds any of the patterns, in a text where the cheaper pattern `cue` matches."""
     matches = LazyPattern("|".join(patterns), cue).matches
-    return lambda text: [Found(*match.span(), kind, match[0]) for match in matches(text)]
+    return lambda text: [TextSpan(*match.span(), kind, match[0]) for match in matches(text)]
 
 
-def find_spans(text: str, finders: Iterable[Finder]) -> list[Found]:
+def find_spans(text: str, finders: Iterable[Finder]) -> list[TextSpan]:
     """All spans, from left to right. Each is hidden from later finders by line ends."""
-    spans: list[Found] = []
+    spans: list[TextSpan] = []
     for finder in finders:
         if found := list(finder(text)):
             spans += found
@@ -43,12 +43,12 @@ def find_spans(text: str, finders: Iterable[Finder]) -> list[Found]:
     return sorted(spans)
 
 
-def mask_spans(text: str, spans: Sequence[Found]) -> str:
+def mask_spans(text: str, spans: Sequence[TextSpan]) -> str:
     """The text with one MASK for each span, and no other."""
     return _replace(text.replace(MASK, " "), spans, lambda _: MASK)
 
 
-def _replace(text: str, spans: Sequence[Found], replacement: Callable[[Found], str]) -> str:
+def _replace(text: str, spans: Sequence[TextSpan], replacement: Callable[[TextSpan], str]) -> str:
     pieces: list[str] = []
     done = 0
     for span in spans:

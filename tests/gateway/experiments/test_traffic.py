@@ -13,7 +13,7 @@ from motet_gateway.experiments.schema import Arm, Plan
 from motet_gateway.experiments.traffic import Experiments
 from motet_gateway.store import open_store
 from motet_gateway.translation.pipeline import PipelineOutput
-from motet_shared.documents import Finished
+from motet_shared.documents import FinishedText
 from motet_shared.errors import InputError, UnavailableError
 from tests.cards import model_card
 
@@ -55,7 +55,7 @@ async def shadows_done(experiments):
 
 
 async def by_name(strategy):
-    return PipelineOutput([Finished(strategy)], [])
+    return PipelineOutput([FinishedText(strategy)], [])
 
 
 async def serve(experiments, translate=by_name, text="text"):
@@ -77,7 +77,7 @@ async def test_failures_count_against_the_arm_unless_they_are_the_clients(experi
             await serve(experiments, fail)
 
     async def degrade(strategy):
-        return PipelineOutput([Finished(strategy)], ["combiner"])
+        return PipelineOutput([FinishedText(strategy)], ["combiner"])
 
     await serve(experiments, degrade)
     arm = (await arms(experiments))["a"]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from motet_models.align.aligner import align
-from motet_models.align.methods import ALIGNERS, Aligners, Gold
+from motet_models.align.methods import ALIGNERS, Aligners, GoldLinks
 from motet_models.align.symmetrise import DEFAULT_HEURISTIC
 from motet_models.arrays.ragged import Ragged
 from tests.aligned import DOUBLED, SECOND_HALF, link_set, planted
@@ -43,7 +43,7 @@ def test_the_discriminative_aligner_follows_the_convention_of_gold_links(alignme
     rows = [[at for link in kept if link[0] == row for at in link[1:]] for row in range(300, 600)]
     doubled = np.count_nonzero(SOURCE.values == DOUBLED)
     assert second_halves(None) > 0.9 * doubled
-    assert second_halves(Gold(300, Ragged.of(rows))) < 0.1 * doubled
+    assert second_halves(GoldLinks(300, Ragged.of(rows))) < 0.1 * doubled
 
 
 def test_empty_sentences_get_no_links():

@@ -9,7 +9,7 @@ from motet_models.arrays.types import frozen
 from motet_models.optimize.bleu import LENGTH, REFERENCE_LENGTH, corpus_bleu
 from motet_models.optimize.mert import line_search
 from motet_models.optimize.optimizers import OptimizerConfig, optimize
-from motet_models.optimize.sample import Sample
+from motet_models.optimize.sample import TuningSample
 from motet_models.optimize.simplex import nelder_mead
 
 TRUTH = np.array([1.0, -2.0, 0.01, 0.0, 0.0])
@@ -26,7 +26,7 @@ def sample_of(sentences, seed, most=20):
     totals = lengths[:, None] - np.arange(4)
     matches = rng.binomial(totals, quality[:, None])
     statistics = np.column_stack((lengths, np.full(bounds[-1], 10), matches, totals))
-    return frozen(Sample(features.astype(np.float32), statistics.astype(np.float32), bounds))
+    return frozen(TuningSample(features.astype(np.float32), statistics.astype(np.float32), bounds))
 
 
 def bleu_under(sample, scores):
@@ -76,7 +76,7 @@ def test_a_heavier_brevity_penalty_lengthens_short_output():
     sample = sample_of(300, seed=1)
     statistics, features = sample.statistics.copy(), sample.features.copy()
     statistics[:, REFERENCE_LENGTH], features[3] = 13, statistics[:, LENGTH]
-    sample = Sample(features, statistics, sample.bounds)
+    sample = TuningSample(features, statistics, sample.bounds)
     lengths = []
     for brevity in (1.0, 1.5):
         found = optimize(

@@ -5,8 +5,8 @@ import pytest
 from sacrebleu.metrics import BLEU
 
 from motet_models.optimize.bleu import corpus_bleu
+from motet_models.optimize.metric_tokenizer import MetricTokenizer
 from motet_models.optimize.scorer import DevSetScorer
-from motet_models.optimize.spelling import MetricTokenizer
 from motet_shared.languages import language
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence, Span

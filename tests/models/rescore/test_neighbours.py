@@ -10,7 +10,7 @@ from motet_models.rescore.bilingual import BilingualBatch
 from motet_models.rescore.neighbours import (
     NEAREST,
     NEIGHBOURS,
-    build_memory,
+    build_neighbour_index,
     nearest,
     neighbour_scores,
 )
@@ -42,7 +42,7 @@ def test_the_nearest_are_those_of_the_definition(seed):
     texts = [[*map(str, random.integers(0, 40, random.integers(1, 9)))] for _ in range(123)]
     corpus, queries = texts[:120], [*texts[120:], texts[0], ["unheard", "3", "3"]]
     source = WORDS.encode(corpus)
-    rows, weights = nearest(build_memory(source, source), WORDS.encode(queries))
+    rows, weights = nearest(build_neighbour_index(source, source), WORDS.encode(queries))
     for query, chosen, weighed in zip(queries, rows, weights, strict=True):
         expected = np.array(similarities(corpus, query))
         top = np.sort(expected[expected > 0])[-NEAREST:]
@@ -57,7 +57,7 @@ def test_a_hypothesis_earns_by_the_weight_of_the_neighbours_that_have_its_ngrams
     with Draft.begin(tmp_path, "fr-en") as draft:
         draft.save(parts.SOURCE_WORDS, WORDS)
         draft.save(parts.TARGET_WORDS, WORDS)
-        draft.save(NEIGHBOURS, build_memory(WORDS.encode(sources), WORDS.encode(targets)))
+        draft.save(NEIGHBOURS, build_neighbour_index(WORDS.encode(sources), WORDS.encode(targets)))
         sentences = [Sentence(("1", "2")), Sentence(("unheard",)), Sentence(())]
         nbest = NBest.of([["7", "8"], ["7", "9"], ["6"], []])
         scores = neighbour_scores(BilingualBatch(draft, sentences, [nbest] * 3))

@@ -18,7 +18,7 @@ from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Draft
 from motet_models.rescore.features import FEATURES
 from motet_models.rescore.linked import LinkedText
-from motet_models.rescore.neighbours import NEIGHBOURS, build_memory
+from motet_models.rescore.neighbours import NEIGHBOURS, build_neighbour_index
 from motet_models.rescore.training import train_rescorer
 from motet_services.rescorer.service import Rescorer
 from motet_shared.nbest import NBest
@@ -49,7 +49,7 @@ def train(draft):
     alignment = align(source.encode(sources), target.encode(targets))
     draft.save(parts.FORWARD_LEXICON, lexicon_of(alignment.grid, alignment.ibm1[0]))
     draft.save(parts.BACKWARD_LEXICON, lexicon_of(alignment.grid, alignment.ibm1[1]))
-    draft.save(NEIGHBOURS, build_memory(*alignment.corpus[:2]))
+    draft.save(NEIGHBOURS, build_neighbour_index(*alignment.corpus[:2]))
     train_rescorer(draft, alignment, 3, 0, lambda message: None)
 
 

@@ -9,7 +9,7 @@ import pytest
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import frozen
 from motet_models.lm.operations import OperationModel, _operation_keys
-from motet_models.search.further import (
+from motet_models.search.extra_models import (
     OPERATION_MODEL,
     extra_models,
     save_class_model,

@@ -6,7 +6,7 @@ from motet_models.bundle import Bundle, Draft
 from motet_models.systems.registry import system_class
 from motet_models.systems.text import ScoredText, TextSystem
 from motet_services.normalizer.service import Normalizer
-from motet_shared.documents import FinishOptions, PrepareOptions, Translated
+from motet_shared.documents import FinishOptions, PrepareOptions, TranslatedDocument
 from motet_shared.errors import InputError
 from motet_shared.nbest import NBest, merge
 from motet_shared.stages import ServiceError
@@ -32,7 +32,7 @@ def decode(bundle, text, script):
     system.script = script
     [document] = normalizer.prepare(PrepareOptions(), [text])
     [nbest] = system.decode(Decoding("scripted", 5), document.sentences)
-    [finished] = normalizer.finish(FinishOptions(4), [Translated(document, (nbest,))])
+    [finished] = normalizer.finish(FinishOptions(4), [TranslatedDocument(document, (nbest,))])
     return nbest, [finished.text, *finished.alternatives]
 
 

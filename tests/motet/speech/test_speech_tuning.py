@@ -4,7 +4,7 @@ from motet import Translator
 from motet.speech.dev import SpokenExample
 from motet.speech.tuning import tune_speech
 from motet_models.bundle import Draft
-from motet_shared.speech.contracts import Recognized, SpeechOptions, Utterance
+from motet_shared.speech import Recognized, SpeechOptions, Utterance
 from tests.corpus import dialogue_pairs
 
 

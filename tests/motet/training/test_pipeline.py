@@ -14,7 +14,7 @@ from motet.training.inputs import parse_licences
 from motet.training.progress import Progress
 from motet_models.arrays import parallel
 from motet_models.bundle import Bundle
-from motet_models.search.spec import vocabularies
+from motet_models.parts import vocabularies
 from motet_models.search.storage import system_settings
 from motet_shared.errors import InputError
 from tests.commands import MOTET, run_motet

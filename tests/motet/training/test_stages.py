@@ -11,9 +11,8 @@ from motet.training.inputs import TrainingInputs
 from motet.training.pipeline import TrainingPipeline
 from motet.training.recipe import recipe_for
 from motet_models.bundle import Draft
-from motet_models.parts import PHRASES
+from motet_models.parts import PHRASES, vocabularies
 from motet_models.rules.table import FIRST_EXTRACTED_RULE, Grammar, source_sides
-from motet_models.search.spec import vocabularies
 from motet_models.search.storage import scope_of
 from motet_shared.errors import InputError
 from tests.corpus import dialogue_pairs

@@ -9,7 +9,7 @@ from motet_services.normalizer.preprocessor import CLAUSE_TOKENS
 from motet_services.normalizer.service import Normalizer
 from motet_services.normalizer.training import prepare_corpus
 from motet_shared.documents import Document
-from motet_shared.numerals.finder import KINDS
+from motet_shared.numerals.finder import QUANTITY_KINDS
 from motet_shared.sentence import MAX_SENTENCE_TOKENS
 from motet_shared.symbols import is_placeholder, marked_position
 from tests.corpus import dialogue_pairs
@@ -133,7 +133,9 @@ def test_any_text_gives_sound_sentences_and_keeps_its_layout_and_spans(normalize
             assert places == [span.position for span in sentence.spans]
             assert all(span.text in output for span in sentence.spans)
             kept = [
-                one for one in sentence.spans if sentence.tokens[one.position][1:-1] not in KINDS
+                one
+                for one in sentence.spans
+                if sentence.tokens[one.position][1:-1] not in QUANTITY_KINDS
             ]
             assert all(span.text in text for span in kept)
 

@@ -2,7 +2,7 @@ import pytest
 
 from motet_shared.languages import language
 from motet_shared.text.protected import span_finders
-from motet_shared.text.spans import MASK, Found, find_spans, mask_spans
+from motet_shared.text.spans import MASK, TextSpan, find_spans, mask_spans
 
 PROTECTED = span_finders(language("en"), language("zh"))
 SPANS = {
@@ -72,11 +72,11 @@ def test_latin_names_are_protected_in_another_script():
 
 def test_an_earlier_finder_wins():
     def glossary(text):
-        yield Found(3, 6, "term", "Model A1", ("model", "a1"))
+        yield TextSpan(3, 6, "term", "Model A1", ("model", "a1"))
 
     spans = find_spans("a1 A1型 b2", [glossary, *PROTECTED])
     assert [span.text for span in spans] == ["a1", "Model A1", "b2"]
 
 
 def test_only_spans_become_masks():
-    assert mask_spans(f"a{MASK}b c", [Found(4, 5, "code", "c")]) == f"a b {MASK}"
+    assert mask_spans(f"a{MASK}b c", [TextSpan(4, 5, "code", "c")]) == f"a b {MASK}"

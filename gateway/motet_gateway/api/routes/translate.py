@@ -35,7 +35,7 @@ from motet_gateway.translation.options import (
 )
 from motet_gateway.translation.service import TranslationService
 from motet_shared.errors import InputError
-from motet_shared.speech.contracts import MAX_HYPOTHESES, Recognized, SpeechOptions, Utterance
+from motet_shared.speech import MAX_HYPOTHESES, Recognized, SpeechOptions, Utterance
 
 Value = TypeVar("Value")
 

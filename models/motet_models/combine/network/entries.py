@@ -9,7 +9,7 @@ import numpy as np
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Doubles, Flags, Floats, Ints, frozen
 from motet_models.combine.pool import margins_of
-from motet_models.rescore.batch import Batch
+from motet_models.rescore.batch import NBestBatch
 from motet_models.rescore.risk import expected_bleu
 from motet_shared.nbest import NBest, merge
 from motet_shared.symbols import marked_position
@@ -46,7 +46,7 @@ def gather_entries(
     if not items:
         return []
     merged, posteriors, ballots = zip(*(_count(lists, shares) for lists in items), strict=True)
-    batch = Batch(merged)
+    batch = NBestBatch(merged)
     agreement = expected_bleu(batch).astype(np.float32)
     gathered = []
     for index, (start, end) in enumerate(pairwise(batch.bounds.tolist())):

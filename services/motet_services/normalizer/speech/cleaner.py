@@ -18,7 +18,7 @@ from motet_services.normalizer.speech.inverse_normalizer import InverseTextNorma
 from motet_services.normalizer.speech.languages import speech_rules
 from motet_services.normalizer.speech.parts import CorpusConventions, SpeechSettings
 from motet_shared.languages import language, parse_pair
-from motet_shared.speech.contracts import Change, Cleaned, CleaningStep, Punctuation
+from motet_shared.speech import Change, CleanedText, CleaningStep, Punctuation
 
 _LINE = re.compile(r"\S(?:[^\t\n\v\f\r\x85\u2028\u2029]*\S)?")
 # Recognisers' tags for sounds that are not speech: [BLANK_AUDIO], [noise], <unk>, <sil>.
@@ -48,7 +48,9 @@ class TranscriptCleaner:
         tuned = {EditKind[name]: costs for name, costs in settings.prices.items()}
         self._costs = cost_table(tuned or (self.channel.costs if self.channel else {}))
 
-    def clean(self, text: str, punctuation: Punctuation, skip: Collection[CleaningStep]) -> Cleaned:
+    def clean(
+        self, text: str, punctuation: Punctuation, skip: Collection[CleaningStep]
+    ) -> CleanedText:
         """Cleans each line separately, and keeps the white space between lines."""
         changes: list[Change] = []
 
@@ -63,7 +65,7 @@ class TranscriptCleaner:
 
         if "hesitations" not in skip:
             text = _NOISE.sub(drop_noise, text)
-        return Cleaned(_LINE.sub(clean_line, text), tuple(changes))
+        return CleanedText(_LINE.sub(clean_line, text), tuple(changes))
 
     def line(self, text: str) -> TranscriptLine:
         return TranscriptLine(self.language.unify(text), self.language)

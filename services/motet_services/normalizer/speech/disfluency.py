@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 
 from motet_models.speech.line import MARKS, Edit, TranscriptLine
 from motet_models.speech.rules import SpeechRules
-from motet_shared.text.marks import CLAUSE_ENDS, SENTENCE_ENDS
+from motet_shared.text.punctuation import CLAUSE_ENDS, SENTENCE_ENDS
 
 _PAUSES = CLAUSE_ENDS | {"...", "…", "—"}
 

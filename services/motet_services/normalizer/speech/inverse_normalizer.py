@@ -12,7 +12,7 @@ from motet_models.speech.punctuation import COMMA, PERIOD, QUESTION, Punctuator
 from motet_models.speech.rules import SpeechRules
 from motet_services.normalizer.speech.parts import CorpusConventions
 from motet_shared.numerals.values import SpokenNumber
-from motet_shared.speech.contracts import Punctuation
+from motet_shared.speech import Punctuation
 from motet_shared.text.sentences import first_words
 
 _DIGIT = re.compile(r"\d")

@@ -13,10 +13,10 @@ from motet_services.normalizer.speech.cleaner import TranscriptCleaner
 from motet_services.normalizer.speech.parts import SpeechSettings
 from motet_shared.errors import InputError
 from motet_shared.nbest import NBest, weight_vector
-from motet_shared.speech.contracts import (
+from motet_shared.speech import (
     MAX_HYPOTHESES,
     Change,
-    Cleaned,
+    CleanedText,
     Shortlist,
     SpeechOptions,
     Utterance,
@@ -64,10 +64,10 @@ class SpeechNormalizer:
             self.settings.translation_weight,
         )
 
-    def _clean(self, options: SpeechOptions, utterance: Utterance, rank: int) -> Cleaned:
+    def _clean(self, options: SpeechOptions, utterance: Utterance, rank: int) -> CleanedText:
         first, text = utterance.hypotheses[0].text, utterance.hypotheses[rank].text
         skip = self.settings.skip if options.skip is None else options.skip
         cleaned = self.cleaner.clean(text, options.punctuation or self.settings.punctuation, skip)
         if text == first:
             return cleaned
-        return Cleaned(cleaned.text, (Change("rerank", first, text), *cleaned.changes))
+        return CleanedText(cleaned.text, (Change("rerank", first, text), *cleaned.changes))

@@ -5,7 +5,7 @@ from msgspec import Struct, field
 from motet_models.bundle import Bundle, Part
 from motet_models.speech.repair import Confusion
 from motet_models.speech.rerank import UNTUNED_WEIGHTS
-from motet_shared.speech.contracts import CleaningStep, Punctuation
+from motet_shared.speech import CleaningStep, Punctuation
 
 SPOKEN = "speech-spoken"  # LatticeSearch over the source as a recogniser would write it
 PUNCTUATOR = "speech-punctuator"  # Punctuator, if the source text has marks

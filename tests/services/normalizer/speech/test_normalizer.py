@@ -10,7 +10,7 @@ from motet_models.bundle import Draft
 from motet_services.normalizer.speech.normalizer import SpeechNormalizer
 from motet_services.normalizer.speech.training import train_speech
 from motet_shared.errors import InputError
-from motet_shared.speech.contracts import Change, Recognized, SpeechOptions, Utterance
+from motet_shared.speech import Change, Recognized, SpeechOptions, Utterance
 from tests.corpus import dialogue_pairs
 
 

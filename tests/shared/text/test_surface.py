@@ -3,12 +3,12 @@ import random
 import pytest
 
 from motet_shared.languages import language
-from motet_shared.pieces import form_of, join_pieces, split_pieces
+from motet_shared.text.surface import join_surface_tokens, normalized_form, split_surface_tokens
 
 
 def test_pieces_keep_words_numbers_and_addresses_whole():
     text = "Don’t pay $3.50, see https://a.example/x?y=1 or a.b@c.example... 好吗？"
-    assert "|".join(split_pieces(text)) == (
+    assert "|".join(split_surface_tokens(text)) == (
         "Don’t| pay| $|3.50|,| see| https://a.example/x?y=1| or| a.b@c.example|...| 好|吗|？"
     )
 
@@ -19,14 +19,14 @@ def test_any_text_comes_back_from_its_pieces():
         text = "".join(
             rng.choices("aB1 \t\r\x1c\x85\u00a0'’\"-.,@<>好é\u0301\u200d😀", k=12)
         ).strip()
-        pieces = split_pieces(text)
-        assert join_pieces(language("en"), pieces, [pieces]) == text
-        assert all(map(form_of, pieces))
+        pieces = split_surface_tokens(text)
+        assert join_surface_tokens(language("en"), pieces, [pieces]) == text
+        assert all(map(normalized_form, pieces))
 
 
 def test_a_form_ignores_space_case_and_typography():
-    assert form_of(" Don’t") == form_of("don't")
-    assert form_of("“") == form_of(' "')
+    assert normalized_form(" Don’t") == normalized_form("don't")
+    assert normalized_form("“") == normalized_form(' "')
 
 
 @pytest.mark.parametrize(
@@ -38,4 +38,4 @@ def test_a_form_ignores_space_case_and_typography():
     ],
 )
 def test_new_neighbours_are_spaced_by_the_language(code, pieces, expected):
-    assert join_pieces(language(code), pieces, []) == expected
+    assert join_surface_tokens(language(code), pieces, []) == expected

@@ -2,7 +2,7 @@ import pytest
 
 from motet_models.bundle import Bundle
 from motet_models.views.characters import Characters
-from motet_models.views.view import restored, viewed_sentence
+from motet_models.views.view import restored_nbest, viewed_sentence
 from motet_services.decoder.service import Decoder
 from motet_shared.errors import InputError
 from motet_shared.nbest import UNLINKED, NBest
@@ -16,7 +16,7 @@ def test_links_and_markers_come_back_from_a_view():
     inside = viewed_sentence(sentence, viewed)
     assert inside.tokens[inside.spans[0].position] == "<link>"
     found = NBest.of([["where", "is", "<3>", "station"]], links=[[5, UNLINKED, 3, 2]])
-    nbest = restored(found, inside, viewed)
+    nbest = restored_nbest(found, inside, viewed)
     assert nbest.hypothesis(0) == ["where", "is", "<1>", "station"]
     assert nbest.alignment(0) == [2, UNLINKED, 1, 0]
 

@@ -28,7 +28,7 @@ def save_class_model(draft: Draft, target: Ragged) -> None:
     _save(draft, "class-lm", MappedModel(lm, classes))
 
 
-def save_further_model(
+def save_extra_model(
     draft: Draft, name: str, sentences: Sequence[Sequence[str]], order: int
 ) -> None:
     """A language model of other text in the target language, as the feature `name`."""

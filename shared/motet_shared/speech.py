@@ -58,7 +58,7 @@ class Change:
 
 
 @dataclass(frozen=True, slots=True)
-class Cleaned:
+class CleanedText:
     """A hypothesis rewritten as typed text, with the edits that were made."""
 
     text: str
@@ -68,7 +68,7 @@ class Cleaned:
 class Shortlist(Struct, frozen=True):
     """An utterance's best hypothesis or, for end-to-end reranking, its best few."""
 
-    texts: tuple[Cleaned, ...]
+    texts: tuple[CleanedText, ...]
     scores: tuple[float, ...] = (0.0,)
     translation_weight: float = 0.0
     """How much a text's translation score counts beside its own."""
