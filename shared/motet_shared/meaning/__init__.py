@@ -1,0 +1,1 @@
+"""Compares what a text and its translation say: negations, numbers, currencies and key terms."""
