@@ -16,7 +16,7 @@ from motet_gateway.translation.options import (
     TranslationOptions,
     TranslationResult,
 )
-from motet_gateway.translation.pipeline import Pipeline, PipelineOutput, Trace
+from motet_gateway.translation.pipeline import PLAIN_FINISH, Pipeline, PipelineOutput, Trace
 from motet_gateway.translation.routing import Directions, Route, named_route, resolve_route
 from motet_gateway.translation.speech import clean_speech
 from motet_shared.cards import ModelCard, ModelId
@@ -41,10 +41,14 @@ class TranslationService:
         self.transport = pipeline.transport
         self._pipeline = pipeline
         self._experiments = experiments
+        self._cards: Sequence[ModelCard] = []
+        self._directions = Directions([])
         self._batcher = Batcher(_UNLIMITED, smallest=_MOST_MERGED_TEXTS, largest=_MOST_MERGED_TEXTS)
 
     async def directions(self) -> Directions:
-        return Directions(await self.transport.cards())
+        if (cards := await self.transport.cards()) != self._cards:
+            self._cards, self._directions = cards, Directions(cards)
+        return self._directions
 
     async def translate(
         self, inputs: Sequence[Input], options: TranslationOptions
@@ -112,14 +116,13 @@ class TranslationService:
     ) -> list[PipelineOutput]:
         """The output of each leg of the route."""
         glossary, outputs = tuple(options.glossary.items()), list[PipelineOutput]()
+        final = FinishOptions(options.alternatives, resolve_script(options.target))
         for number, (card, strategy) in enumerate(route.legs, 1):
             if outputs:
                 texts = [each.text for each in outputs[-1].texts]
                 # The first model has put the final wording in, and the second must leave it alone.
                 glossary = tuple((wording, wording) for _, wording in glossary)
-            finish = FinishOptions()
-            if number == len(route.legs):
-                finish = FinishOptions(options.alternatives, resolve_script(options.target))
+            finish = final if number == len(route.legs) else PLAIN_FINISH
             prepare = PrepareOptions(
                 html=options.html,
                 glossary=glossary,
