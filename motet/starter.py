@@ -30,20 +30,28 @@ def _missing(folder: Path) -> list[str]:
 
 
 def _train(folder: Path, pairs: list[str]) -> None:
-    from motet.corpus import STARTER_CREDIT, Example, starter_corpus
-    from motet.training import train
+    from motet.corpus import phrasebook
+    from motet.corpus.example import turned
+    from motet.corpus.starter import STARTER_CREDIT, STARTER_RESOURCE, starter_corpus
+    from motet.training import AuxiliaryData, train
     from motet.training.progress import ConsoleProgress
 
     _say(f"Training the starter model into {folder}. This takes a few minutes, once.")
     _say(STARTER_CREDIT)
-    forward = starter_corpus()
-    backward = [Example(english, (chinese,)) for chinese, (english,) in forward]
-    for pair, examples in zip(PAIRS, (forward, backward), strict=True):
-        if pair in pairs:
-            _say(f"\n{pair}")
-            train(
-                examples, pair, folder, preset="quick", options=_OPTIONS, progress=ConsoleProgress()
-            )
+    _say(phrasebook.CREDIT)
+    tatoeba = starter_corpus()
+    for pair in pairs:
+        _say(f"\n{pair}")
+        train(
+            tatoeba if pair == "zh-en" else turned(tatoeba),
+            pair,
+            folder,
+            further_corpora=[phrasebook.read_phrasebook(pair)],
+            preset="quick",
+            options=_OPTIONS,
+            extras=AuxiliaryData(licences=STARTER_RESOURCE | phrasebook.RESOURCE),
+            progress=ConsoleProgress(),
+        )
 
 
 def _say(message: str) -> None:

@@ -6,7 +6,7 @@ import pytest
 from filelock import FileLock
 
 from tests.commands import run_motet
-from tests.corpus import dialogue_pairs
+from tests.corpus import dialogue_pairs, phrasebook_split
 
 # Numba reads this as it is imported, here and in every process that a test starts.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
@@ -31,22 +31,39 @@ def pytest_addoption(parser):
 
 
 @pytest.fixture(scope="session")
-def models(request, tmp_path_factory):
-    """A folder with zh-en and en-zh, trained with the quick preset. Tests must not change it."""
+def models_root(request, tmp_path_factory):
+    """Where the trained models are kept, for every worker of a run."""
     run = tmp_path_factory.getbasetemp()
     shared = run.parent if "PYTEST_XDIST_WORKER" in os.environ else run
-    folder = request.config.getoption("--keep-models") or shared / "trained"
+    return request.config.getoption("--keep-models") or shared / "trained"
+
+
+@pytest.fixture(scope="session")
+def models(models_root):
+    """A folder with zh-en and en-zh, trained with the quick preset. Tests must not change it."""
+    return trained_both_ways(models_root, dialogue_pairs(2000))
+
+
+@pytest.fixture(scope="session")
+def phrasebook_models(models_root):
+    """The same on real text: the phrasebook, but for the lines that `phrasebook_split` keeps."""
+    training, dev, _ = phrasebook_split()
+    return trained_both_ways(models_root / "phrasebook", training, dev)
+
+
+def trained_both_ways(folder, pairs, dev=()):
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "training.lock"):
         if not (folder / "models" / "en-zh").exists():
-            train_both_ways(folder)
+            options = ["--columns", "zh,en", "--preset", "quick", "--out", folder / "models"]
+            options += ["--corpus", written(folder / "corpus.tsv", pairs)]
+            options += ["--dev", written(folder / "dev.tsv", dev)] if dev else []
+            for pair in ("zh-en", "en-zh"):
+                training = run_motet("train", "--pair", pair, *options)
+                assert training.returncode == 0, training.stderr
     return folder / "models"
 
 
-def train_both_ways(folder):
-    corpus = folder / "corpus.tsv"
-    corpus.write_text("".join(f"{zh}\t{en}\n" for zh, en in dialogue_pairs(2000)), "utf-8")
-    for pair in ("zh-en", "en-zh"):
-        options = ["--columns", "zh,en", "--preset", "quick", "--out", folder / "models"]
-        training = run_motet("train", "--pair", pair, "--corpus", corpus, *options)
-        assert training.returncode == 0, training.stderr
+def written(file, pairs):
+    file.write_text("".join(f"{zh}\t{en}\n" for zh, en in pairs), "utf-8")
+    return file

@@ -75,6 +75,17 @@ def unseen_pairs(count, seen, seed=1):
     return fresh[:count]
 
 
+def phrasebook_split():
+    """The phrasebook's (Chinese, English) pairs: some to train on, to tune on and to test on."""
+    from motet.corpus import read_corpus  # not before conftest has set the environment
+
+    pairs = [(chinese, english) for chinese, (english,) in read_corpus("phrasebook", "zh-en")]
+    random.Random(0).shuffle(pairs)
+    dev, test = pairs[:300], pairs[300:600]
+    held = {text for pair in dev + test for text in pair}
+    return [pair for pair in pairs if held.isdisjoint(pair)], dev, test
+
+
 def _pair(generator):
     if generator.random() < 0.1:
         return generator.choice(STOCK_TURNS)

@@ -13,7 +13,7 @@ def command(
         Option(
             metavar="FILE",
             help="Pairs as TSV, CSV, JSON Lines, TMX, XLIFF or PO, or aligned files joined by "
-            "commas. Repeat it for more corpora.",
+            "commas. Repeat it for more corpora. `phrasebook` is Motet's own, for zh-en and en-zh.",
         ),
     ],
     out: Annotated[Path, Option(metavar="DIR", help="The model is written to DIR/PAIR.")],
@@ -81,7 +81,7 @@ def command(
     ] = 0,
 ) -> None:
     """Train and tune a model on parallel text."""
-    from motet.corpus import read_corpus, read_lines
+    from motet.corpus import phrasebook, read_corpus, read_lines
     from motet.speech.dev import read_speech_dev
     from motet.training import AuxiliaryData, train
     from motet.training.gold_links import parse_gold_links
@@ -99,6 +99,11 @@ def command(
         *(dictionary or ()),
         *([str(gold_links)] if gold_links else ()),
     ]
+    licences, progress = parse_licences(outside, licence or ()), ConsoleProgress()
+    first, *others = (read_corpus(spec, pair, columns, encoding) for spec in corpus)
+    if any(map(phrasebook.is_phrasebook, corpus)):
+        progress.note(phrasebook.CREDIT)
+        licences |= phrasebook.RESOURCE
     extras = AuxiliaryData(
         [line for file in target_text or () for line in read_lines(file, encoding)],
         [
@@ -108,9 +113,8 @@ def command(
         ],
         parse_gold_links(read_lines(gold_links, encoding), str(gold_links)) if gold_links else (),
         read_speech_dev(speech_dev) if speech_dev else None,
-        parse_licences(outside, licence or ()),
+        licences,
     )
-    first, *others = (read_corpus(spec, pair, columns, encoding) for spec in corpus)
     model = train(
         first,
         pair,
@@ -122,6 +126,6 @@ def command(
         trees={code: Path(file) for code, _, file in (each.partition("=") for each in trees or ())},
         extras=extras,
         seed=seed,
-        progress=ConsoleProgress(),
+        progress=progress,
     )
     print(f"Wrote {model.folder.parent}, version {model.card.version}")

@@ -8,6 +8,7 @@ from motet.corpus.drift import find_drift
 from motet.corpus.example import Example, Rows
 from motet.corpus.formats import FORMATS, LABELLED, extension, read_aligned, read_tsv
 from motet.corpus.lines import UTF_8
+from motet.corpus.phrasebook import is_phrasebook, read_phrasebook
 from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair
 
@@ -15,10 +16,12 @@ from motet_shared.languages import parse_pair
 def read_corpus(
     spec: str, pair: str, columns: str | None = None, encoding: str = UTF_8
 ) -> list[Example]:
-    """Reads one file of pairs, or aligned files joined by commas.
+    """Reads one file of pairs, aligned files joined by commas, or the `phrasebook`.
 
     Titles, headers, and rows that lack a source or any translation, are left out.
     """
+    if is_phrasebook(spec):
+        return read_phrasebook(pair)
     source, target = parse_pair(pair)
     names = [spec] if Path(spec).expanduser().exists() else spec.split(",")
     paths = [Path(name.strip()) for name in names]

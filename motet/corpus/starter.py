@@ -13,6 +13,7 @@ from motet_shared.errors import UnavailableError
 from motet_shared.files import cache_folder, sha256_of
 
 STARTER_CREDIT = "Sentences by the contributors to Tatoeba (https://tatoeba.org), CC BY 2.0 FR"
+STARTER_RESOURCE = {"Tatoeba": "CC BY 2.0 FR, by the contributors to https://tatoeba.org"}
 
 
 class Wheel(NamedTuple):
