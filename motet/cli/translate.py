@@ -64,7 +64,11 @@ def command(
     def translate(texts: Sequence[str], is_html: bool = False) -> list[str]:
         options: TextOptions = {"glossary": terms, "drop_unknown": drop_unknown}
         options |= TextOptions(format="html") if is_html else TextOptions(speech=speech)
-        return translator.translate(texts, source, target, strategy, **options)
+        translations = translator.translations(texts, source, target, strategy, **options)
+        for each in translations:
+            for warning in each.warnings:
+                print(f"motet: warning: {warning.message}, in: {each.text[:80]!r}", file=sys.stderr)
+        return [each.text for each in translations]
 
     with (
         Translator(models or starter_models(), threads) as translator,

@@ -56,7 +56,7 @@ def fit_confidence(translator: Translator, pair: str, dev: Sequence[Example]) ->
     sentences = [sentence for document in documents for sentence in document.sentences]
     layouts = [layout for document in documents for layout in document.layouts]
 
-    best = sized_for(find_strategy(card, DEFAULT_STRATEGY), alternatives=0)
+    best = sized_for(find_strategy(card, DEFAULT_STRATEGY), size=1)
     baseline = baseline_decoding(card)
     if any(card.needs_tree(each.system) for each in (*best.decodings, baseline)):
         sentences = translator.call(PARSE, pair, NoOptions(), sentences)

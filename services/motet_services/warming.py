@@ -4,10 +4,12 @@ from motet_services.local import LocalTransport
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.combining import TextOptions
 from motet_shared.documents import FinishOptions, PrepareOptions, TranslatedDocument
+from motet_shared.meaning.contracts import CheckOptions
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 from motet_shared.speech import Recognized, SpeechOptions, Utterance
 from motet_shared.stages import (
+    CHECK,
     COMBINE_TEXTS,
     DECODE,
     FINISH,
@@ -34,6 +36,7 @@ def warm_service(transport: LocalTransport, service: str, card: ModelCard) -> No
         [document] = transport.run(PREPARE, model, PrepareOptions(), [_TEXT])
         copies = tuple(NBest.of([sentence.tokens[:1]]) for sentence in document.sentences)
         transport.run(FINISH, model, FinishOptions(), [TranslatedDocument(document, copies)])
+        transport.run(CHECK, model, CheckOptions(), [Candidates(_SENTENCE, {"": _LIST})])
         transport.run(NORMALIZE, model, SpeechOptions(), [_UTTERANCE])
         if any(system.needs_tree for system in card.systems.values()):
             transport.run(PARSE, model, NoOptions(), [_SENTENCE])

@@ -22,6 +22,7 @@ from motet_shared.documents import (
     TranslatedDocument,
 )
 from motet_shared.errors import MotetError
+from motet_shared.meaning.contracts import CheckedList, CheckOptions
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 from motet_shared.speech import Shortlist, SpeechOptions, Utterance
@@ -67,6 +68,7 @@ PARSE = Stage("normalizer", "parse", NoOptions, Sentence, Sentence)
 DECODE = Stage("decoder", "decode", Decoding, Sentence, NBest)
 RESCORE = Stage("rescorer", "rescore", Step, Candidates, NBest)
 COMBINE = Stage("combiner", "combine", Step, Candidates, NBest)
+CHECK = Stage("normalizer", "check", CheckOptions, Candidates, CheckedList)
 FINISH = Stage("normalizer", "finish", FinishOptions, TranslatedDocument, FinishedText)
 NORMALIZE = Stage("normalizer", "normalize", SpeechOptions, Utterance, Shortlist)
 SHOW_NETWORK = Stage("combiner", "show_network", Step, Candidates, NetworkView)

@@ -1,4 +1,4 @@
-"""A cache of each sentence's n-best list, shared between gateways through Redis."""
+"""A cache of each sentence's checked translations, shared between gateways through Redis."""
 
 import asyncio
 import hashlib
@@ -13,7 +13,7 @@ from redis.asyncio import Redis
 
 from motet_shared.cards import ModelId
 from motet_shared.errors import InputError, UnavailableError
-from motet_shared.nbest import NBest
+from motet_shared.meaning.contracts import CheckedList
 from motet_shared.sentence import Sentence
 from motet_shared.serving import metrics, wire
 from motet_shared.serving.batching import Batcher
@@ -41,7 +41,7 @@ class RedisCache:
 
     async def read(
         self, model: ModelId, strategy: Strategy, sentences: Sequence[Sentence]
-    ) -> list[NBest | None]:
+    ) -> list[CheckedList | None]:
         keys = _keys(model, strategy, sentences)
         answers = [_answer(value) for value in await self._batcher.submit("get", self._get, keys)]
         misses = sum(answer is None for answer in answers)
@@ -54,7 +54,7 @@ class RedisCache:
         model: ModelId,
         strategy: Strategy,
         sentences: Sequence[Sentence],
-        answers: Sequence[NBest],
+        answers: Sequence[CheckedList],
     ) -> None:
         entries = zip(_keys(model, strategy, sentences), map(wire.encode, answers), strict=True)
         await self._batcher.submit("set", self._set, list(entries))
@@ -106,8 +106,8 @@ def _digest(message: object) -> str:
     return hashlib.blake2b(wire.encode(message), digest_size=16).hexdigest()
 
 
-def _answer(value: object) -> NBest | None:
+def _answer(value: object) -> CheckedList | None:
     try:
-        return wire.decode(value, NBest) if isinstance(value, bytes) else None
+        return wire.decode(value, CheckedList) if isinstance(value, bytes) else None
     except msgspec.DecodeError:
         return None

@@ -11,6 +11,7 @@ from motet_gateway.translation.explanation import Explanation
 from motet_gateway.translation.strategies import DEFAULT_STRATEGY
 from motet_shared.errors import InputError
 from motet_shared.fields import LazyField
+from motet_shared.meaning.contracts import MeaningWarning
 from motet_shared.speech import SpeechOptions
 from motet_shared.strategy import Strategy
 
@@ -67,6 +68,8 @@ class Translation(Struct, frozen=True):
     text: str
     id: str
     alternatives: tuple[str, ...] = ()
+    warnings: tuple[MeaningWarning, ...] = ()
+    """What the meaning check still doubts."""
     detected: DetectedLanguage | None = None
     """Only where the source was `auto`."""
     explanation: Explanation | None = None

@@ -1,15 +1,14 @@
-"""The one pipeline: prepare, decoders side by side, the strategy's steps, finish."""
+"""The one pipeline: prepare, decoders side by side, the strategy's steps, check, finish."""
 
 import asyncio
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple, Protocol
 
-from msgspec.structs import replace
-
-from motet_gateway.translation.strategies import answer_names, sized_for
+from motet_gateway.translation.strategies import answer_names, list_size, sized_for, widened
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.documents import (
     Document,
@@ -19,11 +18,13 @@ from motet_shared.documents import (
     TranslatedDocument,
 )
 from motet_shared.errors import UnavailableError
+from motet_shared.meaning.contracts import CheckedList, CheckOptions, MeaningWarning
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 from motet_shared.serving import metrics
 from motet_shared.serving.context import within_share
 from motet_shared.stages import (
+    CHECK,
     DECODE,
     FINISH,
     PARSE,
@@ -47,6 +48,11 @@ _WINDOW = 512
 # An optional stage gets this share of the time left, so that the answer can still be finished.
 _SHARE_OF_TIME = 0.75
 
+# When no hypothesis passes the meaning check, the same search gives a longer list. If that fails
+# too, a short sentence gets a wider search.
+_LONGER_LIST = 50
+_WIDER_LIST, _WIDER_POP_LIMIT, _WIDER_TOKENS = 200, 150, 25
+
 PLAIN_PREPARE = PrepareOptions()
 PLAIN_FINISH = FinishOptions()
 
@@ -56,14 +62,14 @@ class Cache(Protocol):
 
     async def read(
         self, model: ModelId, strategy: Strategy, sentences: Sequence[Sentence]
-    ) -> list[NBest | None]: ...
+    ) -> list[CheckedList | None]: ...
 
     async def write(
         self,
         model: ModelId,
         strategy: Strategy,
         sentences: Sequence[Sentence],
-        answers: Sequence[NBest],
+        answers: Sequence[CheckedList],
     ) -> None: ...
 
     async def aclose(self) -> None: ...
@@ -80,7 +86,7 @@ class Trace:
     answers: list[NBest] = field(default_factory=list)
     """For each sentence, the list that was finished."""
     seconds: dict[str, float] = field(default_factory=dict)
-    """The time waited for `prepare`, `parse`, `finish` and each list, by its name."""
+    """The time waited for `prepare`, `parse`, `check`, `finish` and each list, by its name."""
 
     def add_time(self, name: str, since: float) -> None:
         self.seconds[name] = self.seconds.get(name, 0.0) + time.perf_counter() - since
@@ -90,6 +96,8 @@ class PipelineOutput(NamedTuple):
     texts: list[FinishedText]
     degraded: list[str]
     """The services that did not answer."""
+    warnings: Sequence[tuple[MeaningWarning, ...]] = ()
+    """Those of each text."""
     trace: Trace | None = None
 
 
@@ -167,6 +175,40 @@ class Run:
                 return self.lists[name]
         raise UnavailableError(f"no decoder for {self._model.name} answered: try again shortly")
 
+    async def checked_answers(self, strategy: Strategy, size: int) -> list[CheckedList]:
+        """The answers after the meaning check. A sentence that fails it is searched again."""
+        answers = await self._check(await self.answers(strategy), size)
+        if failed := [at for at, each in enumerate(answers) if each.penalty]:
+            longer = sized_for(strategy, max(size, _LONGER_LIST))
+            await self._search_again(longer, size, failed, answers)
+            short = (at for at in failed if len(self._sentences[at].tokens) <= _WIDER_TOKENS)
+            wider = widened(strategy, _WIDER_LIST, _WIDER_POP_LIMIT)
+            await self._search_again(
+                wider, size, [at for at in short if answers[at].penalty], answers
+            )
+            for at in failed:
+                metrics.SEARCHES_AGAIN.labels("unmended" if answers[at].penalty else "mended").inc()
+        return answers
+
+    async def _search_again(
+        self, strategy: Strategy, size: int, rows: list[int], answers: list[CheckedList]
+    ) -> None:
+        """Replaces the answers in these rows by any with fewer faults, as far as time allows."""
+        if not rows:
+            return
+        again = Run(self._transport, self._card, [self._sentences[at] for at in rows])
+        with suppress(UnavailableError), within_share(_SHARE_OF_TIME):
+            found = await again._check(await again.answers(strategy), size)
+            for at, each in zip(rows, found, strict=True):
+                answers[at] = min(answers[at], each, key=lambda answer: answer.penalty)
+        self.degraded |= again.degraded
+
+    async def _check(self, lists: Sequence[NBest], size: int) -> list[CheckedList]:
+        started, items = time.perf_counter(), candidates(self._sentences, {"": lists}, [""])
+        checked = await self._transport.call(CHECK, self._model, CheckOptions(size), items)
+        self._trace.add_time(CHECK.name, started)
+        return checked
+
     def by_sentence(self) -> list[dict[str, NBest]]:
         return [
             {name: lists[index] for name, lists in self.lists.items()}
@@ -216,54 +258,54 @@ class Pipeline:
     ) -> PipelineOutput:
         """With a trace to fill in, every list is made anew, and none comes from the cache."""
         model = ModelId.of(card)
-        strategy = sized_for(strategy, finish.alternatives)
+        size = list_size(finish.alternatives)
         started = time.perf_counter()
         documents = await self.transport.call(PREPARE, model, prepare, texts)
         sentences = [sentence for document in documents for sentence in document.sentences]
         if trace:
             trace.add_time(PREPARE.name, started)
 
-        answers: list[NBest] = []
+        answers: list[CheckedList] = []
         degraded: set[str] = set()
         for start in range(0, len(sentences), _WINDOW):
             window = sentences[start : start + _WINDOW]
-            answers += await self._answer(card, strategy, window, degraded, trace)
+            answers += await self._answer(card, strategy, size, window, degraded, trace)
 
         remaining = iter(answers)
-        translated = [
-            TranslatedDocument(document, tuple(islice(remaining, len(document.sentences))))
-            for document in documents
-        ]
+        translated, warnings = [], []
+        for document in documents:
+            own = list(islice(remaining, len(document.sentences)))
+            translated.append(TranslatedDocument(document, tuple(each.nbest for each in own)))
+            warnings.append(tuple(warning for each in own for warning in each.warnings))
         started = time.perf_counter()
         finished = await self.transport.call(FINISH, model, finish, translated)
         if trace:
             trace.add_time(FINISH.name, started)
-            trace.documents, trace.answers = documents, answers
+            trace.documents, trace.answers = documents, [each.nbest for each in answers]
         for name in degraded:
             metrics.DEGRADED.labels(name).inc()
-        return PipelineOutput(finished, sorted(degraded), trace)
+        return PipelineOutput(finished, sorted(degraded), warnings, trace)
 
     async def _answer(
         self,
         card: ModelCard,
         strategy: Strategy,
+        size: int,
         sentences: list[Sentence],
         degraded: set[str],
         trace: Trace | None,
-    ) -> list[NBest]:
+    ) -> list[CheckedList]:
         """A list for each sentence, from the cache where it has one. Adds to `degraded`."""
-        model = ModelId.of(card)
+        model, strategy = ModelId.of(card), sized_for(strategy, size)
         cache = None if trace else self._cache
-        known: Sequence[NBest | None] = [None] * len(sentences)
+        known: Sequence[CheckedList | None] = [None] * len(sentences)
         if cache:
-            if all(system.takes == "tokens" for system in card.systems.values()):
-                sentences = [replace(each, text="") for each in sentences]  # "Hi" can answer "hi"
             known = await cache.read(model, strategy, sentences)
         new = [sentence for sentence, hit in zip(sentences, known, strict=True) if hit is None]
-        answers: list[NBest] = []
+        answers: list[CheckedList] = []
         if new:
             run = Run(self.transport, card, new, trace)
-            answers = await run.answers(strategy)
+            answers = await run.checked_answers(strategy, size)
             degraded |= run.degraded
             if trace:
                 trace.lists += run.by_sentence()

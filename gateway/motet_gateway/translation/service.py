@@ -94,9 +94,13 @@ class TranslationService:
             ids = new_ids(len(texts))
 
         translations = [
-            Translation(finished.text, key, finished.alternatives)
-            for finished, key in zip(outputs[-1].texts, ids, strict=True)
+            Translation(finished.text, key, finished.alternatives, sum(warnings, ()))
+            for finished, key, *warnings in zip(
+                outputs[-1].texts, ids, *(each.warnings for each in outputs), strict=True
+            )
         ]
+        for warning in (warning for each in translations for warning in each.warnings):
+            metrics.WARNINGS.labels(warning.kind).inc()
         if options.explain:
             explained = await explain_route(self.transport, route, outputs, cleaned)
             translations = [
@@ -154,7 +158,8 @@ class TranslationService:
             output = await self._pipeline.translate(card, strategy, texts, finish, prepare)
             for service in output.degraded:
                 metrics.DEGRADED.labels(service).inc(len(texts) - 1)  # the pipeline counted one
-            return [PipelineOutput([each], output.degraded) for each in output.texts]
+            own = zip(output.texts, output.warnings, strict=True)
+            return [PipelineOutput([text], output.degraded, [warnings]) for text, warnings in own]
 
         # A strategy has no hash. Its id is safe for as long as the call holds it.
         key = card.name, card.version, id(strategy), finish, prepare

@@ -32,13 +32,27 @@ def strategy_names(card: ModelCard) -> list[str]:
     return sorted({*card.strategies, *card.systems})
 
 
-def sized_for(strategy: Strategy, alternatives: int) -> Strategy:
-    """The strategy with an answer list just long enough. Its best hypothesis is the same."""
-    size = 1 + alternatives * _HYPOTHESES_PER_ALTERNATIVE
+def list_size(alternatives: int) -> int:
+    """How many hypotheses it takes to give a translation and so many alternatives."""
+    return 1 + alternatives * _HYPOTHESES_PER_ALTERNATIVE
+
+
+def sized_for(strategy: Strategy, size: int) -> Strategy:
+    """The strategy with an answer list of this size. Its best hypothesis is the same."""
     if not strategy.steps:
         return Strategy((replace(strategy.decodings[0], nbest=size),))
     *earlier, last = strategy.steps
     return replace(strategy, steps=(*earlier, replace(last, keep=size)))
+
+
+def widened(strategy: Strategy, size: int, pop_limit: int) -> Strategy:
+    """The strategy with at least this pop limit, and every list at least this long."""
+    decodings = (
+        replace(each, nbest=max(each.nbest, size), pop_limit=max(each.pop_limit or 0, pop_limit))
+        for each in strategy.decodings
+    )
+    steps = (replace(each, keep=each.keep and max(each.keep, size)) for each in strategy.steps)
+    return Strategy(tuple(decodings), tuple(steps))
 
 
 def answer_names(strategy: Strategy) -> list[str]:

@@ -1,4 +1,4 @@
-"""The first and the last stage: texts to sentences, and n-best lists back to texts."""
+"""The first and last stages: texts to sentences, and n-best lists to checked, finished texts."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,7 @@ from motet_models.casing import Truecaser
 from motet_models.dictionary.coverage import KnownWords
 from motet_models.names import NameTranslator
 from motet_models.syntax.parser import with_trees
+from motet_services.normalizer.meaning import MeaningChecker
 from motet_services.normalizer.postprocessor import Postprocessor
 from motet_services.normalizer.preprocessor import Preprocessor
 from motet_services.normalizer.speech.normalizer import SpeechNormalizer
@@ -20,10 +21,11 @@ from motet_shared.documents import (
     TranslatedDocument,
 )
 from motet_shared.languages import language, parse_pair
+from motet_shared.meaning.contracts import CheckedList, CheckOptions
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 from motet_shared.speech import Shortlist, SpeechOptions, Utterance
-from motet_shared.stages import NoOptions
+from motet_shared.stages import Candidates, NoOptions
 
 
 class Normalizer:
@@ -38,6 +40,7 @@ class Normalizer:
         )
         self._preprocessor = Preprocessor(source, target, unknown)
         self._speech = SpeechNormalizer(bundle)
+        self._checker = MeaningChecker(bundle, known)
 
     def normalize(self, options: SpeechOptions, utterances: Sequence[Utterance]) -> list[Shortlist]:
         return self._speech.normalize(options, utterances)
@@ -47,6 +50,13 @@ class Normalizer:
 
     def parse(self, options: NoOptions, sentences: Sequence[Sentence]) -> list[Sentence]:
         return with_trees(self._preprocessor.source.code, sentences)
+
+    def check(self, options: CheckOptions, items: Sequence[Candidates]) -> list[CheckedList]:
+        """Checks each sentence's first list."""
+        return [
+            self._checker.check(item.sentence, next(iter(item.lists.values())), options.keep)
+            for item in items
+        ]
 
     def finish(
         self, options: FinishOptions, items: Sequence[TranslatedDocument]

@@ -1,4 +1,4 @@
-"""Tokenises a training corpus, and trains the truecaser on it."""
+"""Tokenises a training corpus, and learns from its letter case."""
 
 from collections.abc import Iterable
 from functools import cache, partial
@@ -7,6 +7,7 @@ from sys import intern
 from motet_models.arrays.parallel import map_in_processes
 from motet_models.bundle import Draft
 from motet_models.casing import train_truecaser
+from motet_services.normalizer.meaning import save_name_renderings
 from motet_shared.text.parallel import tokenise_pairs
 
 Sentences = list[list[str]]
@@ -14,12 +15,13 @@ _CHUNK_SIZE = 4000
 
 
 def prepare_corpus(draft: Draft, pairs: Iterable[tuple[str, str]]) -> tuple[Sentences, Sentences]:
-    """The source and target tokens of each pair. Also trains and saves the truecaser."""
-    sources, cased_targets = [], []
-    lower = cache(str.lower)  # so that all occurrences of a word share one string
+    """The lower-case tokens of each side. Also saves the truecaser and the names' renderings."""
+    sources, targets = [], []
     tokenise = partial(tokenise_pairs, draft.card.pair)
     for source, target in map_in_processes(tokenise, list(pairs), _CHUNK_SIZE):
-        sources.append([*map(lower, source)])
-        cased_targets.append([*map(intern, target)])
-    train_truecaser(draft, cased_targets)
-    return sources, [[*map(lower, words)] for words in cased_targets]
+        sources.append([*map(intern, source)])
+        targets.append([*map(intern, target)])
+    train_truecaser(draft, targets)
+    save_name_renderings(draft, sources, targets)
+    lower = cache(str.lower)  # so that all occurrences of a word share one string
+    return [[*map(lower, words)] for words in sources], [[*map(lower, words)] for words in targets]

@@ -43,17 +43,24 @@ def analyse(rules: MeaningRules, text: str) -> Analysis:
     return Analysis(rules, text, rules.stated(text))
 
 
-def compare(source: Analysis, target: Analysis) -> list[Mismatch]:
-    """A yes-or-no particle counts only if it is invented: a translation may well ask otherwise."""
+def compare(source: Analysis, target: Analysis, strict: bool = False) -> list[Mismatch]:
+    """With `strict`, a word such as "avoid" in the translation does not stand for a negation.
+
+    A yes-or-no particle counts only if it is invented, since a translation may well ask otherwise.
+    """
     if not (source.facts or target.facts):
         return []
     return [
-        *(Mismatch(fact, True) for fact in _unmatched(source, target) if fact.kind != QUESTION),
+        *(
+            Mismatch(fact, True)
+            for fact in _unmatched(source, target, strict)
+            if fact.kind != QUESTION
+        ),
         *(Mismatch(fact, False) for fact in _unmatched(target, source)),
     ]
 
 
-def _unmatched(one: Analysis, other: Analysis) -> Iterator[Fact]:
+def _unmatched(one: Analysis, other: Analysis, strict: bool = False) -> Iterator[Fact]:
     """The facts of one text that the other does not allow."""
     negations, numbers = [], []
     for fact in one.facts:
@@ -64,7 +71,7 @@ def _unmatched(one: Analysis, other: Analysis) -> Iterator[Fact]:
         elif all(fact.value != each.value for each in other.facts) and not _allows(other, fact):
             yield fact
     if negations:
-        yield from _unmatched_negations(negations, other)
+        yield from _unmatched_negations(negations, other, strict)
     if numbers:
         yield from _unmatched_numbers(numbers, other)
 
@@ -73,7 +80,7 @@ def _allows(text: Analysis, fact: Fact) -> bool:
     return text.rules.allows(text.text, str(fact.value))
 
 
-def _unmatched_negations(negations: list[Fact], other: Analysis) -> list[Fact]:
+def _unmatched_negations(negations: list[Fact], other: Analysis, strict: bool) -> list[Fact]:
     """Negations are counted, so that one cannot hide the loss of another.
 
     The answer "no" counts only where it is the sole negation, and never stands for a negated verb
@@ -87,7 +94,7 @@ def _unmatched_negations(negations: list[Fact], other: Analysis) -> list[Fact]:
     wanted = wanted or negations[:1]
     if len(wanted) > room:
         wanted = [each for each in wanted if not _allows(other, each)]
-    if len(wanted) > room:
+    if len(wanted) > room and not strict:
         room += other.rules.implied_negations(other.text)
     return wanted[room:]
 

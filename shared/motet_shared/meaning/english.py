@@ -31,7 +31,12 @@ _WORD = re.compile(r"[a-z]+|[$£€¥]|\d")
 _SPACE_BEFORE_MARK = re.compile(" (?=[',.?!])")
 
 _NEGATORS = "not|no|never|none|nothing|nobody|nowhere|neither|without|cannot"
-_NEGATION_CUES = frozenset(_NEGATORS.split("|")) | {"t", "non", "nor", "nope"}
+_PREFIXED = (
+    "unable|unavailable|unmarried|unpaid|unsafe|unacceptable|unopened|unused|unsweetened|unsalted"
+    "|unconfirmed|unnecessary|unsuitable|unsuccessful|impossible|illegal|invalid|incorrect"
+    "|inconvenient|nonsmoking|nonrefundable|nonalcoholic|forbidden|prohibited"
+)
+_NEGATION_CUES = frozenset(f"{_NEGATORS}|{_PREFIXED}".split("|")) | {"t", "non", "nor", "nope"}
 _AUXILIARY = "do|does|did|is|are|was|were|am|can|could|would|will|shall|should|may|have|has|must"
 _PERSON = "i|you|he|she|it|we|they|there|that|this"
 
@@ -54,6 +59,7 @@ _NEGATION = re.compile(
     |(?P<free>no\ (?:extra\ |additional\ )?(?:charge|cost|fee))
     |(?P<forget>(?:\w+n't|not)\ (?:remember|forget))
     |(?P<within>(?:no|not)\ (?:more|later|less|longer)\ than)
+    |(?P<prefixed>{_PREFIXED})
     |\w+n't|{_NEGATORS}|non(?=-)
     )(?![a-z])""",
     re.VERBOSE,
@@ -64,12 +70,12 @@ _IMPLIED_NEGATION = (
     rf"\b(?:un(?!{_NOT_NEGATED_UN})[a-z]{{3,}}|non\w+|dis(?!c(?!om|on)|t[ar]|h|p|ea)\w{{4,}}|[a-z]{{3,}}less(?:ly|ness)?"
     r"|im(?:poss|pol|pat|prop|mat|mor)\w+|in(?:corr|conv|exp|comp|suff|val|acc|adeq|appro|cap|sec|vis)\w+"
     r"|illegal\w*|irre\w+|\w+-free|forbid\w*|prohibit\w*|ban(?:ned)?|avoid\w*|refrain|fail\w*|lack\w*"
-    r"|hardly|barely|scarcely|seldom|rarely|few|less|refus\w+|den(?:y|ied|ies)|declin\w+|reject\w*"
+    r"|hardly|barely|scarcely|seldom|rarely|few|refus\w+|den(?:y|ied|ies)|declin\w+|reject\w*"
     r"|stop(?:ped)?|quit|hates?|wrong|miss(?:ed|ing)?|lost|gone|absent"
     r"|(?:out|short) of|(?:sold|run|ran) out"
     r"|keep (?:off|out|away|from)|yet|doubt|ignor\w+|except|unless|against|instead"
     r"|rather than|beyond|off limits"
-    r"|too\ \w+\ (?:to|for)|trouble|hold\ the|skip|no|not|nor|\w+n't)\b"
+    r"|too\ \w+\ (?:to|for)|no|not|nor|\w+n't)\b"
 )
 
 _MONTHS = "january february march april may june july august september october november december"

@@ -13,7 +13,7 @@ from typing import ClassVar, NamedTuple
 from motet_shared.numerals.digits import ascii_digits
 
 NEGATION, NUMBER, CURRENCY, TERM, QUESTION = "negation", "number", "currency", "term", "question"
-NAME, UNTRANSLATED = "name", "untranslated"
+NAME = "name"
 ANSWER = "answer"
 """The concept of a negation that answers a question, such as "No,"."""
 POLAR = "polar"
@@ -73,6 +73,9 @@ class MeaningRules:
         """The values, besides those stated, that its words can stand for."""
         hours = (int(hour) for hour in _HOUR.findall(text))
         return [Decimal(hour - 12 if hour > 12 else hour + 12) for hour in hours]
+
+    def may_negate(self, token: str) -> bool:
+        return token in self.negators or bool(self._implied_negation.search(token))
 
     def allows(self, text: str, concept: str) -> bool:
         return concept in self.concepts and bool(_allowing(self.concepts[concept]).search(text))

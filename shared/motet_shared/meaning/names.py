@@ -20,8 +20,8 @@ _RELIABILITY = 0.9
 
 
 def learn_renderings(cased: Sequence[Tokens], other: Sequence[Tokens]) -> Renderings:
-    """Takes the two sides of a corpus: one in its own case, and the other in lower case."""
-    names = _names(cased)
+    """Takes the two sides of a corpus: in their own case. The first must have capitals."""
+    names, other = _names(cased), [[*map(str.lower, each)] for each in other]
     rows, by_token = defaultdict[str, set[int]](set), defaultdict[str, set[int]](set)
     for row, (sentence, translation) in enumerate(zip(cased, other, strict=True)):
         for name in names.intersection(map(str.lower, sentence)):

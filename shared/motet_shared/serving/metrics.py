@@ -34,6 +34,10 @@ BATCH_SIZE = Histogram("motet_batch_size", "Items in a batch.", ["service"], buc
 BATCH_SECONDS = Histogram("motet_batch_seconds", "Time for a batch.", ["service"], buckets=_SECONDS)
 FAILED_CALLS = Counter("motet_failed_calls", "Calls that a replica did not answer.", ["service"])
 DEGRADED = Counter("motet_degraded_answers", "Answers made without a service.", ["service"])
+WARNINGS = Counter("motet_warnings", "Warnings of the meaning check that were sent.", ["kind"])
+SEARCHES_AGAIN = Counter(
+    "motet_meaning_searches", "Sentences searched again: mended or not.", ["result"]
+)
 REPLICAS = Gauge(
     "motet_replicas", "Replicas that take calls.", ["service"], multiprocess_mode="livemin"
 )

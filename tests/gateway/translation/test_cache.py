@@ -9,6 +9,7 @@ import redis
 
 from motet_gateway.translation.cache import RedisCache
 from motet_shared.cards import ModelId
+from motet_shared.meaning.contracts import CheckedList
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence, Span
 from motet_shared.strategy import Decoding, Strategy
@@ -35,7 +36,7 @@ def server(tmp_path_factory):
 def write_then_read(url, *lookups):
     async def both():
         async with aclosing(RedisCache(url, seconds=60)) as cache:
-            await cache.write(MODEL, STRATEGY, [SENTENCE], [NBest.of([["<0>"]])])
+            await cache.write(MODEL, STRATEGY, [SENTENCE], [CheckedList(NBest.of([["<0>"]]))])
             return [(await cache.read(*lookup[:2], [lookup[2]]))[0] for lookup in lookups]
 
     return asyncio.run(both())
@@ -49,7 +50,7 @@ def test_the_key_is_the_version_the_strategy_and_the_sentence(server):
         (MODEL, Strategy((Decoding("phrase", nbest=5),)), SENTENCE),
         (MODEL, STRATEGY, Sentence(("<num>",), (Span(0, "2"),))),
     )
-    assert same.hypothesis(0) == ["<0>"]
+    assert same.nbest.hypothesis(0) == ["<0>"]
     assert others == [None, None, None]
 
 

@@ -39,7 +39,7 @@ def translate(models, strategy, away):
     ],
 )
 def test_it_answers_from_what_is_left(models, strategy, away):
-    [finished], degraded, _ = translate(models, strategy, away)
+    [finished], degraded, *_ = translate(models, strategy, away)
     assert (finished.text, degraded) == ("Thank you.", away)
 
 

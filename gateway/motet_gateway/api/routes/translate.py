@@ -35,6 +35,7 @@ from motet_gateway.translation.options import (
 )
 from motet_gateway.translation.service import TranslationService
 from motet_shared.errors import InputError
+from motet_shared.meaning.contracts import MeaningWarning
 from motet_shared.speech import MAX_HYPOTHESES, Recognized, SpeechOptions, Utterance
 
 Value = TypeVar("Value")
@@ -109,6 +110,9 @@ class TranslateReply(CamelCaseReply):
     strategy: str
     model: str | None = Field(description="The name and version of each model that was needed.")
     degraded: list[str] = Field(description="The services that did not answer.")
+    warnings: list[MeaningWarning | list[MeaningWarning]] = Field(
+        description="What the translation may have changed. Empty if the meaning check passed."
+    )
     alternatives: Omittable[list[str | list[str]]] = None
     detected_language: Omittable[DetectedLanguage | list[DetectedLanguage | None]] = None
     experiment: Omittable[Assignment] = None
@@ -168,6 +172,7 @@ def _reply(request: TranslateRequest, result: TranslationResult) -> TranslateRep
         strategy=result.strategy,
         model=" ".join(result.models) or None,
         degraded=result.degraded,
+        warnings=[*shaped([list(each.warnings) for each in items])],
         alternatives=(
             [*shaped([list(each.alternatives) for each in items])] if request.alternatives else None
         ),

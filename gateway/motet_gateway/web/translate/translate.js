@@ -117,6 +117,7 @@ function show(reply) {
   note("facts", [
     confidence && [html("meter", { value: confidence }), `Confidence ${percent(confidence)}`],
     pivot && [`By way of: ${pivot}`],
+    ...(reply?.warnings ?? []).map((warning) => [html("strong", {}, `Check: ${warning.message}`)]),
     reply?.degraded.length && [`Made without ${reply.degraded.join(", ")}`],
     reply?.model && [reply.model],
   ]);
