@@ -23,7 +23,8 @@ def test_one_text(server):
     reply = translate(server, api_key="", format="text", glossary={}, speech=False)
     assert len(reply.pop("id")) == 32
     assert reply.pop("model").startswith("zh-en@")
-    assert reply == {"translatedText": "Thank you.", "strategy": "best", "degraded": []}
+    assert (reply.pop("degraded"), reply.pop("warnings")) == ([], [])
+    assert reply == {"translatedText": "Thank you.", "strategy": "best"}
 
 
 def test_a_list_has_an_entry_for_each_item(server):

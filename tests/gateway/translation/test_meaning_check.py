@@ -52,7 +52,7 @@ def test_warnings_reach_the_reply_through_the_cache_and_show_in_metrics(models):
     with (
         tempfile.TemporaryDirectory() as folder,
         durable_redis(Path(folder)) as redis,
-        running_motet("serve", "--models", models, "--redis", redis.url) as server,
+        running_motet("serve", "--models", models, "--cache-url", redis.url) as server,
     ):
         first = server.client.post("/translate", json=request).json()
         both = server.client.post("/translate", json=request | {"q": ["Hello.", UNKNOWN]}).json()

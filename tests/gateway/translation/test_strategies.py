@@ -1,4 +1,4 @@
-from motet_gateway.translation.strategies import answer_names, sized_for
+from motet_gateway.translation.strategies import answer_names, list_size, sized_for
 from motet_shared.strategy import Decoding, Step, Strategy
 
 STRATEGY = Strategy(
@@ -16,7 +16,7 @@ def test_a_missing_list_gives_way_to_its_inputs():
 
 
 def test_alternatives_size_only_the_answer():
-    sized = sized_for(STRATEGY, alternatives=10)
+    sized = sized_for(STRATEGY, list_size(10))
     assert (sized.decodings, sized.steps[:2]) == (STRATEGY.decodings, STRATEGY.steps[:2])
     assert sized.steps[2].keep > 20
-    assert sized_for(Strategy((Decoding("a"),)), alternatives=2).decodings[0].nbest > 2
+    assert sized_for(Strategy((Decoding("a"),)), list_size(2)).decodings[0].nbest > 2
