@@ -55,12 +55,14 @@ def megabytes(process: psutil.Process, measure: str) -> float:
 
 
 @contextmanager
-def running(command: str, models: Path, *options: str) -> Iterator[Server]:
+def running(
+    command: str, models: Path, *options: str, program: Sequence[str] = ("-m", "motet")
+) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as scratch, Path(scratch, "log").open("w") as log:
         state = f"--data={scratch}" if command == "fleet" else f"--store={scratch}/store.sqlite"
         arguments = [command, f"--models={models}", "--host=127.0.0.1", "--port=0", state, *options]
         with subprocess.Popen(
-            [sys.executable, "-m", "motet", *arguments],
+            [sys.executable, *program, *arguments],
             stdout=subprocess.PIPE,
             stderr=log,
             encoding="utf-8",

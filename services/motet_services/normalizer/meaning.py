@@ -9,7 +9,16 @@ from motet_shared.languages import language, parse_pair
 from motet_shared.languages.catalogue import script_class
 from motet_shared.meaning.comparison import Analysis, MeaningComparer, Mismatch, analyse, compare
 from motet_shared.meaning.contracts import UNTRANSLATED, CheckedList, MeaningWarning
-from motet_shared.meaning.facts import CURRENCY, NAME, NEGATION, NUMBER, QUESTION, TERM, Fact
+from motet_shared.meaning.facts import (
+    CURRENCY,
+    NAME,
+    NEGATION,
+    NUMBER,
+    QUESTION,
+    TERM,
+    Fact,
+    MeaningRules,
+)
 from motet_shared.meaning.names import NameComparer, Renderings, learn_renderings
 from motet_shared.nbest import UNLINKED, NBest
 from motet_shared.sentence import Sentence
@@ -51,36 +60,36 @@ class MeaningChecker:
         self._source_letter = LazyPattern(script_class(scripts) if scripts else r"\p{L}")
 
     def check(self, sentence: Sentence, nbest: NBest, keep: int) -> CheckedList:
-        source = analyse(self._comparer.source, _joined(sentence.tokens))
+        source = _analysed(self._comparer.source, sentence.tokens, sentence)
         best: list[int] = []
-        least, faults = -1, list[Mismatch]()
+        least, faults, answer = -1, list[Mismatch](), list[str]()
         for rank in range(len(nbest)):
-            found = self._mismatches(sentence, source, nbest, rank)
-            penalty = sum(_PENALTIES[each.fact.kind] for each in found)
+            words = nbest.hypothesis(rank)
+            # Deep in a list, a word that only hints at a negation is likely there by chance.
+            found = compare(source, _analysed(self._comparer.target, words, sentence), rank > 0)
+            if source.facts and not found and any(each.kind == NEGATION for each in source.facts):
+                found += self._moved_negations(sentence.tokens, words, nbest.alignment(rank))
+            found += self._names.mismatches(sentence.tokens, words)
+            penalty = sum(_PENALTIES[each.fact.kind] for each in found) if found else 0
             if not best or penalty < least:
-                best, least, faults = [rank], penalty, found
+                best, least, faults, answer = [rank], penalty, found, words
             elif penalty == least and len(best) < keep:
                 best.append(rank)
             if not least and len(best) == keep:
                 break
-        chosen = nbest if len(best) == len(nbest) else nbest.take(best)
-        warnings = *_warnings(faults), *self._untranslated(sentence, chosen.hypothesis(0))
-        return CheckedList(chosen, warnings, least)
-
-    def _mismatches(
-        self, sentence: Sentence, source: Analysis, nbest: NBest, rank: int
-    ) -> list[Mismatch]:
-        words = nbest.hypothesis(rank)
-        # Deep in a list, a word that only hints at a negation is likely there by chance.
-        found = compare(source, analyse(self._comparer.target, _joined(words)), strict=rank > 0)
-        if not found and source.facts and not CLAUSE_ENDS.isdisjoint(sentence.tokens):
-            found += self._moved_negations(sentence.tokens, words, nbest.alignment(rank))
-        return found + self._names.mismatches(sentence.tokens, words)
+        warnings = [*_warnings(faults)] if faults else []
+        if copied := set(answer).intersection(sentence.tokens):
+            warnings += self._untranslated(sentence, copied)
+        return CheckedList(
+            nbest if len(best) == len(nbest) else nbest.take(best), (*warnings,), least
+        )
 
     def _moved_negations(
         self, tokens: Tokens, words: Tokens, links: Sequence[int]
     ) -> Iterator[Mismatch]:
         """A negation that now stands before the words of a clause that had none."""
+        if CLAUSE_ENDS.isdisjoint(tokens):
+            return
         rules = self._comparer.source
         clause_of = [*accumulate(token in CLAUSE_ENDS for token in tokens)]
         negated = {
@@ -98,9 +107,9 @@ class MeaningChecker:
                 if is_open and negated.keys().isdisjoint(clauses):
                     yield Mismatch(Fact(NEGATION, "", negated[clause_of[link]]), is_dropped=True)
 
-    def _untranslated(self, sentence: Sentence, words: Tokens) -> Iterator[MeaningWarning]:
+    def _untranslated(self, sentence: Sentence, copied: set[str]) -> Iterator[MeaningWarning]:
         """Words that no rule translates, and that were copied. A name may be meant to stay."""
-        for word in dict.fromkeys(filter(words.__contains__, sentence.tokens)):
+        for word in sorted(copied, key=sentence.tokens.index):
             if not self._known or self._known.has_rule(word) or word.startswith("<"):
                 continue
             is_name = word not in sentence.text and not sentence.text.lower().startswith(word)
@@ -109,8 +118,11 @@ class MeaningChecker:
                 yield MeaningWarning(UNTRANSLATED, message, word, word)
 
 
-def _joined(tokens: Tokens) -> str:
-    return " ".join([MASK if token[0] == "<" and token[-1] == ">" else token for token in tokens])
+def _analysed(rules: MeaningRules, tokens: Tokens, sentence: Sentence) -> Analysis:
+    """Takes the sentence's own tokens or a translation's. Each span becomes a MASK."""
+    if sentence.spans:
+        tokens = [MASK if token[0] == "<" and token[-1] == ">" else token for token in tokens]
+    return analyse(rules, rules.separator.join(tokens))
 
 
 def _warnings(mismatches: Sequence[Mismatch]) -> Iterator[MeaningWarning]:

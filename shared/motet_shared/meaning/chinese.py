@@ -34,13 +34,13 @@ _POSITIVE_WORDS = """
 淹没 埋没 没收 出没 特别 别人 别的 别处 区别 分别 告别 道别 性别 级别 类别 个别 差别 识别
 辨别 别墅 别致 别针 离别 送别 别名 别扭 别具 鉴别 别国 永别 别样 未来 未婚夫 未婚妻 未免
 无线 无聊 无数 无锡 无比 无限 无疑 无辜 无花果 无人机 无私 无奈 无情 无理 无知 无穷 无耻
-无意 无忧 无微不至 无所不 无障碍 毫无疑问 非常 非洲 南非 除非 是非 并非如此 非凡 非得 非要
+无意 无忧 无微不至 无所不 无障碍 毫无疑问 非常 非洲 南非 除非 并非如此 非凡 非得 非要
 紫禁城 监禁 囚禁 禁忌
 """
 # A group's name is the concept that can stand for the negation, as in the English rules.
 _NEGATION = re.compile(
     rf"""(?P<idiom>{"|".join(sorted(_POSITIVE_WORDS.split(), key=len, reverse=True))}
-        |(?P<verb>[^不没，。]{{1,2}})[不没](?P=verb)(?![就也的])|非.{{1,8}}不可|为什么不|何不|难道.{{0,6}}?[不没]
+        |(?<![只现])(?P<verb>[^不没，。只现]{{1,2}})[不没](?P=verb)(?![就也的])|非.{{1,8}}不可|为什么不|何不|难道.{{0,6}}?[不没]
         |(?<=[了过到好完的有])没有?[啊呀呢]?(?=[？?]|$)|不是.{{0,20}}[吗么]|不(?=[？?])|不是(?=.{{1,12}}就是))
     |(?P<answer>(?<![^，。！？、])(?:不|不是|不是的|没有|不了|不用了?|不行|不会|不要了?|不对|没)[啊呀哦]?(?=[，,。！!、]|$))
     |(?P<unwell>不(?:太|大|怎么|是很)?(?:舒服|适))
@@ -161,12 +161,13 @@ _OTHER_WORDS = "重磅 磅礴 周年 年轻 年代 周一定 周一直 周一共
 
 
 class ChineseRules(MeaningRules):
+    separator = ""
     negators = frozenset(_NEGATORS)
     concepts = _CONCEPTS
     implied_negation = _IMPLIED_NEGATION
 
     def plain(self, text: str) -> str:
-        return _SPACE_BESIDE_HAN.sub("", super().plain(text))
+        return (_SPACE_BESIDE_HAN.sub("", text) if " " in text else text).lower()
 
     def stated(self, text: str) -> list[Fact]:
         facts = []

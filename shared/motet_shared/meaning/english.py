@@ -81,7 +81,6 @@ _IMPLIED_NEGATION = (
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH_NUMBERS = {name: number for number, name in enumerate(_MONTHS.split(), 1)}
 _ORDINAL_NUMBERS = {word: parse_cardinal([word]) for word in (*ORDINALS, "thirtieth")}
-_NUMBER_CUES = frozenset([*NUMBER_WORDS, *_ORDINAL_NUMBERS, *_MONTH_NUMBERS, *"0123456789", "half"])
 _UNIT_WORD = "|".join([*UNITS, *ORDINALS[:9]])
 _CARDINAL = cardinal_pattern(
     rf"(?:(?:{'|'.join(TENS)})(?:[ -](?:{_UNIT_WORD})\b)?|{'|'.join([*TEENS, *UNITS])})\b",
@@ -92,13 +91,14 @@ _CARDINAL = cardinal_pattern(
     " ",
 )
 _NUMBER = re.compile(
-    rf"(?P<digits>\d{{1,15}}(?:,\d{{3}}){{0,4}}(?:\.\d{{1,9}})?)"
+    rf"(?<![a-z])(?=[\dadefhjmnostz])(?:(?P<digits>\d{{1,15}}(?:,\d{{3}}){{0,4}}(?:\.\d{{1,9}})?)"
     rf"(?: (?P<scale>hundred|{'|'.join(SCALES)})\b)?"
     rf"|\b(?:(?P<words>{_CARDINAL})"
-    rf"|(?P<single>{'|'.join([*_ORDINAL_NUMBERS, *_MONTH_NUMBERS])}|half|zero)\b)"
+    rf"|(?P<single>{'|'.join([*_ORDINAL_NUMBERS, *_MONTH_NUMBERS])}|half|zero)\b))"
 )
 _AMBIGUOUS = frozenset(("one", "first", "second", "may", "march", "half", "zero"))
 """Words that are often no number at all."""
+_NUMBER_CUES = {*NUMBER_WORDS, *_ORDINAL_NUMBERS, *_MONTH_NUMBERS, *"0123456789"} - _AMBIGUOUS
 _ALLOWED_NUMBERS = {
     word: [*map(Decimal, values.split())]
     for words, values in {
@@ -136,7 +136,7 @@ _CONCEPTS = {
     "night": Concept("night nights", r"night|evening"),
     "week": Concept("week weeks", r"week|fortnight|days"),
     "month": Concept("month months", r"month|quarter|year"),
-    "year": Concept("year years", r"year|annual|decade|centur|months|\d{4}|grade"),
+    "year": Concept("year years", rf"year|annual|decade|centur|months|\d{{4}}|grade|{MASK}"),
     "kilogram": Concept("kg kilo kilos kilogram kilograms"),
     "gram": Concept("gram grams", r"\d ?g\b"),
     "jin": Concept("jin catty catties", r"kilo|kg|gram|pound"),

@@ -10,8 +10,6 @@ from decimal import Decimal
 from functools import cache, cached_property
 from typing import ClassVar, NamedTuple
 
-from motet_shared.numerals.digits import ascii_digits
-
 NEGATION, NUMBER, CURRENCY, TERM, QUESTION = "negation", "number", "currency", "term", "question"
 NAME = "name"
 ANSWER = "answer"
@@ -19,7 +17,7 @@ ANSWER = "answer"
 POLAR = "polar"
 """The concept of a question that is answered by yes or no."""
 
-_DIGITS = re.compile(r"\d{1,15}(?:[.,]\d{1,15}){0,5}")
+_DIGITS = re.compile(r"\d{1,15}(?:[.,٫٬]\d{1,15}){0,5}")
 _HOUR = re.compile(r"(?<![\d.])([012]?\d)(?=:[0-5]\d| ?p\.?m\b|点)")
 """It also stands for the same hour on the other clock, of 12 or 24 hours."""
 
@@ -53,6 +51,8 @@ CONCEPT_KINDS = {
 class MeaningRules:
     """What needs no knowledge of a language: numbers in digits. Subclasses add the rest."""
 
+    separator: ClassVar[str] = " "
+    """What joins its tokens."""
     negators: ClassVar[frozenset[str]] = frozenset()
     """The tokens without which a text states no negation."""
     concepts: ClassVar[Mapping[str, Concept]] = {}
@@ -61,12 +61,12 @@ class MeaningRules:
 
     def plain(self, text: str) -> str:
         """The form in which the other methods take a text, or its tokens joined by spaces."""
-        return ascii_digits(text).lower()
+        return text.lower()
 
     def stated(self, text: str) -> list[Fact]:
         """Separators differ between languages, so they are ignored."""
         return [
-            Fact(NUMBER, Decimal(re.sub("[.,]", "", each)), each) for each in _DIGITS.findall(text)
+            Fact(NUMBER, Decimal(re.sub(r"\D", "", each)), each) for each in _DIGITS.findall(text)
         ]
 
     def allowed_numbers(self, text: str) -> list[Decimal]:
