@@ -91,7 +91,7 @@ _CARDINAL = cardinal_pattern(
     " ",
 )
 _NUMBER = re.compile(
-    rf"(?<![a-z])(?=[\dadefhjmnostz])(?:(?P<digits>\d{{1,15}}(?:,\d{{3}}){{0,4}}(?:\.\d{{1,9}})?)"
+    rf"(?=[\dadefhjmnostz])(?:(?P<digits>\d{{1,15}}(?:,\d{{3}}){{0,4}}(?:\.\d{{1,9}})?)"
     rf"(?: (?P<scale>hundred|{'|'.join(SCALES)})\b)?"
     rf"|\b(?:(?P<words>{_CARDINAL})"
     rf"|(?P<single>{'|'.join([*_ORDINAL_NUMBERS, *_MONTH_NUMBERS])}|half|zero)\b))"
