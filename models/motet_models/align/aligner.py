@@ -7,23 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motet_models.align.cells import PairRange, sizes
 from motet_models.align.corpus import AlignedCorpus
-from motet_models.align.direction import (
-    JUMP_KINDS,
-    Counts,
-    Direction,
-    Expectation,
-    add_counts,
-    expect,
-)
-from motet_models.align.grid import Grid, batches, build_grid
+from motet_models.align.direction import Counts, Direction, Expectation, add_counts, expect
+from motet_models.align.grid import Grid, PairRange, batches, build_grid, sizes
 from motet_models.align.symmetrise import DEFAULT_HEURISTIC, HEURISTICS, Heuristic, symmetrise
 from motet_models.align.translations import estimate_translations
 from motet_models.arrays.parallel import core_count, map_on_cores
 from motet_models.arrays.ragged import Ragged, stacked
 from motet_models.arrays.types import Flags, Floats, frozen
-from motet_models.arrays.vocabulary import RESERVED
 
 IBM1_ROUNDS = 4
 HMM_ROUNDS = 4
@@ -50,7 +41,7 @@ def align(
     source: Ragged, target: Ragged, progress: Callable[[str], None] = lambda _: None
 ) -> Alignment:
     grid = build_grid(source, target)
-    ibm1 = _uniform(grid, source, target, True), _uniform(grid, target, source, False)
+    ibm1 = Direction.uniform(grid, True), Direction.uniform(grid, False)
     progress("IBM 1")
     for _ in range(IBM1_ROUNDS):
         ibm1 = reestimate(grid, ibm1, use_jumps=False, agree=False)
@@ -70,7 +61,7 @@ def train_hmms(grid: Grid, models: Models, agree: bool) -> Models:
 def link_posteriors(
     grid: Grid, models: Models, batch: PairRange, use_jumps: bool
 ) -> tuple[Floats, Floats]:
-    forward, backward = _expect_both(grid, models, batch, use_jumps)
+    forward, backward = (expect(model, grid.cells, *batch, use_jumps) for model in models)
     return forward.links, backward.links
 
 
@@ -92,14 +83,6 @@ def symmetrised(grid: Grid, propose: Proposer, heuristics: Sequence[Heuristic]) 
     return [*map(stacked, zip(*map_on_cores(join, batches(*grid[:2])), strict=True))]
 
 
-def _uniform(grid: Grid, given: Ragged, emitted: Ragged, given_is_source: bool) -> Direction:
-    givens, words = (int(side.values.max(initial=len(RESERVED))) + 1 for side in (given, emitted))
-    translations = np.full(len(grid.pair_sources), 1 / words, np.float32)
-    nulls = np.full(words, 1 / words, np.float32)
-    jumps = np.ones((givens, JUMP_KINDS), np.float32)
-    return frozen(Direction(given, emitted, given_is_source, translations, nulls, jumps))
-
-
 def reestimate(grid: Grid, models: Models, use_jumps: bool, agree: bool) -> Models:
     """One round of EM. Counts are added in corpus order, so cores do not change the result."""
     counts = [
@@ -108,7 +91,7 @@ def reestimate(grid: Grid, models: Models, use_jumps: bool, agree: bool) -> Mode
     ]
 
     def expect_batch(batch: PairRange) -> Expectations:
-        forward, backward = _expect_both(grid, models, batch, use_jumps)
+        forward, backward = (expect(model, grid.cells, *batch, use_jumps) for model in models)
         if not agree:
             return forward, backward
         agreed = forward.links * backward.links
@@ -128,11 +111,6 @@ def _batch_groups(grid: Grid) -> Iterator[list[PairRange]]:
     """A few batches for each core at a time, so that few expectations wait in memory."""
     remaining = batches(grid.source, grid.target)
     return iter(lambda: list(islice(remaining, 8 * core_count())), [])
-
-
-def _expect_both(grid: Grid, models: Models, batch: PairRange, use_jumps: bool) -> Expectations:
-    forward, backward = (expect(model, grid.cells, *batch, use_jumps) for model in models)
-    return forward, backward
 
 
 def _maximise(grid: Grid, model: Direction, counts: Counts) -> Direction:

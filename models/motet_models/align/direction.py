@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from motet_models.align.grid import Grid
 from motet_models.align.hmm import forward_backward
 from motet_models.arrays.compiled import inline, kernel, routine
 from motet_models.arrays.ragged import Ragged, row_of
-from motet_models.arrays.types import Doubles, Floats, Ints
-from motet_models.arrays.vocabulary import BEGIN
+from motet_models.arrays.types import Doubles, Floats, Ints, frozen
+from motet_models.arrays.vocabulary import BEGIN, RESERVED
 
 MAX_JUMP = 7
 """Jumps this long or longer share one probability."""
@@ -31,6 +32,15 @@ class Direction(NamedTuple):
     """p(emitted word | null word) for each word."""
     jumps: Floats
     """For each given word, and <s>, the weight of each kind of jump away from it."""
+
+    @staticmethod
+    def uniform(grid: Grid, given_is_source: bool) -> "Direction":
+        sides = (grid.source, grid.target) if given_is_source else (grid.target, grid.source)
+        givens, words = (int(side.values.max(initial=len(RESERVED))) + 1 for side in sides)
+        translations = np.full(len(grid.pair_sources), 1 / words, np.float32)
+        nulls = np.full(words, 1 / words, np.float32)
+        jumps = np.ones((givens, JUMP_KINDS), np.float32)
+        return frozen(Direction(*sides, given_is_source, translations, nulls, jumps))
 
 
 class Expectation(NamedTuple):

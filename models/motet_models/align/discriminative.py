@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motet_models.align.aligner import Alignment, link_posteriors
-from motet_models.align.cells import GridCells, PairRange, sizes
-from motet_models.align.grid import Grid
+from motet_models.align.grid import GridCells, PairRange, sizes
 from motet_models.arrays.types import Flags, Floats, Ints, Longs, frozen
 from motet_models.classify.features import feature_keys, paired, summed_weights
 from motet_models.classify.maxent import MaxEnt, train_maxent
@@ -45,14 +44,13 @@ def classified_links(
     grid = alignment.grid
     numbers, keys = _candidates(alignment, batch)
     odds = summed_weights(classifier, frozen(keys)) + classifier.bias
-    cells = GridCells.numbered(grid, batch, numbers)
 
     def best_of_each(tokens: Longs) -> Flags:
         order = np.argsort(-odds, kind="stable")
         best = order[np.unique(tokens[order], return_index=True)[1]]
         return GridCells.numbered(grid, batch, numbers[best[odds[best] > 0]]).flags(grid, batch)
 
-    sources, targets = _tokens(grid, cells)
+    sources, targets = GridCells.numbered(grid, batch, numbers).tokens(grid.source, grid.target)
     return best_of_each(targets), best_of_each(sources)
 
 
@@ -76,7 +74,7 @@ def _candidates(alignment: Alignment, batch: PairRange) -> tuple[Longs, Longs]:
             best = np.maximum(best, inside * mean[beside])
         return _level(best)
 
-    own, (sources, targets) = _level(mean[numbers]), _tokens(grid, cells)
+    own, (sources, targets) = _level(mean[numbers]), cells.tokens(grid.source, grid.target)
     distance = np.abs((cells.sources + 0.5) / rows - (cells.targets + 0.5) / columns)
     templates = [
         own,
@@ -89,11 +87,6 @@ def _candidates(alignment: Alignment, batch: PairRange) -> tuple[Longs, Longs]:
         *(neighbours(*step) for step in ((0, 1), (1, 0), (1, 1), (1, -1))),
     ]
     return numbers, feature_keys(templates)
-
-
-def _tokens(grid: Grid, cells: GridCells) -> tuple[Longs, Longs]:
-    sources = grid.source.offsets[cells.sentences] + cells.sources
-    return sources, grid.target.offsets[cells.sentences] + cells.targets
 
 
 def _level(probabilities: Floats) -> Ints:

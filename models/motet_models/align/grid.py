@@ -5,15 +5,18 @@ Alignment models then keep their parameters in plain arrays, and training needs 
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from motet_models.arrays.compiled import kernel
 from motet_models.arrays.ragged import Ragged, offsets_of, row_of
-from motet_models.arrays.types import Ints, Longs, frozen
+from motet_models.arrays.types import Flags, Ints, Longs, frozen
 
 _BATCH_CELLS = 200_000
+
+PairRange = tuple[int, int]
+"""A half-open range of sentence pairs."""
 
 
 class Grid(NamedTuple):
@@ -33,8 +36,8 @@ def build_grid(source: Ragged, target: Ragged) -> Grid:
     return frozen(Grid(source, target, Ragged(cells, offsets), sources.copy(), targets.copy()))
 
 
-def batches(source: Ragged, target: Ragged) -> Iterator[tuple[int, int]]:
-    """Half-open ranges of sentence pairs that take about the same work."""
+def batches(source: Ragged, target: Ragged) -> Iterator[PairRange]:
+    """Ranges of sentence pairs that take about the same work."""
     work = offsets_of(source.lengths * target.lengths)[:-1] // _BATCH_CELLS
     starts = np.unique(work, return_index=True)[1].tolist()
     return pairwise([*starts, source.row_count])
@@ -59,3 +62,41 @@ def _number_pairs(
                 count += 1
             cells[row + column] = latest_pair[partner]
     return cells, sources[:count], targets[:count]
+
+
+class GridCells(NamedTuple):
+    """Some cells of the grid, by sentence pair and position."""
+
+    sentences: Longs
+    sources: Longs
+    targets: Longs
+
+    @classmethod
+    def numbered(cls, grid: Grid, batch: PairRange, numbers: Longs) -> Self:
+        offsets = grid.cells.offsets
+        numbers = numbers + offsets[batch[0]]
+        sentences = np.searchsorted(offsets, numbers, "right") - 1
+        sources, targets = np.divmod(numbers - offsets[sentences], sizes(grid.target, sentences))
+        return cls(sentences, sources, targets)
+
+    @classmethod
+    def linked(cls, links: Ragged, shift: int = 0) -> Self:
+        """The cells of the links. Row 0 is that of sentence pair `shift`."""
+        return cls(links.owners[::2] + shift, *links.values.reshape(-1, 2).T)
+
+    def tokens(self, source: Ragged, target: Ragged) -> tuple[Longs, Longs]:
+        """The two words of each cell, as positions in the whole texts."""
+        sources = source.offsets[self.sentences] + self.sources
+        return sources, target.offsets[self.sentences] + self.targets
+
+    def flags(self, grid: Grid, batch: PairRange) -> Flags:
+        """A mask over all the batch's cells that is true for these."""
+        first, last = grid.cells.offsets[list(batch)]
+        starts = grid.cells.offsets[self.sentences] - first
+        flags = np.zeros(last - first, np.bool_)
+        flags[starts + self.sources * sizes(grid.target, self.sentences) + self.targets] = True
+        return flags
+
+
+def sizes(text: Ragged, sentences: Longs) -> Longs:
+    return text.offsets[sentences + 1] - text.offsets[sentences]

@@ -1,5 +1,6 @@
 """IBM Model 3 (Brown et al. 1993): translation, fertility, distortion and spurious words."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -56,6 +57,10 @@ class FertilityCounts(NamedTuple):
     distortions: Doubles
 
 
+EStep = Callable[[FertilityModel, Ragged, FertilityCounts], None]
+"""Adds the expected counts of a corpus, given the cells of its grid."""
+
+
 def train_ibm3(grid: Grid, hmm: Direction, given_size: int) -> Ibm3:
     model, placement, _ = fit_ibm3(grid, hmm, given_size)
     return frozen(Ibm3(lexicon_of(grid, model), placement))
@@ -70,21 +75,17 @@ def fit_ibm3(grid: Grid, hmm: Direction, given_size: int = 0) -> FertilityModel:
     placement = _initial_placement(hmm, positions, max(given_size, len(hmm.jumps)))
     fitted = FertilityModel(hmm, placement, positions)
     for _ in range(ROUNDS):
-        counts = new_counts(fitted)
-        _count(fitted.model, fitted.placement, grid.cells, positions, counts)
-        fitted = maximise(grid, fitted, counts)
+        fitted = em_round(grid, fitted, _count)
     return fitted
 
 
-def new_counts(fitted: FertilityModel) -> FertilityCounts:
+def em_round(grid: Grid, fitted: FertilityModel, count: EStep) -> FertilityModel:
     model, placement, _ = fitted
     parts = model.translations, model.nulls, placement.fertilities, placement.distortions
-    return FertilityCounts(*(np.zeros(part.shape) for part in parts))
-
-
-def maximise(grid: Grid, fitted: FertilityModel, counts: FertilityCounts) -> FertilityModel:
+    counts = FertilityCounts(*(np.zeros(part.shape) for part in parts))
+    count(fitted, grid.cells, counts)
     return fitted._replace(
-        model=estimate_translations(grid, fitted.model, counts.translations, counts.nulls),
+        model=estimate_translations(grid, model, counts.translations, counts.nulls),
         placement=_estimate(counts.fertilities, counts.distortions, counts.nulls.sum()),
     )
 
@@ -156,15 +157,13 @@ def _choose_positions(
 
 
 @kernel
-def _count(
-    model: Direction, placement: Placement, cells: Ragged, positions: Longs, counts: FertilityCounts
-) -> None:
+def _count(fitted: FertilityModel, cells: Ragged, counts: FertilityCounts) -> None:
     """The E-step, over the neighbourhood of the best alignment that climbing finds."""
-    offsets = model.emitted.offsets
+    offsets, positions = fitted.model.emitted.offsets, fitted.positions
     for sentence in range(len(offsets) - 1):
-        links, factors = sentence_scores(model, placement, cells, sentence)
+        links, factors = sentence_scores(fitted.model, fitted.placement, cells, sentence)
         near = hill_climb(links, factors, positions[offsets[sentence] : offsets[sentence + 1]])
-        count_neighbourhood(model, cells, sentence, near, counts)
+        count_neighbourhood(fitted.model, cells, sentence, near, counts)
 
 
 @kernel

@@ -5,11 +5,11 @@ cept before, depending on the classes of that cept's given word and of the word 
 Each later word jumps from the one before it, depending on its own class.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from motet_models.align.direction import Direction
 from motet_models.align.fertility import (
     Neighbourhood,
     move_to_best,
@@ -20,10 +20,8 @@ from motet_models.align.grid import Grid
 from motet_models.align.ibm3 import (
     FertilityCounts,
     FertilityModel,
-    Placement,
     count_neighbourhood,
-    maximise,
-    new_counts,
+    em_round,
     sentence_scores,
 )
 from motet_models.arrays.compiled import inline, kernel, routine
@@ -41,6 +39,8 @@ WITHIN_CEPT = len(RESERVED) + CLASSES
 """In a table of jumps, stands in for the class of the cept before."""
 _JUMP_PRIOR = 30.0  # the strength of the prior on a class pair's jumps, in observations
 _PRUNING_RATIO = 1e-4  # a neighbour less likely than this is dropped before distortion
+
+_Sides = tuple[Ragged, Ragged]
 
 
 class ClassedPair(NamedTuple):
@@ -60,11 +60,9 @@ def fit_ibm4(grid: Grid, ibm3: FertilityModel) -> FertilityModel:
     given, emitted = map(_in_classes, (ibm3.model.given, ibm3.model.emitted))
     for _ in range(ROUNDS):
         jumps = _estimate_jumps(_count_jumps(given, emitted, fitted.positions))
-        model, placement, positions = fitted
-        uniform = placement._replace(distortions=frozen(np.ones_like(placement.distortions)))
-        counts = new_counts(fitted)
-        _count(model, uniform, grid.cells, given, emitted, jumps, positions, counts)
-        fitted = maximise(grid, fitted, counts)
+        uniform = frozen(np.ones_like(fitted.placement.distortions))
+        fitted = fitted._replace(placement=fitted.placement._replace(distortions=uniform))
+        fitted = em_round(grid, fitted, partial(_count, (given, emitted), jumps))
     return fitted
 
 
@@ -95,15 +93,9 @@ def _count_jumps(given: Ragged, emitted: Ragged, positions: Longs) -> Doubles:
 
 @kernel
 def _count(
-    model: Direction,
-    placement: Placement,
-    cells: Ragged,
-    given: Ragged,
-    emitted: Ragged,
-    jumps: Doubles,
-    positions: Longs,
-    counts: FertilityCounts,
+    classes: _Sides, jumps: Doubles, fitted: FertilityModel, cells: Ragged, counts: FertilityCounts
 ) -> None:
+    (given, emitted), (model, placement, positions) = classes, fitted
     for row in range(len(cells.offsets) - 1):
         links, factors = sentence_scores(model, placement, cells, row)
         for position in range(len(factors) - 1):

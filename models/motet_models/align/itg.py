@@ -15,6 +15,8 @@ MAX_BLOCK = 4
 INVERSION_COST = 0.05
 BEAM = 5
 
+_Span = tuple[int, int]
+_Origin = tuple[int, int, int]  # where an item splits, and its halves' places in their beams
 _LEAF = -1
 _FAR = np.iinfo(np.int32).max
 _ITEM = record_type(
@@ -54,9 +56,8 @@ def itg_links(source_lengths: Longs, target_lengths: Longs, gains: Floats, beam:
                 _estimate_outside(matrix, start, start + width, chart.outside)
                 _add_leaves(chart, matrix, start, start + width)
                 _add_merges(chart, start, start + width)
-        if rows:
-            pending = np.empty((rows, 3), np.int32)
-            _read_best(chart, matrix, pending, links[first:last])
+        if rows and chart.counts[0, rows]:
+            _read_best(chart, matrix, links[first:last])
         first = last
     return links
 
@@ -75,7 +76,7 @@ def _estimate_outside(gains: Floats, start: int, end: int, outside: Floats) -> N
 def _add_leaves(chart: _Chart, gains: Floats, start: int, end: int) -> None:
     """Adds a span's blocks. Each links its cells with a gain, which include both its ends."""
     if end - start == 1:
-        _add_item(chart, start, end, 0.0, _FAR, 0, _LEAF, 0, 0)
+        _add_item(chart, (start, end), 0.0, (_FAR, 0), (_LEAF, 0, 0))
     if end - start > MAX_BLOCK:
         return
     columns, widest = gains.shape[1], MAX_BLOCK if end - start == 1 else 1
@@ -86,7 +87,7 @@ def _add_leaves(chart: _Chart, gains: Floats, start: int, end: int) -> None:
                 for row in range(start, end):
                     score += max(gains[row, high - 1], 0.0)
                 if gains[end - 1, high - 1] > 0:
-                    _add_item(chart, start, end, score, low, high, _LEAF, 0, 0)
+                    _add_item(chart, (start, end), score, (low, high), (_LEAF, 0, 0))
 
 
 @routine
@@ -99,24 +100,15 @@ def _add_merges(chart: _Chart, start: int, end: int) -> None:
                 if is_straight or other.high <= one.low:
                     score = one.score + other.score - (0.0 if is_straight else INVERSION_COST)
                     low, high = min(one.low, other.low), max(one.high, other.high)
-                    _add_item(chart, start, end, score, low, high, split, left, right)
+                    _add_item(chart, (start, end), score, (low, high), (split, left, right))
 
 
 @inline
-def _add_item(
-    chart: _Chart,
-    start: int,
-    end: int,
-    score: float,
-    low: int,
-    high: int,
-    split: int,
-    left: int,
-    right: int,
-) -> None:
+def _add_item(chart: _Chart, source: _Span, score: float, target: _Span, origin: _Origin) -> None:
     """Adds an item. It may replace one with its target span or, in a full beam, the worst."""
+    low, high = target
     priority = score - (chart.outside[high] - chart.outside[min(low, high)])
-    items, count = chart.items[start, end], chart.counts[start, end]
+    items, count = chart.items[source], chart.counts[source]
     replaced = count if count < len(items) else 0
     for place in range(count):
         if items[place].low == low and items[place].high == high:
@@ -127,32 +119,25 @@ def _add_item(
     if replaced == count or priority > items[replaced].priority:
         item = items[replaced]
         item.score, item.priority, item.low, item.high = score, priority, low, high
-        item.split, item.left, item.right = split, left, right
-        chart.counts[start, end] = max(count, replaced + 1)
+        item.split, item.left, item.right = origin
+        chart.counts[source] = max(count, replaced + 1)
 
 
-@routine
-def _read_best(chart: _Chart, gains: Floats, pending: Ints, links: Flags) -> None:
+@kernel
+def _read_best(chart: _Chart, gains: Floats, links: Flags) -> None:
     rows, columns = gains.shape
     best = 0
     for place in range(chart.counts[0, rows]):
         if chart.items[0, rows, place].score > chart.items[0, rows, best].score:
             best = place
-    depth = _push(pending, 0, 0, rows, best) if chart.counts[0, rows] else 0
-    while depth:
-        depth -= 1
-        start, end = pending[depth, 0], pending[depth, 1]
-        item = chart.items[start, end, pending[depth, 2]]
+    pending = [(0, rows, best)]
+    while pending:
+        start, end, place = pending.pop()
+        item = chart.items[start, end, place]
         if item.split == _LEAF:
             for row in range(start, end):
                 for column in range(item.low, item.high):
                     links[row * columns + column] = gains[row, column] > 0
         else:
-            depth = _push(pending, depth, start, item.split, item.left)
-            depth = _push(pending, depth, item.split, end, item.right)
-
-
-@inline
-def _push(pending: Ints, depth: int, start: int, end: int, place: int) -> int:
-    pending[depth, 0], pending[depth, 1], pending[depth, 2] = start, end, place
-    return depth + 1
+            pending.append((start, item.split, item.left))
+            pending.append((item.split, end, item.right))

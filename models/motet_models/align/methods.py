@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial, reduce
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -15,9 +15,8 @@ from motet_models.align.aligner import (
     symmetrised,
     train_hmms,
 )
-from motet_models.align.cells import GridCells, PairRange, sizes
 from motet_models.align.discriminative import LinkLabels, classified_links, train_classifier
-from motet_models.align.grid import Grid, batches
+from motet_models.align.grid import Grid, GridCells, PairRange, batches, sizes
 from motet_models.align.ibm3 import FertilityModel, fit_ibm3
 from motet_models.align.ibm4 import fit_ibm4
 from motet_models.align.itg import BEAM, itg_links
@@ -27,7 +26,6 @@ from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Flags
 
 AlignerName = Literal["ibm1", "hmm", "agreement", "ibm3", "ibm4", "itg", "discriminative"]
-ALIGNERS: tuple[AlignerName, ...] = get_args(AlignerName)
 
 _LEAST_ITG_POSTERIOR = 0.25
 _VOTERS: tuple[AlignerName, ...] = ("hmm", "agreement")
@@ -114,8 +112,7 @@ class Aligners:
         return partial(classified_links, self._alignment, classifier)
 
     def _gold_labels(self, gold: GoldLinks, batch: PairRange) -> LinkLabels:
-        cells = GridCells.linked(gold.links, np.arange(gold.links.row_count), gold.first_sentence)
-        is_link = cells.flags(self._grid, batch)
+        is_link = GridCells.linked(gold.links, gold.first_sentence).flags(self._grid, batch)
         return LinkLabels(is_link, np.ones_like(is_link))
 
 

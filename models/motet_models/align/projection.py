@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motet_models.align.cells import GridCells
+from motet_models.align.grid import GridCells
 from motet_models.arrays.ragged import Ragged, offsets_of
 from motet_models.arrays.types import Longs, frozen
 from motet_models.arrays.vocabulary import Vocabulary
@@ -47,16 +47,15 @@ def resegment(
 
 def project(links: Ragged, source: Resegmentation, target: Resegmentation) -> Ragged:
     """Links two tokens wherever pieces that overlap them are linked."""
-    sentences, sources, targets = GridCells.linked(links, np.arange(links.row_count))
-    sources = source.pieces.offsets[sentences] + sources
-    targets = target.pieces.offsets[sentences] + targets
+    cells = GridCells.linked(links)
+    sources, targets = cells.tokens(source.pieces, target.pieces)
     counts = source.widths[sources] * target.widths[targets]
     link = np.arange(len(counts)).repeat(counts)
     within = np.arange(len(link)) - offsets_of(counts)[link]
     down, across = np.divmod(within, target.widths[targets[link]])
     rows, columns = source.firsts[sources[link]] + down, target.firsts[targets[link]] + across
 
-    keys = np.sort((sentences[link] << _POSITION_BITS | rows) << _POSITION_BITS | columns)
+    keys = np.sort((cells.sentences[link] << _POSITION_BITS | rows) << _POSITION_BITS | columns)
     keys = keys[np.diff(keys, prepend=-1) > 0]
     positions = np.column_stack((keys >> _POSITION_BITS, keys)) & (1 << _POSITION_BITS) - 1
     lengths = 2 * np.bincount(keys >> 2 * _POSITION_BITS, minlength=links.row_count)

@@ -1,22 +1,18 @@
 """Confusion networks as a step of a strategy, with a model's language model and lexicons."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Bundle, Draft
-from motet_models.combine.aligners.model_based import (
-    LexicalMatcher,
-    PairModel,
-    TrainedMatcher,
-    train_pair_model,
-)
 from motet_models.combine.aligners.registry import WordMatcher
+from motet_models.combine.aligners.similarity import PairModel, lexical_similarities
 from motet_models.combine.network.arcs import LM, feature_names
 from motet_models.combine.network.decoder import Networks, decode_networks
-from motet_models.combine.network.display import view_networks
+from motet_models.combine.network.display import view_network
 from motet_models.combine.network.entries import NetworkEntries, gather_entries
 from motet_models.combine.options import count_option
 from motet_models.lm.model import NgramModel
@@ -51,8 +47,10 @@ def decode(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[NBes
 
 
 def show(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[NetworkView]:
-    weights, lm = step.weights or UNTUNED_NETWORK, bundle.load(LANGUAGE_MODEL, NgramModel)
-    return view_networks(build(bundle, step, items), step.inputs, weights, lm)
+    names, lm = feature_names(step.inputs), bundle.load(LANGUAGE_MODEL, NgramModel)
+    weights, networks = step.weights or UNTUNED_NETWORK, build(bundle, step, items)
+    paths = decode_networks(networks, names, weights, lm, 1, link_to_slots=True)
+    return [view_network(one, path, step.inputs) for one, path in zip(networks, paths, strict=True)]
 
 
 def build(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[Networks]:
@@ -60,12 +58,12 @@ def build(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[Netwo
     gathered, batch = _gather(bundle, step, items)
     vocabulary, built = bundle.load(TARGET_WORDS, Vocabulary), []
     for index, (item, entries) in enumerate(zip(items, gathered, strict=True)):
-        words = batch.target_words.row(index)
-        matcher: WordMatcher
+        source, words = batch.source_words.row(index), batch.target_words.row(index)
         if aligner == TRAINED_ALIGNER and _part(step) in bundle:
-            matcher = TrainedMatcher(entries, words, bundle.load(_part(step), PairModel))
+            model = bundle.load(_part(step), PairModel)
+            matcher = WordMatcher(entries, partial(model.similarities, words), model.jumps)
         else:
-            matcher = LexicalMatcher(entries, words, bundle, batch.source_words.row(index))
+            matcher = WordMatcher(entries, partial(lexical_similarities, bundle, source, words))
         lm_words = _lm_words(vocabulary, item.sentence, entries.nbest.words, words.tolist())
         built.append(Networks(entries, matcher.arcs(aligner, backbones), lm_words))
     return built
@@ -80,7 +78,7 @@ def train_aligner(draft: Draft, step: Step, items: Sequence[Candidates]) -> None
         others = np.unique(np.linspace(0, rows.row_count - 1, _PAIRS_PER_LIST, dtype=int))
         pairs += [(rows.row(0), rows.row(other)) for other in others]
     if pairs := [pair for pair in pairs if all(map(len, pair))]:
-        draft.save(_part(step), train_pair_model(*zip(*pairs, strict=True)))
+        draft.save(_part(step), PairModel.train(*zip(*pairs, strict=True)))
 
 
 def _part(step: Step) -> str:

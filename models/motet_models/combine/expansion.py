@@ -9,17 +9,9 @@ from motet_models.arrays.compiled import inline, kernel
 from motet_models.arrays.heap import entry_index, entry_score, heap_entry, pop, push
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.table import new_table, set_default
-from motet_models.arrays.types import (
-    Doubles,
-    Flags,
-    Floats,
-    Ints,
-    Longs,
-    Records,
-    frozen,
-    record_type,
-)
+from motet_models.arrays.types import Doubles, Flags, Floats, Ints, Longs, Records, record_type
 from motet_models.combine.pool import pool
+from motet_models.rescore.batch import NBestBatch
 from motet_shared.nbest import NBest
 from motet_shared.symbols import marked_position
 
@@ -38,11 +30,11 @@ _PATH = record_type(parent=np.int32, token=np.int32, context=np.int32, markers=n
 def expand(lists: Mapping[str, NBest], order: int, count: int) -> NBest:
     """The pool of the lists and of one more system, which lists the `count` likeliest chains."""
     pooled = pool(lists)
-    hypotheses = frozen(Ragged(pooled.tokens.view(), pooled.offsets.astype(np.int64)))
+    hypotheses = NBestBatch([pooled]).hypotheses
     ngrams, firsts = _collect(hypotheses, np.exp(pooled.scores, dtype=np.float64), order)
     is_marker = np.array([marked_position(word) is not None for word in pooled.words], np.bool_)
-    lengths = int(hypotheses.lengths.min()), int(hypotheses.lengths.max())
-    tokens, offsets, scores = _chain(ngrams, firsts, hypotheses.values, is_marker, lengths, count)
+    words, lengths = hypotheses.values, hypotheses.lengths
+    tokens, offsets, scores = _chain(ngrams, firsts, words, is_marker, lengths, count)
     if not len(scores):  # the beam found no complete chain, so the inputs are used
         tokens = np.arange(len(pooled.tokens), dtype=np.int32)
         offsets, scores = pooled.offsets, pooled.scores
@@ -87,18 +79,10 @@ def _collect(hypotheses: Ragged, posteriors: Doubles, order: int) -> tuple[Recor
 
 @kernel
 def _chain(
-    ngrams: Records,
-    firsts: Ints,
-    words: Ints,
-    is_marker: Flags,
-    lengths: tuple[int, int],
-    beam: int,
+    ngrams: Records, firsts: Ints, words: Ints, is_marker: Flags, lengths: Longs, beam: int
 ) -> tuple[Ints, Ints, Floats]:
-    """A beam search for chains of a length within `lengths` that hold each marker once."""
-    shortest, longest = lengths
-    markers = 0
-    for flag in is_marker:
-        markers += flag
+    """A beam search for chains within the range of `lengths` that hold each marker once."""
+    shortest, longest, markers = lengths.min(), lengths.max(), is_marker.sum()
     paths, scores = np.empty(beam * longest + 1, _PATH), np.zeros(beam * longest + 1)
     paths[0].parent, paths[0].context, paths[0].markers = _NONE, 0, 0
     finished, finished_count = np.empty(len(paths), np.int64), 0

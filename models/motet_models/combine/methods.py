@@ -42,10 +42,6 @@ def _mbr(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[NBest]
     return batch.with_features([EXPECTED_BLEU], [expected_bleu(batch)])
 
 
-def _select(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[NBest]:
-    return select(bundle, items)
-
-
 def _expand(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[NBest]:
     order, chains = count_option(step, "order"), count_option(step, "chains")
     return [expand(item.lists, order, chains) for item in items]
@@ -65,7 +61,7 @@ NETWORK_METHODS = {NETWORK_PREFIX + aligner: _network(aligner) for aligner in AL
 METHODS = {
     "pool": Method(_pool, {CONSENSUS: 1.0}),
     "mbr": Method(_mbr, {EXPECTED_BLEU: 1.0}),
-    "select": Method(_select, UNTUNED_SELECTION, simplex=True),
+    "select": Method(select, UNTUNED_SELECTION, simplex=True),
     "expand": Method(_expand, {CONSENSUS: 1.0}, ("order", "chains")),
     "vote": Method(_vote, {VOTES: 1.0, RANKS: 0.01}),
     **NETWORK_METHODS,

@@ -1,22 +1,14 @@
 """The options that the combiner's steps may set. Each is a whole number."""
 
-from typing import NamedTuple
-
 from motet_shared.errors import InputError
 from motet_shared.strategy import Step
 
-
-class OptionRange(NamedTuple):
-    least: int
-    default: int
-    most: int
-
-
+# The least value, the default and the greatest.
 _RANGES = {
-    "hypotheses": OptionRange(1, 10, 100),  # that a network takes from each input
-    "backbones": OptionRange(1, 1, 8),
-    "order": OptionRange(2, 3, 8),  # of the n-grams that expansion chains
-    "chains": OptionRange(1, 50, 1000),
+    "hypotheses": (1, 10, 100),  # that a network takes from each input
+    "backbones": (1, 1, 8),
+    "order": (2, 3, 8),  # of the n-grams that expansion chains
+    "chains": (1, 50, 1000),
 }
 
 

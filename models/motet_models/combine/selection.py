@@ -12,6 +12,7 @@ from motet_models.rescore.bilingual import BilingualBatch
 from motet_models.rescore.ibm1 import ibm1_backward, ibm1_forward
 from motet_shared.nbest import NBest, merge
 from motet_shared.stages import Candidates
+from motet_shared.strategy import Step
 
 _SHORT_MODELS = {"2-gram-lm": 2, "3-gram-lm": 3}
 
@@ -25,7 +26,7 @@ def train_short_models(draft: Draft, target: Ragged) -> None:
         draft.save(part, train_ngram_model(target, words, order))
 
 
-def select(bundle: Bundle, items: Sequence[Candidates]) -> list[NBest]:
+def select(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[NBest]:
     """Each system's best hypothesis, with a feature for each scoring part that the model has."""
     firsts = [merge([one.head(1) for one in item.lists.values()], False)[0] for item in items]
     batch = BilingualBatch(bundle, [item.sentence for item in items], firsts)

@@ -99,7 +99,7 @@ def _count_matches(hypotheses: Texts, references: Texts, shortest: bool, tokens:
 
         for reference in range(len(lengths)):
             _read_tokens(references, first + reference, tokens)
-            _reset(used, distinct)
+            used[:distinct] = 0
             for start in range(lengths[reference]):
                 digest = 0
                 for end in range(start, min(start + ORDERS, lengths[reference])):
@@ -111,7 +111,7 @@ def _count_matches(hypotheses: Texts, references: Texts, shortest: bool, tokens:
 
         for row in range(hypotheses.bounds[group], hypotheses.bounds[group + 1]):
             length = _read_tokens(hypotheses, row, tokens)
-            _reset(used, distinct)
+            used[:distinct] = 0
             for start in range(length):
                 digest = 0
                 for order in range(min(ORDERS, length - start)):
@@ -144,12 +144,6 @@ def _read_tokens(texts: Texts, row: int, tokens: Longs) -> int:
                 count += 1
             tokens[count - 1], spaces = extend_hash(tokens[count - 1], letters[index]), 0
     return count
-
-
-@inline
-def _reset(counts: Longs, size: int) -> None:
-    for index in range(size):
-        counts[index] = 0
 
 
 @inline

@@ -41,7 +41,7 @@ def line_search(
 ) -> tuple[float, float]:
     """The step within ±radius at which `scores + step * slopes` is best, and the BLEU gained."""
     best_rows = np.zeros(len(bounds) - 1, np.int64)
-    at_zero, totals = np.zeros(STATISTICS), np.zeros(STATISTICS)
+    at_zero = np.zeros(STATISTICS)
     for sentence in range(len(best_rows)):
         best = bounds[sentence]
         for row in range(bounds[sentence], bounds[sentence + 1]):
@@ -79,8 +79,7 @@ def line_search(
                     pending += 1
                 best, count = successor, remaining
 
-        for column in range(STATISTICS):
-            totals[column] = at_zero[column]
+        totals = at_zero.copy()
         while pending:
             entry = pop(crossings, pending)
             pending -= 1

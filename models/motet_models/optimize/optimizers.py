@@ -3,15 +3,15 @@
 from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.optimize import brentq
+from scipy.optimize import brentq, minimize
 
 from motet_models.arrays.parallel import map_on_cores
 from motet_models.arrays.types import Doubles, Floats, frozen
+from motet_models.optimize.bleu import corpus_bleu
 from motet_models.optimize.expected import maximize_expected_bleu
 from motet_models.optimize.mert import mert
 from motet_models.optimize.mira import mira
 from motet_models.optimize.sample import TuningSample
-from motet_models.optimize.simplex import nelder_mead
 
 RADIUS = 0.1
 """The range of a line search and of a restart's jump, as a share of the weights' norm."""
@@ -22,11 +22,11 @@ TRUSTED_SENTENCES = 500
 TOP_POSTERIOR = 0.4
 
 _CONSTANT = 1e-4
+_TRIALS_A_FEATURE = 40
 _SEARCH_MARGIN = 5.0
 """MERT and the simplex ignore a hypothesis that trails the best by more than this."""
 
 Optimizer = Literal["mert", "simplex", "mira"]
-_LOCAL_SEARCHES = {"mert": mert, "simplex": nelder_mead}
 
 
 class OptimizerConfig(NamedTuple):
@@ -75,14 +75,30 @@ def _search_from(
     if not config.restarts:
         return smooth
     radius = RADIUS * float(np.linalg.norm(smooth))
-    contenders = sample.near_best(smooth * _calibration(sample, smooth), _SEARCH_MARGIN)
+    scores = sample.weighted(smooth * _calibration(sample, smooth))
+    contenders = sample.near_best(scores, _SEARCH_MARGIN)
 
     def restart(random: np.random.Generator) -> Doubles:
         jump = random.normal(scale=radius / np.sqrt(len(smooth)), size=len(smooth))
-        return _LOCAL_SEARCHES[config.optimizer](contenders, smooth + jump, radius, random)
+        search = mert if config.optimizer == "mert" else nelder_mead
+        return search(contenders, smooth + jump, radius, random)
 
     optimum: Doubles = np.mean(map_on_cores(restart, random.spawn(config.restarts)), axis=0)
     return smooth + sentences / (sentences + TRUSTED_SENTENCES) * (optimum - smooth)
+
+
+def nelder_mead(
+    sample: TuningSample, start: Doubles, radius: float, random: np.random.Generator
+) -> Doubles:
+    """Downhill simplex (Nelder and Mead 1965) on BLEU, from ±`radius` along each axis."""
+
+    def loss(weights: Doubles) -> float:
+        return -corpus_bleu(sample.statistics[sample.best_rows(weights)])
+
+    simplex = np.vstack((start, start + np.diag(random.choice((-radius, radius), len(start)))))
+    options = {"initial_simplex": simplex, "maxfev": _TRIALS_A_FEATURE * len(start)}
+    weights: Doubles = minimize(loss, start, method="Nelder-Mead", options=options).x
+    return weights
 
 
 def _calibration(sample: TuningSample, weights: Doubles) -> float:

@@ -55,9 +55,8 @@ class TuningSample(NamedTuple):
         rows = np.flatnonzero(scores == self.per_sentence(np.maximum, scores))
         return rows[rows.searchsorted(self.bounds[:-1])]
 
-    def near_best(self, weights: Doubles, margin: float) -> "TuningSample":
+    def near_best(self, scores: Floats, margin: float) -> "TuningSample":
         """Only the hypotheses that score within a margin of their sentence's best."""
-        scores = self.weighted(weights)
         kept = np.flatnonzero(scores >= self.per_sentence(np.maximum, scores) - margin)
         return _select(self.features, self.statistics, self.owners, kept)
 
@@ -77,9 +76,7 @@ class TuningSample(NamedTuple):
 
     def best_in(self, feature: int) -> "TuningSample":
         """Only the hypotheses that have their sentence's highest value of a feature."""
-        values = self.features[feature]
-        kept = np.flatnonzero(values == self.per_sentence(np.maximum, values))
-        return _select(self.features, self.statistics, self.owners, kept)
+        return self.near_best(self.features[feature], 0)
 
 
 def _select(features: Floats, statistics: Floats, owners: Longs, kept: Longs) -> TuningSample:

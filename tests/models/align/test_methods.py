@@ -1,8 +1,10 @@
+from typing import get_args
+
 import numpy as np
 import pytest
 
 from motet_models.align.aligner import align
-from motet_models.align.methods import ALIGNERS, Aligners, GoldLinks
+from motet_models.align.methods import AlignerName, Aligners, GoldLinks
 from motet_models.align.symmetrise import DEFAULT_HEURISTIC
 from motet_models.arrays.ragged import Ragged
 from tests.aligned import DOUBLED, SECOND_HALF, link_set, planted
@@ -15,7 +17,7 @@ def alignment():
     return align(SOURCE, TARGET)
 
 
-@pytest.mark.parametrize("name", ALIGNERS)
+@pytest.mark.parametrize("name", get_args(AlignerName))
 def test_each_aligner_recovers_a_planted_alignment(alignment, name):
     [links] = Aligners(alignment, [name]).links([DEFAULT_HEURISTIC])
     found = link_set(links)
@@ -48,5 +50,5 @@ def test_the_discriminative_aligner_follows_the_convention_of_gold_links(alignme
 
 def test_empty_sentences_get_no_links():
     alignment = align(Ragged.of([[3], [], [4], []]), Ragged.of([[3], [4], [], []]))
-    for links in Aligners(alignment, ALIGNERS).links(["union"]):
+    for links in Aligners(alignment, get_args(AlignerName)).links(["union"]):
         assert links.lengths.tolist()[1:] == [0, 0, 0]

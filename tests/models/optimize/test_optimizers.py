@@ -8,9 +8,8 @@ from motet_models.arrays.ragged import offsets_of
 from motet_models.arrays.types import frozen
 from motet_models.optimize.bleu import LENGTH, REFERENCE_LENGTH, corpus_bleu
 from motet_models.optimize.mert import line_search
-from motet_models.optimize.optimizers import OptimizerConfig, optimize
+from motet_models.optimize.optimizers import OptimizerConfig, nelder_mead, optimize
 from motet_models.optimize.sample import TuningSample
-from motet_models.optimize.simplex import nelder_mead
 
 TRUTH = np.array([1.0, -2.0, 0.01, 0.0, 0.0])
 START = np.array([1.0, 0.5, 0.0, 0.5, 7.0], np.float32)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import cached_property
 
-from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Doubles, Ints, frozen
 from motet_models.combine.aligners.hmm import INDIRECT_JUMPS, build_incrementally, hmm_links
 from motet_models.combine.aligners.linking import association_links, chunk_links
@@ -14,65 +13,45 @@ from motet_models.combine.network.builder import build_network
 from motet_models.combine.network.entries import NetworkEntries
 from motet_models.optimize.bleu import pack_spellings
 
+ALIGNERS = ("wra", "ter", "cla", "ihmm", "giza", "inchmm")
+"""`giza` differs from `ihmm` only in taking its similarities and jumps from a PairModel."""
 LONGEST_ALIGNED = 150
 """Longer hypotheses are always aligned by `wra`, since an HMM takes cubic time."""
 
+Refine = Callable[[Doubles], Doubles]
+
 
 class WordMatcher:
-    """Scores the similarity of a sentence's words by their form, and aligns hypotheses on it."""
+    """Aligns hypotheses on the similarity of their words' forms, which `refine` may improve."""
 
-    jumps = INDIRECT_JUMPS
-
-    def __init__(self, entries: NetworkEntries) -> None:
-        self.entries = entries
-
-    @cached_property
-    def similarities(self) -> Doubles:
-        return frozen(self.compare())
-
-    def compare(self) -> Doubles:
-        """The similarity of each backbone word (row) to each hypothesis word (column)."""
-        return form_similarities(frozen(pack_spellings(self.entries.spellings)))
+    def __init__(
+        self, entries: NetworkEntries, refine: Refine | None = None, jumps: Doubles = INDIRECT_JUMPS
+    ) -> None:
+        self._entries, self._refine, self._jumps = entries, refine, jumps
 
     def arcs(self, aligner: str, backbones: int) -> Arcs:
-        if self.entries.aligned.lengths.max() > LONGEST_ALIGNED:
+        if self._entries.aligned.lengths.max() > LONGEST_ALIGNED:
             aligner = "wra"
-        rows = range(min(backbones, len(self.entries.nbest)))
-        return collect_arcs(self.entries, [ALIGNERS[aligner](self, row) for row in rows])
+        rows = range(min(backbones, len(self._entries.nbest)))
+        return collect_arcs(self._entries, [self._network(aligner, row) for row in rows])
 
+    @cached_property
+    def _similarities(self) -> Doubles:
+        """The similarity of each backbone word (row) to each hypothesis word (column)."""
+        by_form = form_similarities(frozen(pack_spellings(self._entries.spellings)))
+        return frozen(self._refine(by_form) if self._refine else by_form)
 
-def _pairwise(
-    link: Callable[[WordMatcher, Ragged, Ints], Ints],
-) -> Callable[[WordMatcher, int], Ints]:
-    """An aligner that links each hypothesis to the backbone alone."""
-
-    def build(matcher: WordMatcher, backbone: int) -> Ints:
-        aligned, pinned = matcher.entries.aligned, matcher.entries.pinned
-        links = link(matcher, aligned, aligned.row(backbone))
+    def _network(self, aligner: str, backbone: int) -> Ints:
+        """The slot of each token. All but `inchmm` link each hypothesis to the backbone alone."""
+        aligned, pinned = self._entries.aligned, self._entries.pinned
+        if aligner == "inchmm":
+            return build_incrementally(aligned, backbone, pinned, self._similarities, self._jumps)
+        if aligner == "wra":
+            links = chunk_links(aligned, aligned.row(backbone))
+        elif aligner == "ter":
+            links = ter_links(aligned, aligned.row(backbone))
+        elif aligner == "cla":
+            links = association_links(aligned, aligned.row(backbone), self._similarities)
+        else:
+            links = hmm_links(aligned, aligned.row(backbone), self._similarities, self._jumps)
         return build_network(aligned, backbone, pinned, links)
-
-    return build
-
-
-def _association(matcher: WordMatcher, hypotheses: Ragged, backbone: Ints) -> Ints:
-    return association_links(hypotheses, backbone, matcher.similarities)
-
-
-def _hmm(matcher: WordMatcher, hypotheses: Ragged, backbone: Ints) -> Ints:
-    return hmm_links(hypotheses, backbone, matcher.similarities, matcher.jumps)
-
-
-def _incremental(matcher: WordMatcher, backbone: int) -> Ints:
-    aligned, pinned = matcher.entries.aligned, matcher.entries.pinned
-    return build_incrementally(aligned, backbone, pinned, matcher.similarities, matcher.jumps)
-
-
-ALIGNERS: dict[str, Callable[[WordMatcher, int], Ints]] = {
-    "wra": _pairwise(lambda _, hypotheses, backbone: chunk_links(hypotheses, backbone)),
-    "ter": _pairwise(lambda _, hypotheses, backbone: ter_links(hypotheses, backbone)),
-    "cla": _pairwise(_association),
-    "ihmm": _pairwise(_hmm),
-    "giza": _pairwise(_hmm),
-    "inchmm": _incremental,
-}
-"""`giza` differs from `ihmm` only in using a TrainedMatcher."""

@@ -2,23 +2,14 @@
 
 from collections.abc import Sequence
 
-from motet_models.combine.network.arcs import feature_names
-from motet_models.combine.network.decoder import Networks, decode_networks
+from motet_models.combine.network.decoder import Networks
 from motet_models.combine.network.scorers import EMPTY
-from motet_models.lm.model import NgramModel
 from motet_shared.combining import Arc, NetworkView
-from motet_shared.nbest import NBest, Weights
+from motet_shared.nbest import NBest
 
 
-def view_networks(
-    batch: Sequence[Networks], systems: Sequence[str], weights: Weights, lm: NgramModel | None
-) -> list[NetworkView]:
-    """Of each sentence's networks, the one with the best path."""
-    paths = decode_networks(batch, feature_names(systems), weights, lm, 1, link_to_slots=True)
-    return [_view(networks, path, systems) for networks, path in zip(batch, paths, strict=True)]
-
-
-def _view(networks: Networks, path: NBest, systems: Sequence[str]) -> NetworkView:
+def view_network(networks: Networks, path: NBest, systems: Sequence[str]) -> NetworkView:
+    """Of a sentence's networks, the one with `path`, whose tokens are linked to their slots."""
     entries, arcs, _ = networks
     chosen = dict(zip(path.links.tolist(), path.tokens.tolist(), strict=True))
     backbone = int(arcs.bounds.searchsorted(min(chosen, default=0), side="right")) - 1

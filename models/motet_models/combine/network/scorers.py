@@ -8,8 +8,9 @@ from motet_models.arrays.bits import pack
 from motet_models.arrays.compiled import inline, kernel
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.table import Table, new_table, set_default
-from motet_models.arrays.types import Floats, Ints, Records
+from motet_models.arrays.types import Floats, Ints, Records, frozen
 from motet_models.arrays.vocabulary import END
+from motet_models.combine.network.entries import NetworkEntries
 from motet_models.lm.model import (
     EMPTY_CONTEXT,
     STATE,
@@ -28,7 +29,7 @@ EMPTY = -1
 
 
 @kernel
-def count_ngrams(
+def _count_ngrams(
     hypotheses: Ragged, ballots: Floats, boundary: int
 ) -> tuple[Records, Table, Floats]:
     """An automaton of the hypotheses' n-grams, and for each state a 1 and its holders' ballots.
@@ -69,6 +70,16 @@ class NgramVotes(NamedTuple):
     """The weighted votes of each state."""
     boundary: int
     feature: int
+
+    @staticmethod
+    def of(entries: NetworkEntries, weights: Floats, feature: int) -> "NgramVotes":
+        boundary = len(entries.nbest.words)
+        hypotheses = frozen(Ragged(entries.nbest.tokens.view(), entries.aligned.offsets))
+        states, arcs, votes = _count_ngrams(hypotheses, entries.ballots, boundary)
+        by_order = weights[feature:-1].reshape(ORDER - 1, -1)
+        gains = np.einsum("sv,sv->s", votes, by_order[states["length"] - 2])
+        automaton = NgramModel(states, arcs, ORDER, state_counts=np.empty(0, np.int64))
+        return frozen(NgramVotes(automaton, votes, gains, boundary, feature))
 
     def score(self, search: Search, edge: Edge, state: Ints) -> float:
         context, total = search.forest.states[edge.left, VOTES_STATE] + 0, 0.0

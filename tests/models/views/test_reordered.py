@@ -1,6 +1,6 @@
 import numpy as np
 
-from motet_models.views.permutations import common_moves
+from motet_models.views.reordered import common_moves
 
 
 def test_a_rare_permutation_is_undone_and_a_common_one_stays():
