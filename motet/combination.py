@@ -129,9 +129,8 @@ def tune(
 def _shares(scorer: DevSetScorer, items: Sequence[Outputs]) -> tuple[float, ...]:
     """Each system's vote weight, from its own BLEU. With few lines the weights stay close."""
     systems = zip(*items, strict=True)
-    scores = np.array(
-        [scorer.bleu([NBest.of([split_surface_tokens(x)]) for x in one]) for one in systems]
-    )
+    lists = ([NBest.of([split_surface_tokens(text)]) for text in texts] for texts in systems)
+    scores = np.array([*map(scorer.bleu, lists)])
     scale = _BLEU_PER_SHARE * (1 + _FEW_LINES / len(items))
     return tuple(np.exp((scores - scores.max()) / scale).clip(_LEAST_SHARE).round(4).tolist())
 

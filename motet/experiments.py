@@ -35,10 +35,8 @@ def describe(experiment: Experiment) -> str:
 def show_listing(listing: Listing) -> str:
     rows = [[each.name, _arms(each), _scope(each), _status(each)] for each in listing.experiments]
     defaults = ", ".join(f"{strategy} for {pair}" for pair, strategy in listing.defaults.items())
-    experiments = (
-        format_table(["name", "arms", "traffic", "state"], rows) if rows else "No experiments."
-    )
-    return f"{experiments}\n\nDefault strategy: {defaults}"
+    table = format_table(["name", "arms", "traffic", "state"], rows) if rows else "No experiments."
+    return f"{table}\n\nDefault strategy: {defaults}"
 
 
 _ROWS: dict[str, Callable[[ArmReport], str | None]] = {

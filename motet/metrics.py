@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 from math import exp, log, log2
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from sacrebleu.metrics import BLEU, CHRF, TER
@@ -17,16 +17,9 @@ References = Sequence[Sequence[str]]
 """The references of each sentence."""
 
 
-class Metric(Protocol):
-    signature: str
-
-    def statistics(self, translations: Sequence[str]) -> Doubles:
-        """A row for each sentence."""
-
-    def score(self, totals: Doubles) -> float: ...
-
-
-def standard_metrics(target: Language, references: References) -> dict[str, Metric]:
+def standard_metrics(
+    target: Language, references: References
+) -> "dict[str, SacreBleuMetric | Nist]":
     streams = list(zip_longest(*references))
     bleu = {"tokenize": target.bleu_tokenizer, "references": streams, "force": True}
     by_character = not target.spaced
@@ -47,6 +40,7 @@ class SacreBleuMetric:
         self.signature = str(metric.get_signature())
 
     def statistics(self, translations: Sequence[str]) -> Doubles:
+        """A row for each sentence."""
         return np.array(self._metric._extract_corpus_statistics(translations, None), np.float64)
 
     def score(self, totals: Doubles) -> float:
@@ -63,9 +57,8 @@ class Ter(SacreBleuMetric):
 
     def statistics(self, translations: Sequence[str]) -> Doubles:
         rows = []
-        for words, references in zip(
-            map(self._encode, translations), self._references, strict=True
-        ):
+        for text, references in zip(translations, self._references, strict=True):
+            words = self._encode(text)
             edits = min(count_edits(words, one, np.empty_like(words)) for one in references)
             rows.append((edits, sum(map(len, references)) / len(references)))
         return np.array(rows, np.float64)

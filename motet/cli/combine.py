@@ -44,7 +44,25 @@ def command(
 ) -> None:
     """Combine the translations of any systems word by word, and print the result."""
     hyp, tune_hyp, tune_ref = hyp or [], tune_hyp or [], tune_ref or []
-    _check_flags(hyp, tune_hyp, tune_ref, save_weights, weights)
+    if bool(tune_hyp) != bool(tune_ref):
+        raise InputError("tuning needs outputs and references: give --tune-hyp and --tune-ref")
+    if tune_hyp and weights:
+        raise InputError("--weights takes the place of tuning: give it or --tune-hyp, not both")
+    if save_weights and not tune_hyp:
+        raise InputError("there are no weights to save: give --tune-hyp and --tune-ref")
+    if save_weights and not save_weights.parent.is_dir():
+        raise InputError(
+            f"there is no folder {save_weights.parent}: make it, to save weights there"
+        )
+    if save_weights and save_weights.resolve() in map(Path.resolve, (*hyp, *tune_hyp, *tune_ref)):
+        raise InputError(f"{save_weights} is one of the inputs: save the weights elsewhere")
+    if not hyp and not save_weights:
+        raise InputError("there is nothing to combine: give --hyp once for each system")
+    if hyp and tune_hyp and len(hyp) != len(tune_hyp):
+        raise InputError(
+            f"there are {len(hyp)} --hyp files and {len(tune_hyp)} --tune-hyp: "
+            "give one of each for every system, in the same order"
+        )
 
     from motet import combination
     from motet_shared.combining import UNTUNED_WARNING, text_options
@@ -65,34 +83,6 @@ def command(
         print(f"motet: {UNTUNED_WARNING}: give --tune-hyp and --tune-ref", file=sys.stderr)
     combined = combination.combine(options, items, model)
     sys.stdout.buffer.write("".join(f"{line}\n" for line in combined).encode())
-
-
-def _check_flags(
-    hyp: list[Path],
-    tune_hyp: list[Path],
-    tune_ref: list[Path],
-    save_weights: Path | None,
-    weights: Path | None,
-) -> None:
-    if bool(tune_hyp) != bool(tune_ref):
-        raise InputError("tuning needs outputs and references: give --tune-hyp and --tune-ref")
-    if tune_hyp and weights:
-        raise InputError("--weights takes the place of tuning: give it or --tune-hyp, not both")
-    if save_weights and not tune_hyp:
-        raise InputError("there are no weights to save: give --tune-hyp and --tune-ref")
-    if save_weights and not save_weights.parent.is_dir():
-        raise InputError(
-            f"there is no folder {save_weights.parent}: make it, to save weights there"
-        )
-    if save_weights and save_weights.resolve() in map(Path.resolve, (*hyp, *tune_hyp, *tune_ref)):
-        raise InputError(f"{save_weights} is one of the inputs: save the weights elsewhere")
-    if not hyp and not save_weights:
-        raise InputError("there is nothing to combine: give --hyp once for each system")
-    if hyp and tune_hyp and len(hyp) != len(tune_hyp):
-        raise InputError(
-            f"there are {len(hyp)} --hyp files and {len(tune_hyp)} --tune-hyp: "
-            "give one of each for every system, in the same order"
-        )
 
 
 def _in_order(paths: Sequence[Path], systems: Sequence[str]) -> Sequence[Path]:

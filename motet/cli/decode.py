@@ -1,19 +1,16 @@
 """`motet decode`"""
 
 import sys
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from motet.cli.options import Threads
+from motet.cli.options import Pair, RequiredModels, Threads
 
 
 def command(
-    models: Annotated[
-        Path, Option(envvar="MOTET_MODELS", metavar="DIR", help="A folder of models.")
-    ],
-    pair: Annotated[str, Option(envvar="MOTET_PAIR", help="Source and target, such as zh-en.")],
+    models: RequiredModels,
+    pair: Pair,
     decoder: Annotated[str, Option(help="The system to run.")] = "phrase",
     pop_limit: Annotated[
         int | None, Option(help="Candidates scored in each stack or cell. Default: the system's.")
@@ -34,10 +31,9 @@ def command(
     from motet.moses.lines import decode_lines
     from motet_models.arrays.parallel import core_count
     from motet_models.bundle import Bundle
-    from motet_shared.languages import parse_pair
     from motet_shared.strategy import Decoding
 
-    bundle = Bundle.open(models / "-".join(parse_pair(pair)))
+    bundle = Bundle.open(models / pair)
     decoding = Decoding(decoder, nbest, pop_limit, beam_threshold)
     batches = line_batches(sys.stdin.fileno())
     for entries in decode_lines(bundle, decoding, batches, threads or core_count(), alignments):

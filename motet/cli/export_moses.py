@@ -6,19 +6,18 @@ from typing import Annotated
 
 from typer import Option
 
+from motet.cli.options import Pair, RequiredModels
+
 
 def command(
-    models: Annotated[
-        Path, Option(metavar="DIR", envvar="MOTET_MODELS", help="The folder of models.")
-    ],
-    pair: Annotated[str, Option(envvar="MOTET_PAIR", help="Source and target, such as zh-en.")],
+    models: RequiredModels,
+    pair: Pair,
     out: Annotated[Path, Option(metavar="DIR", help="The folder to write the four files in.")],
 ) -> None:
     """Write the system `phrase` as Moses's text tables, an ARPA file and moses.ini."""
     from motet.moses.exporter import export_moses
     from motet_models.bundle import Bundle
-    from motet_shared.languages import parse_pair
 
-    if left_out := export_moses(Bundle.open(models / "-".join(parse_pair(pair))), out):
+    if left_out := export_moses(Bundle.open(models / pair), out):
         print(f"Left out {', '.join(left_out)}: tune the weights again in Moses", file=sys.stderr)
     print(f"Wrote {out / 'moses.ini'}")

@@ -6,12 +6,10 @@ from typing import Annotated
 
 from typer import Option, Typer
 
-from motet.cli.options import StoreAddress
+from motet.cli.options import Pair, StoreAddress
 from motet_shared.errors import InputError
 
 command = Typer(no_args_is_help=True, help="The corrections that --keep-corrections has kept.")
-
-Pair = Annotated[str, Option(envvar="MOTET_PAIR", help="The direction, such as zh-en.")]
 
 
 @command.command()

@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from motet.cli import options
 
 
 def command(
+    context: Context,
     models: options.Models = None,
     host: options.Host = options.LOOPBACK,
     port: options.Port = options.PORT,
@@ -50,15 +51,9 @@ def command(
     """
     from motet.server.fleet import run_fleet
 
-    settings = {
-        "THREADS": threads,
-        "TIMEOUT": timeout,
-        "MAX_REQUESTS": max_requests,
-        "CACHE_SECONDS": cache_seconds,
-        "STORE": store,
-        "REQUIRE_KEYS": require_keys,
-        "KEEP_CORRECTIONS": keep_corrections,
-        "LOG_LEVEL": log_level,
+    variables = {  # the other options are for the fleet's processes
+        f"MOTET_{name.upper()}": str(value)
+        for name, value in context.params.items()
+        if name not in ("models", "host", "port", "scale", "data") and value is not None
     }
-    variables = {f"MOTET_{name}": str(one) for name, one in settings.items() if one is not None}
     run_fleet(models, host, port, scale or [], data, variables)

@@ -3,12 +3,13 @@
 from functools import partial
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from motet.cli import options
 
 
 def command(
+    context: Context,
     services: Annotated[
         str,
         Option(
@@ -32,19 +33,8 @@ def command(
     linger: options.Linger = 0,
 ) -> None:
     """Run the gateway alone, in front of running services."""
-    from motet.server.apps import gateway
-    from motet_gateway.api.settings import GatewaySettings
-    from motet_shared.serving.middleware import ServerSettings
-    from motet_shared.serving.server import bind, run_server
+    from motet.server.apps import gateway, run_gateway
+    from motet_shared.serving.server import bind
 
-    settings = GatewaySettings(
-        cache_url=cache_url,
-        cache_seconds=cache_seconds,
-        store=store,
-        require_keys=require_keys,
-        keep_corrections=keep_corrections,
-    )
-    make_app = partial(gateway, options.comma_separated(services), settings)
-    server = ServerSettings(timeout=timeout, max_requests=max_requests, log_level=log_level)
     with bind(host, port) as listener:
-        run_server(make_app, listener, server, workers, linger)
+        run_gateway(partial(gateway, options.comma_separated(services)), listener, context.params)

@@ -5,15 +5,16 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from motet.cli.options import Pair
+
 
 def command(
     moses_ini: Annotated[Path, Argument(help="The moses.ini of a tuned phrase-based system.")],
-    pair: Annotated[str, Option(envvar="MOTET_PAIR", help="Source and target, such as zh-en.")],
+    pair: Pair,
     out: Annotated[Path, Option(metavar="DIR", help="Writes DIR/PAIR.")],
 ) -> None:
     """Make a model from Moses's text tables, ARPA file and weights."""
     from motet.moses.importer import import_moses
-    from motet_shared.languages import parse_pair
 
-    bundle = import_moses(moses_ini, "-".join(parse_pair(pair)), out)
+    bundle = import_moses(moses_ini, pair, out)
     print(f"Wrote {bundle.folder.parent}")

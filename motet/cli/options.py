@@ -5,6 +5,20 @@ from typing import Annotated, Literal
 
 from typer import Option
 
+
+def canonical_pair(pair: str) -> str:
+    from motet_shared.languages import parse_pair
+
+    return "-".join(parse_pair(pair))
+
+
+Pair = Annotated[
+    str,
+    Option(envvar="MOTET_PAIR", callback=canonical_pair, help="Source and target, such as zh-en."),
+]
+RequiredModels = Annotated[
+    Path, Option(envvar="MOTET_MODELS", metavar="DIR", help="The folder of models.")
+]
 Models = Annotated[
     Path | None,
     Option(
@@ -28,8 +42,7 @@ CacheUrl = Annotated[
     Option(envvar="MOTET_CACHE_URL", help="A Redis for the cache, such as redis://localhost:6379."),
 ]
 CacheSeconds = Annotated[
-    int,
-    Option(envvar="MOTET_CACHE_SECONDS", min=0, help="How long answers stay cached. 0 is off."),
+    int, Option(envvar="MOTET_CACHE_SECONDS", min=0, help="How long answers stay cached. 0 is off.")
 ]
 StoreAddress = Annotated[
     str | None,

@@ -2,10 +2,13 @@
 
 from functools import partial
 
+from typer import Context
+
 from motet.cli import options
 
 
 def command(
+    context: Context,
     models: options.Models = None,
     host: options.Host = options.LOOPBACK,
     port: options.Port = options.PORT,
@@ -25,27 +28,16 @@ def command(
 
     Without --models, it serves the starter model, which it first trains if need be.
     """
-    from motet.server.apps import all_in_one
+    from motet.server.apps import all_in_one, run_gateway
     from motet.server.banner import local_address, print_banner_when_ready
     from motet.starter import starter_models
-    from motet_gateway.api.settings import GatewaySettings
     from motet_models.arrays.parallel import core_count
     from motet_models.bundle import open_models
-    from motet_shared.serving.middleware import ServerSettings
-    from motet_shared.serving.server import bind, run_server
+    from motet_shared.serving.server import bind
 
     with bind(host, port) as listener:  # first, so that a taken port is not found after training
         models = models or starter_models()
         pairs = [bundle.card.pair for bundle in open_models(models)]
         threads = threads or max(core_count() // workers, 1)
         print_banner_when_ready(*local_address(listener), pairs)
-        settings = GatewaySettings(
-            cache_url=cache_url,
-            cache_seconds=cache_seconds,
-            store=store,
-            require_keys=require_keys,
-            keep_corrections=keep_corrections,
-        )
-        server = ServerSettings(timeout=timeout, max_requests=max_requests, log_level=log_level)
-        make_app = partial(all_in_one, models, threads, settings)
-        run_server(make_app, listener, server, workers, linger)
+        run_gateway(partial(all_in_one, models, threads), listener, context.params)

@@ -5,17 +5,13 @@ from typing import Annotated, Literal
 
 from typer import Option
 
+from motet.cli.options import RequiredModels, canonical_pair
+
 
 def command(
-    models: Annotated[
-        Path,
-        Option(envvar="MOTET_MODELS", metavar="DIR", help="The folder that `motet train` wrote."),
-    ],
+    models: RequiredModels,
     pair: Annotated[str, Option(help="The source and target languages, such as zh-en.")],
-    dev: Annotated[
-        str,
-        Option(metavar="FILE", help="Pairs that the model was not trained on."),
-    ],
+    dev: Annotated[str, Option(metavar="FILE", help="Pairs that the model was not trained on.")],
     strategies: Annotated[
         Path | None,
         Option(
@@ -46,12 +42,10 @@ def command(
     from motet.training.selection import MIN_DEV_PAIRS, PairFilter
     from motet.tuning import retune
     from motet_models.bundle import Bundle
-    from motet_shared.languages import parse_pair
 
-    pair, progress = "-".join(parse_pair(pair)), ConsoleProgress()
-    [examples] = PairFilter("dev set", MIN_DEV_PAIRS).corpora(
-        [read_corpus(dev, pair, columns, encoding)]
-    )
+    pair, progress = canonical_pair(pair), ConsoleProgress()
+    corpus = read_corpus(dev, pair, columns, encoding)
+    [examples] = PairFilter("dev set", MIN_DEV_PAIRS).corpora([corpus])
     refuse_trained_dev(Bundle.open(models / pair), examples)
     with progress.stage("Tuning"):
         model = retune(

@@ -24,9 +24,5 @@ def escape(text: str) -> str:
     return text.translate(_ESCAPES)
 
 
-def escape_separators(text: str) -> str:
-    return text.replace("|", _ENTITIES["|"])
-
-
 def unescape(text: str) -> str:
     return _ENTITY.sub(lambda entity: _CHARACTERS[entity[0]], text) if "&" in text else text

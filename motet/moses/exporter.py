@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from motet.moses.escaping import escape
-from motet.moses.ngrams import ngrams_of
 from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.table import KEY, MISSING, VALUE
 from motet_models.arrays.types import Floats
 from motet_models.arrays.vocabulary import RESERVED, Vocabulary
 from motet_models.bundle import Bundle
 from motet_models.lm.arpa import write_arpa
-from motet_models.lm.model import NgramModel
+from motet_models.lm.model import NgramModel, Ngrams
 from motet_models.parts import LANGUAGE_MODEL, PHRASES, SOURCE_WORDS, TARGET_WORDS
 from motet_models.rules.table import FIRST_EXTRACTED_RULE, Grammar, RuleTable, source_sides
 from motet_models.search.scorers.distortion import REORDERING_FEATURES
@@ -23,12 +23,8 @@ from motet_shared.errors import InputError
 from motet_shared.nbest import UNLINKED
 
 _SYSTEM = "phrase"
-_INI, _PHRASES, _REORDERING, _LM = (
-    "moses.ini",
-    "phrase-table.gz",
-    "reordering-table.gz",
-    "lm.arpa.gz",
-)
+_INI, _LM = "moses.ini", "lm.arpa.gz"
+_PHRASES, _REORDERING = "phrase-table.gz", "reordering-table.gz"
 _PENALTIES = ("words", "phrases", "unknown")
 _RULES_AT_ONCE = 100_000
 
@@ -48,7 +44,7 @@ def export_moses(model: Bundle, folder: Path) -> list[str]:
     )
     scores = [name for name in names if name not in _PENALTIES]
     _write_tables(folder, table, [*map(names.index, scores)], source_words, target_words)
-    write_arpa(folder / _LM, target_words, ngrams_of(lm))
+    write_arpa(folder / _LM, target_words, _ngrams(lm))
     (folder / _INI).write_text(_configuration(settings, scores, lm.order), "utf-8")
     exported = {*names, *REORDERING_FEATURES, "distortion", "lm"}
     return [name for name, weight in settings.weights.items() if weight and name not in exported]
@@ -95,6 +91,24 @@ def _probabilities(logarithms: Floats) -> Iterator[str]:
 
 def _points(links: list[int]) -> str:
     return " ".join(f"{source}-{at}" for at, source in enumerate(links) if source != UNLINKED)
+
+
+def _ngrams(model: NgramModel) -> list[Ngrams]:
+    """A language model's n-grams, read back from its automaton."""
+    states, arcs = model.states, model.arcs[model.arcs[:, KEY] != MISSING]
+    unigrams = states[1 : model.state_counts[1]]
+    orders = [Ngrams(unigrams["word"][:, None], unigrams["logprob"], unigrams["backoff"])]
+    lengths = states["length"][arcs[:, KEY] >> 32] + 1
+    for order in range(2, model.order + 1):
+        keys, values = arcs[lengths == order][:, [KEY, VALUE]].T
+        context, backwards = keys >> 32, [keys.astype(np.int32)]
+        for _ in range(order - 1):
+            backwards.append(states["word"][context])
+            context = states["prefix"][context]
+        logprobs = (values >> 32).astype(np.int32).view(np.float32)
+        backoffs = states["backoff"][values.astype(np.int32)]  # unused at the highest order
+        orders.append(Ngrams(np.column_stack(backwards[::-1]), logprobs, backoffs))
+    return orders
 
 
 def _configuration(settings: DecoderSettings, scores: Sequence[str], lm_order: int) -> str:

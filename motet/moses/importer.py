@@ -52,15 +52,15 @@ def import_moses(ini: Path, pair: str, models: Path) -> Bundle:
     reordering = config.file_of(features[_REORDERING]) if _REORDERING in features else None
 
     lm_words, orders = read_arpa(lm)
-    source_ids, target_ids = _numbering([]), _numbering(lm_words.words[len(RESERVED) :])
-    rules = read_rules(table, names, reordering, source_ids.__getitem__, target_ids.__getitem__)
+    sides = _numbering([]), _numbering(lm_words.words[len(RESERVED) :])
+    rules = read_rules(table, names, reordering, sides)
 
     with Draft.begin(models, pair) as draft:
-        is_escaped = all(map(_unescapes_cleanly, (source_ids, target_ids)))
-        is_escaped &= any(unescape(word) != word for word in [*source_ids, *target_ids])
+        is_escaped = all(len(set(map(unescape, ids))) == len(ids) for ids in sides)
+        is_escaped &= any(unescape(word) != word for ids in sides for word in ids)
         if is_escaped:
             draft.save(ESCAPED_PART, True)
-        for part, ids in ((SOURCE_WORDS, source_ids), (TARGET_WORDS, target_ids)):
+        for part, ids in zip((SOURCE_WORDS, TARGET_WORDS), sides, strict=True):
             draft.save(part, Vocabulary(map(unescape, ids) if is_escaped else ids))
         orders[0] = _with_unlisted_words(orders[0], len(draft.load(TARGET_WORDS, Vocabulary)))
         draft.save(LANGUAGE_MODEL, build_model(orders))
@@ -109,11 +109,7 @@ def _settings(
         names = named[kind] if kind in named else (_SINGLE_WEIGHTS[kind],)
         if not feature.weights and names == ("unknown",):
             continue
-        if (
-            not names
-            or len(feature.weights) != len(names)
-            or not np.isfinite(feature.weights).all()
-        ):
+        if not (0 < len(names) == len(feature.weights) and np.isfinite(feature.weights).all()):
             raise ValueError(f"the weights of its {kind} are missing or wrong")
         weights |= zip(names, feature.weights, strict=True)
     weights["words"] = -weights.get("words", 0.0)  # Moses counts each word as -1
@@ -135,10 +131,6 @@ def _numbering(words: list[str]) -> dict[str, int]:
     ids = defaultdict(count(len(RESERVED) + len(words)).__next__, dict.fromkeys(RESERVED, UNKNOWN))
     ids.update(zip(words, count(len(RESERVED))))
     return ids
-
-
-def _unescapes_cleanly(ids: dict[str, int]) -> bool:
-    return len(set(map(unescape, ids))) == len(ids)
 
 
 def _with_unlisted_words(unigrams: Ngrams, vocabulary_size: int) -> Ngrams:

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 
 from motet.moses.entries import entries
-from motet.moses.escaping import ESCAPED_PART, escape, escape_separators, unescape
+from motet.moses.escaping import ESCAPED_PART, escape, unescape
 from motet_models.bundle import Bundle
 from motet_services.decoder.service import Decoder
 from motet_shared.sentence import Sentence
@@ -30,14 +30,12 @@ def decode_lines(
 
     @lru_cache(_KEPT_SPELLINGS)
     def spell(word: str) -> bytes:
-        return (escape(word) if is_escaped else escape_separators(word)).encode()
+        return (escape(word) if is_escaped else word.replace("|", escape("|"))).encode()
 
     def decode(first_line: int, lines: list[str]) -> bytes:
         texts = map(unescape, lines) if is_escaped else lines
-        lists = decoder.decode(
-            decoding, [Sentence(tuple(text.split()), text=text) for text in texts]
-        )
-        return entries(first_line, lists, spell, alignments)
+        sentences = [Sentence(tuple(text.split()), text=text) for text in texts]
+        return entries(first_line, decoder.decode(decoding, sentences), spell, alignments)
 
     with ThreadPoolExecutor(threads) as pool:
         for lines in batches:

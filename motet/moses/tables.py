@@ -4,7 +4,7 @@ import gzip
 import zlib
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -19,24 +19,24 @@ from motet_shared.nbest import UNLINKED
 _LOWEST_SCORE = -100.0  # Moses's floor for the logarithm of zero
 _REORDERING_SCORES = 2 * len(ORIENTATIONS)
 
-Numbering = Callable[[str], int]
+Numbering = Mapping[str, int]
 
 
 def read_rules(
     phrase_table: Path,
     names: tuple[str, ...],
     reordering_table: Path | None,
-    source_id: Numbering,
-    target_id: Numbering,
+    ids: Sequence[Numbering],
 ) -> RuleSet:
+    """`ids` numbers the source's words, and the target's."""
     words, lengths = (array("i"), array("i")), (array("i"), array("i"))
     links, scores, rows = array("i"), array("f"), defaultdict[tuple[str, str], list[int]](list)
     with _reading(phrase_table) as lines:
         for row, (source, target, probabilities, *rest) in enumerate(lines):
             rows[source, target].append(row)
-            for side, (phrase, number) in enumerate(((source, source_id), (target, target_id))):
-                tokens = _tokens(phrase)
-                words[side].extend(map(number, tokens))
+            for side, phrase in enumerate((source, target)):
+                tokens = [ids[side][token] for token in phrase.split(" ") if token]
+                words[side].extend(tokens)
                 lengths[side].append(len(tokens))
             links.extend(_links(rest[0] if rest else "", lengths[0][-1], lengths[1][-1]))
             scores.extend(_numbers(probabilities, len(names)))
@@ -67,9 +67,8 @@ def _reading(path: Path) -> Iterator[Iterator[list[str]]]:
 
     def fields() -> Iterator[list[str]]:
         nonlocal number
-        with (gzip.open if path.suffix == ".gz" else open)(
-            path, "rt", encoding="utf-8-sig"
-        ) as file:
+        opener = gzip.open if path.suffix == ".gz" else open
+        with opener(path, "rt", encoding="utf-8-sig") as file:
             for number, line in enumerate(file, 1):  # noqa: B007 (the handler below reads it)
                 if line.strip():
                     yield [part.strip(" \t\n") for part in line.split("|||")]
@@ -81,10 +80,6 @@ def _reading(path: Path) -> Iterator[Iterator[list[str]]]:
             f"cannot read {path} at line {max(number, 1)}: {error}. "
             "Give the table as Moses's training wrote it: text, not binarised"
         ) from None
-
-
-def _tokens(phrase: str) -> list[str]:
-    return [token for token in phrase.split(" ") if token]
 
 
 def _numbers(text: str, count: int) -> list[float]:

@@ -1,13 +1,26 @@
-"""Factories for the gateway's app. Each worker process calls one with plain settings."""
+"""Runs the gateway's app. Each worker process builds its own, from plain settings."""
 
-from collections.abc import Sequence
+import socket
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from fastapi import FastAPI
 
-from motet_gateway.api.app import gateway_app
-from motet_gateway.api.settings import GatewaySettings
+from motet_gateway.api.app import GatewaySettings, gateway_app
+from motet_shared.serving.middleware import ServerSettings
+from motet_shared.serving.server import run_server
 from motet_shared.stages import SERVICES
+
+
+def run_gateway(
+    make_app: Callable[[GatewaySettings], FastAPI],
+    listener: socket.socket,
+    options: Mapping[str, object],
+) -> None:
+    """Serves an app, with the command's options that are named like a field of the settings."""
+    settings = GatewaySettings.model_validate(options, extra="ignore")
+    run_server(partial(make_app, settings), listener, ServerSettings.model_validate(options))
 
 
 def all_in_one(models: Path, threads: int | None, settings: GatewaySettings) -> FastAPI:

@@ -124,9 +124,8 @@ class _Fleet:
         command = [*_MOTET, "gateway", f"--host={host}", f"--port={address[1]}"]
         command += [f"--workers={self._replicas.get('gateway', 1)}"]
         variables = self._variables | {"MOTET_SERVICES": f"file:{self._services_file}"}
-        self._supervisor.start(
-            ChildProcess("gateway", command, f"port {address[1]}", _GATEWAY, variables)
-        )
+        gateway = ChildProcess("gateway", command, f"port {address[1]}", _GATEWAY, variables)
+        self._supervisor.start(gateway)
         self._supervisor.wait_until(partial(is_ready, *address))
 
     def supervise(self) -> None:
@@ -173,18 +172,11 @@ class _Fleet:
         if name in self._ports:
             return
         self._ports[name] = [self.reserve_port() for _ in range(self._replicas.get(name, 1))]
-        command = [
-            *_MOTET,
-            "service",
-            *arguments,
-            f"--models={self._models}",
-            f"--host={_LOOPBACK}",
-        ]
+        common = [*_MOTET, "service", *arguments, f"--models={self._models}"]
         variables = {key: one for key, one in self._variables.items() if key != "MOTET_CACHE_URL"}
         for port in self._ports[name]:
-            child = ChildProcess(
-                label, [*command, f"--port={port}"], f"port {port}", _SERVICE, variables
-            )
+            command = [*common, f"--host={_LOOPBACK}", f"--port={port}"]
+            child = ChildProcess(label, command, f"port {port}", _SERVICE, variables)
             self._supervisor.start(child)
         urls = [f"http://{_LOOPBACK}:{port}\n" for ports in self._ports.values() for port in ports]
         staged = self._services_file.with_suffix(".new")

@@ -71,15 +71,13 @@ def fit_confidence(translator: Translator, pair: str, dev: Sequence[Example]) ->
         for each in documents
     ]
     finished = translator.call(FINISH, pair, FinishOptions(), items)
-    return _fit(
-        list(map(signals, layouts, answers, baseline_lists)),
-        owners=[at for at, document in enumerate(documents) for _ in document.sentences],
-        lengths=[len(sentence.tokens) for sentence in sentences],
-        overlaps=[
-            reference_overlap(target, each.text, example.references)
-            for each, (example, _) in zip(finished, usable, strict=True)
-        ],
-    )
+    owners = [at for at, document in enumerate(documents) for _ in document.sentences]
+    lengths = [len(sentence.tokens) for sentence in sentences]
+    overlaps = [
+        reference_overlap(target, each.text, example.references)
+        for each, (example, _) in zip(finished, usable, strict=True)
+    ]
+    return _fit(list(map(signals, layouts, answers, baseline_lists)), owners, lengths, overlaps)
 
 
 def _fit(

@@ -35,9 +35,8 @@ def plan_model(systems: Sequence[str], effort: str, named: Sequence[str]) -> dic
             f"`fast` and `best` need a system that allows fallback, unlike {', '.join(systems)}: "
             "add a decoder such as phrase"
         )
-    plans = plan_strategies(
-        [Decoding(name, BUDGETS[effort].strategy_nbest) for name in members], effort
-    )
+    decodings = [Decoding(name, BUDGETS[effort].strategy_nbest) for name in members]
+    plans = plan_strategies(decodings, effort)
     if unknown := [name for name in named if name not in plans]:
         raise InputError(f"there is no strategy {unknown[0]!r}: choose from {', '.join(plans)}")
     kept = {
@@ -68,11 +67,8 @@ def fast_plan(card: ModelCard) -> Strategy:
 
 def candidates_for_best(plans: Mapping[str, Strategy], effort: str) -> dict[str, Strategy]:
     """Few plans compete by default, since among many similar ones the luckiest would win."""
-    return {
-        name: plan
-        for name, plan in plans.items()
-        if effort == "full" or name in _CANDIDATES_FOR_BEST
-    }
+    names = plans if effort == "full" else _CANDIDATES_FOR_BEST
+    return {name: plan for name, plan in plans.items() if name in names}
 
 
 def _combinations(decodings: tuple[Decoding, ...]) -> dict[str, Strategy]:

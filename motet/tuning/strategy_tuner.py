@@ -70,13 +70,11 @@ class StrategyTuner:
         return lists if key == decoding else [one.head(decoding.nbest) for one in lists]
 
     def _compute(
-        self, stage: object, options: Decoding | Step, items: Sequence[Candidates]
+        self, stage: object, step: Decoding | Step, items: Sequence[Candidates]
     ) -> tuple[list[NBest], Step | None]:
-        if isinstance(options, Decoding):
-            return self.decoded(options), None
-        return self._tune_step(options, items)
-
-    def _tune_step(self, step: Step, items: Sequence[Candidates]) -> tuple[list[NBest], Step]:
+        """The lists of a decoding or a step, and the step with its weights."""
+        if isinstance(step, Decoding):
+            return self.decoded(step), None
         run = partial(call_stage, self._draft, STEP_STAGES[step.service])
         method = METHODS[step.method] if step.service == "combiner" else None
         fitted = len(self._tuning_set.sentences)

@@ -1,7 +1,8 @@
 """Any of the four services over HTTP: a route for each of its stages."""
 
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -44,21 +45,16 @@ def service_app(
     app.add_route(wire.INVENTORY_PATH, inventory)
     for stage in STAGES:
         if stage.service == service:
-            app.add_route(wire.stage_path(stage), _endpoint(transport, stage), ["POST"])
+            app.add_route(wire.stage_path(stage), partial(_run, transport, stage), ["POST"])
     return app
 
 
-def _endpoint(
-    transport: Transport, stage: Stage[Any, Any, Any]
-) -> Callable[[Request], Awaitable[Response]]:
-    async def run(request: Request) -> Response:
-        try:
-            call = wire.decode_call(await request.body(), stage)
-        except msgspec.DecodeError as error:
-            raise InputError(f"this is not a {stage.name} call ({error})") from None
-        return _reply(await transport.call(stage, call.model, call.options, call.items))
-
-    return run
+async def _run(transport: Transport, stage: Stage[Any, Any, Any], request: Request) -> Response:
+    try:
+        call = wire.decode_call(await request.body(), stage)
+    except msgspec.DecodeError as error:
+        raise InputError(f"this is not a {stage.name} call ({error})") from None
+    return _reply(await transport.call(stage, call.model, call.options, call.items))
 
 
 def _reply(message: object) -> Response:

@@ -22,27 +22,15 @@ class Difference(NamedTuple):
 
 
 def bootstrap_difference(
-    first: ArrayLike,
-    second: ArrayLike,
-    score: Score,
-    paired: bool = True,
-    confidence: float = CONFIDENCE,
+    first: ArrayLike, second: ArrayLike, score: Score, confidence: float = CONFIDENCE
 ) -> Difference:
-    """A deterministic percentile interval, from each system's rows of sentence statistics.
-
-    Paired systems have a row for the same sentences, and each resample draws the same from both.
-    """
+    """A deterministic percentile interval, from each system's statistics for the same sentences."""
     baseline, candidate = np.asarray(first, np.float64), np.asarray(second, np.float64)
-    random = np.random.default_rng(0)
-
-    def draw(size: int) -> NDArray[np.int64]:
-        return np.bincount(random.integers(size, size=size), minlength=size)
-
+    random, size = np.random.default_rng(0), len(baseline)
     differences = []
     for _ in range(RESAMPLES):
-        drawn = draw(len(baseline))
-        redrawn = drawn if paired else draw(len(candidate))
-        differences.append(score(redrawn @ candidate) - score(drawn @ baseline))
+        drawn = np.bincount(random.integers(size, size=size), minlength=size)
+        differences.append(score(drawn @ candidate) - score(drawn @ baseline))
     low, high = np.quantile(differences, [(1 - confidence) / 2, (1 + confidence) / 2])
     observed = score(candidate.sum(axis=0)) - score(baseline.sum(axis=0))
     return Difference(float(observed), float(low), float(high))

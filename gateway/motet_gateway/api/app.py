@@ -1,12 +1,16 @@
-"""Builds the gateway's app, and mounts every route."""
+"""Builds the gateway's app from its settings: the routes and the background tasks."""
 
-from collections.abc import AsyncIterator, Callable
+import asyncio
+import logging
+import os
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, asynccontextmanager, nullcontext
 
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import JSONResponse
+from pydantic import BaseModel, Field, SecretStr
 
-from motet_gateway.api.auth import Authenticator
+from motet_gateway.api.auth import REFRESH_SECONDS, Authenticator
 from motet_gateway.api.routes.combine import combine_routes
 from motet_gateway.api.routes.deepl import deepl_routes
 from motet_gateway.api.routes.experiments import experiment_routes, feedback_routes
@@ -16,16 +20,33 @@ from motet_gateway.api.routes.normalize import normalize_routes
 from motet_gateway.api.routes.pages import experiments_page, page_routes
 from motet_gateway.api.routes.status import status_routes
 from motet_gateway.api.routes.translate import translate_routes
-from motet_gateway.api.settings import GatewaySettings
-from motet_gateway.api.store_sync import syncing
 from motet_gateway.errors import HttpError
-from motet_gateway.experiments.traffic import Experiments
+from motet_gateway.experiments.traffic import SYNC_SECONDS, Experiments
 from motet_gateway.store import open_store
 from motet_gateway.store.glossaries import Glossaries
 from motet_gateway.translation.pipeline import Pipeline
 from motet_gateway.translation.service import TranslationService
+from motet_shared.errors import UnavailableError
 from motet_shared.serving.web import new_app
 from motet_shared.stages import Transport
+
+log = logging.getLogger("motet.gateway")
+
+_Sync = Callable[[], Awaitable[None]]
+
+
+def _admin_key() -> SecretStr:
+    return SecretStr(os.environ.get("MOTET_ADMIN_KEY", ""))  # never a flag, which `ps` would show
+
+
+class GatewaySettings(BaseModel, frozen=True, extra="forbid"):
+    cache_url: str | None = Field(default=None, repr=False)
+    cache_seconds: int = Field(default=0, ge=0)
+    store: str | None = Field(default=None, repr=False)
+    """A Redis URL or a SQLite file. By default, a file in the user's data folder."""
+    admin_key: SecretStr = Field(default_factory=_admin_key)
+    require_keys: bool = False
+    keep_corrections: bool = False
 
 
 def gateway_app(
@@ -49,7 +70,7 @@ def gateway_app(
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
         closing_cache = aclosing(cache) if cache else nullcontext()
-        store_sync = syncing(authenticator, experiments)
+        store_sync = _syncing(authenticator, experiments)
         async with transport.connected(), aclosing(store), store_sync, closing_cache:
             yield
 
@@ -75,3 +96,38 @@ def gateway_app(
     app.include_router(page_routes())
     app.mount("/experiments/ui", experiments_page())
     return app
+
+
+@asynccontextmanager
+async def _syncing(authenticator: Authenticator, experiments: Experiments) -> AsyncIterator[None]:
+    """Keeps keys and experiments in step with the store. An outage is only logged, once."""
+    periods = {authenticator.refresh: REFRESH_SECONDS, experiments.sync: SYNC_SECONDS}
+    failing: set[_Sync] = set()
+
+    async def attempt(sync: _Sync) -> None:
+        try:
+            await sync()
+        except Exception as error:
+            if not failing and isinstance(error, UnavailableError):
+                log.warning("translating without the store: %s", error)
+            elif not failing:
+                log.exception("cannot follow the store")
+            failing.add(sync)
+        else:
+            failing.discard(sync)
+
+    async def repeat(sync: _Sync, seconds: float) -> None:
+        while True:
+            await asyncio.sleep(seconds)
+            await attempt(sync)
+
+    await asyncio.gather(*map(attempt, periods))
+    tasks = [asyncio.create_task(repeat(*each)) for each in periods.items()]
+    tasks.append(asyncio.create_task(experiments.shadows.work()))
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+        await attempt(experiments.sync)

@@ -2,7 +2,7 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Annotated, Any, NamedTuple, TypeVar
 from urllib.parse import parse_qsl
 
@@ -74,12 +74,10 @@ class ApiRoute(APIRoute):
     """A route whose endpoint and dependencies get an ApiRequest."""
 
     def get_route_handler(self) -> Handler:
-        handler = super().get_route_handler()
+        return partial(self.respond, super().get_route_handler())
 
-        async def handle(request: Request) -> Response:
-            return await handler(ApiRequest(request))
-
-        return handle
+    async def respond(self, handler: Handler, request: Request) -> Response:
+        return await handler(ApiRequest(request))
 
 
 def _unless_failed(outcome: Parameters | MotetError) -> Parameters:
@@ -153,8 +151,7 @@ async def _read_body(request: Request) -> bytes:
 def _form(encoded: bytes) -> dict[str, Any]:
     if not encoded:
         return {}
-    text = encoded.decode()
-    pairs = parse_qsl(text, True, errors="strict", max_num_fields=_MAX_FORM_FIELDS)
+    pairs = parse_qsl(encoded.decode(), True, errors="strict", max_num_fields=_MAX_FORM_FIELDS)
     return _form_fields(pairs)
 
 

@@ -75,20 +75,23 @@ def listed(texts: str | list[str]) -> list[str]:
     return [texts] if isinstance(texts, str) else texts
 
 
-def check_size(field: str, texts: Sequence[str]) -> None:
+def text_list(field: str, value: str | list[str]) -> list[str]:
+    """A field's text or texts as a list, if they are within the limits."""
+    texts = listed(value)
     if len(texts) > MAX_ITEMS:
         raise InputError(f"`{field}` has over {MAX_ITEMS:,} items: split it between requests")
     if sum(map(len, texts)) > MAX_CHARACTERS:
         raise InputError(
             f"`{field}` has over {MAX_CHARACTERS:,} characters: split it between requests"
         )
+    return texts
 
 
 def check_input(q: str | list[str] | None, recognized: Sequence[Recognized] | None) -> None:
     """A request has either texts or a recogniser's n-best list, within the limits."""
     if q is not None and recognized is None:
-        check_size("q", listed(q))
+        text_list("q", q)
     elif recognized and q is None:
-        check_size("recognized", [each.text for each in recognized])
+        text_list("recognized", [each.text for each in recognized])
     else:
         raise InputError("send either `q`, the text, or `recognized`, a recogniser's list")

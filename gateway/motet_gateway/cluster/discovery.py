@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -26,15 +27,11 @@ class ServiceAddress:
             listed = Path(self.entry.removeprefix(_FILE)).read_text("utf-8-sig").splitlines()
         except (OSError, UnicodeError):
             return None
-        entries = [entry for line in listed for entry in line.partition("#")[0].split()]
-        return {url for entry in entries for url in _listed(entry)}
-
-
-def _listed(entry: str) -> set[str]:
-    try:
-        return _resolve(entry.rstrip("/"))
-    except (OSError, UnicodeError, InputError):  # one bad line must not hide the others
-        return set()
+        urls: set[str] = set()
+        for entry in (entry for line in listed for entry in line.partition("#")[0].split()):
+            with suppress(OSError, UnicodeError, InputError):  # one bad line must not hide the rest
+                urls |= _resolve(entry.rstrip("/"))
+        return urls
 
 
 def _resolve(url: str) -> set[str]:
@@ -51,10 +48,8 @@ def _resolve(url: str) -> set[str]:
 
 
 def _host_and_port(url: str) -> tuple[str, int]:
-    try:
+    with suppress(ValueError):
         parts = urlsplit(url)
         if parts.scheme in ("http", "https") and parts.hostname:
             return parts.hostname, parts.port or 80
-    except ValueError:
-        pass
     raise InputError(f"{url!r} is not a service's address: write http://host:port, or file:PATH")

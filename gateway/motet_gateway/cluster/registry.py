@@ -29,9 +29,7 @@ class ReplicaRegistry:
         self.replicas: dict[str, Replica] = {}
         self.can_translate = False
         self._http = http
-        self._found: dict[ServiceAddress, set[str]] = {
-            ServiceAddress(entry): set() for entry in entries
-        }
+        self._found = {ServiceAddress(entry): set[str]() for entry in entries}
         # A thread for each name, since one that does not exist can take seconds to look up.
         self._lookups = ThreadPoolExecutor(len(entries) or 1, thread_name_prefix="lookup")
         self._versions = VersionSelector()

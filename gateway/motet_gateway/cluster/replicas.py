@@ -80,14 +80,12 @@ class Replica:
         """Raises TimeoutError if it takes over `seconds`, or is found to be hung."""
         self.in_flight += items
         self.last_used = time.monotonic()
+        self._calls.add(call := asyncio.timeout(seconds))
         try:
-            async with asyncio.timeout(seconds) as call:
-                self._calls.add(call)
-                try:
-                    return await self._exchange("POST", path, content, headers)
-                finally:
-                    self._calls.remove(call)
+            async with call:
+                return await self._exchange("POST", path, content, headers)
         finally:
+            self._calls.remove(call)
             self.in_flight -= items
 
     def eject(self, reason: str) -> None:
@@ -96,15 +94,12 @@ class Replica:
         self._mark_down(reason)
 
     async def _fetch_inventory(self, in_use: str) -> None:
+        headers = {wire.IN_USE_HEADER: in_use}
         try:
-            content = await self._exchange(
-                "GET", wire.INVENTORY_PATH, b"", {wire.IN_USE_HEADER: in_use}
-            )
+            content = await self._exchange("GET", wire.INVENTORY_PATH, b"", headers)
             if content != self._encoded_inventory:
-                self.inventory, self._encoded_inventory = (
-                    wire.decode(content, wire.Inventory),
-                    content,
-                )
+                self.inventory = wire.decode(content, wire.Inventory)
+                self._encoded_inventory = content
                 self._on_change()
         except (MotetError, msgspec.DecodeError):
             self._mark_down("it is no service of this release")

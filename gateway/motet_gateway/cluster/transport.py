@@ -65,7 +65,7 @@ class HttpTransport:
         async def send(batch: list[Item]) -> list[Result]:
             content = wire.encode(wire.Call(model, options, batch))
             reply = await self._post(name, model, wire.stage_path(stage), content, len(batch))
-            return wire.decode_list(reply, stage.result)
+            return wire.decode(reply, list[stage.result])  # type: ignore[name-defined]
 
         batcher = self._batchers[name]
         replicas = max(len(self.registry.available(name, model)), 1)

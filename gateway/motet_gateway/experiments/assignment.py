@@ -27,7 +27,7 @@ class ArmAssigner:
         self._arms = list(arms)
         self._bounds = [bound / total * 2**32 for bound in bounds]
         self._traffic = experiment.plan.traffic * 2**32
-        self._hash = blake2b(key=experiment.salt.encode(), digest_size=12)
+        self._salt = experiment.salt.encode()
 
     def assign(self, user: str | None) -> Unit | None:
         """None outside the traffic share, which is drawn apart: raising it changes no one's arm."""
@@ -38,6 +38,4 @@ class ArmAssigner:
         return Unit(self._arms[bisect(self._bounds, choice)], digest.hex() if user else None)
 
     def digest(self, text: str) -> bytes:
-        salted = self._hash.copy()
-        salted.update(text.encode(errors="surrogatepass"))
-        return salted.digest()
+        return blake2b(text.encode(errors="surrogatepass"), key=self._salt, digest_size=12).digest()

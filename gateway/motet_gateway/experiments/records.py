@@ -88,10 +88,10 @@ class ExpiringTable(NamedTuple):
     seconds: float
 
     def table(self, time: float) -> str:
-        return f"{self.name}/{self._period(time)}"
+        return f"{self.name}/{int(time // self._width)}"
 
     def expiry(self, time: float) -> float:
-        return (self._period(time) + 1) * self._width + self.seconds
+        return (time // self._width + 1) * self._width + self.seconds
 
     def tables(self, now: float) -> list[str]:
         """All that may exist, newest first."""
@@ -100,9 +100,6 @@ class ExpiringTable(NamedTuple):
     @property
     def _width(self) -> int:
         return ceil(self.seconds / _PERIODS)
-
-    def _period(self, time: float) -> int:
-        return int(time // self._width)
 
 
 UNASSIGNED = ExpiringTable("items", 3600 * FEEDBACK_HOURS)
@@ -122,9 +119,7 @@ class Tables:
         self.users = {arm: f"{prefix}/users/{arm}" for arm in experiment.plan.arms}
 
     def drop_text(self, now: float) -> list[Drop]:
-        return [
-            Drop(table) for expiring in (self.items, self.samples) for table in expiring.tables(now)
-        ]
+        return [*map(Drop, self.items.tables(now) + self.samples.tables(now))]
 
     def drop_results(self) -> list[Drop]:
         return [*map(Drop, (self.tallies, self.scores, self.ballots, *self.users.values()))]

@@ -38,11 +38,15 @@ class ExperimentRegistry:
             for other in entries.values():
                 if other.stopped or not (other.name == name or other.plan.covers(plan.pair)):
                     continue
+                if other.name != name:
+                    scope = other.plan.pair or "every pair"
+                    raise HttpError(409, f"{other.name} is running on {scope}: stop it first")
                 # Its own plan is kept, since the order of its arms decides assignment.
-                widened = replace(other.plan, traffic=plan.traffic)
-                if other.name == name and widened == plan:
+                if (widened := replace(other.plan, traffic=plan.traffic)) == plan:
                     return replace(other, plan=widened)
-                raise HttpError(409, _clash(name, other))
+                raise HttpError(
+                    409, f"{name} is running, so only its traffic share can change: stop it first"
+                )
             if name in entries:
                 _rename_stopped(entries, name)
             return fresh
@@ -120,17 +124,9 @@ def _stopped(experiment: Experiment) -> Experiment:
     return replace(experiment, stopped=experiment.stopped or time.time())
 
 
-def _clash(name: str, other: Experiment) -> str:
-    if other.name == name:
-        return f"{name} is running, so only its traffic share can change: stop it first"
-    return f"{other.name} is running on {other.plan.pair or 'every pair'}: stop it first"
-
-
 def _rename_stopped(entries: Entries, name: str) -> None:
     """Renames a stopped experiment to `name.1` or the like, in its place in the order."""
     free = next(each for number in count(1) if (each := f"{name}.{number}") not in entries)
-    experiments = [
-        replace(each, name=free) if key == name else each for key, each in entries.items()
-    ]
+    experiments = (entries | {name: replace(entries[name], name=free)}).values()
     entries.clear()
     entries.update((each.name, each) for each in experiments)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 from math import ceil
-from typing import TypeVar
+from typing import Any
 
 import msgspec
 from pydantic import BaseModel, Field
@@ -16,8 +16,6 @@ from motet_gateway.experiments.records import Ballot, Score, Tables, Tally, mill
 from motet_gateway.experiments.schema import Experiment
 from motet_gateway.experiments.statistics import ArmFeedback, Interval
 from motet_gateway.store import Store
-
-Record = TypeVar("Record")
 
 _LOOKS = 60
 
@@ -94,18 +92,10 @@ class Listing(BaseModel):
 async def read_report(store: Store, experiment: Experiment) -> Report:
     tables = Tables(experiment)
     users = {arm: await store.size(table) for arm, table in tables.users.items()}
-    tallies, scores, ballots = await asyncio.gather(
-        *map(store.items, (tables.tallies, tables.scores, tables.ballots))
-    )
-    return await asyncio.to_thread(
-        lambda: make_report(
-            experiment,
-            users,
-            _decoded(tallies, Tally),
-            _decoded(scores, Score),
-            _decoded(ballots, Ballot),
-        )
-    )
+    kinds = {tables.tallies: Tally, tables.scores: Score, tables.ballots: Ballot}
+    stored = await asyncio.gather(*map(store.items, kinds))
+    records = map(_decoded, stored, kinds.values())  # lazy, so the thread decodes them
+    return await asyncio.to_thread(lambda: make_report(experiment, users, *records))
 
 
 def make_report(
@@ -226,5 +216,5 @@ def _rate(part: int, whole: int) -> float | None:
     return part / whole if whole else None
 
 
-def _decoded(entries: Mapping[str, bytes], kind: type[Record]) -> list[Record]:
+def _decoded(entries: Mapping[str, bytes], kind: type) -> list[Any]:
     return list(map(msgspec.msgpack.Decoder(kind).decode, entries.values()))

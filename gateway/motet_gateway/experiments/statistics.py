@@ -91,9 +91,8 @@ def _radius(first: ArmFeedback, second: ArmFeedback, error_rate: float) -> float
 
 def beaten(intervals: Sequence[Interval]) -> set[str]:
     """The arms that some other arm is better than."""
-    return {each.against for each in intervals if each.low > 0} | {
-        each.arm for each in intervals if each.high < 0
-    }
+    decided = (each for each in intervals if each.low > 0 or each.high < 0)
+    return {each.against if each.low > 0 else each.arm for each in decided}
 
 
 def winner(intervals: Sequence[Interval]) -> str | None:

@@ -59,12 +59,24 @@ class Experiments:
         shadow: Translate,
     ) -> list[str]:
         """Counts an answer, queues the shadow arms, and returns an id for each translation."""
-        if enrolment is None:
-            return self._unassigned_ids(pair, sources, answer)
-        trial, unit = enrolment.trial, enrolment.unit
-        trial.count_answer(unit, enrolment.seconds, answer)
-        trial.shadow(sources, answer, shadow)
-        return trial.keep(unit, pair, sources, answer, self.keep_corrections)
+        if not (enrolment or self.keep_corrections):
+            return new_ids(len(sources))
+        now = time.time()
+        ids = new_ids(len(sources), now)
+        items, arm, user = UNASSIGNED, "", ""
+        if enrolment:
+            trial, unit = enrolment.trial, enrolment.unit
+            trial.count_request(unit).answered(enrolment.seconds, bool(answer.degraded))
+            trial.shadow(sources, answer, shadow)
+            if not trial.is_open:  # it was stopped meanwhile, and its text deleted
+                return ids
+            trial.sample(now, pair, sources)
+            items, arm, user = trial.tables.items, unit.arm, unit.user or ids[0]
+        table = self._buffer.current_table(items, now)
+        for key, source, each in zip(ids, sources, answer.texts, strict=True):
+            kept = source if self.keep_corrections else None
+            self._buffer.put(table, key, ServedTranslation(pair, each.text, kept, arm, user))
+        return ids
 
     async def sync(self) -> None:
         """Reads which experiments are running, and flushes the write buffer."""
@@ -91,13 +103,3 @@ class Experiments:
                 self.trials[salt].update(experiment)
         await self._buffer.flush()
         return callers
-
-    def _unassigned_ids(self, pair: str, sources: Sequence[str], answer: Answer) -> list[str]:
-        if not self.keep_corrections:
-            return new_ids(len(sources))
-        now = time.time()
-        ids = new_ids(len(sources), now)
-        table = self._buffer.current_table(UNASSIGNED, now)
-        for key, source, each in zip(ids, sources, answer.texts, strict=True):
-            self._buffer.put(table, key, ServedTranslation(pair, each.text, source))
-        return ids

@@ -9,11 +9,12 @@ from functools import partial
 from typing import Protocol
 
 from motet_gateway.experiments.assignment import ArmAssigner, Unit
-from motet_gateway.experiments.records import Sample, ServedTranslation, Tables, Tally, new_ids
+from motet_gateway.experiments.records import Sample, Tables, Tally
 from motet_gateway.experiments.schema import Assignment, Experiment
 from motet_gateway.experiments.shadows import ShadowQueue
 from motet_gateway.experiments.write_buffer import WriteBuffer
 from motet_shared.cards import ModelCard
+from motet_shared.documents import FinishedText
 from motet_shared.errors import InputError
 
 SAMPLES = 100
@@ -25,14 +26,9 @@ _SHADOW_CHARACTERS = 2_000  # a job cannot be interrupted, so it must be short
 _REMEMBERED_USERS = 10_000
 
 
-class Text(Protocol):
-    @property
-    def text(self) -> str: ...
-
-
 class Answer(Protocol):
     @property
-    def texts(self) -> Sequence[Text]: ...
+    def texts(self) -> Sequence[FinishedText]: ...
 
     @property
     def degraded(self) -> Sequence[str]: ...
@@ -87,14 +83,14 @@ class Trial:
         self._sampled = 0
         self._next_sample = 0.0
         self._applies: dict[tuple[str, str], bool] = {}
-        self._open = True
+        self.is_open = True
 
     def update(self, experiment: Experiment) -> None:
         self.experiment = experiment
         self._assigner = ArmAssigner(experiment)
 
     def close(self) -> None:
-        self._open = False
+        self.is_open = False
         self._buffer.drop(self.tables.drop_text(time.time()))
 
     def assign(self, card: ModelCard, user: str | None) -> Enrolment | None:
@@ -107,25 +103,6 @@ class Trial:
         unit = self._assigner.assign(user) if self._applies[model] else None
         return Enrolment(self, unit) if unit else None
 
-    def count_answer(self, unit: Unit, seconds: float, answer: Answer) -> None:
-        self.count_request(unit).answered(seconds, bool(answer.degraded))
-
-    def keep(
-        self, unit: Unit, pair: str, sources: Sequence[str], answer: Answer, with_sources: bool
-    ) -> list[str]:
-        """Keeps translations for feedback, and returns their ids."""
-        now = time.time()
-        ids = new_ids(len(sources), now)
-        if self._open:
-            table = self._buffer.current_table(self.tables.items, now)
-            for key, source, each in zip(ids, sources, answer.texts, strict=True):
-                kept = source if with_sources else None
-                item = ServedTranslation(pair, each.text, kept, unit.arm, unit.user or ids[0])
-                self._buffer.put(table, key, item)
-            if self._sampled < SAMPLES or now >= self._next_sample:
-                self._sample(now, pair, sources)
-        return ids
-
     def shadow(self, sources: Sequence[str], served: Answer, translate: Translate) -> None:
         for arm in self._shadow_arms:
             small = sum(map(len, sources)) <= _SHADOW_CHARACTERS
@@ -133,7 +110,7 @@ class Trial:
                 self._tally(arm).dropped += 1
 
     async def _compare(self, arm: str, served: Answer, translate: Translate) -> None:
-        if not self._open:
+        if not self.is_open:
             return
         start = time.perf_counter()
         try:
@@ -166,7 +143,9 @@ class Trial:
         self._buffer.put_tally(self.tables.tallies, f"{self._writer}/{arm}", tally)
         return tally
 
-    def _sample(self, now: float, pair: str, sources: Sequence[str]) -> None:
+    def sample(self, now: float, pair: str, sources: Sequence[str]) -> None:
+        if self._sampled >= SAMPLES and now < self._next_sample:
+            return
         table = self._buffer.current_table(self.tables.samples, now)
         for source in sources[:SAMPLES]:
             if 0 < len(source) <= _SAMPLE_CHARACTERS:

@@ -72,11 +72,7 @@ class WriteBuffer:
     def _changes(self) -> list[Change]:
         now = time.time()
         seconds = {table: max(ends - now, 0) for table, ends in self._expiries.items()}
-        return [
-            *(Put(table, entries, seconds.get(table)) for table, entries in self._entries.items()),
-            *(
-                Put(table, {key: msgspec.msgpack.encode(tally)})
-                for (table, key), tally in self._tallies.items()
-            ),
-            *self._drops,
-        ]
+        puts = [Put(table, entries, seconds.get(table)) for table, entries in self._entries.items()]
+        for (table, key), tally in self._tallies.items():
+            puts.append(Put(table, {key: msgspec.msgpack.encode(tally)}))
+        return [*puts, *self._drops]

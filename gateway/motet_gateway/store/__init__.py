@@ -1,11 +1,71 @@
-"""What gateways share and must not lose: keys, glossaries, experiments and feedback."""
+"""What gateways share and must not lose: keys, glossaries, experiments and feedback.
 
+A store holds named tables, each a map from strings to bytes.
+"""
+
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple, Protocol
 
-from motet_gateway.store.interface import Change, Delete, Drop, Put, Store, Window
-from motet_shared.errors import InputError
+from motet_shared.errors import InputError, UnavailableError
 
-__all__ = ["Change", "Delete", "Drop", "Put", "Store", "Window", "open_store"]
+FORMAT = 1
+"""The version of the store's layout, and of the values that Motet keeps in it."""
+
+
+class Put(NamedTuple):
+    table: str
+    entries: Mapping[str, bytes]
+    seconds: float | None = None
+    """If given, the whole table is dropped this long from now."""
+
+
+class Delete(NamedTuple):
+    table: str
+    key: str
+
+
+class Drop(NamedTuple):
+    table: str
+
+
+Change = Put | Delete | Drop
+
+
+class Window(NamedTuple):
+    """A counter's value in its current time window."""
+
+    total: int
+    seconds_left: float
+
+
+class Store(Protocol):
+    """A call that returns has taken effect. One that raises UnavailableError may have, or not."""
+
+    async def get(self, table: str, key: str) -> bytes | None: ...
+
+    async def items(self, table: str) -> dict[str, bytes]: ...
+
+    async def size(self, table: str) -> int: ...
+
+    async def write(self, changes: Sequence[Change]) -> None:
+        """Makes all the changes at once and in order, and returns when they are on disk."""
+
+    async def swap(self, table: str, key: str, old: bytes | None, new: bytes) -> bool:
+        """Writes `new` only if the entry is still `old`, and says whether it did."""
+
+    async def count(self, name: str, amount: int, seconds: float) -> Window:
+        """Adds to a counter that ends `seconds` after its first use. A crash may reset it."""
+
+    async def aclose(self) -> None: ...
+
+
+def check_format(found: int) -> None:
+    if found != FORMAT:
+        raise UnavailableError(
+            f"the store is in format {found}, and this release reads format {FORMAT}: "
+            "run the release that wrote it, or choose another --store"
+        )
 
 
 def open_store(address: str | None) -> Store:

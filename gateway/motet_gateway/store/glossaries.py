@@ -4,7 +4,7 @@ import hashlib
 
 import msgspec
 
-from motet_gateway.store.interface import Delete, Put, Store
+from motet_gateway.store import Delete, Put, Store
 from motet_shared.errors import InputError, UnavailableError
 
 MAX_GLOSSARIES = 100

@@ -9,7 +9,7 @@ from typing import Any
 from redis import RedisError
 from redis.asyncio import BlockingConnectionPool, Redis
 
-from motet_gateway.store.interface import FORMAT, Change, Delete, Drop, Put, Window, check_format
+from motet_gateway.store import FORMAT, Change, Delete, Drop, Put, Window, check_format
 from motet_shared.errors import InputError, UnavailableError
 
 _TIMEOUT_SECONDS = 2.0

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from filelock import FileLock
 
-from motet_gateway.store.interface import FORMAT, Change, Delete, Drop, Put, Window, check_format
+from motet_gateway.store import FORMAT, Change, Delete, Drop, Put, Window, check_format
 from motet_shared.errors import UnavailableError
 
 Result = TypeVar("Result")

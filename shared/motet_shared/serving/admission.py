@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from contextlib import suppress
 
 from motet_shared.serving import metrics
 
@@ -25,7 +26,7 @@ class AdmissionController:
         self._max_requests = requests
         self._limit: float = _INITIAL_LIMIT
         self._running = 0
-        self._queue: deque[asyncio.Future[bool]] = deque()
+        self._queue: deque[asyncio.Future[None]] = deque()
         self._is_overloaded = False
         self._free_bytes = large_bytes
         self._requests = 0
@@ -67,21 +68,16 @@ class AdmissionController:
         while self._queue and self._running < self._limit:
             if not (waiter := self._queue.popleft()).done():
                 self._running += 1
-                waiter.set_result(True)
+                waiter.set_result(None)
 
     async def _wait(self, seconds: float) -> bool:
-        loop = asyncio.get_running_loop()
-        waiter = loop.create_future()
+        """Whether a place came free in time."""
+        waiter = asyncio.get_running_loop().create_future()
         self._queue.append(waiter)
-
-        def give_up() -> None:
-            if not waiter.done():
-                waiter.set_result(False)
-
-        timer = loop.call_later(seconds, give_up)
-        is_admitted: bool = await waiter  # only a server that is stopping cancels this
-        timer.cancel()
-        return is_admitted
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await waiter
+        return not waiter.cancelled()
 
     def _count(self, change: int) -> None:
         self._requests += change

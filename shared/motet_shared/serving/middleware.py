@@ -31,6 +31,9 @@ class ServerSettings(BaseModel, frozen=True):
     timeout: float
     max_requests: int
     log_level: str
+    workers: int = 1
+    linger: int = 0
+    """Seconds to go on accepting requests after SIGINT or SIGTERM."""
     is_public: bool = True
     """False behind a gateway, whose headers give each batch's ids and deadline."""
 
@@ -40,10 +43,9 @@ class RequestMiddleware:
 
     def __init__(self, app: ASGIApp, settings: ServerSettings) -> None:
         self._app = app
-        self._settings = settings
-        self._admission = AdmissionController(
-            settings.max_requests, (4 if settings.is_public else 256) << 20
-        )
+        self.settings = settings
+        large_bytes = (4 if settings.is_public else 256) << 20
+        self.admission = AdmissionController(settings.max_requests, large_bytes)
         self._refusal = error_reply(UnavailableError(_OVERLOADED))
         self._tracer = Tracer(settings.service) if is_traced() else None
 
@@ -54,11 +56,11 @@ class RequestMiddleware:
                 self._tracer.close()
         elif scope["path"] in OPERATOR_PATHS:
             await self._app(scope, receive, send)
-        elif self._admission.is_full:
+        elif self.admission.is_full:
             _REFUSALS.inc()
             await self._refusal(scope, receive, send)
         else:
-            await self._serve(_Exchange(self._settings, self._admission, scope, receive, send))
+            await self._serve(_Exchange(self, scope, receive, send))
 
     async def _serve(self, exchange: "_Exchange") -> None:
         context = exchange.context
@@ -79,17 +81,12 @@ class _Exchange:
     """One request and its reply. Admission waits for the whole body, so slow senders block none."""
 
     def __init__(
-        self,
-        settings: ServerSettings,
-        admission: AdmissionController,
-        scope: Scope,
-        receive: Receive,
-        send: Send,
+        self, outer: RequestMiddleware, scope: Scope, receive: Receive, send: Send
     ) -> None:
         self.scope = scope
         self.status = 500
-        self._settings = settings
-        self._admission = admission
+        self._settings = outer.settings
+        self._admission = outer.admission
         self._receive = receive
         self._send = send
         self._headers: dict[bytes, bytes] = dict(scope["headers"])

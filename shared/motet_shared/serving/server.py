@@ -50,13 +50,9 @@ def bind(host: str, port: int) -> socket.socket:
 
 
 def run_server(
-    make_app: Callable[[], ASGIApp],
-    listener: socket.socket,
-    settings: ServerSettings,
-    workers: int = 1,
-    linger: int = 0,
+    make_app: Callable[[], ASGIApp], listener: socket.socket, settings: ServerSettings
 ) -> None:
-    """Serves until `linger` seconds after SIGINT or SIGTERM, then finishes the requests under way.
+    """Serves until SIGINT or SIGTERM, then finishes the requests under way.
 
     Each worker accepts connections only once `make_app` has returned, so that is where to warm
     up. With several workers, `make_app` must be picklable.
@@ -72,17 +68,17 @@ def run_server(
         http="httptools",
         ws="none",
         timeout_keep_alive=KEEP_ALIVE_SECONDS,
-        timeout_lame_duck=linger,
+        timeout_lame_duck=settings.linger,
         timeout_graceful_shutdown=DRAIN_SECONDS,
     )
     listeners = [listener, *(listener.dup() for _ in range(_SOCKET_COPIES - 1))]
-    if workers == 1:
+    if settings.workers == 1:
         uvicorn.Server(config(_served_app(make_app, settings))).run(listeners)
         return
     shared = config(
         partial(_worker_app, make_app, settings),
         factory=True,
-        workers=workers,
+        workers=settings.workers,
         timeout_worker_healthcheck=30,  # on a busy machine, imports alone outlast the default
     )
     with tempfile.TemporaryDirectory(prefix="motet-metrics-") as folder:

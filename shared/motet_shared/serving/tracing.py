@@ -41,12 +41,8 @@ class Tracer:
 
     def begin(self, context: Context, parents: Sequence[str]) -> "list[Span]":
         """A span under each parent, so that a batch shows in the trace of all its requests."""
-        spans = [
-            self._tracer.start_span(
-                "request", self._propagator.extract({TRACE_HEADER: parent}), self._kind
-            )
-            for parent in parents
-        ]
+        traces = (self._propagator.extract({TRACE_HEADER: parent}) for parent in parents)
+        spans = [self._tracer.start_span("request", trace, self._kind) for trace in traces]
         context.spans = tuple(
             f"00-{ids.trace_id:032x}-{ids.span_id:016x}-{ids.trace_flags:02x}"
             for ids in (span.get_span_context() for span in spans)

@@ -20,9 +20,7 @@ OPERATOR_PATHS = frozenset({"/healthz", "/readyz", "/metrics", "/status", INVENT
 
 
 def new_app(
-    title: str,
-    check_ready: Callable[[], Awaitable[None]] | None = None,
-    **settings: Any,
+    title: str, check_ready: Callable[[], Awaitable[None]] | None = None, **settings: Any
 ) -> FastAPI:
     """An app whose /readyz answers 200 unless `check_ready` raises UnavailableError."""
     # FastAPI's own spans would export query strings, and so users' text and keys.
@@ -64,9 +62,7 @@ def error_reply(error: Exception) -> Response:
         case HTTPException():
             status, headers = error.status_code, dict(error.headers or {})
             message = f"{error.detail}: /docs lists the routes and their methods"
-        case MotetError():
-            pass
-        case _:
+        case _ if not isinstance(error, MotetError):
             message = "Motet failed on this request: the server's log has the cause"
     return JSONResponse({"error": message}, status, headers)
 

@@ -43,10 +43,6 @@ def stage_path(stage: Stage[Any, Any, Any]) -> str:
     return f"/v{FORMAT}/{stage.name}"
 
 
-def encode(message: object) -> bytes:
-    return _ENCODER.encode(message)
-
-
 def decode(content: bytes, kind: type[Message]) -> Message:
     """Raises msgspec.DecodeError unless the content is a `kind`."""
     message: Message = _decoder(kind).decode(content)  # type: ignore[arg-type]
@@ -55,10 +51,6 @@ def decode(content: bytes, kind: type[Message]) -> Message:
 
 def decode_call(content: bytes, stage: Stage[Options, Item, Any]) -> Call[Options, Item]:
     return decode(content, Call[stage.options, stage.item])  # type: ignore[name-defined]
-
-
-def decode_list(content: bytes, kind: type[Message]) -> list[Message]:
-    return decode(content, list[kind])  # type: ignore[valid-type]
 
 
 def _pack_array(array: np.ndarray[Any, Any]) -> tuple[str, tuple[int, ...], bytes]:
@@ -71,7 +63,7 @@ def _unpack_array(_kind: type, packed: Any) -> np.ndarray[Any, Any]:
     return np.frombuffer(bytearray(content), dtype).reshape(shape)
 
 
-_ENCODER = msgspec.msgpack.Encoder(enc_hook=_pack_array)
+encode = msgspec.msgpack.Encoder(enc_hook=_pack_array).encode
 
 
 @cache

@@ -77,7 +77,7 @@ async def test_gateways_share_a_keys_limit(store):
 
 
 async def test_a_limit_ends_with_its_minute(store, monkeypatch):
-    monkeypatch.setattr("motet_gateway.api.rate_limits._WINDOW_SECONDS", 0.2)
+    monkeypatch.setattr("motet_gateway.api.auth._WINDOW_SECONDS", 0.2)
     authenticator, secret = (
         Authenticator(store, required=True, admin_key=None),
         await Keys(store).create("a", 1),

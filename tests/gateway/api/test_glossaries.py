@@ -4,8 +4,7 @@ from contextlib import aclosing
 import pytest
 from fastapi.testclient import TestClient
 
-from motet_gateway.api.app import gateway_app
-from motet_gateway.api.settings import GatewaySettings
+from motet_gateway.api.app import GatewaySettings, gateway_app
 from motet_gateway.store import Put, open_store
 from motet_gateway.store.glossaries import MAX_GLOSSARIES, Glossaries, _table
 from motet_models.bundle import Bundle

@@ -7,10 +7,9 @@ import pytest
 from fastapi.testclient import TestClient
 
 from motet.admin import with_store
-from motet_gateway.api.app import gateway_app
+from motet_gateway.api.app import GatewaySettings, gateway_app
 from motet_gateway.api.parameters import Parameters
 from motet_gateway.api.routes.translate import TranslateRequest
-from motet_gateway.api.settings import GatewaySettings
 from motet_gateway.cluster.transport import HttpTransport
 from motet_gateway.store.keys import Keys
 from motet_shared.errors import InputError

@@ -55,7 +55,7 @@ def test_the_gateway_alone_loads_neither_numba_nor_models():
     program = """
 import sys, motet.cli, motet.server.apps
 motet.cli.build_app()
-from motet_gateway.api.settings import GatewaySettings
+from motet_gateway.api.app import GatewaySettings
 motet.server.apps.gateway([], GatewaySettings(cache_url="redis://127.0.0.1", cache_seconds=1))
 print({"numba", "motet_models", "motet_services"} & set(sys.modules))
 """

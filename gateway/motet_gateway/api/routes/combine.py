@@ -10,13 +10,7 @@ from pydantic import BaseModel, Field
 
 from motet_gateway.api.auth import require_api_key
 from motet_gateway.api.parameters import Validated
-from motet_gateway.api.schemas import (
-    CamelCaseReply,
-    Omittable,
-    api_router,
-    listed,
-    with_examples,
-)
+from motet_gateway.api.schemas import CamelCaseReply, Omittable, api_router, listed, with_examples
 from motet_gateway.translation.routing import find_card
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.combining import (

@@ -13,8 +13,7 @@ from motet_gateway.api.schemas import (
     LanguageCode,
     Texts,
     api_router,
-    check_size,
-    listed,
+    text_list,
     with_examples,
 )
 from motet_gateway.store.glossaries import Glossaries
@@ -68,16 +67,11 @@ class DeeplLanguage(BaseModel):
 class _DeeplRoute(ApiRoute):
     """Repeats an input error as `message`, which DeepL's clients show."""
 
-    def get_route_handler(self) -> Handler:
-        handler = super().get_route_handler()
-
-        async def handle(request: Request) -> Response:
-            try:
-                return await handler(request)
-            except InputError as error:
-                return JSONResponse({"error": str(error), "message": str(error)}, 400)
-
-        return handle
+    async def respond(self, handler: Handler, request: Request) -> Response:
+        try:
+            return await super().respond(handler, request)
+        except InputError as error:
+            return JSONResponse({"error": str(error), "message": str(error)}, 400)
 
 
 def deepl_routes(service: TranslationService, glossaries: Glossaries) -> APIRouter:
@@ -87,7 +81,7 @@ def deepl_routes(service: TranslationService, glossaries: Glossaries) -> APIRout
         body: Annotated[Validated[DeeplRequest], with_examples(_EXAMPLES)], key: CallerKey
     ) -> DeeplReply:
         """Translates texts. Fields about style, such as `formality`, are ignored."""
-        check_size("text", texts := listed(body.text))
+        texts = text_list("text", body.text)
         if body.ignore_tags:
             raise InputError('`ignore_tags` is not supported: give those tags translate="no"')
         glossary: dict[str, str] = {}
@@ -129,8 +123,5 @@ def _sources(directions: Directions) -> dict[str, str]:
 
 def _targets(directions: Directions) -> dict[str, str]:
     reached = {code for source in directions.languages for code in directions.targets(source)}
-    return {
-        spelling: name
-        for code in sorted(reached)
-        for spelling, name in _REGIONAL_TARGETS.get(code, spellings(code)).items()
-    }
+    names = (_REGIONAL_TARGETS.get(code, spellings(code)) for code in sorted(reached))
+    return {spelling: name for each in names for spelling, name in each.items()}

@@ -8,15 +8,7 @@ from pydantic import BaseModel, Field
 
 from motet_gateway.api.auth import require_api_key
 from motet_gateway.api.parameters import Validated
-from motet_gateway.api.schemas import (
-    ApiKey,
-    Omittable,
-    Texts,
-    api_router,
-    check_size,
-    listed,
-    with_examples,
-)
+from motet_gateway.api.schemas import ApiKey, Omittable, Texts, api_router, text_list, with_examples
 from motet_gateway.translation.options import DetectedLanguage
 from motet_gateway.translation.routing import Directions, spellings
 from motet_gateway.translation.service import TranslationService
@@ -58,7 +50,7 @@ def language_routes(service: TranslationService) -> APIRouter:
         body: Annotated[Validated[DetectRequest], with_examples({"One": {"q": "茶"}})],
     ) -> list[DetectedLanguage]:
         """Which of the served languages each text is in."""
-        check_size("q", texts := listed(body.q))
+        texts = text_list("q", body.q)
         return await asyncio.to_thread((await service.directions()).detect, texts, _UNDETECTED)
 
     @router.get("/languages")

@@ -23,13 +23,7 @@ from motet_gateway.translation.speech import clean_speech
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair, resolve_language
-from motet_shared.speech import (
-    MAX_HYPOTHESES,
-    Change,
-    Recognized,
-    SpeechOptions,
-    Utterance,
-)
+from motet_shared.speech import MAX_HYPOTHESES, Change, Recognized, SpeechOptions, Utterance
 from motet_shared.stages import Transport
 
 _EXAMPLES = {

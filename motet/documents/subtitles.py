@@ -1,9 +1,9 @@
-"""Finds the cues' text in a subtitle file, and leaves everything else unchanged."""
+"""Finds the cues' text in an SRT or WebVTT file, and leaves everything else unchanged."""
 
 import re
 from collections.abc import Iterator, Sequence
 
-from motet.documents.subtitles.cue_text import CueText, continues_sentence
+from motet.documents.cue_text import CueText, continues_sentence
 from motet_shared.errors import InputError
 
 _MOST_LINES = 8
@@ -26,11 +26,8 @@ class Subtitles:
         self._places: list[range] = []
         for at in _text_lines(lines, is_vtt):
             last = self._places[-1] if self._places else range(0)
-            if (
-                last.stop == at
-                and len(last) < _MOST_LINES
-                and continues_sentence(lines[at - 1], lines[at])
-            ):
+            can_extend = last.stop == at and len(last) < _MOST_LINES
+            if can_extend and continues_sentence(lines[at - 1], lines[at]):
                 self._places[-1] = range(last.start, at + 1)
             else:
                 self._places.append(range(at, at + 1))
