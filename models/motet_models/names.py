@@ -11,6 +11,7 @@ from functools import cache
 from typing import NamedTuple, Self
 
 from motet_models.bundle import Bundle, Draft
+from motet_shared.languages.surnames import CHINESE_SURNAMES, split_name
 
 _HEADS = "name-heads"
 _HAN = re.compile("[㐀-鿿]{2,}")
@@ -25,7 +26,6 @@ _ENGLISH_HEADS = (
     "大学=university 学院=college 医院=hospital 银行=bank 公司=company 集团=group 酒店=hotel"
 )
 _DIVISION = re.compile("..+?[省市县区镇](?=..)|.+")
-_DOUBLE_SURNAMES = ("欧阳", "司马", "诸葛", "上官", "东方", "司徒", "慕容", "夏侯", "皇甫", "令狐")
 
 Tokens = Sequence[str]
 
@@ -88,9 +88,10 @@ class NameTranslator(NamedTuple):
         if not _HAN.fullmatch(word):
             return None
         kind = _part_of_speech(word)
-        if kind.startswith("nr") and len(word) <= 3 + word.startswith(_DOUBLE_SURNAMES):
-            surname = 2 if word.startswith(_DOUBLE_SURNAMES) else 1
-            return f"{_pinyin(word[:surname])} {_pinyin(word[surname:])}".strip().title()
+        surname, given = split_name(word)
+        if kind.startswith("nr") and len(given) <= 2:
+            surname = CHINESE_SURNAMES.get(surname) or _pinyin(surname)
+            return f"{surname} {_pinyin(given)}".strip().title()
         parts = [part for name in _DIVISION.findall(word) for part in self._structure(name)]
         is_name = kind in ("ns", "nt") or parts[-1] in self.heads.values()
         return " ".join(parts).title() if is_name else None

@@ -12,7 +12,7 @@ class PrepareOptions(Struct, frozen=True):
     """Options for preparing the texts of one call."""
 
     split: bool = True
-    """False keeps a text in one sentence wherever a decoder can take it, as tuning needs."""
+    """False reads a text as training does: as written, and in one sentence if a decoder can."""
     html: bool = False
     glossary: tuple[tuple[str, str], ...] = ()
     """Terms and their translations. Of two entries for one term, the later counts."""
@@ -20,6 +20,8 @@ class PrepareOptions(Struct, frozen=True):
     """The target script, needed here because a lone date or term is translated at once."""
     drop_unknown: bool = False
     """Leaves out the words that neither the corpus nor the dictionary translates."""
+    punctuate: bool = True
+    """Supplies missing final marks and commas. False for a decoder that writes its own."""
 
 
 class InlineElement(NamedTuple):
@@ -44,13 +46,15 @@ class SentenceLayout(Struct, frozen=True):
     spaces: tuple[str, ...]
     """The white space before each token."""
     continues: bool = False
-    """Whether it is a later segment of a sentence that was too long."""
+    """Whether it is a later segment of a sentence."""
     unknown: tuple[int, ...] = ()
     """The positions of the words that the training corpus lacks."""
     elements: tuple[InlineElement, ...] = ()
     """With offsets in tokens."""
     is_html: bool = False
     """If so, its spans are escaped already."""
+    ending: str | None = None
+    """If it was typed without a final mark, what its translation ends in: `?`, `,` or nothing."""
 
 
 class Document(Struct, frozen=True):

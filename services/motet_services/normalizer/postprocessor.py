@@ -1,14 +1,15 @@
 """Turns a decoder's hypothesis into text: restores spans, case, spacing and markup."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import accumulate, islice
 
 from motet_models.arrays.vocabulary import RESERVED
 from motet_models.casing import Truecaser
 from motet_services.normalizer.elements import insert_markup
 from motet_shared.documents import SentenceLayout
-from motet_shared.languages.base import Language
+from motet_shared.languages.base import Language, Token
 from motet_shared.nbest import UNLINKED, Surface
 from motet_shared.numerals.finder import QUANTITY_KINDS
 from motet_shared.sentence import Sentence
@@ -18,10 +19,14 @@ from motet_shared.text.markup import escape
 from motet_shared.text.punctuation import CLAUSE_ENDS, CLOSING, OPENING, QUOTES, SENTENCE_ENDS
 from motet_shared.text.sentences import first_words
 from motet_shared.text.spacing import space_tokens
+from motet_shared.text.spans import NAME
 
 _LINK = placeholder("link")
 _QUANTITIES = frozenset(map(placeholder, QUANTITY_KINDS))
-_TRANSLATED = _QUANTITIES | {placeholder(TERM), placeholder("name")}
+_TRANSLATED = _QUANTITIES | {placeholder(TERM), placeholder(NAME)}
+_CONVERTED = _QUANTITIES | {placeholder(NAME)}
+"""The spans whose text a rule wrote, which take the requested script."""
+_REPLACED_BY_ENDING = frozenset(".。,，")
 _SPACED_BY_RULE = SENTENCE_ENDS | CLAUSE_ENDS | OPENING | CLOSING | QUOTES
 
 
@@ -41,17 +46,21 @@ class Postprocessor:
         surface: Surface = (),
     ) -> str:
         """The hypothesis as text. Given a `surface`, its case and spacing are kept."""
+        if layout.ending is not None:
+            hypothesis, links, surface = _with_ending(layout.ending, hypothesis, links, surface)
         spans = {span.position: span.text for span in sentence.spans}
         words, links, origins = _source_origins(sentence, hypothesis, links)
         verbatim = {at: spans[origin] for at, origin in origins.items() if origin in spans}
         copied = {at: origin for at, origin in origins.items() if origin not in spans}
         cased = [*map(str.lstrip, surface)] or self._restore_case(words, copied, layout)
         cased = [verbatim.get(at, word) for at, word in enumerate(cased)]
-        kept = [at for at in verbatim if words[at] not in _QUANTITIES]
+        kept = [at for at in verbatim if words[at] not in _CONVERTED]
         spaces = {at: " " * word[0].isspace() for at, word in enumerate(surface)}
         spaces = spaces or _source_spaces(words, cased, origins, layout)
         spaces |= _spaces_after_links(words)
-        spaced = space_tokens(self.target, self._to_script(cased, kept, script), verbatim, spaces)
+        sources = ["" if link == UNLINKED else sentence.tokens[link] for link in links]
+        converted = self._to_script(cased, kept, script, sources)
+        spaced = self._standardise(space_tokens(self.target, converted, verbatim, spaces), verbatim)
         if layout.is_html:
             spaced = [
                 (space, word if at in verbatim else escape(word))
@@ -61,11 +70,26 @@ class Postprocessor:
             return insert_markup(spaced, links, layout.elements)
         return "".join(space + word for space, word in spaced)
 
-    def _to_script(self, words: list[str], kept: Collection[int], script: str) -> list[str]:
+    def _standardise(self, words: list[Token], kept: Collection[int]) -> list[Token]:
+        """Replaces the regional words that a dictionary or an older model can still bring."""
+        found = [*self.target.regional_words("".join(word for _, word in words))]
+        edges = [*accumulate((len(word) for _, word in words), initial=0)] if found else []
+        for start, end, standard in found:
+            places = range(bisect_right(edges, start) - 1, bisect_right(edges, end) - 1)
+            is_whole = (edges[places.start], edges[places.stop]) == (start, end)
+            if is_whole and not any(at in kept for at in places):
+                first = words[places.start][0], standard
+                words[places.start : places.stop] = [first, *[("", "")] * (len(places) - 1)]
+        return words
+
+    def _to_script(
+        self, words: list[str], kept: Collection[int], script: str, sources: Sequence[str]
+    ) -> list[str]:
         """Converts the words together, since a character's form depends on its neighbours."""
         if script in ("", self.target.script_for(())):
             return words
-        converted = iter(self.target.to_script("".join(words), script))
+        by_character = [source for word, source in zip(words, sources, strict=True) for _ in word]
+        converted = iter(self.target.to_script("".join(words), script, by_character))
         forms = ["".join(islice(converted, len(word))) for word in words]
         return [words[at] if at in kept else form for at, form in enumerate(forms)]
 
@@ -92,6 +116,21 @@ class Postprocessor:
             if at not in chosen and cased[at].islower():
                 cased[at] = cased[at][0].title() + cased[at][1:]
         return cased
+
+
+def _with_ending(
+    ending: str, hypothesis: Sequence[str], links: Sequence[int], surface: Surface
+) -> tuple[Sequence[str], Sequence[int], Surface]:
+    """Puts `ending` in place of a final full stop or comma. A question stays a question."""
+    length = len(hypothesis)
+    while length > 1 and hypothesis[length - 1] in _REPLACED_BY_ENDING:
+        length -= 1
+    added = [ending] if ending and length and hypothesis[length - 1] not in SENTENCE_ENDS else []
+    return (
+        [*hypothesis[:length], *added],
+        [*links[:length], *[UNLINKED] * len(added)],
+        surface and (*surface[:length], *added),
+    )
 
 
 def _source_origins(

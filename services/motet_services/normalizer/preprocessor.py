@@ -3,19 +3,24 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from motet_services.normalizer.chat.reader import ChatReader
+from motet_services.normalizer.chat.typos import is_english_word
 from motet_services.normalizer.elements import align_to_tokens, split_by_segment
 from motet_services.normalizer.postprocessor import Postprocessor
 from motet_services.normalizer.unknown import UnknownWordHandler, Word
 from motet_shared.documents import Document, InlineElement, PrepareOptions, SentenceLayout
 from motet_shared.languages.base import Language, Token
+from motet_shared.languages.pinyin import is_pinyin
 from motet_shared.sentence import MAX_SENTENCE_TOKENS, Sentence, Span
 from motet_shared.symbols import is_placeholder, placeholder
 from motet_shared.text.characters import unify_characters
 from motet_shared.text.glossary import Glossary
 from motet_shared.text.markup import TextBlock, escape, html_blocks, markdown_block
+from motet_shared.text.people import Person
 from motet_shared.text.protected import span_finders
 from motet_shared.text.sentences import is_layout, split_clauses, split_sentences
 from motet_shared.text.spans import MASK, Finder, TextSpan, find_spans, mask_spans, pattern_finder
@@ -29,10 +34,20 @@ _bullets = pattern_finder(_LIST_ITEM, "[-–*+•·#>.)] ", _BULLET)
 _glossary = lru_cache(maxsize=16)(Glossary)
 
 
+class _Segment(NamedTuple):
+    """Tokens that are decoded together."""
+
+    positions: range
+    is_last_of_clause: bool = True
+    is_last_of_sentence: bool = True
+    is_first_of_sentence: bool = True
+
+
 class Preprocessor:
     def __init__(self, source: Language, target: Language, unknown: UnknownWordHandler | None):
         self.source, self.target, self.unknown = source, target, unknown
         self.finders = span_finders(source, target)
+        self.chat = ChatReader(source, unknown)
         self.postprocessor = Postprocessor(source, target)
         """Translates a sentence with no words, such as a lone date, without a decoder."""
 
@@ -57,20 +72,29 @@ class Preprocessor:
         self, block: TextBlock, options: PrepareOptions
     ) -> Iterator[str | tuple[Sentence, SentenceLayout]]:
         """Yields, in order, text that needs no decoder and the sentences that do."""
-        found = self._find_spans(block, options)
+        own_finders = self._own_finders(block, options)
+        if options.split and (respelt := self.chat.respell(block, own_finders)) is not block:
+            block, own_finders = respelt, self._own_finders(respelt, options)
+        found = self._find_spans(block, own_finders, options)
         masked = mask_spans(block.text, found)
         tokens = self.source.source_tokens(masked)
         masks = (position for position, (_, token) in enumerate(tokens) if token == MASK)
         spans = dict(zip(masks, found, strict=True))
-        segments = dict(_segments(tokens, spans, options.split))
-        elements = split_by_segment(align_to_tokens(self.source, block, found, tokens), [*segments])
+        segments = [*self._segments(tokens, spans, options)]
+        elements = align_to_tokens(self.source, block, found, tokens)
+        by_segment = split_by_segment(elements, [segment.positions for segment in segments])
         escaped = escape if options.html else str
 
-        for (segment, continues), marked in zip(segments.items(), elements, strict=True):
-            yield escaped(self._space_before(tokens, spans, segment.start))
-            words = [[Word(*tokens[at], spans.get(at))] for at in segment]
-            layout = SentenceLayout("", (), (), continues, is_html=options.html)
+        ending = None
+        for segment, marked in zip(segments, by_segment, strict=True):
+            yield escaped(self._space_before(tokens, spans, segment.positions.start))
+            words = [[Word(*tokens[at], spans.get(at))] for at in segment.positions]
             groups = self._replace_unknown(words, options)
+            continues = not segment.is_first_of_sentence and ending != "?"
+            mark, ending = self._missing_mark(segment, words, options)
+            if mark:
+                words, groups = [*words, [Word("", mark)]], [*groups, [Word("", mark)]]
+            layout = SentenceLayout("", (), (), continues, is_html=options.html, ending=ending)
             sentence, layout = _sentence(groups, _sentence_text(words, groups), marked, layout)
             if any(_has_letters(token) for token in sentence.tokens):
                 yield sentence, layout
@@ -78,17 +102,64 @@ class Preprocessor:
                 yield self.postprocessor.copy(sentence, layout, options.script)
         yield escaped(_trailing_space(masked) if tokens else block.text)
 
-    def _find_spans(self, block: TextBlock, options: PrepareOptions) -> list[TextSpan]:
+    def _own_finders(self, block: TextBlock, options: PrepareOptions) -> list[Finder]:
+        """The finders of a request's markup and glossary, which come before the language's."""
         finders: list[Finder] = [lambda _: block.atoms] if block.atoms else []
         if options.split:
             finders.append(_bullets)
         if options.glossary:
             finders.append(_glossary(options.glossary, self.source, self.target))
-        found = find_spans(block.text, [*finders, *self.finders])
+        return finders
+
+    def _find_spans(
+        self, block: TextBlock, own_finders: Sequence[Finder], options: PrepareOptions
+    ) -> list[TextSpan]:
+        found = find_spans(block.text, [*own_finders, *self.finders])
+        found = [span for span in found if not self._is_learnt_name(span)]
         if not options.html:
             return found
         atoms = set(block.atoms)
         return [span if span in atoms else span._replace(text=escape(span.text)) for span in found]
+
+    def _is_learnt_name(self, span: TextSpan) -> bool:
+        """Whether a span would copy a surname that the corpus translates, and only as a name."""
+        if not (isinstance(span.value, Person) and self.unknown and self.source.code == "en"):
+            return False
+        surname = span.value.surname
+        is_copied = span.target[0] == surname and not span.target[-1].isascii()
+        is_learnt = surname in self.unknown.ranks and self.unknown.known.has_rule(surname)
+        return is_copied and is_learnt and not (is_pinyin(surname) or is_english_word(surname))
+
+    def _segments(
+        self, tokens: Sequence[Token], spans: dict[int, TextSpan], options: PrepareOptions
+    ) -> Iterator[_Segment]:
+        limit = CLAUSE_TOKENS if options.split else MAX_SENTENCE_TOKENS
+        for sentence in split_sentences(tokens) if options.split else [range(len(tokens))]:
+            if _is_bullet(spans, sentence.start):
+                yield _Segment(sentence[:1])
+                sentence = sentence[1:]
+            if not sentence:
+                continue
+            punctuates = options.split and options.punctuate
+            for clause in self.chat.clauses(tokens, sentence) if punctuates else [sentence]:
+                for part in split_clauses(tokens, clause, limit):
+                    ends = part.stop == clause.stop, part.stop == sentence.stop
+                    yield _Segment(part, *ends, part.start == sentence.start)
+
+    def _missing_mark(
+        self, segment: _Segment, words: Sequence[Sequence[Word]], options: PrepareOptions
+    ) -> tuple[str, str | None]:
+        """The final mark to decode a segment with, and the one to show in its translation."""
+        if not (options.split and options.punctuate and segment.is_last_of_clause):
+            return "", None
+        written, last = [word.written for (word,) in words], words[-1][0]
+        is_open = last.written[-1].isalnum() or (last.span and last.span.text[-1].isalnum())
+        is_worded = any(word != MASK and _has_letters(word) for word in written)
+        has_room = len(words) < CLAUSE_TOKENS
+        mark = self.chat.final_mark(written) if is_open and is_worded and has_room else None
+        if mark in ("?", "？"):
+            return mark, "?"
+        return mark or "", "," if not segment.is_last_of_sentence else mark and ""
 
     def _replace_unknown(
         self, words: list[list[Word]], options: PrepareOptions
@@ -123,20 +194,6 @@ def _trailing_space(text: str) -> str:
 
 def _is_bullet(spans: dict[int, TextSpan], position: int) -> bool:
     return position in spans and spans[position].kind == _LIST_ITEM
-
-
-def _segments(
-    tokens: Sequence[Token], spans: dict[int, TextSpan], split: bool
-) -> Iterator[tuple[range, bool]]:
-    """The token positions of each segment, and whether it continues a long sentence."""
-    limit = CLAUSE_TOKENS if split else MAX_SENTENCE_TOKENS
-    for sentence in split_sentences(tokens) if split else [range(len(tokens))]:
-        if _is_bullet(spans, sentence.start):
-            yield sentence[:1], False
-            sentence = sentence[1:]
-        if sentence:
-            for segment in split_clauses(tokens, sentence, limit):
-                yield segment, segment.start > sentence.start
 
 
 def _sentence_text(words: Sequence[Sequence[Word]], groups: Sequence[Sequence[Word]]) -> str:

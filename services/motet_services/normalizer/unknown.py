@@ -1,12 +1,16 @@
 """Rewrites the words that no rule translates, as known pieces or as names in Latin letters."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+from motet_models.arrays.vocabulary import Vocabulary
+from motet_models.bundle import Bundle
 from motet_models.dictionary.coverage import KnownWords
 from motet_models.names import NameTranslator
+from motet_models.parts import SOURCE_WORDS
 from motet_shared.languages.base import Language
-from motet_shared.text.spans import TextSpan
+from motet_shared.text.spans import NAME, TextSpan
 
 
 class Word(NamedTuple):
@@ -23,6 +27,22 @@ class UnknownWordHandler:
     target: Language
     known: KnownWords
     names: NameTranslator
+    ranks: Mapping[str, int]
+    """The corpus's words, numbered from the commonest."""
+
+    @classmethod
+    def load(cls, bundle: Bundle, source: Language, target: Language) -> Self | None:
+        """None for an imported model."""
+        if not (known := KnownWords.load(bundle)):
+            return None
+        words = bundle.load(SOURCE_WORDS, Vocabulary).words
+        ranks = {word: rank for rank, word in enumerate(words) if known.was_seen(word)}
+        return cls(source, target, known, NameTranslator.load(bundle), ranks)
+
+    def is_translatable(self, token: str) -> bool:
+        """Whether a rule translates the word, or its stem or pieces."""
+        has_rule = self.known.has_rule
+        return has_rule(token) or bool(self.source.split_unknown(token, has_rule))
 
     def resolve(self, word: Word, drop: bool) -> list[Word]:
         token = word.written.lower()
@@ -31,14 +51,18 @@ class UnknownWordHandler:
             return [word]
         if has_rule:
             return [word._replace(is_unknown=True)]
-        if drop:
+        if drop or self._is_idle(token):
             return []
         if name := self._as_name(token):
             return [word._replace(span=name, is_unknown=is_unknown)]
         return [
             Word("" if at else word.space, piece, self._romanised(piece), is_unknown)
             for at, piece in enumerate(self.source.split_unknown(token, self.known.has_rule))
+            if not self._is_idle(piece)
         ] or [word._replace(is_unknown=is_unknown)]
+
+    def _is_idle(self, token: str) -> bool:
+        return self.source.is_particle(token) and not self.known.has_rule(token)
 
     def _as_name(self, token: str) -> TextSpan | None:
         """A span for a known person or place, or for a likely name with no known word in it."""
@@ -52,4 +76,4 @@ class UnknownWordHandler:
     def _romanised(self, word: str) -> TextSpan | None:
         is_wanted = "Latin" in self.target.scripts and not self.known.has_rule(word)
         name = self.source.romanise(word) if is_wanted else ""
-        return TextSpan(0, 0, "name", name) if name else None
+        return TextSpan(0, 0, NAME, name) if name else None

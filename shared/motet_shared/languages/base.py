@@ -1,6 +1,6 @@
 """The base class for a language's tokenisation. It also serves languages without a subclass."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import zip_longest
 from typing import ClassVar
@@ -68,8 +68,13 @@ class Language:
         """The script that a language code's subtags ask for, if the language has several."""
         return ""
 
-    def to_script(self, text: str, script: str) -> str:
+    def to_script(self, text: str, script: str, sources: Sequence[str] = ()) -> str:
+        """`sources` may give the source word that each character translates."""
         return text
+
+    def regional_words(self, text: str) -> Iterator[tuple[int, int, str]]:
+        """The start and end of each word of another region, and the standard word for it."""
+        return iter(())
 
     def source_tokens(self, text: str) -> list[Token]:
         return self._tokens(text)
@@ -83,16 +88,22 @@ class Language:
         return parts if all(parts) else []
 
     def _known_form(self, word: str, is_known: Callable[[str], bool]) -> str:
+        return next(filter(is_known, (word, *self._stems(word))), "")
+
+    def _stems(self, word: str) -> Iterator[str]:
         stems = (word[: -len(old)] + new for old, new in self.endings if word.endswith(old))
-        forms = (word, *(stem for stem in stems if len(stem) >= _SHORTEST_STEM))
-        return next(filter(is_known, forms), "")
+        return (stem for stem in stems if len(stem) >= _SHORTEST_STEM)
+
+    def is_particle(self, word: str) -> bool:
+        """Whether a word only marks grammar or tone, so that it is better left out than copied."""
+        return False
 
     def is_name(self, word: str) -> bool:
         """Whether an unknown word is better romanised than translated letter by letter."""
         return False
 
     def romanise(self, word: str) -> str:
-        """A word as a name in Latin letters. Empty if there is no rule for it."""
+        """A word as a name in Latin letters. Empty if there is no rule, or it cannot be a name."""
         return ""
 
     def _split_tokens(

@@ -1,6 +1,7 @@
 """English: contractions are tokens of their own, as in `don 't` and `Tom 's`."""
 
-from re import Match
+import re
+from collections.abc import Iterator
 
 from motet_shared.languages.base import AMID_LOWER_CASE, LETTER, Language, Token
 from motet_shared.numerals.english.typed import EnglishNumerals
@@ -10,6 +11,8 @@ _CONTRACTED = rf"(?i:s|t|d|m|re|ve|ll)(?!{LETTER})"
 _OPENERS = "a|an|the|i|you|he|she|it|we|they|this|that|there|what|how|do|is|can|and|but|please"
 """Words that follow "plan B." as a new sentence, and never as a surname."""
 _COUNTRY = LazyPattern(rf"\bUS\b(?:{AMID_LOWER_CASE}|(?<=\bTHE\sUS|^US)(?<!^US(?!$)))(\.)?")
+_SHORT_STEM = re.compile(r"(\w*[aeiou]([bdglmnprt]))\2(?:ed|ing|est)|(\w\w[^s])s")
+"""Stems that are safe however short: the mop of "mopped" and "mops"."""
 
 
 class English(Language):
@@ -24,12 +27,18 @@ class English(Language):
     endings = (
         *(("s", ""), ("es", ""), ("ies", "y"), ("ied", "y"), ("ed", "e"), ("ed", "")),
         *(("ing", "e"), ("ing", ""), ("ly", ""), ("ily", "y"), ("est", ""), ("ness", "")),
+        *(("ier", "y"), ("iest", "y"), ("est", "e"), ("ves", "f"), ("ves", "fe"), ("men", "man")),
     )
     numerals = EnglishNumerals()
 
     def source_tokens(self, text: str) -> list[Token]:
         return self._tokens(_COUNTRY.compiled.sub(_spell_country, text) if "US" in text else text)
 
+    def _stems(self, word: str) -> Iterator[str]:
+        yield from super()._stems(word)
+        if short := _SHORT_STEM.fullmatch(word):
+            yield short[1] or short[3]
 
-def _spell_country(match: Match[str]) -> str:
+
+def _spell_country(match: re.Match[str]) -> str:
     return "U.S.．" if match[1] else "U.S."  # a wide full stop is a token of its own

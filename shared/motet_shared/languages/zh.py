@@ -1,10 +1,13 @@
 """Chinese, in simplified script: a source is split into words, and a target into characters."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 
 from motet_shared.languages.base import Language, Token
+from motet_shared.languages.mainland import REGIONAL_WORDS, TRADITIONAL_WORDS
+from motet_shared.languages.pinyin import to_pinyin
+from motet_shared.languages.traditional import choose_forms
 from motet_shared.numerals.han.typed import HanNumerals
 
 _FULL_WIDTH_MARKS = dict(zip(",.．?!;:「」『』", "，。。？！；：“”‘’", strict=True))
@@ -13,7 +16,11 @@ _FULL_WIDTH_MARKS = dict(zip(",.．?!;:「」『』", "，。。？！；：“�
 _VARIANTS = {"著": "着", "妳": "你", "牠": "它", "甚": "什"}
 _VARIANT = re.compile("著(?<![显名土原专巨编卓昭论译合所].)(?![名作称述])|[妳牠]|甚(?=么)")
 _HAN_RUN = re.compile("[㐀-鿿\U00020000-\U0003ffff]+")
-_OPEN_SYLLABLE = re.compile(" (?=[aeo])")  # takes an apostrophe, as in Xi'an
+_PARTICLES = "吗呢吧啊呀啦嘛哦噢喔哟呦呗咯喽嘞哇哒嗯呃么的了着过得地之们个把被"
+_FUNCTION_WORD = re.compile(
+    "[不没别我你您他她它这那哪谁是在有和与或也都就还很太又再给让从对向为会能要请]+|[哈呵嘿嘻]{2,}"
+    "|.*[吗呢吧啊呀啦嘛哦噢喔哟呦呗咯喽嘞嗯呃么的了们这].*"
+)
 _NAME_TAGS = frozenset(("nr", "nrt", "nrfg", "ns", "nt", "nz", "x"))  # x: new to the segmenter
 _LONGEST_WORD = 6
 _TRADITIONAL_TAGS = frozenset(("zt", "hant", "tw", "hk", "mo"))
@@ -34,16 +41,20 @@ class Chinese(Language):
         return _FULL_WIDTH_MARKS | {"＂": '"', "...": "……"}
 
     def unify(self, text: str) -> str:
-        return _simplify(super().unify(text))
+        return REGIONAL_WORDS.apply(_simplify(TRADITIONAL_WORDS.apply(super().unify(text))))
 
     def script_for(self, subtags: Collection[str]) -> str:
         is_traditional = "hans" not in subtags and not _TRADITIONAL_TAGS.isdisjoint(subtags)
         return "Hant" if is_traditional else "Hans"
 
-    def to_script(self, text: str, script: str) -> str:
+    def to_script(self, text: str, script: str, sources: Sequence[str] = ()) -> str:
         """Converts Han characters one for one, and changes nothing else."""
         convert = _converter("s2tw") if script == "Hant" else _simplify
-        return _HAN_RUN.sub(lambda run: convert(run[0]), text) if script else text
+        converted = _HAN_RUN.sub(lambda run: convert(run[0]), text) if script else text
+        return choose_forms(text, converted, sources) if script == "Hant" else converted
+
+    def regional_words(self, text: str) -> Iterator[tuple[int, int, str]]:
+        return REGIONAL_WORDS.find(text)
 
     def source_tokens(self, text: str) -> list[Token]:
         import rjieba  # loads its dictionary, which a target language never needs
@@ -70,13 +81,12 @@ class Chinese(Language):
 
         return any(tag in _NAME_TAGS for _, tag in rjieba.tag(word))
 
-    def romanise(self, word: str) -> str:
-        if not _is_han(word[0]):
-            return ""
-        from pypinyin import lazy_pinyin
+    def is_particle(self, word: str) -> bool:
+        return not word.strip(_PARTICLES)
 
-        spelled = _OPEN_SYLLABLE.sub("'", " ".join(lazy_pinyin(word))).replace(" ", "")
-        return spelled.replace("v", "ü").capitalize() if spelled.isascii() else ""
+    def romanise(self, word: str) -> str:
+        is_grammar = self.is_particle(word) or _FUNCTION_WORD.fullmatch(word)
+        return to_pinyin(word) if _is_han(word[0]) and not is_grammar else ""
 
 
 def _simplify(text: str) -> str:

@@ -5,7 +5,8 @@ Each pattern starts only at the beginning of a run, or is bounded, so a search t
 
 from motet_shared.languages.base import AMID_LOWER_CASE, Language
 from motet_shared.numerals.finder import QuantityFinder
-from motet_shared.text.spans import Finder, pattern_finder
+from motet_shared.text.people import people_finders
+from motet_shared.text.spans import NAME, Finder, pattern_finder
 
 _WORD = r"[\p{Latin}\d_]"
 _START = rf"(?<!{_WORD})"
@@ -90,13 +91,20 @@ SYMBOLS = pattern_finder(
 
 _NAME = r"(?=[\p{Latin}\d\-]{0,30}?\p{Lu})(?!OK(?!\p{Latin}))[\p{Latin}\d]++(?:-[\p{Latin}\d]++)*+"
 LATIN_NAME = pattern_finder(
-    "name",
+    NAME,
     "[A-Za-z]",
     # IBM, or Apple Watch, but not the single letter of a word such as T恤.
     rf"(?<![\p{{Latin}}\d'’\-])(?=\p{{Latin}}{{2}}){_NAME}(?: {_NAME})*+",
     r"(?<![\w.'’\-])[A-Za-z](?![\w.'’\-])",
 )
-
+_LATIN_WORD = r"\p{Latin}++(?:['’\-]\p{Latin}++)*+"
+LATIN_PHRASE = pattern_finder(
+    NAME,
+    r"[A-Za-z] [A-Za-z\d]",
+    # Two words or more in any case, which a decoder would reorder: open source, iPhone 15 Pro.
+    rf"(?<![\p{{Latin}}\d'’\-]|\d ){_LATIN_WORD}"
+    rf"(?: (?:\d{{1,4}} (?=\p{{Lu}}))?{_LATIN_WORD})++(?!\d)",
+)
 
 VERBATIM = (LINK, MAIL, FIELD, SITE_OR_FILE, EMOJI, PRICE, CODE, SYMBOLS)
 """The finders for spans that are the same in every language."""
@@ -110,10 +118,14 @@ def span_finders(source: Language, target: Language, in_target: bool = False) ->
     own, other = (target, source) if in_target else (source, target)
     quantities = QuantityFinder(own.numerals, other.numerals)
     finders: list[Finder] = [LINK, MAIL, FIELD, SITE_OR_FILE, EMOJI, CODE]
+    quotes_latin = source.scripts and "Latin" not in source.scripts
+    finders += people_finders(own, other)
+    if quotes_latin and not in_target:
+        finders.append(LATIN_PHRASE)
     finders += quantities, PRICE, SYMBOLS
-    if source.scripts and "Latin" not in source.scripts:
+    if quotes_latin:
         finders.append(LATIN_NAME)
     # The tokeniser spells out "US", which has a translation.
     if names := "|".join(name for name in source.acronyms if name != "US"):
-        finders.append(pattern_finder("name", names, rf"\b(?:{names})\b{AMID_LOWER_CASE}"))
+        finders.append(pattern_finder(NAME, names, rf"\b(?:{names})\b{AMID_LOWER_CASE}"))
     return finders

@@ -7,6 +7,8 @@ from motet_shared.text.patterns import LazyPattern
 
 MASK = "\ufffc"
 """Stands for one span. Every tokeniser makes it a token of its own."""
+NAME = "name"
+"""The kind of span for a name, whether it is copied or translated."""
 
 
 class TextSpan(NamedTuple):
@@ -39,16 +41,18 @@ def find_spans(text: str, finders: Iterable[Finder]) -> list[TextSpan]:
     for finder in finders:
         if found := list(finder(text)):
             spans += found
-            text = _replace(text, found, lambda span: "\n" * (span.end - span.start))
+            text = replace_spans(text, found, lambda span: "\n" * (span.end - span.start))
     return sorted(spans)
 
 
 def mask_spans(text: str, spans: Sequence[TextSpan]) -> str:
     """The text with one MASK for each span, and no other."""
-    return _replace(text.replace(MASK, " "), spans, lambda _: MASK)
+    return replace_spans(text.replace(MASK, " "), spans, lambda _: MASK)
 
 
-def _replace(text: str, spans: Sequence[TextSpan], replacement: Callable[[TextSpan], str]) -> str:
+def replace_spans(
+    text: str, spans: Sequence[TextSpan], replacement: Callable[[TextSpan], str]
+) -> str:
     pieces: list[str] = []
     done = 0
     for span in spans:
