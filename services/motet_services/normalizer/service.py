@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 from motet_models.bundle import Bundle
 from motet_models.casing import Truecaser
-from motet_models.dictionary.coverage import KnownWords
-from motet_models.names import NameTranslator
 from motet_models.syntax.parser import with_trees
 from motet_services.normalizer.meaning import MeaningChecker
 from motet_services.normalizer.postprocessor import Postprocessor
@@ -32,15 +30,10 @@ class Normalizer:
     def __init__(self, bundle: Bundle) -> None:
         source, target = map(language, parse_pair(bundle.card.pair))
         self._postprocessor = Postprocessor(source, target, Truecaser.load(bundle))
-        known = KnownWords.load(bundle)
-        unknown = (
-            UnknownWordHandler(source, target, known, NameTranslator.load(bundle))
-            if known
-            else None
-        )
+        unknown = UnknownWordHandler.load(bundle, source, target)
         self._preprocessor = Preprocessor(source, target, unknown)
         self._speech = SpeechNormalizer(bundle)
-        self._checker = MeaningChecker(bundle, known)
+        self._checker = MeaningChecker(bundle, unknown.known if unknown else None)
 
     def normalize(self, options: SpeechOptions, utterances: Sequence[Utterance]) -> list[Shortlist]:
         return self._speech.normalize(options, utterances)
