@@ -1,9 +1,14 @@
+from dataclasses import replace
+from types import SimpleNamespace
+
 import pytest
 
 from motet.translator import Translator
 from motet_models.bundle import Bundle
 from motet_services.normalizer.service import Normalizer
-from tests.normalizing import prepare
+from motet_services.normalizer.unknown import UnknownWordHandler, Word
+from motet_shared.languages import language
+from tests.normalizing import finish, prepare
 
 
 @pytest.fixture(scope="module")
@@ -36,3 +41,19 @@ def test_words_are_dropped_only_on_request(normalizer):
     assert "<name>" in prepare(normalizer, "王小虎喜欢茶").sentences[0].tokens
     dropped = prepare(normalizer, "王小虎喜欢茶", drop_unknown=True)
     assert dropped.sentences[0].tokens == ("喜欢", "茶")
+
+
+def test_a_particle_without_a_rule_is_left_out(models):
+    handler = UnknownWordHandler.load(Bundle.open(models / "zh-en"), language("zh"), language("en"))
+    known = SimpleNamespace(has_rule="护照".__eq__, was_seen="护照".__eq__)
+    handler = replace(handler, known=known)
+    assert handler.resolve(Word("", "吗"), drop=False) == []
+    assert [word.written for word in handler.resolve(Word("", "护照吗"), drop=False)] == ["护照"]
+    assert handler.resolve(Word("", "不"), drop=False) == [Word("", "不", is_unknown=True)]
+
+
+def test_output_has_mainland_words_and_names_take_the_script(models):
+    normalizer = Normalizer(Bundle.open(models / "en-zh"))
+    hypothesis = ["<0> 坐 计 程 车 。"]
+    assert finish(normalizer, "Ms. Zhang rides.", hypothesis).text == "张女士坐出租车。"
+    assert finish(normalizer, "Ms. Zhang rides.", ["<0> 。"], script="Hant").text == "張女士。"

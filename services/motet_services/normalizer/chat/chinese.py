@@ -74,7 +74,7 @@ _NOT_ASKING = re.compile(
     "|(?<![你您么])(?:知道|清楚|明白|记得|确定|忘了|告诉[你您他她]|无论|不管|看看|问[我他她]"
     "|说明|决定).|什么的"
 )
-_CLAUSE_WORD = re.compile("[我你您他她请了不没别很太是要吧啊]")
+_CLAUSE_WORD = re.compile("[我你您他她请了不没别很太是要吧啊快帮]")
 _LONGEST_LABEL = 6
 """In characters."""
 

@@ -42,7 +42,9 @@ _ALSO_NAMES = frozenset(("wat", "wen", "wer", "tho", "pic", "hav", "luv", "nite"
 _OPENING = (
     r"(?<=(?:^|[\n.,!?;:\"“(]|\b(?:ok|okay|yes|yeah|no|hi|hello|hey|sorry|thanks|thx)) {0,3})"
 )
-_CLAUSE = rf"(?:{_OPENING}|(?<=\b(?:and|but|so|then|or|if|think|guess|hope|because|maybe) ))"
+_CLAUSE = (
+    rf"(?:{_OPENING}|(?<=\b(?:and|but|so|then|or|if|think|guess|hope|because|bc|cuz|btw|maybe) ))"
+)
 _ADVERB = "(?:(?:just|also|really|probably|never|not|only|still|definitely) )?"
 _VERB = (
     "be|have|take|pay|need|wait|arrive|stay|leave|check|call|send|bring|get|go|come|see|try|do|let"
@@ -83,7 +85,8 @@ _IN_CONTEXT = {
     "shell": {"she'll": rf"{_CLAUSE}shell (?:{_VERB})\b"},
     "its": {
         "it's": rf"its (?:{_PREDICATE})\b(?!-)"
-        rf"|{_CLAUSE}its (?:very |\d|\w{{1,20}}(?: *(?:[\n.,!?]|$)| (?:in|here|outside|now|to)\b))"
+        rf"|{_CLAUSE}its (?:very \w++(?! (?:is|was|has)\b)|\d|\w{{1,20}}(?: *(?:[\n.,!?]|$)"
+        rf"| (?:in|here|outside|now|to)\b))"
         r"(?<!\b(?:and|or) its \w{1,20}.{0,9})"
     },
     "lets": {"let's": rf"{_OPENING}lets (?!(?:you|me|us|them|him|her|it|the|a)\b)"},
