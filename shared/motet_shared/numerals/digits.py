@@ -9,8 +9,14 @@ START = r"(?<![\p{Latin}\d]|\d[.,:/．：])"
 END = r"(?![\p{Latin}\d]|[.,:/．：]\d)"
 SIGN = r"(?:(?<![^\s(（，：=])[\-−.]|(?<=\p{Han})(?<!\d\p{Han}{1,3})[\-−])"
 """The start of -5 or .5, but not the dash of a range such as 9点-11点."""
-AMOUNT = r"\d{1,12}(?:,\d{3}){0,4}(?:[.．]\d{1,9})?"
-CURRENCY = r"(?P<currency>(?:[A-Z]{1,3})?\p{Sc})?"
+SPACED_THOUSANDS = (
+    r"[1-9]\d{0,2}(?:(?:[\u00a0\u2009\u202f]\d{3}){1,4}|(?: \d{3}){0,3} 000)(?!\p{Zs}?\d)"
+)
+"""150 000. With a plain space and no final 000, the groups may be two numbers."""
+AMOUNT = rf"(?:{SPACED_THOUSANDS}|\d{{1,12}}(?:,\d{{3}}){{0,4}})(?:[.．]\d{{1,9}})?"
+SIGNED_AMOUNT = rf"{SIGN}?{START}{AMOUNT}"
+CURRENCY_SIGN = r"(?:[A-Z]{1,3})?\p{Sc}"
+CURRENCY = rf"(?P<currency>{CURRENCY_SIGN})?"
 
 _OTHER_DIGIT = re.compile(r"(?![0-9])\d")
 _ASCII_MARKS = str.maketrans("．：％−٫٬٪", ".:%-.,%")
@@ -25,4 +31,4 @@ def ascii_digits(text: str) -> str:
 
 
 def parse_digits(digits: str) -> Decimal:
-    return Decimal(digits.replace(",", ""))
+    return Decimal("".join(digits.replace(",", "").split()))

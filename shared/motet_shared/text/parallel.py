@@ -1,14 +1,15 @@
 """Tokenises sentence pairs for training. Spans that both sides share become placeholders."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Container, Hashable, Sequence
 
 from motet_shared.languages import language, parse_pair
 from motet_shared.languages.base import Language, Token
 from motet_shared.numerals.finder import QuantityFinder
+from motet_shared.numerals.values import Number
 from motet_shared.symbols import placeholder
 from motet_shared.text.protected import span_finders
-from motet_shared.text.spans import MASK, TextSpan, find_spans, mask_spans
+from motet_shared.text.spans import MASK, Finder, TextSpan, find_spans, mask_spans
 
 
 def tokenise_pairs(
@@ -30,24 +31,43 @@ class _SharedSpanFinder:
     def __init__(self, source: Language, target: Language) -> None:
         self._in_source = span_finders(source, target)
         self._in_target = span_finders(source, target, in_target=True)
-        self._in_words = QuantityFinder(target.numerals, target.numerals, loose=True)
+        self._in_words = [
+            QuantityFinder(target.numerals, target.numerals, [rule])
+            for rule in target.numerals.loose_rules()
+        ]
 
     def __call__(self, source_text: str, target_text: str) -> tuple[list[TextSpan], list[TextSpan]]:
-        source_spans = find_spans(source_text, self._in_source)
+        # A span with target tokens is placed by its words, so the models must see such words.
+        source_spans = [one for one in find_spans(source_text, self._in_source) if not one.target]
         if not source_spans:
             return [], []
+        wanted = Counter(map(_key, source_spans))
         target_spans = find_spans(target_text, self._in_target)
-        wanted, found = (Counter(map(_key, spans)) for spans in (source_spans, target_spans))
-        if any(span.value and not found[span.value] for span in source_spans):
-            loose = find_spans(target_text, [lambda _: target_spans, self._in_words])
-            target_spans = [one for one in loose if one in target_spans or not found[one.value]]
-            found = Counter(map(_key, target_spans))
+        for finder in self._in_words:
+            if missing := {one.value for one in source_spans if one.value} - {
+                *map(_key, target_spans)
+            }:
+                target_spans = _with_words(target_text, target_spans, finder, missing, wanted)
+        found = Counter(map(_key, target_spans))
         kinds = {key: one.kind for one in source_spans if found[key := _key(one)] == wanted[key]}
 
         def shared(spans: list[TextSpan]) -> list[TextSpan]:
             return [one._replace(kind=kinds[_key(one)]) for one in spans if _key(one) in kinds]
 
         return shared(source_spans), shared(target_spans)
+
+
+def _with_words(
+    text: str,
+    spans: list[TextSpan],
+    finder: Finder,
+    missing: Container[Hashable],
+    wanted: Container[Hashable],
+) -> list[TextSpan]:
+    """Adds words that have a missing value. They may take in a number that nothing else wants."""
+    kept = [one for one in spans if _key(one) in wanted or not isinstance(one.value, Number)]
+    found = find_spans(text, [lambda _: kept, finder])
+    return [one for one in found if one in kept or one.value in missing]
 
 
 def _key(span: TextSpan) -> Hashable:

@@ -1,1 +1,1 @@
-"""English numbers, dates and times."""
+"""English numbers, money, measures, dates and times."""

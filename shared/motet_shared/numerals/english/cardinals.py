@@ -20,7 +20,7 @@ _VALUES = (
     {word: value for value, word in enumerate(_BELOW_20)}
     | {word: 10 * tens for tens, word in enumerate(TENS, 2)}
     | {word: rank for rank, word in enumerate(ORDINALS, 1)}
-    | {"thirtieth": 30, "a": 1}
+    | {"thirtieth": 30, "a": 1, "an": 1}
 )
 
 

@@ -1,1 +1,1 @@
-"""Chinese and Japanese numbers, dates and times."""
+"""Chinese and Japanese numbers, dates and times, and Chinese money and measures."""

@@ -5,6 +5,9 @@ from decimal import Decimal
 from motet_shared.numerals.digits import parse_digits
 
 DIGITS = "零一二三四五六七八九"
+FINANCIAL = "壹贰叁肆伍陆柒捌玖貳參陸拾佰仟"
+"""The numerals of cheques and receipts."""
+_FROM_FINANCIAL = str.maketrans(FINANCIAL + "〇", "一二三四五六七八九二三六十百千零")
 _TO_ASCII = str.maketrans(f"{DIGITS}〇幺两兩点點", "01234567890122..", "-多余餘")
 _MULTIPLIERS = {"亿": 10**8, "万": 10**4, "千": 1000, "百": 100, "十": 10, "億": 10**8, "萬": 10**4}
 
@@ -18,7 +21,7 @@ def parse_cardinal(text: str) -> Decimal:
     """The unsigned value of numerals, digits or both: 三万五千, 3.5亿, or 两万五 (25,000)."""
     parts: list[Decimal] = []  # each is smaller than the one before
     pending, unit = "", 1
-    for piece in spelled_digits(text.replace("零十", "一十")):
+    for piece in spelled_digits(text.translate(_FROM_FINANCIAL).replace("零十", "一十")):
         if piece in _MULTIPLIERS:
             unit, group = _MULTIPLIERS[piece], parse_digits(pending or "0")
             while parts and parts[-1] < unit:

@@ -1,89 +1,93 @@
-"""Finds and writes numbers, dates and times in typed Chinese and Japanese."""
+"""Finds and writes values in typed Chinese and Japanese."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import ClassVar
 
-from motet_shared.numerals.base import Groups, Numerals, Rule, parse_ordinal, parse_percent
+from motet_shared.numerals.base import Groups, Numerals, Rule, parse_percent, with_sign
 from motet_shared.numerals.digits import AMOUNT, CURRENCY, END, GAP, SIGN, START, parse_digits
-from motet_shared.numerals.han.cardinals import parse_cardinal, spelled_digits
-from motet_shared.numerals.values import Date, Number, Time
+from motet_shared.numerals.han import amounts, calendar, measures, money
+from motet_shared.numerals.han.amounts import DIGITS_SCALE, FIRST, GROUP, NUMERAL, SCALE
+from motet_shared.numerals.han.cardinals import FINANCIAL, spelled_digits
+from motet_shared.numerals.values import Date, Money, Number, Range, Time
 
-_DIGIT = "[一二两兩三四五六七八九]"
-_NUMERAL = "[零〇一二两兩三四五六七八九十百千万萬亿億]"
-_SCALE = "[万萬亿億]"
-_FIRST = rf"(?<!{_NUMERAL}|[几幾数數]){START}"
-_BELOW_100 = rf"(?:\d\d?|[二三四五]?十{_DIGIT}?|[零〇]?{_DIGIT})"
-_YEAR = rf"(?P<year>\d{{4}}|[一二][零〇一二三四五六七八九]{{3}}){GAP}"
-_GROUP = rf"(?:(?:[零〇]?{_DIGIT}[千百十]|十){{1,3}}+(?:[零〇]?{_DIGIT})?|[零〇]?{_DIGIT})"
 _WORDS = (
-    rf"{_FIRST}(?P<percent>百分之)?"
-    rf"(?P<amount>{_GROUP}(?:[点點][零〇一二三四五六七八九]{{1,3}}(?={_SCALE}))?"
-    rf"(?:[多余餘]?{_SCALE}{{1,2}}{_GROUP}?){{0,3}}+)(?!{_NUMERAL}|[几幾]|分之|[点點]{_NUMERAL})"
+    rf"{FIRST}(?P<percent>百分之)?"
+    rf"(?P<amount>{GROUP}(?:[点點][零〇一二三四五六七八九]{{1,3}}(?(percent)|(?={SCALE})))?"
+    rf"(?:[多余餘]?{SCALE}{{1,2}}{GROUP}?){{0,3}}+)(?!{NUMERAL}|[几幾]|分之|[点點]{NUMERAL})"
 )
 _IDIOMS = "(?![计計]|火急|(?<=八千)里)"
-
-_MORNING = "凌晨|清晨|早上|早晨|上午|午前"
-_EVENING = "傍晚|晚上|夜里|夜裡|夜裏"
-_PERIOD = f"(?P<period>{_MORNING}|{_EVENING}|中午|下午|午後)"
-_MINUTES = (
-    rf"(?:(?P<half>半)|(?P<quarters>[一三])刻|{GAP}(?P<minute>{_BELOW_100}){GAP}分(?![钟鐘]))"
-)
+_SPELT = "[零〇幺一二三四五六七八九]"
+_BEFORE_IDENTIFIER = re.compile("(?:[号號码碼话話机機间間住拨撥打班])[是为為在]?$")
+_AFTER_IDENTIFIER = re.compile("[房号號室路次]")
 
 
 class HanNumerals(Numerals):
-    cue = r"[\d十百千万萬亿億月年]"
+    cue = (
+        rf"[\d十百千万萬亿億半零〇幺二两兩三四五六七八九折{FINANCIAL}]"
+        "|一(?:[月元块塊毛角点點刻斤米公美英欧歐日港克升磅毫厘平]|[个個天年周岁]多|小[时時])"
+    )
     has_calendar = True
     has_decimal_comma = False
+    until = ("至", "到", " 至 ", " 到 ")
     hundred_million: ClassVar[str] = "亿"
     hour: ClassVar[str] = "点"
     noon: ClassVar[int] = 12
     """How the first hour of each half of the day is written: 12 or 0."""
-    periods: ClassVar[dict[int, str]] = {0: "凌晨", 6: "上午", 12: "中午", 13: "下午", 18: "晚上"}
+    periods: ClassVar[dict[int, str]] = {
+        **{0: "凌晨", 5: "早上", 9: "上午"},
+        **{12: "中午", 13: "下午", 18: "晚上"},
+    }
     """The parts of the day, by their first hour."""
 
+    _discount = staticmethod(money.write_discount)
+    _measure = staticmethod(measures.write_measure)
+    _fraction = staticmethod(measures.write_fraction)
+
+    @property
+    def has_units(self) -> bool:
+        """The words for units are Chinese, and Japanese has others."""
+        return self.hour == HanNumerals.hour
+
     def calendar_rules(self) -> Iterator[Rule]:
-        days = (
-            rf"{GAP}(?P<day>{_BELOW_100})(?:[日号號]?[\-–~～至到](?P<last>{_BELOW_100}))?"
-            rf"{GAP}[日号號]"
-        )
-        month = rf"(?P<month>{_BELOW_100}){GAP}月份?"
-        yield Rule(_parse_date, "月", rf"{_FIRST}(?:{_YEAR}年{GAP})?{month}(?:{days})?")
-        hour = rf"(?P<hour>\d\d?){GAP}[点點时時](?![间間])"
-        clock = rf"(?P<hour>\d\d?)[:：](?P<minute>[0-5]\d){END}"
-        bare = rf"(?P<minute>[0-5]\d){END}"
-        yield Rule(
-            _parse_time,
-            r"\d\s?[点點时時:：]",
-            rf"{_PERIOD}{GAP}(?:{clock}|{hour}(?:{_MINUTES}|{bare}|[钟鐘整])?)"
-            rf"|{START}{hour}(?:{_MINUTES}|{bare})",
-        )
-        yield Rule(parse_ordinal, r"第\s?\d", rf"第{GAP}(?P<rank>\d{{1,9}}){END}(?!{_SCALE})")
+        return calendar.rules()
+
+    def unit_rules(self) -> Iterator[Rule]:
+        yield from money.rules()
+        yield from measures.rules()
 
     def number_rules(self) -> Iterator[Rule]:
         amount = rf"{CURRENCY}(?P<amount>{SIGN}?{START}{AMOUNT}"
-        scale = rf"{GAP}[多余餘]?(?:[十百千]?{_SCALE}{{1,2}}|[百千](?![克米瓦卡帕赫焦伏升分]))"
         # The 3 of 3到5万 takes the scale too.
-        upper = rf"{GAP}[\-–~～至到]{GAP}(?P<upper>{AMOUNT})(?P<scale>{scale})"
-        rest = rf"(?:{AMOUNT}{scale}){{0,3}}(?:(?<={_SCALE}|千)\d{{1,4}}{END})?"
+        upper = rf"{GAP}[\-–~～至到]{GAP}(?P<upper>{AMOUNT})(?P<scale>{DIGITS_SCALE})"
+        rest = rf"(?:{AMOUNT}{DIGITS_SCALE}){{0,3}}(?:(?<={SCALE}|千)\d{{1,4}}{END})?"
         yield Rule(
-            _parse_amount,
+            _parse_scaled,
             r"\d\s?[多余餘]?[十百千万萬亿億]",
-            rf"{amount}{scale}{rest})|{amount})(?={upper})",
+            rf"{amount}{DIGITS_SCALE}{rest})|{amount})(?={upper})",
         )
         yield Rule(parse_percent, r"百分之\s?\d", rf"百分之{GAP}(?P<amount>{AMOUNT}){END}")
-        yield Rule(_parse_year, "[一二][零〇八九]..年", rf"{_FIRST}(?!\d){_YEAR}(?=年)")
+        yield Rule(
+            _parse_spelt,
+            f"{_SPELT}{{3}}",
+            rf"{FIRST}(?<![周週期拜幺])(?P<digits>{_SPELT}{{3,30}}+)(?!{NUMERAL}|[点點折月])",
+        )
         yield Rule(_parse_large_words, "[十百千万萬亿億]", rf"(?<!第|分之){_WORDS}{_IDIOMS}")
         yield from super().number_rules()
 
     def loose_rules(self) -> Iterator[Rule]:
-        yield Rule(_parse_amount, "", rf"(?<!星期|[周週]|礼拜|禮拜){_WORDS}")
+        yield from calendar.loose_rules()
+        yield Rule(_parse_words, "", rf"(?<!星期|[周週]|礼拜|禮拜){_WORDS}")
 
     def _amount(self, amount: Decimal) -> str:
-        for name, scale in ((self.hundred_million, 10**8), ("万", 10**4)):
-            if amount >= scale and amount % (scale // 100) == 0:
-                return self._amount(amount / scale) + name
-        return f"{amount.normalize():f}"
+        return amounts.write_digits(amount, self.hundred_million)
+
+    def _range(self, both: Range) -> str:
+        return amounts.write_amount(both)
+
+    def _money(self, value: Money) -> str:
+        return money.write_money(value) if self.has_units else super()._money(value)
 
     def _time(self, time: Time) -> str:
         period = [name for first, name in self.periods.items() if first <= time.hour][-1]
@@ -98,41 +102,28 @@ class HanNumerals(Numerals):
         return f"第{rank}"
 
 
-def _parse_date(found: Groups) -> Date | None:
-    if not (found.keys() & {"year", "day"} or found["month"].isdecimal()):
-        return None  # 六月 is an ordinary word
-    parts = {key: int(parse_cardinal(text)) for key, text in found.items()}
-    date = Date(parts.get("year"), parts["month"], parts.get("day"), parts.get("last"))
-    return date if date.is_valid else None
+def _parse_spelt(found: Groups) -> Number | None:
+    """Digits read one by one, as in a year or a room's number, but not 三六九等."""
+    digits = spelled_digits(found["digits"])
+    is_year = len(digits) == 4 and found["after"].lstrip().startswith("年")
+    is_named = _BEFORE_IDENTIFIER.search(found["before"]) or _AFTER_IDENTIFIER.match(found["after"])
+    is_spelt = (
+        "0" in digits or "幺" in found["digits"] or (len(digits) > 4 and digits not in "123456789")
+    )
+    return Number(Decimal(digits), digits) if is_year or is_named or is_spelt else None
 
 
-def _parse_time(found: Groups) -> Time | None:
-    hour, period = int(found["hour"]), found.get("period")
-    minute, quarters = (int(parse_cardinal(found.get(key, ""))) for key in ("minute", "quarters"))
-    minute += 15 * quarters + 30 * ("half" in found)
-    if hour > 24 or minute > 59:
-        return None
-    if period and hour <= 12:
-        is_night = period in _EVENING and (hour == 12 or hour < 4)
-        is_early = is_night or (period in _MORNING and hour < 12) or period in ("凌晨", "午前")
-        hour = hour % 12 + (0 if is_early or (period == "中午" and hour in (10, 11)) else 12)
-    return Time(hour % 24 if period else hour, minute, has_period=bool(period))
-
-
-def _parse_year(found: Groups) -> Number:
-    digits = spelled_digits(found["year"])
-    return Number(Decimal(digits), digits)
-
-
-def _parse_amount(found: Groups) -> Number | None:
+def _parse_scaled(found: Groups) -> Number | Money | None:
     if "upper" in found and parse_digits(found["amount"]) >= parse_digits(found["upper"]):
         return None
-    text = found["amount"] + found.get("scale", "")
-    suffix = "%" if "percent" in found else "+" * bool(set(text) & set("多余餘"))
-    amount = parse_cardinal(text) * (-1 if text[0] == "-" else 1)
-    return Number(amount, currency=found.get("currency", ""), suffix=suffix)
+    return with_sign(_parse_words(found), found)
+
+
+def _parse_words(found: Groups) -> Number:
+    number = amounts.parse_number(found["amount"] + found.get("scale", ""))
+    return Number(number.amount, suffix="%" if "percent" in found else number.suffix)
 
 
 def _parse_large_words(found: Groups) -> Number | None:
-    number = _parse_amount(found)
-    return number if number and (number.suffix or not number.is_round) else None
+    number = _parse_words(found)
+    return number if number.suffix or not number.is_round else None
