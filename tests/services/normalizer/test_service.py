@@ -174,7 +174,7 @@ def test_numbers_are_twins_by_value_even_in_words(tmp_path):
     [
         ("zh-en", "6月3日下午3点见。", "see you <0> <1> .", "See you June 3 3 p.m."),
         ("zh-en", "4星酒店", "a <0> -star hotel", "A 4-star hotel"),
-        ("en-zh", "It costs $2 million.", "要 <2> 。", "要$200万。"),
+        ("en-zh", "It costs $2 million.", "要 <2> 。", "要200万美元。"),
         ("zh-en", "我喜欢**红色**车", "i@0 like@1 red@2 cars@3", "I like **red** cars"),
         ("en-zh", "2 * 3 * x", "<0> <1> <2> <3> x", "2 * 3 * x"),
     ],

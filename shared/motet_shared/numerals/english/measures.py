@@ -60,12 +60,13 @@ _UNITS = {
     "month": "month|months",
     "year": "year|years",
     "age": "year old|years old",
+    "age in months": "month old|months old",
 }
 _SHORT_FORMS = {name: symbol for symbol, name in UNIT_SYMBOLS.items() if symbol in "kg mg ml cm mm"}
 _UNIT_OF = {word.lower(): name for word, name in (by_word(_UNITS) | UNIT_SYMBOLS).items()}
 _CUE = (
-    r"(?i)half|kilo|gram|jin\b|pound|ounce|lit[er]{2}|met[er]{2}|f[eo]{2}t|inch|degree|[°℃℉]"
-    r"|hours?,? (?:and )?[\w-]+ minute|miles (?:per|an)"
+    r"(?i)half|months? old|kilo|gram|jin\b|pound|ounce|lit[er]{2}|met[er]{2}|f[eo]{2}t|inch"
+    r"|degree|[°℃℉]|hours?,? (?:and )?[\w-]+ minute|miles (?:per|an)"
     r"|(?<![a-z])(?:k[gmp]|m[glmp]|cm|lb|oz|ft)[hs]?\b"
 )
 _DENOMINATORS = {word: rank for rank, word in enumerate(ORDINALS[2:], 3)} | {"quarter": 4}
@@ -99,7 +100,8 @@ def rules() -> Iterator[Rule]:
         _CUE,
         rf"(?P<minus>\b(?i:minus)\p{{Zs}})?{AMOUNT}[\-\p{{Zs}}]?"
         rf"(?P<unit>(?i:{any_of(_UNIT_OF)}))(?![\p{{Latin}}\d/²³])"
-        rf"(?:(?P<half>\p{{Zs}}(?i:and a half))\b|{rest}|(?P<minus>\p{{Zs}}below(?: zero\b|(?! \w))))?"
+        rf"(?:(?P<half>\p{{Zs}}(?i:and a half))\b|{rest}"
+        r"|(?P<minus>\p{Zs}below(?: zero\b|(?! \w))))?"
         r"(?P<of>(?<=(?i:kilos?|grams?|pounds?|ounces?|lit[er]{2}s?|jin|[km]g|ml))\p{Zs}of\b)?",
     )
     yield Rule(_parse_half, "(?i)a.half|half a|point", rf"{AMOUNT}{END}")

@@ -34,6 +34,7 @@ _CURRENCIES = {
     "cent": "cent|cents|US cents",
     "penny": "penny|pence",
 }
+_SIGNS = {"dollar": "$", "euro": "€"}
 _CURRENCY_OF = {word.lower(): name for word, name in by_word(_CURRENCIES).items()}
 _CUE = "(?i:yuan|dollar|pound|eur|yen|cent|pen[cn]|buck|quid|kuai|renminbi|korean|baht|ro?uble"
 _CUE += "|rmb|cny|usd|gbp|jpy|hkd)|[$£€￡]"
@@ -115,8 +116,8 @@ def write_money(money: Money) -> str:
     if money.currency not in _CURRENCIES:
         return re.sub(r"(?=\d)|^(?=\D*$)", lambda _: money.currency, amount, count=1)
     last = upper_end(money.amount)
-    if money.currency == "dollar" and last is money.amount and last.digits and not last.suffix:
-        return f"${amount}"
+    if money.currency in _SIGNS and last is money.amount and last.digits and not last.suffix:
+        return _SIGNS[money.currency] + amount
     singular, plural, *_ = _CURRENCIES[money.currency].split("|")
     return f"{amount} {singular if last.amount == 1 else plural}"
 

@@ -55,6 +55,7 @@ def rules() -> Iterator[Rule]:
         rf"第\s?(?:\d|{DIGIT}[十百])",
         rf"第{GAP}(?:(?P<rank>\d{{1,9}}){END}|(?P<words>{GROUP})(?!{NUMERAL}))(?!{SCALE})",
     )
+    yield Rule(_parse_ordinal, "[个個本每]月", rf"(?<=[个個本每]月)(?P<rank>{BELOW_100})[号號日]")
 
 
 def loose_rules() -> Iterator[Rule]:

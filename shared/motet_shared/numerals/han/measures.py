@@ -64,6 +64,7 @@ _UNITS = {
     "month": "月",
     "year": "年",
     "age": "岁|歲",
+    "age in months": "个月大",
 }
 _UNIT_OF = by_word(_UNITS) | UNIT_SYMBOLS
 _CUE = r"[半多斤克磅盎升米尺寸度℃℉°]|公分|[小每]小?[时時][零\d一二三四五十]|/小|每小|[kcm][gmlLp]"

@@ -8,7 +8,7 @@ from typing import ClassVar
 from motet_shared.numerals.base import Groups, Numerals, Rule, parse_percent, with_sign
 from motet_shared.numerals.digits import AMOUNT, CURRENCY, END, GAP, SIGN, START, parse_digits
 from motet_shared.numerals.han import amounts, calendar, measures, money
-from motet_shared.numerals.han.amounts import DIGITS_SCALE, FIRST, GROUP, NUMERAL, SCALE
+from motet_shared.numerals.han.amounts import DIGIT, DIGITS_SCALE, FIRST, GROUP, NUMERAL, SCALE
 from motet_shared.numerals.han.cardinals import FINANCIAL, spelled_digits
 from motet_shared.numerals.values import Date, Money, Number, Range, Time
 
@@ -74,6 +74,7 @@ class HanNumerals(Numerals):
             rf"{FIRST}(?<![周週期拜幺])(?P<digits>{_SPELT}{{3,30}}+)(?!{NUMERAL}|[点點折月])",
         )
         yield Rule(_parse_large_words, "[十百千万萬亿億]", rf"(?<!第|分之){_WORDS}{_IDIOMS}")
+        yield Rule(_parse_words, "十.[号號]", rf"{FIRST}(?P<amount>十{DIGIT})(?=[号號])")
         yield from super().number_rules()
 
     def loose_rules(self) -> Iterator[Rule]:
