@@ -7,12 +7,11 @@ import numpy as np
 from motet.translator import call_stage
 from motet.tuning.budget import TuningBudget
 from motet.tuning.length import fit_word_weight
-from motet.tuning.weights import fit_weights
+from motet.tuning.weights import fit_system_weights
 from motet_models.bundle import Draft
 from motet_models.optimize.bleu import LENGTH, REFERENCE_LENGTH, corpus_bleu
 from motet_models.optimize.sample import TuningSample
 from motet_models.optimize.scorer import DevSetScorer
-from motet_models.search.scorers.distortion import REORDERING_FEATURES
 from motet_models.search.scorers.language import LM_FEATURE
 from motet_models.systems.registry import system_class
 from motet_shared.nbest import NBest, Weights
@@ -22,8 +21,6 @@ from motet_shared.strategy import Decoding
 L2 = 0.5
 BREVITY = 1.5
 """The brevity penalty's weight. At 1, a decoder's first choices come out about 2% too short."""
-_FLOORS = dict.fromkeys(("distortion", *REORDERING_FEATURES), 0.0)
-"""A negative weight would reward unlikely orders, of which lists hold too few to show the harm."""
 _VALIDATION_EXAMPLES = 300
 _MIN_BLEU_RATIO = 0.94
 """Weights that keep less of the best BLEU so far are overfitted to the lists, and are dropped."""
@@ -68,7 +65,7 @@ class SystemTuner:
         self._sample = self._sample.merged(fresh) if self._sample else fresh
         config = self._config if is_last else self._config._replace(restarts=0)
         names, start = lists[0].names, self._trusted_weights()
-        self._set_weights(fit_weights(self._sample, names, start, config, self._random, _FLOORS))
+        self._set_weights(fit_system_weights(self._sample, names, start, config, self._random))
         self.validate(dev)
         if is_last and (trusted := self._trusted_weights()) != self._weights:
             self._set_weights(trusted)

@@ -4,16 +4,34 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from motet_models.arrays.types import Floats
+from motet_models.arrays.types import Floats, frozen
 from motet_models.optimize.optimizers import OptimizerConfig, optimize
 from motet_models.optimize.sample import TuningSample
+from motet_models.rescore.mismatches import MISMATCHES
 from motet_models.rescore.omissions import CONTENT_KEPT
+from motet_models.rules.meaning import (
+    CONTENT_FEATURES,
+    DROPPED_FACTS,
+    INVENTED_FACTS,
+    LM_FLOORS,
+    NEGATIONS,
+)
+from motet_models.search.scorers.distortion import REORDERING_FEATURES
+from motet_models.search.scorers.language import LM_FEATURE
 from motet_shared.nbest import NBest, Weights, weight_vector
 
-CONSTRAINTS = {"unknown": 1.0}
+CONSTRAINTS = {"unknown": 1.0, INVENTED_FACTS: 1.0}
 """Fixed weights, of features so large that they rule a hypothesis out."""
-STEP_FLOORS = {CONTENT_KEPT: 0.5}
+STEP_FLOORS = {
+    MISMATCHES: 4.0,
+    CONTENT_KEPT: 0.5,
+    NEGATIONS: 1.0,
+    DROPPED_FACTS: 1.0,
+    **dict.fromkeys(CONTENT_FEATURES, 0.0),
+}
 """The least weights of a step's features. BLEU penalises a missing noun less than a reader does."""
+_SYSTEM_FLOORS = dict.fromkeys(("distortion", *REORDERING_FEATURES, *LM_FLOORS), 0.0)
+"""A negative weight would reward unlikely orders, of which lists hold too few to show the harm."""
 
 
 def fit_weights(
@@ -30,6 +48,36 @@ def fit_weights(
     found = optimize(sample, weight_vector(start, names), config, random)
     weights = dict(zip(names, found.tolist(), strict=True)) | fixed
     return {name: max(weight, floors.get(name, weight)) for name, weight in weights.items()}
+
+
+def fit_system_weights(
+    sample: TuningSample,
+    names: Sequence[str],
+    start: Weights,
+    config: OptimizerConfig,
+    random: np.random.Generator,
+) -> dict[str, float]:
+    """Also keeps the features of meaning at or above their multiples of the LM's weight.
+
+    Any that would fall below is tied to that weight, and the others are fitted again around it.
+    """
+
+    def fit(tied: Weights, config: OptimizerConfig) -> dict[str, float]:
+        features = sample.features.copy()
+        for name, ratio in tied.items():
+            features[names.index(LM_FEATURE)] += ratio * features[names.index(name)]
+            features[names.index(name)] = 0
+        joined = frozen(sample._replace(features=features))
+        weights = fit_weights(joined, names, start, config, random, _SYSTEM_FLOORS)
+        return weights | {name: ratio * weights[LM_FEATURE] for name, ratio in tied.items()}
+
+    def too_low(weights: Weights) -> dict[str, float]:
+        lm = weights.get(LM_FEATURE, 0.0)
+        return {name: each for name, each in ratios.items() if weights[name] < each * lm}
+
+    ratios = {name: ratio for name, ratio in LM_FLOORS.items() if name in names}
+    weights = fit(too_low(fit({}, config._replace(restarts=0))) if ratios else {}, config)
+    return weights | {name: each * weights[LM_FEATURE] for name, each in too_low(weights).items()}
 
 
 def fit_in_rounds(

@@ -35,7 +35,7 @@ class BilingualBatch(NBestBatch):
     def target_words(self) -> Ragged:
         """For each list, the ids of its words."""
         vocabulary = self.bundle.load(TARGET_WORDS, Vocabulary)
-        return vocabulary.encode(map(_words_as_trained, self.sentences, self.lists))
+        return vocabulary.encode(map(words_as_trained, self.sentences, self.lists))
 
     @cached_property
     def variants(self) -> TextVariants:
@@ -51,7 +51,7 @@ class BilingualBatch(NBestBatch):
         return TextVariants(frozen(text))
 
 
-def _words_as_trained(sentence: Sentence, nbest: NBest) -> list[str]:
+def words_as_trained(sentence: Sentence, nbest: NBest) -> list[str]:
     """Training text has a span's placeholder where a hypothesis has its marker."""
     placeholders = {
         marker(span.position): sentence.tokens[span.position] for span in sentence.spans

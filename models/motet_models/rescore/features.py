@@ -16,6 +16,7 @@ from motet_models.rescore.ibm3 import ibm3_logprobs
 from motet_models.rescore.joint import JointModel, joint_logprobs
 from motet_models.rescore.language import RescoringModel, language_logprobs
 from motet_models.rescore.linked import VARIANTS, LinkedText, Variant
+from motet_models.rescore.mismatches import MISMATCHES, meaning_mismatches
 from motet_models.rescore.neighbours import NEIGHBOURS, neighbour_scores
 from motet_models.rescore.omissions import CONTENT_KEPT, content_kept
 from motet_models.rescore.posteriors import length_posteriors, ngram_frequency, ngram_posteriors
@@ -27,7 +28,13 @@ from motet_models.rescore.segmented import SEGMENTED_FEATURES, SegmentedModels, 
 MARGIN = "margin"
 ASSOCIATIONS = ("hypergeometric", "mutual-information")
 _JOINT_WEIGHTS = {f"joint-{each}": 0.2 for each in VARIANTS}
-INITIAL_WEIGHTS = {MARGIN: 0.5, EXPECTED_BLEU: 5.0, NEIGHBOURS: 0.3, **_JOINT_WEIGHTS}
+INITIAL_WEIGHTS = {
+    MARGIN: 0.5,
+    EXPECTED_BLEU: 5.0,
+    NEIGHBOURS: 0.3,
+    MISMATCHES: 4.0,
+    **_JOINT_WEIGHTS,
+}
 """The weights that tuning starts from. A tiny dev set changes them little."""
 
 Model = TypeVar("Model")
@@ -73,6 +80,7 @@ FEATURES = (
     Feature(("ibm1-backward",), ibm1_backward, (BACKWARD_LEXICON,)),
     Feature(("length-ratio",), length_ratio),
     Feature((CONTENT_KEPT,), content_kept, (FORWARD_LEXICON,)),
+    Feature((MISMATCHES,), meaning_mismatches),
     Feature((NEIGHBOURS,), neighbour_scores, (NEIGHBOURS,)),
     _trained("ibm3-forward", Ibm3, ibm3_logprobs),
     _trained("ibm3-backward", Ibm3, ibm3_logprobs, "backward"),

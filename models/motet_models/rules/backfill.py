@@ -27,8 +27,9 @@ def with_missing_words(rules: RuleSet, phrases: Grammar) -> RuleSet:
     targets = target_sides(table)
     links = Ragged(table.links.astype(np.int32), targets.offsets).take(rows)
     columns = dict(zip(phrases.names, table.features[rows].T, strict=True))
-    shared = {*rules.names, *COUNTED_FEATURES}
-    added = [name for name in phrases.names if name not in shared and columns[name].any()]
+    # From the counted features on, each grammar works its columns out from its own rules.
+    scored = phrases.names[: phrases.names.index(COUNTED_FEATURES[0])]
+    added = [name for name in scored if name not in rules.names and columns[name].any()]
     names = (*rules.names, *added)
     zeros = np.zeros(len(rows), np.float32)
     features = np.column_stack([columns.get(name, zeros) for name in names])

@@ -16,6 +16,7 @@ from motet_models.search.decoders.hiero import Hiero
 from motet_models.search.decoders.phrase import Phrase
 from motet_models.search.decoders.treelet import Treelet
 from motet_models.search.decoders.tuples import TupleNgram
+from motet_models.search.scorers.language import LM_FEATURE
 from motet_models.search.spec import DecoderSettings, DecoderSpec, DecoderTrainingData
 from motet_shared.nbest import Weights, weight_vector
 
@@ -59,8 +60,14 @@ def train_system(
     draft: Draft, name: str, data: DecoderTrainingData, limits: Mapping[str, int] | None = None
 ) -> None:
     """Makes a system ready to decode, with untuned weights. `limits` change its settings."""
-    spec_of(name).train(scope_of(draft, name), data)
-    start_system(draft, name, replace(spec_of(name).initial, **(limits or {})))
+    # Imported here, so that a change to a language's rules does not compile search again.
+    from motet_models.rules.meaning import add_meaning_features, initial_weights
+
+    spec, scope = spec_of(name), scope_of(draft, name)
+    spec.train(scope, data)
+    names = add_meaning_features(scope, spec.grammar_part, data.corpus, "pinyin" not in name)
+    settings = spec.initial.with_weights(initial_weights(names, spec.initial.weights[LM_FEATURE]))
+    start_system(draft, name, replace(settings, **(limits or {})))
 
 
 def start_system(draft: Draft, name: str, settings: DecoderSettings) -> None:

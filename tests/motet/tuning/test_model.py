@@ -80,7 +80,7 @@ def test_named_strategies_replace_the_choice(draft):
 def test_a_round_that_loses_bleu_is_not_kept(draft, monkeypatch):
     good, found = bleu(draft, "phrase"), system_settings(draft, "phrase").weights
     ruinous = found | {"lm": -found["lm"], "phrase-forward": -1.0}
-    monkeypatch.setattr("motet.tuning.system_tuner.fit_weights", lambda *_: dict(ruinous))
+    monkeypatch.setattr("motet.tuning.system_tuner.fit_system_weights", lambda *_: dict(ruinous))
     tune_model(draft, ["phrase"], DEV, "quick", 0, lambda message: None)
     assert bleu(draft, "phrase") == pytest.approx(good, abs=1)
 

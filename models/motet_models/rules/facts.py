@@ -1,0 +1,72 @@
+"""Counts the negations, numbers, currencies and key terms that a rule drops or invents."""
+
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+
+from motet_models.arrays.ragged import Ragged, offsets_of
+from motet_models.arrays.types import Flags, Floats, Longs
+from motet_models.arrays.vocabulary import Vocabulary
+from motet_shared.meaning.comparison import Analysis, MeaningComparer, analyse, compare
+from motet_shared.meaning.facts import NEGATION, QUESTION, MeaningRules
+from motet_shared.symbols import is_placeholder, placeholder
+from motet_shared.text.spans import MASK
+
+_GAP = "…"
+_YEAR = placeholder("year")
+
+
+def readable(token: str) -> str:
+    """A token as the rules of meaning take it. A year must show as one, to stand for 年."""
+    return "2000" if token == _YEAR else MASK if is_placeholder(token) else token
+
+
+class SideReader:
+    """Reads one side of rules as text."""
+
+    def __init__(self, rules: MeaningRules, vocabulary: Vocabulary) -> None:
+        self._rules = rules
+        # Slots are negative, so they index the gaps at the end.
+        self._words = [*map(readable, vocabulary.words), _GAP, _GAP]
+        self._is_cue = np.array([word == MASK or self._states(word) for word in self._words])
+        # A side in characters spells a word such as 美元 in several tokens.
+        spelled = (word for each in rules.concepts.values() for word in each.stated_by.split())
+        openings = [vocabulary.ids(word[:2]) for word in spelled if not word.isascii() and word[1:]]
+        self._cue_pairs = [first << 32 | second for first, second in openings]
+
+    def may_state(self, sides: Ragged) -> Flags:
+        """False for the many sides that hold no word of any fact."""
+        words = sides.values.astype(np.int64)
+        is_cue = self._is_cue[words]
+        is_cue[:-1] |= np.isin(words[:-1] << 32 | words[1:], self._cue_pairs)
+        return np.diff(offsets_of(is_cue)[sides.offsets]) > 0
+
+    def analyses(self, sides: Ragged, rows: Longs) -> list[Analysis]:
+        chosen, analysis = sides.take(rows), cache(self._analysis)
+        words = [self._words[word] for word in chosen.values.tolist()]
+        return [analysis(" ".join(words[a:b])) for a, b in pairwise(chosen.offsets.tolist())]
+
+    def _states(self, word: str) -> bool:
+        return any(fact.kind != QUESTION for fact in self._analysis(word).facts)
+
+    def _analysis(self, text: str) -> Analysis:
+        """The negation of `don 't` is its second token's, so that it counts once over two rules."""
+        return analyse(self._rules, "don " + text if text.partition(" ")[0] == "'t" else text)
+
+
+class FactCounter:
+    def __init__(self, comparer: MeaningComparer, source: Vocabulary, target: Vocabulary) -> None:
+        self._source = SideReader(comparer.source, source)
+        self._target = SideReader(comparer.target, target)
+
+    def unmatched(self, sources: Ragged, targets: Ragged) -> Floats:
+        """For each rule: the negations that it changes, other facts dropped, and those invented."""
+        counts = np.zeros((sources.row_count, 3), np.float32)
+        rows = np.flatnonzero(self._source.may_state(sources) | self._target.may_state(targets))
+        sides = self._source.analyses(sources, rows), self._target.analyses(targets, rows)
+        for row, mismatches in zip(rows.tolist(), map(compare, *sides), strict=True):
+            for fact, is_dropped in mismatches:
+                if fact.kind != QUESTION:  # which depends on the rest of the sentence
+                    counts[row, 0 if fact.kind == NEGATION else 1 if is_dropped else 2] += 1
+        return counts
