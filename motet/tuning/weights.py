@@ -9,6 +9,7 @@ from motet_models.optimize.optimizers import OptimizerConfig, optimize
 from motet_models.optimize.sample import TuningSample
 from motet_models.rescore.mismatches import MISMATCHES
 from motet_models.rescore.omissions import CONTENT_KEPT
+from motet_models.rescore.question_types import QUESTION_TYPE
 from motet_models.rules.meaning import (
     CONTENT_FEATURES,
     DROPPED_FACTS,
@@ -27,7 +28,7 @@ STEP_FLOORS = {
     CONTENT_KEPT: 0.5,
     NEGATIONS: 1.0,
     DROPPED_FACTS: 1.0,
-    **dict.fromkeys(CONTENT_FEATURES, 0.0),
+    **dict.fromkeys((*CONTENT_FEATURES, QUESTION_TYPE), 0.0),
 }
 """The least weights of a step's features. BLEU penalises a missing noun less than a reader does."""
 _SYSTEM_FLOORS = dict.fromkeys(("distortion", *REORDERING_FEATURES, *LM_FLOORS), 0.0)

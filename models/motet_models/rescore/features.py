@@ -20,6 +20,7 @@ from motet_models.rescore.mismatches import MISMATCHES, meaning_mismatches
 from motet_models.rescore.neighbours import NEIGHBOURS, neighbour_scores
 from motet_models.rescore.omissions import CONTENT_KEPT, content_kept
 from motet_models.rescore.posteriors import length_posteriors, ngram_frequency, ngram_posteriors
+from motet_models.rescore.question_types import QUESTION_TYPE, question_type_scores
 from motet_models.rescore.questions import QuestionModel, question_logprobs
 from motet_models.rescore.reordering import ReorderingRules, reordering_logprobs
 from motet_models.rescore.risk import EXPECTED_BLEU, expected_bleu
@@ -33,6 +34,7 @@ INITIAL_WEIGHTS = {
     EXPECTED_BLEU: 5.0,
     NEIGHBOURS: 0.3,
     MISMATCHES: 4.0,
+    QUESTION_TYPE: 0.2,
     **_JOINT_WEIGHTS,
 }
 """The weights that tuning starts from. A tiny dev set changes them little."""
@@ -82,6 +84,7 @@ FEATURES = (
     Feature((CONTENT_KEPT,), content_kept, (FORWARD_LEXICON,)),
     Feature((MISMATCHES,), meaning_mismatches),
     Feature((NEIGHBOURS,), neighbour_scores, (NEIGHBOURS,)),
+    Feature((QUESTION_TYPE,), question_type_scores, (QUESTION_TYPE,)),
     _trained("ibm3-forward", Ibm3, ibm3_logprobs),
     _trained("ibm3-backward", Ibm3, ibm3_logprobs, "backward"),
     _trained("associations", Associations, association_scores, names=ASSOCIATIONS),

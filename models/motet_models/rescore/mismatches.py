@@ -9,7 +9,7 @@ import numpy as np
 
 from motet_models.arrays.types import Doubles
 from motet_models.rescore.bilingual import BilingualBatch, words_as_trained
-from motet_models.rules.facts import readable
+from motet_models.rules.facts import masked
 from motet_shared.languages import parse_pair
 from motet_shared.meaning.comparison import MeaningComparer, analyse, compare
 
@@ -20,10 +20,10 @@ def meaning_mismatches(batch: BilingualBatch) -> Doubles:
     """Less 1 for each fact that is dropped or invented."""
     comparer, counts = MeaningComparer(*parse_pair(batch.bundle.card.pair)), []
     for sentence, nbest in zip(batch.sentences, batch.lists, strict=True):
-        source = analyse(comparer.source, " ".join(map(readable, sentence.tokens)))
-        words = [*map(readable, words_as_trained(sentence, nbest))]
+        source = analyse(comparer.source, comparer.source.separator.join(masked(sentence.tokens)))
+        words = masked(words_as_trained(sentence, nbest))
         tokens = [words[token] for token in nbest.tokens.tolist()]
         for start, end in pairwise(nbest.offsets.tolist()):
-            target = analyse(comparer.target, " ".join(tokens[start:end]))
+            target = analyse(comparer.target, comparer.target.separator.join(tokens[start:end]))
             counts.append(len(compare(source, target)))
     return -np.array(counts, np.float64)

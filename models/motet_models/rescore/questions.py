@@ -1,6 +1,7 @@
 """Whether a sentence's wording agrees with its having a question mark, or having none.
 
 The cue is the first word in English ("does"), and the last before the mark in Chinese ("吗").
+Only older models have this part. Training now makes that of `question_types`.
 """
 
 from typing import NamedTuple
@@ -8,12 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from motet_models.arrays.ragged import Ragged
-from motet_models.arrays.types import Doubles, Flags, Ints, frozen
-from motet_models.arrays.vocabulary import BEGIN, Vocabulary
+from motet_models.arrays.types import Doubles, Flags, Ints
+from motet_models.arrays.vocabulary import BEGIN
 from motet_models.rescore.linked import LinkedText
 
 QUESTION_MARKS = frozenset("?？؟")
-_PRIOR = 2.0
 
 
 class QuestionModel(NamedTuple):
@@ -24,30 +24,15 @@ class QuestionModel(NamedTuple):
     """What it adds to them as the last word but one."""
 
 
-def learn_questions(sentences: Ragged, vocabulary: Vocabulary) -> QuestionModel:
-    is_mark = np.array([word in QUESTION_MARKS for word in vocabulary.words])
-    openings, closings, marks = _edges(sentences)
-    asks = is_mark[marks]
-    share = (asks.sum() + 1) / (len(asks) + 2)
-
-    def log_odds(words: Ints) -> Doubles:
-        yes, no = (np.bincount(words[which], minlength=len(is_mark)) for which in (asks, ~asks))
-        odds: Doubles = np.log((yes + _PRIOR * share) / (no + _PRIOR * (1 - share)))
-        return odds
-
-    closing_odds = log_odds(closings) - np.log(share / (1 - share))
-    return frozen(QuestionModel(is_mark, log_odds(openings), closing_odds))
-
-
 def question_logprobs(model: QuestionModel, text: LinkedText) -> Doubles:
     """The log-probability that a sentence so worded ends as it does: with the mark, or without."""
-    openings, closings, marks = _edges(text.words)
+    openings, closings, marks = sentence_edges(text.words)
     odds = model.opening_odds[openings] + model.closing_odds[closings]
     logprobs: Doubles = -np.logaddexp(0, np.where(model.is_mark[marks], -odds, odds))
     return logprobs
 
 
-def _edges(sentences: Ragged) -> list[Ints]:
+def sentence_edges(sentences: Ragged) -> list[Ints]:
     """The first word, the last but one and the last. <s> stands in for any that is missing."""
     words = np.append(sentences.values, BEGIN)
     starts, ends = sentences.offsets[:-1], sentences.offsets[1:]

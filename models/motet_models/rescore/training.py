@@ -18,12 +18,12 @@ from motet_models.rescore.association import count_associations
 from motet_models.rescore.joint import train_joint_model
 from motet_models.rescore.language import train_language_model
 from motet_models.rescore.linked import VARIANTS, LinkedText, TextVariants
-from motet_models.rescore.questions import learn_questions
+from motet_models.rescore.question_types import QUESTION_TYPE, learn_question_types
 from motet_models.rescore.reordering import extract_rules
 from motet_models.rescore.segmented import train_segmented_models
 from motet_models.rules.tokens import describe_tokens
 from motet_models.segmentation import segmenter_words
-from motet_shared.languages import language
+from motet_shared.languages import language, parse_pair
 
 CLASSES = 100
 WORD_ORDER = 6
@@ -48,6 +48,9 @@ def train_rescorer(
         cut = partial(segmenter_words, language("zh"))
         trainers["segmented"] = partial(train_segmented_models, corpus.target, target, cut)
     trainers |= _counted(variants, alignment, source, target)
+    trainers[QUESTION_TYPE] = lambda: learn_question_types(
+        parse_pair(draft.card.pair)[0], source.decode(corpus.source), corpus.target, len(target)
+    )
 
     def train(name: str) -> object:
         progress(name)
@@ -82,5 +85,4 @@ def _counted(
         "word-lm": lambda: train_language_model(text, words, WORD_ORDER),
         "associations": lambda: count_associations(variants.forward),
         "reordering-rules": lambda: extract_rules(variants.backward),
-        "question": lambda: learn_questions(text, target),
     }

@@ -1,5 +1,6 @@
 """Counts the negations, numbers, currencies and key terms that a rule drops or invents."""
 
+from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise
 
@@ -10,16 +11,15 @@ from motet_models.arrays.types import Flags, Floats, Longs
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_shared.meaning.comparison import Analysis, MeaningComparer, analyse, compare
 from motet_shared.meaning.facts import NEGATION, QUESTION, MeaningRules
-from motet_shared.symbols import is_placeholder, placeholder
+from motet_shared.symbols import is_placeholder
 from motet_shared.text.spans import MASK
 
 _GAP = "…"
-_YEAR = placeholder("year")
 
 
-def readable(token: str) -> str:
-    """A token as the rules of meaning take it. A year must show as one, to stand for 年."""
-    return "2000" if token == _YEAR else MASK if is_placeholder(token) else token
+def masked(tokens: Iterable[str]) -> list[str]:
+    """Tokens as the rules of meaning take them."""
+    return [MASK if is_placeholder(token) else token for token in tokens]
 
 
 class SideReader:
@@ -28,7 +28,7 @@ class SideReader:
     def __init__(self, rules: MeaningRules, vocabulary: Vocabulary) -> None:
         self._rules = rules
         # Slots are negative, so they index the gaps at the end.
-        self._words = [*map(readable, vocabulary.words), _GAP, _GAP]
+        self._words = [*masked(vocabulary.words), _GAP, _GAP]
         self._is_cue = np.array([word == MASK or self._states(word) for word in self._words])
         # A side in characters spells a word such as 美元 in several tokens.
         spelled = (word for each in rules.concepts.values() for word in each.stated_by.split())
@@ -45,7 +45,8 @@ class SideReader:
     def analyses(self, sides: Ragged, rows: Longs) -> list[Analysis]:
         chosen, analysis = sides.take(rows), cache(self._analysis)
         words = [self._words[word] for word in chosen.values.tolist()]
-        return [analysis(" ".join(words[a:b])) for a, b in pairwise(chosen.offsets.tolist())]
+        join = self._rules.separator.join
+        return [analysis(join(words[a:b])) for a, b in pairwise(chosen.offsets.tolist())]
 
     def _states(self, word: str) -> bool:
         return any(fact.kind != QUESTION for fact in self._analysis(word).facts)

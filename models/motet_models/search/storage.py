@@ -5,7 +5,8 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from motet_models.arrays.types import Floats
+from motet_models.arrays.ragged import offsets_of
+from motet_models.arrays.types import Flags, Floats
 from motet_models.bundle import Bundle, Draft
 from motet_models.rules.ranking import Ranking, rank_rules
 from motet_models.rules.ruleset import RuleSet
@@ -62,10 +63,14 @@ def train_system(
     """Makes a system ready to decode, with untuned weights. `limits` change its settings."""
     # Imported here, so that a change to a language's rules does not compile search again.
     from motet_models.rules.meaning import add_meaning_features, initial_weights
+    from motet_models.rules.particles import particle_rules
 
     spec, scope = spec_of(name), scope_of(draft, name)
     spec.train(scope, data)
     names = add_meaning_features(scope, spec.grammar_part, data.corpus, "pinyin" not in name)
+    # A view may change the order of words, by which a question's type shows.
+    if not view_of(name) and (flags := particle_rules(draft, spec.grammar_part)).any():
+        draft.save(_particles_part(name), flags)
     settings = spec.initial.with_weights(initial_weights(names, spec.initial.weights[LM_FEATURE]))
     start_system(draft, name, replace(settings, **(limits or {})))
 
@@ -110,6 +115,20 @@ def save_system(draft: Draft, name: str, settings: DecoderSettings) -> None:
     ranking = rank_rules(spec.table, weights, rest_costs, estimates, settings.table_limit)
     draft.save(f"systems/{name}/settings", settings)
     draft.save(f"systems/{name}/ranking", ranking)
+    if _particles_part(name) in draft:
+        is_kept = ~draft.load(_particles_part(name), Flags)[ranking.options["rule"]]
+        offsets = offsets_of(is_kept)[ranking.offsets].astype(ranking.offsets.dtype)
+        draft.save(particle_free_part(name), Ranking(ranking.options[is_kept], offsets))
+
+
+def _particles_part(name: str) -> str:
+    """For each of a system's rules, whether it has a yes-or-no particle."""
+    return f"systems/{name}/particle-rules"
+
+
+def particle_free_part(name: str) -> str:
+    """A system's Ranking without those rules."""
+    return f"systems/{name}/particle-free-ranking"
 
 
 def load_system(bundle: Bundle, name: str) -> tuple[DecoderSpec, Ranking]:

@@ -5,7 +5,7 @@ from itertools import count
 
 from motet_models.bundle import Bundle, Draft
 from motet_models.search import storage
-from motet_models.search.searcher import Searcher
+from motet_models.search.particles import ParticleSearcher
 from motet_models.search.spec import DecoderTrainingData
 from motet_models.systems.protocol import System
 from motet_models.views import view_class
@@ -21,7 +21,7 @@ class StatisticalSystem(System):
     def __init__(self, bundle: Bundle, name: str) -> None:
         view = storage.view_of(name)
         self._view = view_class(view)(storage.scope_of(bundle, name)) if view else None
-        self._searcher = Searcher(bundle, name)
+        self._searcher = ParticleSearcher(bundle, name)
 
     def decode(self, decoding: Decoding, sentences: Sequence[Sentence]) -> list[NBest]:
         limits = decoding.nbest, decoding.pop_limit, decoding.beam_threshold

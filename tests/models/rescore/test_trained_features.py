@@ -80,8 +80,8 @@ def features(draft, *hypotheses, source=SOURCE):
         (("sees black dog .", [0, 2, 1, 3]), "hypergeometric mutual-information"),
         (("sees black dog .", [0, 2, 1, 3]), "joint-forward joint-mirrored joint-backward"),
         (("sees cat .", [0, 1, 3]), "ibm3-forward ibm3-backward joint-backward"),
-        (("where black cat .", [0, 2, 1, 3]), "question"),
-        (("sees black cat ?", [0, 2, 1, 3]), "question"),
+        (("where black cat .", [0, 2, 1, 3]), "question-type"),
+        (("sees black cat ?", [0, 2, 1, 3]), "question-type"),
     ],
 )
 def test_each_feature_prefers_the_right_translation(draft, wrong, names):
@@ -93,8 +93,8 @@ def test_each_feature_prefers_the_right_translation(draft, wrong, names):
 def test_every_feature_is_finite_for_any_list(draft, source):
     odd = ("", []), ("?", [-1]), ("unheard of", [300, -7]), ("cat " * 400, [0] * 400)
     found = features(draft, *odd, source=source)
-    for_any_target = [feature for feature in FEATURES if feature.parts != ("segmented",)]
-    assert list(found) == [name for feature in for_any_target for name in feature.names]
+    trained = [each for each in FEATURES if each.parts not in {("segmented",), ("question",)}]
+    assert list(found) == [name for feature in trained for name in feature.names]
     assert np.isfinite(list(found.values())).all()
 
 

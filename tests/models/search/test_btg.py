@@ -1,5 +1,6 @@
 import numpy as np
 
+from motet_models.rules.meaning import CONTENT_FEATURES
 from motet_models.search.decoders.hiero import Hiero
 from motet_models.search.scorers.distortion import REORDERING_FEATURES
 from motet_models.search.searcher import Searcher
@@ -12,6 +13,7 @@ from tests.models.search.toy import Toy
 def test_monotone_phrases_straight_merges_and_glue_alone_agree(tmp_path):
     toy = Toy(tmp_path, 7, order=4)
     shared = {"phrase-forward": 0.3, "words": 0.2, "phrases": -0.1, "unknown": 1.0, "lm": 0.4}
+    shared |= dict.fromkeys(CONTENT_FEATURES, 0.0)
     phrase = toy.searcher(
         "phrase", shared | dict.fromkeys(REORDERING_FEATURES, 0), distortion_limit=0
     )
