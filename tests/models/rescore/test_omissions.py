@@ -10,6 +10,7 @@ from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Draft
 from motet_models.rescore.bilingual import BilingualBatch
 from motet_models.rescore.omissions import content_kept
+from motet_models.rules.content import CONTENT_WORDS
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 
@@ -25,4 +26,9 @@ def test_only_a_missing_content_word_costs(tmp_path):
         draft.save(parts.FORWARD_LEXICON, build_lexicon(*frozen(columns)))
         nbest = NBest.of([["of", "ticket"], ["ticket"], ["ticket", "fare"], ["fare"], ["of"]])
         scores = content_kept(BilingualBatch(draft, [Sentence(("的", "票", "未知"))], [nbest]))
-    assert scores == pytest.approx([0, 0, 0, log(0.5), log(0.05)], abs=1e-4)
+        assert scores == pytest.approx([0, 0, 0, log(0.5), log(0.05)], abs=1e-4)
+
+        # A model that knows its content words minds even the commonest of them.
+        draft.save(CONTENT_WORDS, np.equal(source.words, "的"))
+        scores = content_kept(BilingualBatch(draft, [Sentence(("的", "票", "未知"))], [nbest]))
+        assert scores == pytest.approx([0, *[log(0.05)] * 3, 0], abs=1e-4)

@@ -7,6 +7,7 @@ from motet.corpus import Example
 from motet.evaluation import Evaluation
 from motet.tuning import tune_model
 from motet_models.bundle import Bundle, Draft
+from motet_models.rules.meaning import LM_FLOORS
 from motet_models.search.storage import set_weights, system_settings
 from motet_shared.errors import InputError
 from motet_shared.strategy import Strategy
@@ -88,3 +89,12 @@ def test_a_round_that_loses_bleu_is_not_kept(draft, monkeypatch):
 def test_best_minds_missing_words_whatever_bleu_says(models):
     last = Bundle.open(models / "zh-en").card.strategies["best"].steps[-1]
     assert last.weights["content-kept"] >= 0.5
+    assert last.weights["meaning-mismatches"] >= 4
+
+
+def test_tuning_keeps_the_floors_of_meaning_in_every_decoder(models):
+    bundle = Bundle.open(models / "zh-en")
+    for system in bundle.card.systems:
+        weights = system_settings(bundle, system).weights
+        assert weights["invented-facts"] == 1
+        assert all(weights[name] >= floor * weights["lm"] for name, floor in LM_FLOORS.items())
