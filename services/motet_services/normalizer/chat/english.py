@@ -128,6 +128,9 @@ _READINGS = {
     for word, readings in _IN_CONTEXT.items()
 }
 _CHAT_WORDS = frozenset((*_SPELLINGS, *_READINGS))
+_LETTERS = re.compile("[a-z]+")
+_CUES = frozenset(max(_LETTERS.findall(word), key=len) for word in _CHAT_WORDS) - {"ll", "re", "ve"}
+"""A text without any of these runs of letters has no chat word."""
 _WORD = re.compile(r"(?<![\w'’/-])(?<!\w\.)[A-Za-z\d]++(?:['’/][A-Za-z]*+)?+(?![\w/-]|\.\w)")
 _GLUED_UNIT = re.compile(r"(\d{1,3})(mins?|hrs?|secs|yrs|wks)")
 
@@ -160,6 +163,8 @@ _LONGEST_LABEL = 4
 
 class EnglishChat(ChatRules):
     def respellings(self, text: str) -> Iterator[TextSpan]:
+        if _CUES.isdisjoint(_LETTERS.findall(text.lower())):
+            return
         for word in _WORD.finditer(text):
             key = word[0].lower()
             if key in _CHAT_WORDS:

@@ -22,6 +22,7 @@ _CRITICAL = NUMBER_WORDS | frozenset(
     """
     no not never none nor neither nothing nobody nowhere without cannot cant dont wont isnt arent
     wasnt werent didnt doesnt hasnt havent hadnt couldnt wouldnt shouldnt except hardly
+    don didn doesn isn aren wasn weren hasn haven hadn couldn wouldn shouldn
     half once twice double dozen first second third fourth fifth sixth seventh eighth ninth tenth
     """.split()  # noqa: SIM905
 )
@@ -51,6 +52,8 @@ _SOUND_ALIKES = ("aeiouy", "csk", "sz", "gj", "mn")
 # The costs of edits, on the scale of the logarithm of a word's frequency rank.
 _LIKELY, _PLAUSIBLE, _UNLIKELY = 0.0, 1.5, 4.0
 _ALLOWANCE, _ALLOWANCE_PER_LETTER = -1.0, 2.3
+_MARGIN = 0.7
+"""A word is left as typed unless its best neighbour is so far ahead of the next."""
 
 
 class TypoCorrector:
@@ -78,18 +81,19 @@ class TypoCorrector:
             if other in self._ranks or other in _CRITICAL or is_english_word(other):
                 costs[other] = min(cost, costs.get(other, cost))
         dearest = _LIKELY if is_pinyin(word) else _UNLIKELY
-        usable = [
-            other
+        scores = {
+            other: cost + self._rarity(other)
             for other, cost in costs.items()
-            if cost <= dearest and self._is_near_enough(word, other, cost)
-        ]
-        best = min(usable, key=lambda other: costs[other] + self._rarity(other), default="")
-        return "" if not best or _is_risky(best, costs) else best
-
-    def _is_near_enough(self, word: str, other: str, cost: float) -> bool:
-        """A short word has many neighbours by chance, so it needs a likely slip or a common one."""
-        allowance = _ALLOWANCE + _ALLOWANCE_PER_LETTER * len(word)
-        return cost + self._rarity(other) <= allowance and self._is_translatable(other)
+            if cost <= dearest and self._is_translatable(other)
+        }
+        if not scores:
+            return ""
+        best, *others = sorted(scores, key=scores.__getitem__)
+        # A short word has many neighbours by chance, so it needs a likely slip or a common word.
+        is_near = scores[best] <= _ALLOWANCE + _ALLOWANCE_PER_LETTER * len(word)
+        is_near &= len(word) > 3 or costs[best] == _LIKELY
+        is_clear = all(scores[other] >= scores[best] + _MARGIN for other in others)
+        return best if is_near and is_clear and not _is_risky(best, costs) else ""
 
     def _rarity(self, word: str) -> float:
         return math.log(self._ranks.get(word, 2 * len(self._ranks)))

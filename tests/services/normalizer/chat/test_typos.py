@@ -2,7 +2,7 @@ import pytest
 
 from motet_services.normalizer.chat.typos import TypoCorrector
 
-WORDS = "the not four never room train night trial restaurant match color tire type safe unsafe"
+WORDS = "the not four never room train night restaurant trial match color tire type safe unsafe"
 
 
 def correct(text):
