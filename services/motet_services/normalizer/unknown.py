@@ -49,9 +49,11 @@ class UnknownWordHandler:
         has_rule, is_unknown = self.known.has_rule(token), not self.known.was_seen(token)
         if (has_rule and not is_unknown) or word.span or not any(map(str.isalpha, token)):
             return [word]
+        if self._is_idle(token):
+            return []
         if has_rule:
             return [word._replace(is_unknown=True)]
-        if drop or self._is_idle(token):
+        if drop:
             return []
         if name := self._as_name(token):
             return [word._replace(span=name, is_unknown=is_unknown)]
@@ -62,7 +64,9 @@ class UnknownWordHandler:
         ] or [word._replace(is_unknown=is_unknown)]
 
     def _is_idle(self, token: str) -> bool:
-        return self.source.is_particle(token) and not self.known.has_rule(token)
+        """Whether it is a particle that the corpus never taught. A dictionary's 吧 is "bar"."""
+        is_learnt = len(token) > 1 or self.known.was_seen(token)
+        return self.source.is_particle(token) and not (is_learnt and self.known.has_rule(token))
 
     def _as_name(self, token: str) -> TextSpan | None:
         """A span for a known person or place, or for a likely name with no known word in it."""
