@@ -24,7 +24,7 @@ from motet_shared.text.spans import NAME, Finder, TextSpan
 
 
 class Person(NamedTuple):
-    """The value of a span, which is the same in both languages."""
+    """The value of a span that names someone."""
 
     surname: str
     """In Latin letters and lower case."""

@@ -54,9 +54,8 @@ def test_no_names(text):
     assert names(text) == ""
 
 
-@pytest.mark.parametrize("pair", ["zh-en", "en-zh"])
-def test_training_hides_a_name_that_both_sides_have(pair):
-    texts = [("李女士到了", "Mrs. Li is here"), ("李女士到了", "She is here")]
-    shared, lone = tokenise_pairs(pair, [each[:: 1 if pair == "zh-en" else -1] for each in texts])
-    assert [side[0] for side in shared] == ["<name>", "<name>"]
-    assert not any("<name>" in side for side in lone)
+def test_a_name_is_placed_by_its_words_so_training_keeps_them():
+    (span,) = find_spans("李女士到了", span_finders(language("zh"), language("en")))
+    ((_, target),) = tokenise_pairs("zh-en", [("李女士到了", "Ms. Li is here")])
+    assert span.target == ("ms.", "li")
+    assert target[:2] == ["Ms.", "Li"]
