@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from motet.training.bitext import ALIGNED, AlignedBitext, Bitext
+from motet.training.bitext import ALIGNED, SCRATCH, AlignedBitext, Bitext
 from motet.training.context import TrainingContext
 from motet.training.segmentations import alternative_segmentations, is_aligned_by_characters
 from motet_models.align.aligner import Alignment, align
@@ -19,6 +19,7 @@ from motet_models.rescore.training import train_rescorer
 from motet_models.rules.phrases import extract_phrases
 from motet_shared.errors import InputError
 
+_PROJECTED = f"{SCRATCH}/projected"
 _RELIABLE_LOGPROB = math.log(0.5)
 _RELIABLE_LENGTH = 3
 _MAX_RESCORER_TOKENS = 1_500_000
@@ -27,11 +28,7 @@ _MAX_RESCORER_TOKENS = 1_500_000
 def align_words(context: TrainingContext) -> None:
     """Saves the IBM 1 lexicons, and the links of every aligner, heuristic and segmentation."""
     draft, bitext, recipe = context.draft, context.bitext, context.recipe
-    report = context.progress.detail
-    projected = [
-        project(align(source.pieces, target.pieces, report).corpus.links, source, target)
-        for source, target in alternative_segmentations(draft, bitext, recipe)
-    ]
+    projected = _projected_links(context)
     alignment = train_alignment(context, draft, bitext)
     for part, model in zip((FORWARD_LEXICON, BACKWARD_LEXICON), alignment.ibm1, strict=True):
         draft.save(part, lexicon_of(alignment.grid, model))
@@ -44,6 +41,25 @@ def align_words(context: TrainingContext) -> None:
         context.alignment = alignment
 
 
+def _projected_links(context: TrainingContext) -> list[Ragged]:
+    """The bitext's links in each other segmentation.
+
+    These alignments leave nothing but links, so they include the held-out pairs, and are made once.
+    """
+    draft, whole = context.draft, context.whole_bitext
+    if not context.unfolded:
+        found = [
+            project(
+                align(one.pieces, other.pieces, context.progress.detail).corpus.links, one, other
+            )
+            for one, other in alternative_segmentations(draft, whole, context.recipe)
+        ]
+        draft.save(_PROJECTED, stacked([Ragged.of([]), *found]))
+    links, size = draft.load(_PROJECTED, Ragged), whole.source.row_count
+    rows = np.arange(size - context.bitext.source.row_count, size)
+    return [links.take(start + rows) for start in range(0, links.row_count, size)]
+
+
 def train_rescorer_models(context: TrainingContext) -> None:
     draft, bitext, report = context.draft, context.bitext, context.progress.detail
     rows = np.arange(0, bitext.sentences, stride := _rescorer_stride(bitext))
@@ -53,7 +69,9 @@ def train_rescorer_models(context: TrainingContext) -> None:
     else:
         alignment = context.alignment or train_alignment(context, draft, bitext)
     context.alignment, alignment = None, alignment._replace(corpus=corpus)
-    train_rescorer(draft, alignment, context.recipe.neural_passes, context.seed, report)
+    # The neural models are slow to train, and a few more pairs would hardly change them.
+    passes = 0 if context.unfolded else context.recipe.neural_passes
+    train_rescorer(draft, alignment, passes, context.seed, report)
 
 
 def train_alignment(context: TrainingContext, model: Bundle, bitext: Bitext) -> Alignment:

@@ -11,6 +11,8 @@ from motet_models.arrays.types import Ints
 SCRATCH = "scratch"
 """The parts that only later stages read, and that are not published."""
 BITEXT, ALIGNED = f"{SCRATCH}/bitext", f"{SCRATCH}/aligned"
+HELD = f"{SCRATCH}/held"  # Bitext of the pairs that are folded in after tuning
+OUTSIDE_RULES = f"{SCRATCH}/outside-rules"  # FallbackRules
 
 
 class Bitext(NamedTuple):
@@ -24,6 +26,11 @@ class Bitext(NamedTuple):
     """How many rows are not dictionary entries."""
     gold_links: Ragged
 
+    def sentence_pairs(self) -> tuple[Ragged, Ragged]:
+        """Both sides, without the dictionary entries."""
+        rows = np.arange(self.sentences)
+        return self.source.take(rows), self.target.take(rows)
+
 
 class AlignedBitext(NamedTuple):
     bitext: Bitext
@@ -34,7 +41,5 @@ class AlignedBitext(NamedTuple):
 
     def corpus(self, alignment: int = 0) -> AlignedCorpus:
         """The sentence pairs under one alignment, for the models that cannot use several."""
-        source, target, _, count, _ = self.bitext
-        rows = np.arange(count)
-        links = self.links.take(alignment * source.row_count + rows)
-        return AlignedCorpus(source.take(rows), target.take(rows), links)
+        rows = alignment * self.bitext.source.row_count + np.arange(self.bitext.sentences)
+        return AlignedCorpus(*self.bitext.sentence_pairs(), self.links.take(rows))

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Self
 
 from motet.corpus import read_lines
-from motet.training.bitext import ALIGNED, BITEXT, AlignedBitext, Bitext
+from motet.training.bitext import ALIGNED, BITEXT, HELD, AlignedBitext, Bitext
+from motet.training.folding import FoldedTreebank, folded
 from motet.training.inputs import TrainingInputs
 from motet.training.progress import Progress
 from motet.training.recipe import Recipe
@@ -36,36 +37,49 @@ class TrainingContext:
     progress: Progress = field(default_factory=Progress)
     alignment: Alignment | None = field(default=None, init=False)
     """Kept in memory for the rescorer's stage, being too large to store. A resumed run lacks it."""
+    unfolded: "TrainingContext | None" = None
+    """Once the held-out pairs are folded in, the context from before."""
 
-    def with_dev_in_corpus(self) -> Self:
-        first, *others = self.inputs.corpora
-        inputs = replace(self.inputs, corpora=[[*first, *self.inputs.dev], *others])
-        return replace(self, inputs=inputs, pair_filter=PairFilter())
+    def folded(self) -> Self:
+        return replace(self, unfolded=self)
+
+    @cached_property
+    def whole_bitext(self) -> Bitext:
+        """With the held-out pairs."""
+        return folded(self.draft.load(HELD, Bitext), self.draft.load(BITEXT, Bitext))
 
     @property
     def bitext(self) -> Bitext:
-        return self.draft.load(BITEXT, Bitext)
+        return self.whole_bitext if self.unfolded else self.draft.load(BITEXT, Bitext)
 
     @cached_property
     def training_data(self) -> DecoderTrainingData:
-        """The aligned corpus with its trees: the user's where given, and otherwise a parser's."""
+        """The aligned corpus with its trees."""
+        aligned = self.draft.load(ALIGNED, AlignedBitext)
+        in_tokens = aligned.corpus(aligned.first_in_tokens) if aligned.first_in_tokens else None
+        source_trees, target_trees = self._treebanks
+        return DecoderTrainingData(aligned.corpus(), source_trees, target_trees, in_tokens)
 
+    @cached_property
+    def _treebanks(self) -> list[Treebank]:
+        """Each side's trees: the user's where given, and otherwise a parser's."""
+        texts = self.draft.load(HELD if self.unfolded else BITEXT, Bitext).sentence_pairs()
+        codes, given = parse_pair(self.draft.card.pair), (self.unfolded or self)._given
+        own = [*map(Treebank, codes, texts, vocabularies(self.draft), given)]
+        return [*map(FoldedTreebank, own, self.unfolded._treebanks)] if self.unfolded else own
+
+    @cached_property
+    def _given(self) -> tuple[GivenTrees, GivenTrees]:
         def source_tokens(text: str) -> list[str]:
             [document] = normalizer.prepare(PrepareOptions(split=False), [text])
             return [token for sentence in document.sentences for token in sentence.tokens]
 
-        aligned, files = self.draft.load(ALIGNED, AlignedBitext), self.inputs.trees
-        source, target = parse_pair(self.draft.card.pair)
-        corpus, (source_words, target_words) = aligned.corpus(), vocabularies(self.draft)
+        files, (source, target) = self.inputs.trees, parse_pair(self.draft.card.pair)
         if source in files:
             normalizer = Normalizer(self.draft)
-        source_trees = _given_trees(files.get(source), source_tokens)
-        target_trees = _given_trees(files.get(target), partial(target_tokens, target))
-        return DecoderTrainingData(
-            corpus,
-            Treebank(source, corpus.source, source_words, source_trees),
-            Treebank(target, corpus.target, target_words, target_trees),
-            aligned.corpus(aligned.first_in_tokens) if aligned.first_in_tokens else None,
+        return (
+            _given_trees(files.get(source), source_tokens),
+            _given_trees(files.get(target), partial(target_tokens, target)),
         )
 
 

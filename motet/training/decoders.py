@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from motet.training.alignment import run_aligners, train_alignment
-from motet.training.bitext import ALIGNED, AlignedBitext
+from motet.training.bitext import ALIGNED, OUTSIDE_RULES, AlignedBitext
 from motet.training.context import TrainingContext
 from motet.training.recipe import Recipe
 from motet.training.selection import MAX_TOKENS
@@ -15,7 +15,7 @@ from motet_models.align.corpus import AlignedCorpus
 from motet_models.arrays.ragged import Ragged, stacked
 from motet_models.arrays.vocabulary import RESERVED, UNKNOWN
 from motet_models.bundle import Draft
-from motet_models.dictionary.fallback import save_coverage, with_fallback
+from motet_models.dictionary.fallback import FallbackRules, save_coverage, with_fallback
 from motet_models.parts import vocabularies
 from motet_models.rules.phrases import Provenance, extract_phrases
 from motet_models.rules.ruleset import RuleSet
@@ -27,8 +27,9 @@ from motet_models.views import view_class
 
 def train_phrase_table(context: TrainingContext) -> None:
     draft, recipe = context.draft, context.recipe
-    rules = with_fallback(draft, _extract(draft, draft.load(ALIGNED, AlignedBitext), recipe))
-    save_coverage(draft, rules)
+    rules = _extract(draft, draft.load(ALIGNED, AlignedBitext), recipe)
+    rules = with_fallback(draft, rules, draft.load(OUTSIDE_RULES, FallbackRules))
+    save_coverage(draft, rules, context.bitext.sentence_pairs()[0])
     save_phrases(draft, rules)
     if recipe.operation_model:
         save_operation_model(draft, context.training_data.corpus)

@@ -23,7 +23,7 @@ def refuse_trained_dev(model: Bundle, dev: Sequence[Example]) -> None:
     if count > _TOLERATED_SHARE * len(dev):
         raise InputError(
             f"{count:,} of the {len(dev):,} sentences to tune on were folded into this model's "
-            "training data: tune on other sentences, or train again without fold-dev"
+            "training data: tune on other sentences, or train again with --set fold-dev=false"
         )
 
 

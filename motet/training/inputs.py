@@ -13,7 +13,7 @@ from motet.training.gold_links import GoldPair
 from motet_models.manifest import FORMAT
 from motet_shared.errors import InputError
 
-_STAGES_REVISION = 3
+_STAGES_REVISION = 4
 """Goes up when a stage's work changes, so that no run resumes from another release's."""
 
 
@@ -36,6 +36,8 @@ class TrainingInputs:
     dev: Sequence[Example]
     trees: Mapping[str, Path]
     extras: AuxiliaryData
+    held: Sequence[Sequence[Example]] = ()
+    """For each corpus, the pairs that join it once the weights are tuned."""
 
     def fingerprint(self, *settings: object) -> str:
         """A hash that is equal for runs that would give the same model."""

@@ -19,7 +19,7 @@ from motet_shared.text import target_tokens
 
 def train_language_models(context: TrainingContext) -> None:
     draft, recipe, bitext = context.draft, context.recipe, context.bitext
-    source, target = (side.take(np.arange(bitext.sentences)) for side in bitext[:2])
+    source, target = bitext.sentence_pairs()
 
     def main_model() -> None:
         ngrams = estimate_ngrams(target, len(vocabularies(draft)[1]), recipe.lm_order)
@@ -31,6 +31,10 @@ def train_language_models(context: TrainingContext) -> None:
             train_short_models(draft, target)
         if recipe.class_lm:
             save_class_model(draft, target)
+        if recipe.domain_lm and len(context.inputs.corpora) > 1:
+            first = target.take(np.flatnonzero(bitext.domains[: bitext.sentences] == 0))
+            words = vocabularies(draft)[1].decode(first)
+            save_extra_model(draft, "domain-lm", words, recipe.lm_order)
         tokenise = partial(target_tokens, parse_pair(draft.card.pair)[1])
         if further := [*filter(None, map(tokenise, context.inputs.extras.target_text))]:
             save_extra_model(draft, "further-lm", further, recipe.lm_order)

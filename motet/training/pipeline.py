@@ -17,6 +17,7 @@ from motet.training.checkpoints import Checkpoints, TrainingStage
 from motet.training.context import TrainingContext
 from motet.training.decoders import train_phrase_table, train_system, train_view
 from motet.training.dev_overlap import record_trained_dev
+from motet.training.folding import left_out
 from motet.training.inputs import AuxiliaryData, TrainingInputs
 from motet.training.language_models import train_language_models
 from motet.training.progress import Progress
@@ -53,8 +54,8 @@ def train(
     """Trains a model, and only then publishes it as `out/name`, by default `out/pair`.
 
     `options` change the preset's recipe, and `trees` names a CoNLL-U file for a language.
-    Without `dev`, it tunes on examples that it holds out. The same input gives the same model,
-    and resumes a run that was interrupted.
+    Without `dev`, it tunes on examples that it holds out, and then learns from them too.
+    The same input gives the same model, and resumes a run that was interrupted.
     """
     progress, options, trees = progress or Progress(), options or {}, trees or {}
     pair, extras = "-".join(parse_pair(pair)), extras or AuxiliaryData()
@@ -71,11 +72,15 @@ def train(
 
     pair_filter, dev_filter = PairFilter(), PairFilter("dev set", MIN_DEV_PAIRS)
     corpora = pair_filter.corpora(corpora)
+    if recipe.fold_dev is None:
+        recipe = msgspec.structs.replace(recipe, fold_dev=dev is None)
     if dev is None:
-        corpora, dev = hold_out(corpora, recipe.held_out, seed)
-    [dev] = dev_filter.corpora([dev])
+        whole, (corpora, dev) = corpora, hold_out(corpora, recipe.held_out, seed)
+        held, [dev] = left_out(whole, corpora), dev_filter.corpora([dev])
+    else:
+        held = [dev] = dev_filter.corpora([dev])
     progress.note(f"tuning on {dev_filter.summary()}")
-    inputs = TrainingInputs(corpora, dev, trees, extras)
+    inputs = TrainingInputs(corpora, dev, trees, extras, held if recipe.fold_dev else ())
 
     fingerprint = inputs.fingerprint(pair, recipe, systems, seed)
     with Checkpoints.open(out / name, pair, fingerprint, progress) as checkpoints:
@@ -103,12 +108,15 @@ class TrainingPipeline:
             record = partial(record_trained_dev, self._context.draft, self._context.inputs.dev)
             yield TrainingStage("record-dev", "Folding dev in", record)
             # Speech is not trained again, since that would undo its tuning.
-            for stage in TrainingPipeline(self._context.with_dev_in_corpus()).corpus_stages():
+            for stage in TrainingPipeline(self._context.folded())._model_stages():
                 yield TrainingStage(f"{stage.id}+dev", f"{stage.label}, with dev", stage.run)
 
     def corpus_stages(self) -> Iterator[TrainingStage]:
         """The stages before tuning, which learn from the corpus."""
         yield self._stage("tokenise", "Tokenising", tokenise)
+        yield from self._model_stages()
+
+    def _model_stages(self) -> Iterator[TrainingStage]:
         yield self._stage("language-models", "Estimating language models", train_language_models)
         yield self._stage("align", "Aligning words", align_words)
         if self._context.recipe.rescorer_models:

@@ -44,8 +44,10 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     domain_features: bool = True
     """Whether a phrase says which corpora it was found in."""
     dictionary: bool = True
-    """Whether the built-in dictionary, if the pair has one, translates rare words."""
+    """Whether the built-in dictionary, if the pair has one, adds to the corpus's translations."""
     class_lm: bool = False
+    domain_lm: bool = False
+    """Whether the first of several corpora also gets a language model of its own."""
     operation_model: bool = False
     distortion_limit: Annotated[int, Meta(ge=0, le=MAX_DISTORTION_LIMIT)] | None = None
     """None leaves this limit, or the next, to each decoder."""
@@ -57,8 +59,8 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     """The combinations to tune, of which the first is `best`. If empty, all of them."""
     optimizer: Optimizer = "mert"
     reference_length: Literal["closest", "shortest"] = "closest"
-    fold_dev: bool = False
-    """Whether to learn from the dev set too, once the weights are tuned."""
+    fold_dev: bool | None = None
+    """Whether to learn from dev too, once the weights are tuned. None: if it was held out."""
 
     @property
     def limits(self) -> dict[str, int]:

@@ -80,19 +80,26 @@ def hold_out(
 ) -> tuple[list[list[Example]], list[Example]]:
     """Splits into training corpora and tuning examples, which share no source sentence.
 
-    The rarest sources go first, so that stock phrases such as "Thank you" stay in training.
+    The first corpus gives up to a tenth of its sources, then the next, until there are enough.
+    The rarest go first, so that stock phrases such as "Thank you" stay in training.
     """
-    groups = defaultdict(list)
-    for example in chain.from_iterable(corpora):
-        groups[duplicate_key(example.source)].append(example)
+    groups: dict[str, list[Example]] = defaultdict(list)
+    keys = []  # for each corpus, those that no earlier one has
+    for corpus in corpora:
+        known = len(groups)
+        for example in corpus:
+            groups[duplicate_key(example.source)].append(example)
+        keys.append([*groups][known:])
     if len(groups) <= MIN_DEV_PAIRS:
         raise InputError(
             "the corpus has too few distinct sentences to hold some out for tuning: "
             "give more pairs, or a --dev file"
         )
-    shuffled = random.Random(seed).sample(list(groups), len(groups))
-    count = max(MIN_DEV_PAIRS, min(limit, len(groups) // _HELD_OUT_ONE_IN))
-    chosen = sorted(shuffled, key=lambda key: len(groups[key]))[:count]
+    shuffle = random.Random(seed).sample
+    ranked = [sorted(shuffle(own, len(own)), key=lambda key: len(groups[key])) for own in keys]
+    chosen = [key for own in ranked for key in own[: len(own) // _HELD_OUT_ONE_IN]][:limit]
+    if len(chosen) < MIN_DEV_PAIRS:
+        chosen = [*chain.from_iterable(ranked)][:MIN_DEV_PAIRS]
     held = {example.source for key in chosen for example in groups[key]}
     training = [[each for each in corpus if each.source not in held] for corpus in corpora]
     return training, [groups[key][0] for key in chosen]

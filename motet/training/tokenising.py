@@ -6,16 +6,19 @@ from itertools import chain
 
 import numpy as np
 
-from motet.training.bitext import BITEXT, Bitext
+from motet.training.bitext import BITEXT, HELD, OUTSIDE_RULES, Bitext
 from motet.training.context import TrainingContext
 from motet.training.gold_links import retokenised
 from motet.training.selection import MAX_TOKENS, Tokens
 from motet_models import parts
-from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.ragged import Ragged, stacked
+from motet_models.arrays.types import Ints
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Draft
-from motet_models.dictionary.fallback import add_outside_words
+from motet_models.dictionary.fallback import encode_options
+from motet_models.dictionary.options import look_outside
 from motet_models.names import find_names, save_heads
+from motet_models.parts import vocabularies
 from motet_models.search.storage import view_of
 from motet_models.views.characters import Characters
 from motet_models.views.given import save_given_words
@@ -23,12 +26,18 @@ from motet_services.normalizer.training import prepare_corpus
 from motet_shared.languages import language, parse_pair
 from motet_shared.text import target_tokens
 
+Pair = tuple[Tokens, Tokens]
+
 
 def tokenise(context: TrainingContext) -> None:
     """Saves the bitext, the vocabularies, and what the normalizer learns from the corpus."""
-    draft, recipe, bitext = context.draft, context.recipe, _encode_inputs(context)
-    draft.save(BITEXT, bitext)
-    add_outside_words(draft, bitext.source.take(np.arange(bitext.sentences)), recipe.dictionary)
+    draft, recipe, (bitext, held) = context.draft, context.recipe, _encode_inputs(context)
+    words = vocabularies(draft)
+    outside = look_outside(draft.card.pair, bitext.sentence_pairs(), words, recipe.dictionary)
+    entries = _encoded(words, outside.attested)
+    draft.save(BITEXT, _with_entries(bitext, *entries, len(context.inputs.corpora)))
+    draft.save(HELD, held)
+    draft.save(OUTSIDE_RULES, encode_options(draft, outside.options))
     context.progress.note(f"training on {context.pair_filter.summary()}")
     if "given" in (*recipe.segmentations, *map(view_of, context.systems)):
         examples = [*chain(*context.inputs.corpora)]
@@ -47,22 +56,18 @@ def encode_side(draft: Draft, part: str, sentences: Sequence[Tokens]) -> Ragged:
     return words.encode(sentences)
 
 
-def _encode_inputs(context: TrainingContext) -> Bitext:
-    draft, inputs = context.draft, context.inputs
-    corpora = [
-        [(example.source, text) for example in corpus for text in example.references]
-        for corpus in inputs.corpora
-    ]
-    sources, targets = prepare_corpus(draft, chain.from_iterable(corpora))
-    kept = context.pair_filter.tokenised(sources, targets)
-    pairs: list[tuple[Tokens, Tokens]] = [(sources[row], targets[row]) for row in kept]
-    domains = np.repeat(np.arange(len(corpora)), [len(corpus) for corpus in corpora])[kept]
+def _encode_inputs(context: TrainingContext) -> tuple[Bitext, Bitext]:
+    """The pairs to learn from now, and those to fold in. The vocabularies cover both."""
+    draft, inputs, count = context.draft, context.inputs, len(context.inputs.corpora)
+    tokenised, groups = _tokenise_corpora(context)
+    domains, held_domains = groups[groups < count], groups[groups >= count] - count
+    pairs, held = tokenised[: len(domains)], tokenised[len(domains) :]
 
     source, target = parse_pair(draft.card.pair)
     read, write = partial(_source_tokens, source), partial(target_tokens, target)
     gold = [retokenised(pair, read, write) for pair in inputs.extras.gold_links]
     gold = [pair for pair in gold if _fits(pair.source, pair.target)]
-    entries: list[tuple[Tokens, Tokens]] = [
+    entries: list[Pair] = [
         (read(entry.source), write(text))
         for entry in inputs.extras.dictionary
         for text in entry.references
@@ -71,20 +76,43 @@ def _encode_inputs(context: TrainingContext) -> Bitext:
     if context.recipe.names and "zh" in (source, target):
         entries += _name_entries(draft, pairs)
 
-    pairs += [(pair.source, pair.target) for pair in gold] + entries
-    source_side, target_side = zip(*pairs, strict=True)
-    return Bitext(
-        encode_side(draft, parts.SOURCE_WORDS, source_side),
-        encode_side(draft, parts.TARGET_WORDS, target_side),
-        np.array([*domains, *[0] * len(gold), *[len(corpora)] * len(entries)], np.int32),
-        len(pairs) - len(entries),
-        Ragged.of([[*chain.from_iterable(pair.links)] for pair in gold]),
+    pairs += [(pair.source, pair.target) for pair in gold]
+    for side, part in enumerate((parts.SOURCE_WORDS, parts.TARGET_WORDS)):
+        draft.save(part, Vocabulary.counted(pair[side] for pair in chain(pairs, entries, held)))
+    words = vocabularies(draft)
+    links = Ragged.of([[*chain.from_iterable(pair.links)] for pair in gold])
+    bitext = Bitext(*_encoded(words, pairs), np.pad(domains, (0, len(gold))), len(pairs), links)
+    return (
+        _with_entries(bitext, *_encoded(words, entries), count),
+        Bitext(*_encoded(words, held), held_domains, len(held), Ragged.of([])),
     )
 
 
-def _name_entries(
-    draft: Draft, pairs: Sequence[tuple[Tokens, Tokens]]
-) -> list[tuple[Tokens, Tokens]]:
+def _tokenise_corpora(context: TrainingContext) -> tuple[list[Pair], Ints]:
+    """The usable pairs of the corpora and then of their held-out parts, and which each is from."""
+    groups = [
+        [(example.source, text) for example in group for text in example.references]
+        for group in (*context.inputs.corpora, *context.inputs.held)
+    ]
+    sources, targets = prepare_corpus(context.draft, chain.from_iterable(groups))
+    kept = context.pair_filter.tokenised(sources, targets)
+    owners = np.arange(len(groups), dtype=np.int32).repeat([*map(len, groups)])
+    return [(sources[row], targets[row]) for row in kept], owners[kept]
+
+
+def _encoded(words: Sequence[Vocabulary], pairs: Sequence[Pair]) -> tuple[Ragged, Ragged]:
+    return words[0].encode(pair[0] for pair in pairs), words[1].encode(pair[1] for pair in pairs)
+
+
+def _with_entries(bitext: Bitext, sources: Ragged, targets: Ragged, domain: int) -> Bitext:
+    return bitext._replace(
+        source=stacked([bitext.source, sources]),
+        target=stacked([bitext.target, targets]),
+        domains=np.pad(bitext.domains, (0, sources.row_count), constant_values=domain),
+    )
+
+
+def _name_entries(draft: Draft, pairs: Sequence[Pair]) -> list[Pair]:
     """Dictionary entries that pair each name with its Pinyin, so that rare names get aligned."""
     if draft.card.pair.startswith("zh-"):
         sightings = find_names(pairs)

@@ -14,11 +14,10 @@ def translator(phrasebook_models):
         yield opened
 
 
-@pytest.mark.parametrize(("pair", "floor"), [("zh-en", 14), ("en-zh", 22)])
+@pytest.mark.parametrize(("pair", "floor"), [("zh-en", 19), ("en-zh", 24)])
 def test_unseen_sentences_are_translated_well(translator, pair, floor):
     *_, test = phrasebook_split()
     sides = test if pair == "zh-en" else [(english, chinese) for chinese, english in test]
     evaluation = Evaluation(pair, [Example(source, (target,)) for source, target in sides])
     for result in evaluation.run(translator, ["fast", "best"]):
-        print(result.scores)
         assert result.scores["BLEU"] > floor

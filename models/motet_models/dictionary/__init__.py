@@ -1,1 +1,1 @@
-"""Translations for words that the corpus lacks: a dictionary, smaller pieces, and Pinyin."""
+"""Translations from outside the corpus: a dictionary, smaller pieces, and Pinyin."""

@@ -24,12 +24,24 @@ _FILLER = re.compile(
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z'\-]*(?: [A-Za-z][A-Za-z'\-]*)*")
 _NAME = re.compile(r"[A-Z][\w'\-]*(?: [A-Z][\w'\-]*)*(?: (?:county|district)\b)?")
 _SPECIES = re.compile(r"[A-Z][a-z]+ [a-z]+(?:us|um|is|ae|a|ii)")
+_MARKED = re.compile(
+    r"\((?:Tw|HK|Cantonese|dialect|literary|classical|archaic|old|bound form|onom\.|derog\.|vulgar"
+    r"|(?:Internet )?slang)[),]"
+)
+_COMPLEMENT = re.compile(r"(?<= )(\S+) (?:of|at|in|on|for|from|with) (?:an?|the|one's) .*")
+
+
+class Gloss(NamedTuple):
+    text: str
+    is_verb: bool = False
+    is_marked: bool = False
+    """Whether the sense is regional, literary, dated or slang."""
 
 
 class Entry(NamedTuple):
     word: str
     """In simplified script."""
-    glosses: list[str]
+    glosses: list[Gloss]
     """Short enough to stand in a sentence, in the dictionary's order."""
     is_name: bool
 
@@ -47,22 +59,25 @@ def read_cedict() -> Iterator[Entry]:
     return iter(entries.values())
 
 
-def clean_senses(senses: str, is_name: bool) -> list[str]:
+def clean_senses(senses: str, is_name: bool) -> list[Gloss]:
     glosses = []
-    for sense in _ASIDE.sub("", senses).replace(";", "/").split("/"):
-        gloss = _FILLER.sub("", sense.partition(",")[0].strip())
-        is_explained = gloss.count(" ") >= MAX_GLOSS_WORDS or " or " in gloss
-        if is_name and is_explained and (name := _NAME.match(gloss)):
-            gloss = name[0]  # the rest is another spelling, or says where or who it is
-        is_usable = gloss.count(" ") < MAX_GLOSS_WORDS and _PLAIN.fullmatch(gloss)
-        if is_usable and not _NOTE.search(sense) and (is_name or not _SPECIES.fullmatch(gloss)):
-            glosses.append(gloss)
+    is_entry_marked = bool(_MARKED.match(senses))  # a label at the start covers every sense
+    for written in senses.split("/"):
+        is_marked = is_entry_marked or bool(_MARKED.search(written))
+        for sense in _ASIDE.sub("", written).split(";"):
+            is_verb = sense.lstrip().startswith("to ") and "to be " not in sense
+            if (text := _short_form(sense, is_name, is_verb)) and not _NOTE.search(sense):
+                glosses.append(Gloss(text, is_verb, is_marked))
     return glosses
 
 
-def entries(pair: str) -> Iterator[tuple[str, str]]:
-    """Each word with its first gloss, as source and target text. Nothing for other pairs."""
-    if pair in PAIRS:
-        for word, glosses, _ in read_cedict():
-            if glosses:
-                yield (word, glosses[0]) if pair == "zh-en" else (glosses[0], word)
+def _short_form(sense: str, is_name: bool, is_verb: bool) -> str:
+    """The words of a sense that could stand in a sentence, if any."""
+    gloss = _FILLER.sub("", sense.partition(",")[0].strip())
+    if gloss.count(" ") >= MAX_GLOSS_WORDS or " or " in gloss:
+        if is_name and (name := _NAME.match(gloss)):
+            gloss = name[0]  # the rest is another spelling, or says where or who it is
+        elif is_verb:
+            gloss = _COMPLEMENT.sub(r"\1", gloss)  # "check out of a hotel room"
+    is_usable = gloss.count(" ") < MAX_GLOSS_WORDS and _PLAIN.fullmatch(gloss)
+    return gloss if is_usable and (is_name or not _SPECIES.fullmatch(gloss)) else ""

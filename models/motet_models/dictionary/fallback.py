@@ -1,90 +1,118 @@
-"""Rules for the words that extraction leaves with none, scored and tuned like any other."""
+"""Rules for what extraction translates badly or not at all, scored and tuned like any other."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from motet_models.arrays.ragged import Ragged, offsets_of, stacked
-from motet_models.arrays.types import Flags, Ints, frozen
+from motet_models.arrays.ragged import Ragged, stacked
+from motet_models.arrays.types import Flags, Floats, Ints, frozen
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Bundle, Draft
 from motet_models.casing import save_spellings
 from motet_models.dictionary.coverage import HAS_RULE, WAS_SEEN
-from motet_models.dictionary.options import LINKED, ORIGINS, outside_options
+from motet_models.dictionary.evidence import phrase_keys
+from motet_models.dictionary.options import DICTIONARY, LINKED, ORIGINS, Option
 from motet_models.parts import SOURCE_WORDS, TARGET_WORDS
 from motet_models.rules.ruleset import RuleSet
 from motet_models.rules.scoring import FEATURE_NAMES
 from motet_shared.nbest import UNLINKED
 
-OUTSIDE_RULES = "outside-rules"  # WordRules
-
+_FEATURES = (*ORIGINS, f"{DICTIONARY}-rank", f"{DICTIONARY}-known")
+"""An indicator of each origin, an option's rank, and the log of its source's count."""
 _LOGPROB = -4.0
 """A first option's translation features: a little below those of a pair seen once."""
 _RANK_COST = 0.7
+_KNOWN_COST = 0.5
 
 
-class WordRules(NamedTuple):
-    """Rules with one source word each."""
+class FallbackRules(NamedTuple):
+    """Options as word ids."""
 
-    sources: Ints
+    sources: Ragged
     targets: Ragged
     origins: Ints
     """Positions in ORIGINS."""
     ranks: Ints
+    sightings: Ints
+
+    def take(self, rows: Ints) -> Self:
+        sides = self.sources.take(rows), self.targets.take(rows)
+        return type(self)(*sides, self.origins[rows], self.ranks[rows], self.sightings[rows])
 
 
-def add_outside_words(draft: Draft, source: Ragged, use_dictionary: bool = True) -> None:
-    """Finds options for what the corpus's `source` lacks, and lengthens both vocabularies.
-
-    Comes before any part that has a row for each word.
-    """
-    known = draft.load(SOURCE_WORDS, Vocabulary).words
-    counts = np.bincount(source.values, minlength=len(known))
-    by_word = Counter(dict(zip(known, counts.tolist(), strict=True)))
-    options = outside_options(draft.card.pair, +by_word, use_dictionary)
+def encode_options(draft: Draft, options: Sequence[Option]) -> FallbackRules:
+    """Lengthens both vocabularies, so it comes before any part that has a row for each word."""
     sources = [option.source for option in options]
-    forms = [*chain.from_iterable(option.target for option in options)]
-    targets = [form.lower() for form in forms]
-    source_words = Vocabulary(chain(known, sources))
-    target_words = Vocabulary(chain(draft.load(TARGET_WORDS, Vocabulary).words, targets))
-    offsets = offsets_of([len(option.target) for option in options])
-    rules = WordRules(
-        np.array(source_words.ids(sources), np.int32),
-        Ragged(np.array(target_words.ids(targets), np.int32), offsets),
+    targets = [[*map(str.lower, option.target)] for option in options]
+    sides = []
+    for part, phrases in ((SOURCE_WORDS, sources), (TARGET_WORDS, targets)):
+        words = Vocabulary(chain(draft.load(part, Vocabulary).words, *phrases))
+        draft.save(part, words)
+        sides.append(words.encode(phrases))
+    spellings = dict.fromkeys(chain.from_iterable(option.target for option in options))
+    save_spellings(draft, [form for form in spellings if form.lower() not in spellings])
+    return FallbackRules(
+        sides[0],
+        sides[1],
         np.array([ORIGINS.index(option.origin) for option in options], np.int32),
         np.array([option.rank for option in options], np.int32),
+        np.array([option.sightings for option in options], np.int32),
     )
-    draft.save(OUTSIDE_RULES, rules)
-    draft.save(SOURCE_WORDS, source_words)
-    draft.save(TARGET_WORDS, target_words)
-    draft.save(WAS_SEEN, np.pad(counts > 0, (0, len(source_words) - len(known))))
-    spellings = dict.fromkeys(forms)
-    save_spellings(draft, [form for form in spellings if form.lower() not in spellings])
 
 
-def with_fallback(model: Bundle, rules: RuleSet) -> RuleSet:
-    """The rules plus the fallback rules, with an indicator feature for each origin."""
-    names = (*rules.names, *ORIGINS)
-    outside, linked = model.load(OUTSIDE_RULES, WordRules), _linked_rules(model, rules)
-    origins = np.append(outside.origins, linked.origins)
-    ranks = np.append(outside.ranks, linked.ranks)
-    features = np.pad(rules.features, ((0, len(origins)), (0, len(ORIGINS))))
-    added = features[len(rules.features) :]
-    added[:, [name in FEATURE_NAMES for name in names]] = _LOGPROB - _RANK_COST * ranks[:, None]
-    added[np.arange(len(origins)), len(rules.names) + origins] = 1
+def with_fallback(model: Bundle, rules: RuleSet, outside: FallbackRules) -> RuleSet:
+    """The extracted rules, the outside ones that add to them, and those of linked words."""
+    added = outside.take(_needed(model, rules, outside)), _linked_rules(model, rules)
+    names, count = (*rules.names, *_FEATURES), sum(len(each.origins) for each in added)
+    features = np.pad(rules.features, ((0, count), (0, len(_FEATURES))))
+    features[len(rules.features) :] = np.vstack([_features(each, names) for each in added])
     usual = np.log(np.exp(rules.reordering[::16]).mean(axis=0))
-    reordering = np.concatenate((rules.reordering, np.tile(usual, (len(origins), 1))))
-    sources = stacked([rules.sources, _singles(outside.sources), _singles(linked.sources)])
-    targets = stacked([rules.targets, outside.targets, linked.targets])
-    links = np.pad(rules.links, (0, len(targets.values) - len(rules.links)))
-    return frozen(RuleSet(sources, targets, links, names, features, reordering))
+    combined = RuleSet(
+        stacked([rules.sources, *(each.sources for each in added)]),
+        stacked([rules.targets, *(each.targets for each in added)]),
+        np.concatenate([rules.links, *map(_diagonal_links, added)]),
+        names,
+        features,
+        np.concatenate((rules.reordering, np.tile(usual, (count, 1)))),
+    )
+    return frozen(combined)
 
 
-def save_coverage(draft: Draft, rules: RuleSet) -> None:
-    """Saves which source words have a rule, for the normalizer."""
-    draft.save(HAS_RULE, _has_rule(draft, rules))
+def save_coverage(draft: Draft, rules: RuleSet, source: Ragged) -> None:
+    """Saves which source words have a rule, and which the corpus has, for the normalizer."""
+    has_rule = _has_rule(draft, rules)
+    draft.save(HAS_RULE, has_rule)
+    draft.save(WAS_SEEN, np.bincount(source.values, minlength=len(has_rule)) > 0)
+
+
+def _needed(model: Bundle, rules: RuleSet, outside: FallbackRules) -> Ints:
+    """All but the pairs that were extracted too, and the omissions of words that have a rule."""
+    extracted, offered = (
+        3 * phrase_keys(each.sources) ^ phrase_keys(each.targets) for each in (rules, outside)
+    )
+    has_rule = _has_rule(model, rules)[outside.sources.values[outside.sources.offsets[:-1]]]
+    is_needless = np.isin(offered, extracted) | (has_rule & (outside.targets.lengths == 0))
+    return np.flatnonzero(~is_needless).astype(np.int32)
+
+
+def _features(added: FallbackRules, names: Sequence[str]) -> Floats:
+    known = np.log1p(added.sightings)
+    logprobs = _LOGPROB - _RANK_COST * added.ranks - _KNOWN_COST * known
+    indicators = (added.origins == origin for origin in range(len(ORIGINS)))
+    columns = dict(zip(_FEATURES, (*indicators, added.ranks, known), strict=True))
+    columns |= dict.fromkeys(FEATURE_NAMES, logprobs)
+    zeros = np.zeros(len(known))
+    return np.column_stack([columns.get(name, zeros) for name in names]).astype(np.float32)
+
+
+def _diagonal_links(added: FallbackRules) -> Ints:
+    """Links each target word to the source word at the same relative position."""
+    targets, owners = added.targets, added.targets.owners
+    positions = np.arange(len(owners)) - targets.offsets[owners]
+    return (positions * added.sources.lengths[owners] // targets.lengths[owners]).astype(np.int32)
 
 
 def _has_rule(model: Bundle, rules: RuleSet) -> Flags:
@@ -94,7 +122,7 @@ def _has_rule(model: Bundle, rules: RuleSet) -> Flags:
     return has_rule
 
 
-def _linked_rules(model: Bundle, rules: RuleSet) -> WordRules:
+def _linked_rules(model: Bundle, rules: RuleSet) -> FallbackRules:
     """Rules that give a word seen only inside longer rules its commonest linked word."""
     linked = np.flatnonzero((rules.links != UNLINKED) & (rules.targets.values >= 0))
     owners = rules.targets.offsets.searchsorted(linked, "right") - 1
@@ -104,11 +132,11 @@ def _linked_rules(model: Bundle, rules: RuleSet) -> WordRules:
     wanted = is_lacking[sources] & _is_word(model, TARGET_WORDS)[targets]
     pairs = Counter(zip(sources[wanted].tolist(), targets[wanted].tolist(), strict=True))
     best = dict(pair for pair, _ in reversed(pairs.most_common()))
-    return WordRules(
-        np.fromiter(best, np.int32),
+    return FallbackRules(
+        _singles(np.fromiter(best, np.int32)),
         _singles(np.fromiter(best.values(), np.int32)),
         np.full(len(best), ORIGINS.index(LINKED), np.int32),
-        np.zeros(len(best), np.int32),
+        *np.zeros((2, len(best)), np.int32),
     )
 
 

@@ -1,68 +1,90 @@
-"""Translations from outside the corpus, for the words that it has rarely or never."""
+"""Translations from outside the corpus, for the words and phrases that it knows too little."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from motet_models.dictionary.cedict import Entry, read_cedict
+import numpy as np
+
+from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.vocabulary import Vocabulary
+from motet_models.dictionary.candidates import Candidate, Phrase, into_chinese, into_english
+from motet_models.dictionary.evidence import Evidence, find_evidence
+from motet_models.dictionary.function_words import PARTICLES, is_function_word
 from motet_shared.languages import language, parse_pair
 
 DICTIONARY, PINYIN, LINKED = ORIGINS = ("dictionary", "pinyin", "linked")
 """Each is also the name of the feature that counts its rules."""
 
-RARE = 3
-"""A word seen more often is left to the corpus."""
-MAX_OPTIONS = 3
-_MAX_CHARACTERS = 4
+_RARE = 3
+"""A word seen more often is not taken for a name."""
+_WELL_KNOWN = 40
+"""After this many sentences with a phrase, a translation that none of them has is not offered."""
+_MAX_OPTIONS = {"zh-en": 3, "en-zh": 5}
+_MAX_PHRASE_OPTIONS = 2
+_COMMON = 20
+"""A Chinese word in this many sentences is surely an everyday one."""
 
 
 class Option(NamedTuple):
-    source: str
-    target: list[str]
+    source: Phrase
+    target: Phrase
     """In its own case."""
     origin: str
     rank: int = 0
+    sightings: int = 0
+    """How many of the corpus's sentences have the source."""
 
 
-def outside_options(pair: str, counts: Counter[str], use_dictionary: bool) -> list[Option]:
-    """Options for rare and unseen words. `counts` are those of the corpus's source words."""
+class Outside(NamedTuple):
+    options: list[Option]
+    attested: list[tuple[Phrase, Phrase]]
+    """The dictionary's pairs that the corpus bears out, to be aligned with it."""
+
+
+def look_outside(
+    pair: str, corpus: tuple[Ragged, Ragged], words: Sequence[Vocabulary], use_dictionary: bool
+) -> Outside:
+    """`words` are the vocabularies of the corpus's source and target."""
+    candidates: list[Candidate] = []
+    if use_dictionary and pair in _MAX_OPTIONS:
+        candidates += into_english(*words) if pair == "zh-en" else into_chinese(words[0])
+    targets = [tuple(map(str.lower, each.target)) for each in candidates]
+    evidence = find_evidence(
+        corpus, words[0].encode(each.source for each in candidates), words[1].encode(targets)
+    )
+    options = [*_likeliest(pair, candidates, evidence)]
     source, target = map(language, parse_pair(pair))
-    options: list[Option] = []
-    ordinary: set[str] = set()
-    if use_dictionary and pair == "zh-en":
-        found = [entry for entry in _short_entries() if counts[entry.word] <= RARE]
-        ordinary = {word for word, glosses, is_name in found if glosses and not is_name}
-        options += _into_english(found)
-    elif use_dictionary and pair == "en-zh":
-        options += _into_chinese(_short_entries(), counts)
-    if "Latin" in target.scripts:
-        for word, count in counts.items():
-            if count <= RARE and word not in ordinary and (name := source.romanise(word)):
-                options.append(Option(word, [name], PINYIN))
-    return options
+    if source.code == "zh" and "Latin" in target.scripts:
+        ordinary = {each.source for each in candidates if not each.is_name}
+        options += (each for each in _pinyin(corpus[0], words[0]) if each.source not in ordinary)
+        options += (Option((particle,), (), LINKED) for particle in PARTICLES)
+    rows = np.flatnonzero(evidence.is_attested).tolist()
+    return Outside(options, [*dict.fromkeys((candidates[at].source, targets[at]) for at in rows)])
 
 
-def _short_entries() -> Iterator[Entry]:
-    return (entry for entry in read_cedict() if len(entry.word) <= _MAX_CHARACTERS)
+def _likeliest(pair: str, candidates: Sequence[Candidate], evidence: Evidence) -> Iterator[Option]:
+    """The best few translations of each source."""
+    costs = np.array([each.cost for each in candidates], np.float64)
+    if pair == "en-zh":  # the dictionary's order does not rank the words that share a gloss
+        costs -= np.log1p(np.minimum(evidence.target_counts, _COMMON))
+    is_wanted = evidence.is_attested | (evidence.source_counts < _WELL_KNOWN)
+    order, counts = costs.argsort(kind="stable"), evidence.source_counts.tolist()
+    chosen: defaultdict[Phrase, list[Phrase]] = defaultdict(list)
+    for row in order[is_wanted[order]].tolist():
+        source, target, *_ = candidates[row]
+        limit, earlier = (
+            _MAX_OPTIONS[pair] if len(source) == 1 else _MAX_PHRASE_OPTIONS,
+            chosen[source],
+        )
+        if len(earlier) < limit and target not in earlier:
+            yield Option(source, target, DICTIONARY, len(earlier), counts[row])
+            earlier.append(target)
 
 
-def _into_english(found: Iterable[Entry]) -> Iterator[Option]:
-    english = language("en")
-    for word, glosses, _ in found:
-        for rank, gloss in enumerate(glosses[:MAX_OPTIONS]):
-            tokens = gloss.split()
-            if "'" in gloss:
-                tokens = [token for _, token in english.target_tokens(gloss)]
-            yield Option(word, tokens, DICTIONARY, rank)
-
-
-def _into_chinese(found: Iterable[Entry], counts: Counter[str]) -> Iterator[Option]:
-    """Inverts the dictionary, preferring early senses and words of two characters."""
-    words = defaultdict(list)
-    for word, glosses, _ in found:
-        for sense, gloss in enumerate(map(str.lower, glosses)):
-            if " " not in gloss and counts[gloss] <= RARE:
-                words[gloss].append((sense + 2 * (len(word) == 1), len(word), word))
-    for gloss, ranked in words.items():
-        for rank, (*_, word) in enumerate(sorted(ranked)[: 2 * MAX_OPTIONS]):
-            yield Option(gloss, list(word), DICTIONARY, rank)
+def _pinyin(text: Ragged, words: Vocabulary) -> Iterator[Option]:
+    """Each rare word as a name."""
+    for word, count in zip(words.words, np.bincount(text.values).tolist(), strict=False):
+        name = language("zh").romanise(word) if 0 < count <= _RARE else ""
+        if name and not is_function_word(word):
+            yield Option((word,), (name,), PINYIN)

@@ -14,11 +14,11 @@ from motet.training.inputs import parse_licences
 from motet.training.progress import Progress
 from motet_models.arrays import parallel
 from motet_models.bundle import Bundle
-from motet_models.parts import vocabularies
 from motet_models.search.storage import system_settings
 from motet_shared.errors import InputError
 from tests.commands import MOTET, run_motet
 from tests.corpus import dialogue_pairs, unseen_pairs
+from tests.rules import table_of
 
 PHRASE = {"decoders": "phrase", "dictionary": False}
 BOTH = PHRASE | {"decoders": "phrase,btg-bound"}
@@ -193,12 +193,39 @@ def test_folding_learns_dev_keeps_the_weights_and_forbids_tuning_on_it(tmp_path)
     folded = train_phrase(tmp_path / "folded", examples(50), dev=dev, options=options)
 
     assert folded.origin.recipe["fold-dev"] is True
-    assert system_settings(folded, "phrase") == system_settings(plain, "phrase")
-    for before, after in zip(vocabularies(plain), vocabularies(folded), strict=True):
-        assert after.words[: len(before)] == before.words
+    # The vocabulary has dev's words from the start, which moves the language model a little.
+    tuned = pytest.approx(system_settings(plain, "phrase").weights, abs=0.02)
+    assert system_settings(folded, "phrase").weights == tuned
     with Translator(folded) as translator:
         assert translator.translate(["我喜欢西瓜。"], "zh", "en") == ["I like watermelon."]
     refuse_trained_dev(plain, dev)
     refuse_trained_dev(folded, [Example("再见，朋友。", ("Goodbye, friend.",))])
     with pytest.raises(InputError, match=r"13 of the 13 sentences .* were folded"):
         refuse_trained_dev(folded, dev)
+
+
+def test_held_out_pairs_go_back_to_their_own_corpora_unless_told_otherwise(tmp_path):
+    first = [*examples(80)[:30] * 2, Example("我喜欢西瓜。", ("I like watermelon.",))]
+    second = [*examples(80)[30:] * 2, Example("我喜欢熊猫。", ("I like pandas.",))]
+    folded = train_phrase(tmp_path / "folded", first, further_corpora=[second])
+    options = PHRASE | {"fold-dev": "false"}
+    plain = train_phrase(tmp_path / "plain", first, further_corpora=[second], options=options)
+
+    assert (folded.origin.recipe["fold-dev"], plain.origin.recipe["fold-dev"]) == (True, False)
+    assert folded.card.confidence
+    assert ("西瓜", "watermelon") not in table_of(plain)
+    phrases = table_of(folded)
+    for pair, corpora in {("西瓜", "watermelon"): [1, 0], ("熊猫", "pandas"): [0, 1]}.items():
+        assert [phrases[pair]["corpus-1"], phrases[pair]["corpus-2"]] == corpora
+    with Translator(folded) as translator:
+        assert translator.translate(["我喜欢熊猫。"], "zh", "en") == ["I like pandas."]
+
+
+def test_a_particle_without_a_rule_is_left_out(tmp_path):
+    corpus = [each for each in examples(200) if "吗" not in each.source]
+    options = PHRASE | {"decoders": "phrase,btg-bound,hiero"}
+    with Translator(train_phrase(tmp_path, corpus, options=options)) as translator:
+        for strategy in ("phrase", "btg-bound", "hiero", "best"):
+            texts = translator.translate(["我们喜欢茶吗。", "吗"], "zh", "en", strategy)
+            assert texts[0] == "We like tea."
+            assert "Ma" not in texts[1]

@@ -46,3 +46,14 @@ def test_stock_turns_stay_in_training(seed):
 def test_two_sentences_cannot_be_split():
     with pytest.raises(InputError, match="--dev"):
         hold_out([examples("Hello", "hello!", "Bye")], limit=1000, seed=0)
+
+
+@pytest.mark.parametrize(("limit", "expected"), [(5, [5, 0]), (15, [10, 5]), (99, [10, 20])])
+def test_the_first_corpus_is_held_out_first(limit, expected):
+    corpora = [
+        examples(*(f"{name} {n}" for n in range(size))) for name, size in (("a", 100), ("b", 200))
+    ]
+    training, _ = hold_out(corpora, limit, seed=0)
+    assert [
+        len(whole) - len(rest) for whole, rest in zip(corpora, training, strict=True)
+    ] == expected

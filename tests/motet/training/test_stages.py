@@ -11,11 +11,10 @@ from motet.training.inputs import TrainingInputs
 from motet.training.pipeline import TrainingPipeline
 from motet.training.recipe import recipe_for
 from motet_models.bundle import Draft
-from motet_models.parts import PHRASES, vocabularies
-from motet_models.rules.table import FIRST_EXTRACTED_RULE, Grammar, source_sides
 from motet_models.search.storage import scope_of
 from motet_shared.errors import InputError
 from tests.corpus import dialogue_pairs
+from tests.rules import table_of
 
 CORPUS = [Example(chinese, (english,)) for chinese, english in dialogue_pairs(300)]
 REVERSED = [Example(english, (chinese,)) for chinese, (english,) in CORPUS]
@@ -35,18 +34,6 @@ def learn(tmp_path_factory):
             return table_of(scope_of(draft, recipe.decoders[0]))
 
     return phrases
-
-
-def table_of(model):
-    (table, names), (source_words, target_words) = model.load(PHRASES, Grammar), vocabularies(model)
-    found = {}
-    for rule, source in enumerate(source_words.decode(source_sides(table))):
-        words = table.symbols["word"][slice(*table.rules[["first_symbol", "last_symbol"]][rule])]
-        target = " ".join(target_words.words[word] for word in words)
-        if rule >= FIRST_EXTRACTED_RULE:
-            features = dict(zip(names, table.features[rule], strict=True))
-            found.setdefault((" ".join(source), target), features)
-    return found
 
 
 @pytest.mark.parametrize(
