@@ -108,3 +108,17 @@ def test_naming_a_language_loads_no_tokeniser():
 )
 def test_an_unknown_word_is_cut_into_known_ones(code, word, known, pieces):
     assert language(code).split_unknown(word, known.split().__contains__) == pieces.split()
+
+
+@pytest.mark.parametrize(
+    ("word", "pieces"),
+    [
+        ("unsafe", ["not", "safe"]),
+        ("non-refundable", ["not", "refundable"]),
+        ("unwashed", ["not", "wash"]),
+        ("unwash", []),
+        ("nonzorbing", []),
+    ],
+)
+def test_a_negative_prefix_of_an_unknown_word_becomes_not(word, pieces):
+    assert language("en").split_unknown(word, {"safe", "refundable", "wash"}.__contains__) == pieces

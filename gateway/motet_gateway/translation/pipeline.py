@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
@@ -177,26 +177,37 @@ class Run:
 
     async def checked_answers(self, strategy: Strategy, size: int) -> list[CheckedList]:
         """The answers after the meaning check. A sentence that fails it is searched again."""
+        # A text system would only give the same texts again, so it gives all of them at once.
+        texts = [name for name, system in self._card.systems.items() if system.takes == "text"]
+        if texts and not strategy.steps and strategy.decodings[0].system in texts:
+            strategy = sized_for(strategy, max(size, _LONGER_LIST))
         answers = await self._check(await self.answers(strategy), size)
         if failed := [at for at, each in enumerate(answers) if each.penalty]:
+            unchanged = [*texts, *answer_names(strategy)[1:]] if strategy.steps else texts
             longer = sized_for(strategy, max(size, _LONGER_LIST))
-            await self._search_again(longer, size, failed, answers)
+            await self._search_again(longer, unchanged, size, failed, answers)
             short = (at for at in failed if len(self._sentences[at].tokens) <= _WIDER_TOKENS)
+            rows = [at for at in short if answers[at].penalty]
             wider = widened(strategy, _WIDER_LIST, _WIDER_POP_LIMIT)
-            await self._search_again(
-                wider, size, [at for at in short if answers[at].penalty], answers
-            )
+            await self._search_again(wider, texts, size, rows, answers)
             for at in failed:
                 metrics.SEARCHES_AGAIN.labels("unmended" if answers[at].penalty else "mended").inc()
         return answers
 
     async def _search_again(
-        self, strategy: Strategy, size: int, rows: list[int], answers: list[CheckedList]
+        self,
+        strategy: Strategy,
+        reused: Collection[str],
+        size: int,
+        rows: list[int],
+        answers: list[CheckedList],
     ) -> None:
         """Replaces the answers in these rows by any with fewer faults, as far as time allows."""
         if not rows:
             return
         again = Run(self._transport, self._card, [self._sentences[at] for at in rows])
+        for name in filter(self.lists.__contains__, reused):
+            again.lists[name] = [self.lists[name][at] for at in rows]
         with suppress(UnavailableError), within_share(_SHARE_OF_TIME):
             found = await again._check(await again.answers(strategy), size)
             for at, each in zip(rows, found, strict=True):

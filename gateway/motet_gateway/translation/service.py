@@ -18,7 +18,7 @@ from motet_gateway.translation.options import (
 )
 from motet_gateway.translation.pipeline import PLAIN_FINISH, Pipeline, PipelineOutput, Trace
 from motet_gateway.translation.routing import Directions, Route, named_route, resolve_route
-from motet_gateway.translation.speech import clean_speech
+from motet_gateway.translation.speech import UNPUNCTUATED, clean_speech
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.documents import FinishOptions, PrepareOptions
 from motet_shared.languages import resolve_language, resolve_script
@@ -132,6 +132,7 @@ class TranslationService:
                 glossary=glossary,
                 script=finish.script,
                 drop_unknown=options.drop_unknown,
+                punctuate=not strategy.decodings[0].system.endswith(UNPUNCTUATED),
             )
             trace = Trace(finish) if options.explain else None
             outputs.append(await self._run(card, strategy, texts, finish, prepare, trace))

@@ -17,11 +17,12 @@ from motet_shared.speech import (
 from motet_shared.stages import NORMALIZE, PREPARE, Transport
 
 JUDGING_STRATEGY = "fast"
+UNPUNCTUATED = "@unpunctuated"
 
 
 def implicit_system(card: ModelCard) -> str | None:
     """The system, if any, that has learned to supply the marks as it translates."""
-    return next((name for name in card.systems if name.endswith("@unpunctuated")), None)
+    return next((name for name in card.systems if name.endswith(UNPUNCTUATED)), None)
 
 
 def speech_strategy(card: ModelCard, options: SpeechOptions) -> str:

@@ -1,7 +1,7 @@
 """English: contractions are tokens of their own, as in `don 't` and `Tom 's`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from motet_shared.languages.base import AMID_LOWER_CASE, LETTER, Language, Token
 from motet_shared.numerals.english.typed import EnglishNumerals
@@ -13,6 +13,10 @@ _OPENERS = "a|an|the|i|you|he|she|it|we|they|this|that|there|what|how|do|is|can|
 _COUNTRY = LazyPattern(rf"\bUS\b(?:{AMID_LOWER_CASE}|(?<=\bTHE\sUS|^US)(?<!^US(?!$)))(\.)?")
 _SHORT_STEM = re.compile(r"(\w*[aeiou]([bdglmnprt]))\2(?:ed|ing|est)|(\w\w[^s])s")
 """Stems that are safe however short: the mop of "mopped" and "mops"."""
+_NEGATED = re.compile(
+    r"non-?([a-z]{4,})|un(?!der|i[tvof])([a-z]{2,}(?:[ai]ble|ed|ful|al|ive|[ae]nt|ous|y)|safe|clean)"
+)
+"""Adjectives only: the "un" of "unplug" negates nothing."""
 
 
 class English(Language):
@@ -33,6 +37,13 @@ class English(Language):
 
     def source_tokens(self, text: str) -> list[Token]:
         return self._tokens(_COUNTRY.compiled.sub(_spell_country, text) if "US" in text else text)
+
+    def split_unknown(self, word: str, is_known: Callable[[str], bool]) -> list[str]:
+        """A negative prefix becomes "not", so that it is neither lost nor left in English."""
+        if negated := _NEGATED.fullmatch(word):
+            rest = super().split_unknown(negated[1] or negated[2], is_known)
+            return ["not", *rest] if rest else []
+        return super().split_unknown(word, is_known)
 
     def _stems(self, word: str) -> Iterator[str]:
         yield from super()._stems(word)
