@@ -29,7 +29,10 @@ class ContentLexicon(NamedTuple):
     """Its keys are (source word, target word)."""
 
 
-def learn_content(corpus: AlignedCorpus, source: Vocabulary, target: Vocabulary) -> ContentLexicon:
+def learn_content(
+    corpus: AlignedCorpus, source: Vocabulary, target: Vocabulary, negators: frozenset[str]
+) -> ContentLexicon:
+    """The `negators` of both languages are content words, however often they lack a link."""
     source_ends, target_ends = corpus.link_ends()
     sources, targets = corpus.source.values, corpus.target.values
     linked = sources[source_ends].astype(np.int64) << 32 | targets[target_ends]
@@ -38,13 +41,15 @@ def learn_content(corpus: AlignedCorpus, source: Vocabulary, target: Vocabulary)
     supported = pairs[counts >= _SUPPORT * uses]
     counterparts = table_of(frozen(supported), frozen(np.zeros(len(supported), np.int32)))
     flags = (
-        _content_words(sources, source_ends, source),
-        _content_words(targets, target_ends, target),
+        _content_words(sources, source_ends, source, negators),
+        _content_words(targets, target_ends, target, negators),
     )
     return frozen(ContentLexicon(*flags, counterparts))
 
 
-def _content_words(text: Ints, link_ends: Longs, vocabulary: Vocabulary) -> Flags:
+def _content_words(
+    text: Ints, link_ends: Longs, vocabulary: Vocabulary, negators: frozenset[str]
+) -> Flags:
     uses = np.bincount(text, minlength=len(vocabulary))
     unlinked = np.bincount(np.delete(text, link_ends), minlength=len(vocabulary))
     is_function = np.any(
@@ -58,6 +63,7 @@ def _content_words(text: Ints, link_ends: Longs, vocabulary: Vocabulary) -> Flag
         any(map(str.isalnum, word)) and not is_placeholder(word) for word in vocabulary.words
     ]
     is_content: Flags = np.array(is_word) & ~is_function
+    is_content[vocabulary.ids(negators)] = True
     is_content[: len(RESERVED)] = False
     return is_content
 

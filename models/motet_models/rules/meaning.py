@@ -27,7 +27,7 @@ FACT_FEATURES = NEGATIONS, DROPPED_FACTS, INVENTED_FACTS = (
     "dropped-facts",
     "invented-facts",
 )
-LM_FLOORS = {NEGATIONS: 12.0, DROPPED_FACTS: 8.0, DROPPED_WORDS: 1.5, INVENTED_WORDS: 1.5}
+LM_FLOORS = {NEGATIONS: 12.0, DROPPED_FACTS: 8.0, DROPPED_WORDS: 3.0, INVENTED_WORDS: 1.5}
 """The least weight of each feature, as a multiple of the language model's."""
 _INVENTED_FACT_COST = UNKNOWN_WORD_COST / 2
 """So high that such a rule is used only for a word that would otherwise go untranslated."""
@@ -44,10 +44,10 @@ def add_meaning_features(
     table, names = draft.load(part, Grammar)
     if DROPPED_WORDS in names:
         return names
-    words = vocabularies(draft)
-    lexicon = learn_content(corpus, *words)
+    words, comparer = vocabularies(draft), MeaningComparer(*parse_pair(draft.card.pair))
+    lexicon = learn_content(corpus, *words, comparer.source.negators | comparer.target.negators)
     draft.save(CONTENT_WORDS, lexicon.source)
-    counter = FactCounter(MeaningComparer(*parse_pair(draft.card.pair)), *words)
+    counter = FactCounter(comparer, *words)
     targets = target_sides(table)
     links = Ragged(table.links.astype(np.int32), targets.offsets)
 

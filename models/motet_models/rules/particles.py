@@ -23,6 +23,8 @@ def particle_rules(model: Bundle, grammar: str) -> Flags:
     symbols, offsets = target_sides(table)
     has_particle: Flags = np.diff(offsets_of(is_particle[np.maximum(symbols, 0)])[offsets]) > 0
     # An arc from the root has the word itself as its key.
-    single_words = table.trie[table.trie[:, KEY] < 2**31, VALUE]
-    nodes = table.rules["node"]
-    return has_particle & (np.isin(nodes, nodes[~has_particle]) | ~np.isin(nodes, single_words))
+    single_words = table.trie[(table.trie[:, KEY] >= 0) & (table.trie[:, KEY] < 2**31), VALUE]
+    nodes, is_spare = table.rules["node"], np.ones(len(table.trie), np.bool_)
+    is_spare[single_words] = False
+    is_spare[nodes[~has_particle]] = True
+    return has_particle & is_spare[nodes]

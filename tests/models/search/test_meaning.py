@@ -32,6 +32,7 @@ PAIRS = [
     ("who ?", "谁？", "00 11", 1),
     ("do you", "你", "10", 1),
     ("huh", "吗", "00", 1),
+    ("not red", "红", "10", 1),
 ]
 
 
@@ -81,6 +82,7 @@ def test_content_words_cost_and_function_words_are_free(draft):
     assert found["the red", "红"] == (0, 0)
     assert found["the red door", "门"] == (1, 0)
     assert found["door", "红门"] == (0, 1)
+    assert found["not red", "红"] == (1, 0)
 
 
 def test_a_grammar_gets_the_same_features_in_small_batches(draft, monkeypatch):
