@@ -27,4 +27,5 @@ def particle_rules(model: Bundle, grammar: str) -> Flags:
     nodes, is_spare = table.rules["node"], np.ones(len(table.trie), np.bool_)
     is_spare[single_words] = False
     is_spare[nodes[~has_particle]] = True
-    return has_particle & is_spare[nodes]
+    has_particle &= is_spare[nodes]
+    return has_particle
