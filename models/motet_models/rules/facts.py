@@ -15,6 +15,7 @@ from motet_shared.symbols import is_placeholder
 from motet_shared.text.spans import MASK
 
 _GAP = "…"
+_CLITIC = "'t"
 
 
 def masked(tokens: Iterable[str]) -> list[str]:
@@ -42,6 +43,12 @@ class SideReader:
         is_cue[:-1] |= np.isin(words[:-1] << 32 | words[1:], self._cue_pairs)
         return np.diff(offsets_of(is_cue)[sides.offsets]) > 0
 
+    def opens_with_clitic(self, sides: Ragged) -> Flags:
+        is_clitic = np.array([word == _CLITIC for word in self._words])
+        firsts = np.append(sides.values, 0)[sides.offsets[:-1]]
+        opens: Flags = is_clitic[firsts] & (sides.lengths > 0)
+        return opens
+
     def analyses(self, sides: Ragged, rows: Longs) -> list[Analysis]:
         chosen, analysis = sides.take(rows), cache(self._analysis)
         words = [self._words[word] for word in chosen.values.tolist()]
@@ -53,7 +60,7 @@ class SideReader:
 
     def _analysis(self, text: str) -> Analysis:
         """The negation of `don 't` is its second token's, so that it counts once over two rules."""
-        return analyse(self._rules, "don " + text if text.partition(" ")[0] == "'t" else text)
+        return analyse(self._rules, "don " + text if text.partition(" ")[0] == _CLITIC else text)
 
 
 class FactCounter:
@@ -70,4 +77,6 @@ class FactCounter:
             for fact, is_dropped in mismatches:
                 if fact.kind != QUESTION:  # which depends on the rest of the sentence
                     counts[row, 0 if fact.kind == NEGATION else 1 if is_dropped else 2] += 1
+        # Whether such a target negates depends on the word before it, which may be any.
+        counts[:, 0] = np.maximum(counts[:, 0], self._target.opens_with_clitic(targets))
         return counts
