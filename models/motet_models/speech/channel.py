@@ -38,5 +38,5 @@ class ChannelModel(Protocol):
     def pair_arcs(self, first: str, second: str) -> Iterable[Arc]:
         """The arcs that depend on the next word too."""
 
-    def is_doubled(self, word: str) -> bool:
-        """Whether saying it twice makes another word."""
+    def joined(self, words: Sequence[str]) -> list[bool]:
+        """For each word, whether it continues a longer word, as 额 does in 余额."""

@@ -20,7 +20,7 @@ _COSTS: EditCosts = {
     EditKind.REPLACE_SOUND: (6.0, 2.0, 0.5),
     EditKind.INSERT: (7.5, 0.0, 0.0),
     EditKind.DROP_FILLER: (3.0, 2.0, 0.0),
-    EditKind.DROP_REPEAT: (3.0, 3.0, 0.0),
+    EditKind.DROP_REPEAT: (3.0, 0.0, 0.0),
     EditKind.CONFUSION: (1.0, 1.0, 0.0),
 }
 
@@ -53,10 +53,7 @@ class HomophoneChannel:
                 self._sounds.setdefault(character, []).append(syllable)
 
     def suspects(self, words: Sequence[str]) -> list[bool]:
-        import rjieba
-
-        text = "".join([word if word in self._sounds else "，" for word in words])
-        return [len(word) == 1 for word in rjieba.cut(text, False) for _ in word]
+        return [len(word) == 1 for word in self._segment(words) for _ in word]
 
     def word_arcs(self, word: str, suspect: bool) -> Iterator[Arc]:
         yield Arc(1, (word,))
@@ -80,8 +77,15 @@ class HomophoneChannel:
         for missed in self._middles.get(first + second, ""):
             yield Arc(1, (first, missed), EditKind.INSERT)
 
-    def is_doubled(self, word: str) -> bool:
-        return not any(self.suspects([word, word]))
+    def joined(self, words: Sequence[str]) -> list[bool]:
+        return [at > 0 for word in self._segment(words) for at in range(len(word))]
+
+    def _segment(self, characters: Sequence[str]) -> list[str]:
+        import rjieba
+
+        text = "".join([each if each in self._sounds else "，" for each in characters])
+        words: list[str] = rjieba.cut(text, False)
+        return words
 
 
 def build_pinyin_table(lines: Sequence[Sequence[str]], rules: SpeechRules) -> PinyinTable:

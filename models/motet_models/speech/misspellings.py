@@ -74,8 +74,8 @@ class SpellingChannel:
             if other in self._ranks and other not in self._negations:
                 yield Arc(2, (other,), EditKind.JOIN)
 
-    def is_doubled(self, word: str) -> bool:
-        return False
+    def joined(self, words: Sequence[str]) -> list[bool]:
+        return [False] * len(words)
 
     def _splits(self, word: str, budget: float = 0.8) -> Iterator[Arc]:
         """Two words run together, of which at least one is spelt right."""

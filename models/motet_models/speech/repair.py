@@ -45,18 +45,17 @@ class Repairer:
             (each.heard, Arc(len(each.heard), each.said, EditKind.CONFUSION, (each.surprise, 0)))
             for each in confusions
         ]
-        self._phrases: dict[str, list[tuple[list[str], OutgoingArcs]]] = {}
+        self._phrases: dict[str, list[tuple[list[str], bool, OutgoingArcs]]] = {}
         for heard, arc in phrases:
-            self._phrases.setdefault(heard[0], []).append(([*heard], search.outgoing([arc])))
-        self._drop_repeat = [
-            search.outgoing([Arc(1, (), EditKind.DROP_REPEAT, (meant, 0))]) for meant in (0, 1)
-        ]
+            phrase = [*heard], not arc.words, search.outgoing([arc])
+            self._phrases.setdefault(heard[0], []).append(phrase)
+        self._drop_repeat = search.outgoing([Arc(1, (), EditKind.DROP_REPEAT)])
         self._word_arcs = lru_cache(1 << 14)(lambda *key: search.outgoing(channel.word_arcs(*key)))
         self._pair_arcs = lru_cache(1 << 14)(lambda *key: search.outgoing(channel.pair_arcs(*key)))
 
     def lattice(self, line: TranscriptLine) -> list[OutgoingArcs]:
         words, fixed = line.words, self._fixed(line)
-        suspects = self.channel.suspects(words)
+        suspects, joined = self.channel.suspects(words), [*self.channel.joined(words), False]
         lattice = []
         for position, word in enumerate(words):
             if fixed[position]:
@@ -65,14 +64,15 @@ class Repairer:
             arcs = self._word_arcs(word, suspects[position])
             if not fixed[position + 1]:
                 arcs = arcs.joined(self._pair_arcs(word, words[position + 1]))
-            for heard, more in self._phrases.get(word, ()):
+            for heard, is_drop, more in self._phrases.get(word, ()):
                 end = position + len(heard)
-                if words[position:end] == heard and not any(fixed[position:end]):
+                is_free = words[position:end] == heard and not any(fixed[position:end])
+                if is_free and not (is_drop and (joined[position] or joined[end])):
                     arcs = arcs.joined(more)
             lattice.append(arcs)
         for start, _, _ in line.find(self._rules.ambiguous_repeats):
-            drop = self._drop_repeat[self.channel.is_doubled(words[start])]
-            lattice[start] = lattice[start].joined(drop)
+            if not fixed[start] and self._is_stutter(words, start):
+                lattice[start] = lattice[start].joined(self._drop_repeat)
         return lattice
 
     def edits(self, lattice: Sequence[OutgoingArcs], costs: Floats) -> list[Edit]:
@@ -85,17 +85,29 @@ class Repairer:
             if arc.kind > EditKind.KEEP_UNKNOWN
         ]
 
+    def _is_stutter(self, words: Sequence[str], position: int) -> bool:
+        """Whether dropping it breaks no word, as it would in 天天 or 信用卡卡号."""
+        if any(self.channel.joined([words[position]] * 2)):
+            return False
+        before, after = words[max(position - 4, 0) : position], words[position + 1 : position + 6]
+        heard, said = [*before, words[position], *after], [*before, *after]
+        return sum(self.channel.suspects(said)) <= sum(self.channel.suspects(heard))
+
     def _fixed(self, line: TranscriptLine) -> list[bool]:
         """For each word, and past the last, whether it is too risky to change."""
-        numerals = [False, *(word in self._rules.numerals for word in line.words), False]
-        fixed = []
-        for position, (word, written) in enumerate(zip(line.words, line.written, strict=True)):
+        rules, words, fixed = self._rules, line.words, []
+        numerals = [False, *(word in rules.numerals or word.isdecimal() for word in words), False]
+        units = [*(word in rules.units for word in words), False]
+        for position, (word, written) in enumerate(zip(words, line.written, strict=True)):
             before, is_numeral, after = numerals[position : position + 3]
             if line.language.spaced:
                 is_name = position > 0 and not written.islower()
-                joins_numbers = before and after and word in self.search.vocabulary
-                held = is_numeral or is_name or joins_numbers
+                is_known = word in self.search.vocabulary
+                is_counted = before or (position > 0 and words[position - 1] in rules.quantifiers)
+                is_unit = units[position] and (is_counted or not is_known)
+                held = is_numeral or is_name or is_unit or (before and after and is_known)
             else:  # a numeral on its own is as often a homophone as any character
-                held = is_numeral and (before or after)
-            fixed.append(held or word in self._rules.negations)
+                counts = is_numeral and (before or after or units[position + 1])
+                held = counts or (before and units[position])
+            fixed.append(held or word in rules.negations)
         return [*fixed, True]

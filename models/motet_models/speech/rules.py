@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from motet_shared.meaning.facts import MeaningRules
 from motet_shared.numerals.values import SpokenNumber
 from motet_shared.text.patterns import LazyPattern
 
@@ -33,6 +34,7 @@ class SpeechRules:
     ambiguous_repeats: LazyPattern = NEVER
     """Repeats that may be deliberate. The language model decides."""
     variants: Sequence[tuple[LazyPattern, str]] = ()
+    """Patterns, each with a template for the word that replaces its match."""
     questions: LazyPattern = NEVER
     """Matches from the start of a sentence that can only be a question."""
     openers: Mapping[str, str] = field(default_factory=dict)
@@ -41,6 +43,14 @@ class SpeechRules:
     numerals: frozenset[str] = frozenset()
     negations: frozenset[str] = frozenset()
     """Repair leaves these and the numerals alone."""
+    units: frozenset[str] = frozenset()
+    """Repair leaves these alone too, after a numeral or a quantifier."""
+    quantifiers: frozenset[str] = frozenset()
+    meaning: MeaningRules | None = None
+    """Finds the negations, numbers and key terms, which no repair may change."""
+    negative_affixes: LazyPattern = NEVER
+    idle_negators: LazyPattern = NEVER
+    """Negators with nothing to negate, which must have been misheard."""
     phonetics: Phonetics | None = None
     pinyin_confusions: Sequence[tuple[str, str]] = ()
     """Patterns and replacements that turn a syllable into one that is easily confused with it."""

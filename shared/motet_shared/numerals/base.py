@@ -40,13 +40,13 @@ Returns None to reject the match.
 class Rule(NamedTuple):
     parse: Parser
     cue: str
-    """A cheap pattern that must match before `pattern` is tried."""
+    """A cheap pattern that must match the lower-case text before `pattern` is tried."""
     pattern: str
 
 
 class Numerals:
     cue: ClassVar[str] = r"\d"
-    """A cheap pattern that must match before any rule is tried."""
+    """A cheap pattern that must match the lower-case text before any rule is tried."""
     has_calendar: ClassVar[bool] = False
     """Whether it can write dates, ordinals and parts of the day."""
     has_decimal_comma: ClassVar[bool | None] = None

@@ -40,14 +40,16 @@ class QuantityFinder:
         self._keeps_marks = None in (source.has_decimal_comma, target.has_decimal_comma)
         self._cue = re.compile("" if rules else source.cue)
         self._finders = [
-            partial(self._find, parse, LazyPattern(pattern, cue))
+            (re.compile(cue), partial(self._find, parse, LazyPattern(pattern)))
             for parse, cue, pattern in rules or _rules(source, target)
         ]
 
     def __call__(self, text: str) -> Iterable[TextSpan]:
-        if not self._cue.search(text.lower()):
+        lower = text.lower()
+        if not self._cue.search(lower):
             return ()
-        return self._join_ranges(text, find_spans(text, self._finders))
+        finders = [finder for cue, finder in self._finders if cue.search(lower)]
+        return self._join_ranges(text, find_spans(text, finders))
 
     def _find(self, parse: Parser, pattern: LazyPattern, text: str) -> Iterator[TextSpan]:
         for match in pattern.matches(text):

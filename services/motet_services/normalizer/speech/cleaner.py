@@ -17,6 +17,7 @@ from motet_services.normalizer.speech import disfluency, parts
 from motet_services.normalizer.speech.inverse_normalizer import InverseTextNormalizer
 from motet_services.normalizer.speech.languages import speech_rules
 from motet_services.normalizer.speech.parts import CorpusConventions, SpeechSettings
+from motet_services.normalizer.speech.safeguards import keeping_facts, keeping_values, safe_edits
 from motet_shared.languages import language, parse_pair
 from motet_shared.speech import Change, CleanedText, CleaningStep, Punctuation
 
@@ -41,6 +42,8 @@ class TranscriptCleaner:
         conventions = learned or CorpusConventions(marks)
         self._kept_repeats = conventions.repeats
         self._inverse = InverseTextNormalizer(self.rules, conventions, self.punctuator)
+        self._keeps_facts = keeping_facts(self.rules)
+        self._keeps_values = keeping_values(self.language.numerals)
         self.channel = self._load_channel(bundle)
         self._repairer = None
         if self.search and self.channel:
@@ -98,12 +101,15 @@ class TranscriptCleaner:
         typed = line.is_typed
         has_words = any(word[0].isalnum() for word in line.words)
         if self._repairer and has_words and not typed and "repair" not in skip:
-            line.apply("repair", self._repairer.edits(self._repairer.lattice(line), self._costs))
+            edits = self._repairer.edits(self._repairer.lattice(line), self._costs)
+            line.apply("repair", safe_edits(line, edits, self._keeps_facts))
         if "numbers" not in skip:
-            line.apply("numbers", self._inverse.numbers(line, only_certain=typed))
+            digits = self._inverse.numbers(line, only_certain=typed)
+            line.apply("numbers", safe_edits(line, digits, self._keeps_values))
         if has_words and not typed:
             if "punctuation" not in skip and punctuation != "implicit":
-                line.apply("punctuation", self._inverse.marks(line, punctuation))
+                marks = self._inverse.marks(line, punctuation)
+                line.apply("punctuation", safe_edits(line, marks, self._keeps_values))
             self._inverse.restore_case(line, caseless=text.isupper() or text.islower())
         return line
 

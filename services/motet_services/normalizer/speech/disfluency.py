@@ -57,8 +57,13 @@ def drop_repeated_marks(line: TranscriptLine) -> Iterator[Edit]:
 
 def apply_variants(line: TranscriptLine, rules: SpeechRules) -> None:
     """Applies the variants one at a time, since one corrected digit is context for the next."""
-    for pattern, word in rules.variants:
-        line.apply("variants", [Edit(start, end, [word]) for start, end, _ in line.find(pattern)])
+    for pattern, template in rules.variants:
+        edits = []
+        for start, end, match in line.find(pattern):
+            word = match.expand(template)
+            is_title = line.written[start].istitle() and word.islower()
+            edits.append(Edit(start, end, [word.capitalize() if is_title else word]))
+        line.apply("variants", edits)
 
 
 def _has_case(line: TranscriptLine, position: int) -> bool:

@@ -22,7 +22,7 @@ _MONTHS = (
     *("August", "September", "October", "November", "December"),
 )
 _MONTH_NUMBERS = {name[:3].lower(): number for number, name in enumerate(_MONTHS, 1)}
-_MONTH_CUE = rf"(?i)\b(?:{'|'.join(_MONTH_NUMBERS)})"
+_MONTH_CUE = "|".join(_MONTH_NUMBERS)
 _MONTH = rf"(?P<month>(?i:{'|'.join(_MONTHS)}|sept|{'|'.join(_MONTH_NUMBERS)}))\b"
 _DATED_MONTH = rf"{_MONTH}(?:(?<=\b\w{{3,4}})(?<!(?i:may|june|july))\.(?=\p{{Zs}}\d))?"
 _TH = "(?i:st|nd|rd|th)"
@@ -76,18 +76,18 @@ def rules() -> Iterator[Rule]:
         yield Rule(_parse_date, _MONTH_CUE, date)
     yield Rule(
         _parse_offset_time,
-        rf"(?i)[\s-](?:past|after|to|till|before)[\s-](?:\d|{UNIT}|ten|eleven|twelve)",
+        rf"[\s-](?:past|after|to|till|before)[\s-](?:\d|{UNIT}|ten|eleven|twelve)",
         rf"{_OFFSET}(?P<hour>\d\d?|(?i:{UNIT}|ten|eleven|twelve)){END}"
         rf"(?:{_OCLOCK}?{_PERIOD}|{_OCLOCK}|(?<=(?i:(?:half|quarter).past).\w+)|{NO_NOUN_FOLLOWS})",
     )
     yield Rule(
         _parse_time,
-        r"(?i)[\d\s][ap]\.?m\b|morning|noon|evening|night",
+        r"[\d\s][ap]\.?m\b|morning|noon|evening|night",
         rf"{_HOUR}{_MINUTE}?{_OCLOCK}?{_PERIOD}",
     )
     yield Rule(
         _parse_ordinal,
-        rf"\d{_TH}|(?i:ty[\s-]{_FIRST_TO_NINTH})",
+        rf"\d[snrt][tdh]|ty[\s-]{_FIRST_TO_NINTH}",
         rf"{START}(?P<rank>\d{{1,9}}){_TH}{END}"
         rf"|(?i:(?<=\b(?:the|my|his|her|our|your|their)\p{{Zs}})(?P<rank>{TEN}[\-\p{{Zs}}]{_FIRST_TO_NINTH})\b"
         r"(?<!(?<!twenty).second))",
@@ -95,7 +95,7 @@ def rules() -> Iterator[Rule]:
 
 
 def loose_rules() -> Iterator[Rule]:
-    yield Rule(_parse_time, "(?i)clock", rf"{_HOUR}{_OCLOCK}")
+    yield Rule(_parse_time, "clock", rf"{_HOUR}{_OCLOCK}")
     yield Rule(_parse_date, _MONTH_CUE, rf"\b{_MONTH}")
 
 

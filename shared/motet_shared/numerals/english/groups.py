@@ -104,7 +104,7 @@ def _parse(found: Groups) -> Number | Time | None:
 
 GROUPS = Rule(
     _parse,
-    rf"(?i)(?:ne|wo|ee|ur|ve|ix|en|ht|ty|oh|ro|le)[\s-](?:{_DIGIT}|t[ehw]|f[io]|ele|dou)",
+    rf"(?:ne|wo|ee|ur|ve|ix|en|ht|ty|oh|ro|le)[\s-](?:{_DIGIT}|t[ehw]|f[io]|ele|dou)",
     rf"(?i){WORD_START}(?<!(?:hundred|{SCALE})(?:\p{{Zs}}and)?\p{{Zs}})(?!oh\p{{Zs}}\w+\b(?!.{_DIGIT}))"
     rf"(?P<groups>{_GROUP}(?:[\-\p{{Zs}}]{_GROUP}){{1,30}}+)(?!\p{{Zs}}(?:hundred|{SCALE}|point))",
 )

@@ -63,11 +63,11 @@ _UNITS = {
     "age in months": "month old|months old",
 }
 _SHORT_FORMS = {name: symbol for symbol, name in UNIT_SYMBOLS.items() if symbol in "kg mg ml cm mm"}
-_UNIT_OF = {word.lower(): name for word, name in (by_word(_UNITS) | UNIT_SYMBOLS).items()}
+UNIT_WORDS = {word.lower(): name for word, name in (by_word(_UNITS) | UNIT_SYMBOLS).items()}
 _CUE = (
-    r"(?i)half|months? old|kilo|gram|jin\b|pound|ounce|lit[er]{2}|met[er]{2}|f[eo]{2}t|inch"
+    r"half|months? old|kilo|gram|jin\b|pound|ounce|lit[er]{2}|met[er]{2}|f[eo]{2}t|inch"
     r"|degree|[°℃℉]|hours?,? (?:and )?[\w-]+ minute|miles (?:per|an)"
-    r"|(?<![a-z])(?:k[gmp]|m[glmp]|cm|lb|oz|ft)[hs]?\b"
+    r"|k[gmp]|m[glmp]h?\b|cm|lb|oz|ft\b"
 )
 _DENOMINATORS = {word: rank for rank, word in enumerate(ORDINALS[2:], 3)} | {"quarter": 4}
 _BODY = re.compile(r"\b(?:own|my|your|his|her|their|has|have|on|with) $")
@@ -76,12 +76,12 @@ _BODY = re.compile(r"\b(?:own|my|your|his|her|their|has|have|on|with) $")
 def rules() -> Iterator[Rule]:
     yield Rule(
         _parse_quarter_hours,
-        "(?i)quarters? of an hour",
+        "quarters? of an hour",
         rf"(?i){WORD_START}(?P<count>a|one|three)[\-\p{{Zs}}]quarters? of an hour\b",
     )
     yield Rule(
         lambda _: Measure(Number(Decimal(2)), "week"),
-        "(?i)fortnight",
+        "fortnight",
         r"(?i)\b(?:a|one) fortnight\b",
     )
     yield Rule(
@@ -99,15 +99,15 @@ def rules() -> Iterator[Rule]:
         _parse_measure,
         _CUE,
         rf"(?P<minus>\b(?i:minus)\p{{Zs}})?{AMOUNT}[\-\p{{Zs}}]?"
-        rf"(?P<unit>(?i:{any_of(_UNIT_OF)}))(?![\p{{Latin}}\d/²³])"
+        rf"(?P<unit>(?i:{any_of(UNIT_WORDS)}))(?![\p{{Latin}}\d/²³])"
         rf"(?:(?P<half>\p{{Zs}}(?i:and a half))\b|{rest}"
         r"|(?P<minus>\p{Zs}below(?: zero\b|(?! \w))))?"
         r"(?P<of>(?<=(?i:kilos?|grams?|pounds?|ounces?|lit[er]{2}s?|jin|[km]g|ml))\p{Zs}of\b)?",
     )
-    yield Rule(_parse_half, "(?i)a.half|half a|point", rf"{AMOUNT}{END}")
+    yield Rule(_parse_half, "a.half|half a|point", rf"{AMOUNT}{END}")
     yield Rule(
         _parse_fraction,
-        "(?i)third|quarter|(?:ur|f|x|n|gh)th",
+        "third|quarter|(?:ur|f|x|n|gh)th",
         rf"(?i){WORD_START}(?P<count>a|{UNIT})(?P<gap>[\-\p{{Zs}}])"
         rf"(?P<part>{'|'.join(_DENOMINATORS)})(?P<plural>s)?\b(?!-| of a (?:million|century))",
     )
@@ -115,7 +115,7 @@ def rules() -> Iterator[Rule]:
 
 def _parse_measure(found: Groups) -> Measure | None:
     amount, word = parse_amount(found), found["unit"].lower()
-    unit, last = _UNIT_OF[word], upper_end(amount)
+    unit, last = UNIT_WORDS[word], upper_end(amount)
     is_plain = not (last.has_half or "rest" in found)
     is_article = found.get("words", "").lower() in ("a", "an") and "scale" not in found
     if is_plain and (is_article or (unit in COMMON_UNITS and word not in UNIT_SYMBOLS)):

@@ -35,9 +35,9 @@ _CURRENCIES = {
     "penny": "penny|pence",
 }
 _SIGNS = {"dollar": "$", "euro": "€"}
-_CURRENCY_OF = {word.lower(): name for word, name in by_word(_CURRENCIES).items()}
-_CUE = "(?i:yuan|dollar|pound|eur|yen|cent|pen[cn]|buck|quid|kuai|renminbi|korean|baht|ro?uble"
-_CUE += "|rmb|cny|usd|gbp|jpy|hkd)|[$£€￡]"
+CURRENCY_WORDS = {word.lower(): name for word, name in by_word(_CURRENCIES).items()}
+_CUE = "yuan|dollar|pound|eur|yen|cent|pen[cn]|buck|quid|kuai|renminbi|korean|baht|ro?uble"
+_CUE += "|rmb|cny|usd|gbp|jpy|hkd|[$£€￡]"
 
 _SENSE = re.compile(
     r"\b(?:(?P<weight>weigh|(?:over|under)weight|heav|lighter|los[et]\b(?! my)|losing|gain|put on"
@@ -55,13 +55,13 @@ _WEIGHED = re.compile(
 def rules() -> Iterator[Rule]:
     yield Rule(
         _parse_discount,
-        r"(?i)(?:%|cent|half)\soff|half[\s-]price",
+        r"(?:%|cent|half)\soff|half[\s-]price",
         r"(?P<verb>\b(?i:is|are)\p{Zs}(?<=\w.\w+.))?"
         rf"(?:{AMOUNT}(?:%|\p{{Zs}}(?i:per ?cent))\p{{Zs}}(?i:off)"
         r"|\b(?i:half(?:[\-\p{Zs}]price|\p{Zs}off)))\b",
     )
     sign = rf"{START}(?P<sign>{CURRENCY_SIGN}|(?:RMB|CNY|USD|GBP|EUR|JPY|HKD)\p{{Zs}})(?=\d)"
-    name = rf"[\-\p{{Zs}}]?(?P<name>(?i:{any_of(_CURRENCY_OF)}))\b"
+    name = rf"[\-\p{{Zs}}]?(?P<name>(?i:{any_of(CURRENCY_WORDS)}))\b"
     cents = (
         r"(?:(?:,?\p{Zs}and)?\p{Zs}(?P<cents>\d\d?|(?&below_100))\p{Zs}(?i:cents?|pence)\b"
         rf"|\p{{Zs}}(?P<bare_cents>\d\d|(?=\w+(?:ty|teen)|ten)(?&below_100)){END}{NO_NOUN_FOLLOWS})"
@@ -101,7 +101,7 @@ def _parse_money(found: Groups) -> Money | None:
     if cents and isinstance(amount, Number):
         amount = in_digits((amount.amount + value_of(cents) / 100).quantize(Decimal("0.01")))
     signed = CURRENCY_SYMBOLS.get(sign.strip(), sign)
-    return Money(amount, _CURRENCY_OF[name] if name and sign in ("", "$", "¥", "￥") else signed)
+    return Money(amount, CURRENCY_WORDS[name] if name and sign in ("", "$", "¥", "￥") else signed)
 
 
 def _parse_discount(found: Groups) -> Discount | None:

@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 
 from motet_shared.numerals.english import cardinals
 from motet_shared.numerals.english.cardinals import ORDINALS, parse_cardinal, spell_cardinal
+from motet_shared.numerals.english.groups import Reading, clock_time, reading
 from motet_shared.numerals.values import SpokenNumber
 
 _CURRENCIES = {"dollar": "$", "dollars": "$", "euro": "€", "euros": "€", "pounds": "£"}
-_IDENTIFIER_CUES = {"number", "room", "rooms", "flight", "extension", "gate", "code"}
+_CONTEXT = 6
 
 _CLASSES = (
     dict.fromkeys("bcdefghjklmnpqrstuvwxyz", "L")
@@ -45,12 +46,16 @@ _NUMBER = re.compile(
 
 def find_numbers(words: Sequence[str]) -> Iterator[SpokenNumber]:
     classes = "".join([_CLASSES.get(word, " ") for word in words])
-    is_id, end = False, 0
+    sense, end = Reading.UNKNOWN, 0
     for match in _NUMBER.finditer(classes):
-        continues = is_id and words[end : match.start()] in (["to"], ["and"], ["or"])
+        is_listed = words[end : match.start()] in (["to"], ["and"], ["or"])
         start, end = match.span()
-        is_id = continues or bool(_IDENTIFIER_CUES & {*words[max(start - 2, 0) : start]})
+        before, after = words[max(start - _CONTEXT, 0) : start], words[end : end + 2]
+        if not (is_listed and sense in (Reading.IDENTIFIER, Reading.PRICE)):
+            sense = reading(" ".join([*before, ""]), " ".join(["", *after]))
         said = [*words[start:end]]
+        if said == ["second"] and start and _CLASSES.get(words[start - 1], " ") in "Autyh":
+            continue  # a unit of time
         if match["ordinal"]:
             forms = [f"{parse_cardinal(said)}{said[-1][-2:]}"]
             if said[1:] == ["second"]:  # a thirty second break
@@ -65,10 +70,10 @@ def find_numbers(words: Sequence[str]) -> Iterator[SpokenNumber]:
         elif match["decimal"]:
             yield SpokenNumber(start, end, [_decimal(said)], certain=said[:2] != ["one", "point"])
         else:
-            yield from _parse_groups(said, start, is_id)
+            yield from _parse_groups(said, start, sense)
 
 
-def _parse_groups(said: Sequence[str], start: int, is_id: bool) -> Iterator[SpokenNumber]:
+def _parse_groups(said: Sequence[str], start: int, sense: Reading) -> Iterator[SpokenNumber]:
     """Consecutive whole numbers: one number, a time, a year, a range, or a string of digits."""
     if said[-1] in ("oh", "o") and len(said) == 2:
         said = said[:1]
@@ -78,14 +83,17 @@ def _parse_groups(said: Sequence[str], start: int, is_id: bool) -> Iterator[Spok
         if said[0] != "a" or len(said) > 2:
             yield SpokenNumber(start, end, [_whole(said)], certain=len(said) > 3)
         return
-    minutes = "".join(groups[1:])
-    is_time = len(minutes) == 2 and (len(groups) == 2 or groups[1] == "0") and minutes.isdigit()
-    if is_time and int(groups[0]) <= 24 and int(minutes) < 60:
-        forms = [f"{groups[0]}:{minutes}", joined]
-        yield SpokenNumber(start, end, forms[::-1] if is_id else forms, certain=len(groups) > 2)
+    is_id, is_pair = sense is Reading.IDENTIFIER, len(groups) == 2 and len(groups[1]) == 2
+    if is_pair and len(groups[0]) <= 2 and sense in (Reading.PRICE, Reading.HUNDREDS):
+        yield SpokenNumber(start, end, [("." * (sense is Reading.PRICE)).join(groups)], True)
+    elif sense is Reading.COUNT and len(groups) == 2:
+        return
+    elif clock_time(groups) and sense in (Reading.TIME, Reading.UNKNOWN, Reading.IDENTIFIER):
+        forms = [f"{groups[0]}:{''.join(groups[1:])}", joined]
+        yield SpokenNumber(start, end, forms[is_id:], certain=len(groups) > 2)
     elif len(groups) > 2 or is_id or said[0] in ("double", "triple"):
         yield SpokenNumber(start, end, [joined], certain=len(joined) > 2)
-    elif len(groups[0]) <= 2 and len(groups[1]) == 2:
+    elif is_pair and len(groups[0]) <= 2:
         yield SpokenNumber(start, end, [joined, " ".join(groups)])
 
 

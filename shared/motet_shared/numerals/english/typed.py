@@ -15,7 +15,7 @@ _PERCENT = r"(?P<percent>\p{Zs}(?i:per ?cent)\b)"
 
 class EnglishNumerals(Numerals):
     cue = (
-        r"\d|\b(?:one .|one-|t(?:wo|hree|en|hir|we|housand)|f(?:our|i[fvr]|ort)|s(?:ix|even|econd)"
+        r"\d|\b(?:one[\s-]|t(?:wo|hree|en|hir|we|housand)|f(?:our|i[fvr]|ort)|s(?:ix|even|econd)"
         r"|e(?:igh|leven)|nin|zero|h(?:alf|undred)|quarter|dollar|euro|[mb]illion|trillion)"
     )
     has_calendar = True
@@ -50,9 +50,9 @@ class EnglishNumerals(Numerals):
         upper = (
             rf"(?=(?:{GAP}[\-–]{GAP}|\p{{Zs}}(?i:to|or|and)\p{{Zs}})\p{{Sc}}?(?P<upper>{AMOUNT})"
         )
-        scale_cue = "(?i)illion|thousand|hundred"
+        scale_cue = "illion|thousand|hundred"
         yield Rule(_parse_scaled, scale_cue, rf"{amount}(?:{scale}|{upper}{scale}))")
-        yield Rule(parse_percent, "(?i)per ?cent", rf"{amount}{_PERCENT}")
+        yield Rule(parse_percent, "per ?cent", rf"{amount}{_PERCENT}")
         yield Rule(
             _parse_large_words, rf"{scale_cue}|ty[-\s][efnost]|per ?cent", rf"{_WORDS}{_PERCENT}?"
         )
@@ -62,7 +62,7 @@ class EnglishNumerals(Numerals):
         yield from calendar.loose_rules()
         yield Rule(
             _parse_more_than,
-            "(?i)more than|over",
+            "more than|over",
             rf"\b(?i:more than|over)\p{{Zs}}{amounts.AMOUNT}",
         )
         yield Rule(amounts.parse_amount, " or ", rf"(?=[\w\-]+ or ){amounts.AMOUNT}")

@@ -17,10 +17,11 @@ GROUP = (
     rf"(?:(?:[零〇]?(?:{DIGIT}(?:千(?!克)|[百十])|十)){{1,3}}+(?:[零〇]?{DIGIT})?|[零〇]?{DIGIT})"
 )
 DIGITS_SCALE = rf"{digits.GAP}[多余餘]?(?:[十百千]?{SCALE}{{1,2}}|[百千](?![克米瓦卡帕赫焦伏升分]))"
-MEASURE_WORD = (
-    "[个個位人名口间間晚夜天周年岁歲次张張份杯瓶碗盘盤双雙件条條只隻本辆輛趟遍站米斤克元块塊倍片粒包盒袋箱套台把支根"
-    "颗顆家场場页頁种種句步桌道串公小星分秒英美]"
+MEASURE_WORDS = (
+    "个個位人名口间間晚夜天周年岁歲次张張份杯瓶碗盘盤双雙件条條只隻本辆輛趟遍站米斤克元块塊倍片粒包盒袋箱套台把支根"
+    "颗顆家场場页頁种種句步桌道串公小星分秒英美"
 )
+MEASURE_WORD = f"[{MEASURE_WORDS}]"
 STANDS_ALONE = rf"(?!{NUMERAL}|{MEASURE_WORD}|[点點号號月日折花明文香仁起共样樣直定般下些])"
 """After a numeral that neither counts what follows nor begins a word such as 一起."""
 

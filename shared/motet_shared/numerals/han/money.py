@@ -40,7 +40,7 @@ _CURRENCIES = {
 }
 _CURRENCY_OF = by_word(_CURRENCIES)
 _NAME = any_of({word: name for word, name in _CURRENCY_OF.items() if word != "元"})
-_CUE = "[元块塊圆圓币幣镑鎊铢銖$£€￡]|美[金分刀]|便士|[卢盧]布|RMB|rmb|USD|GBP"
+_CUE = "[元块塊圆圓币幣镑鎊铢銖$£€￡]|美[金分刀]|便士|[卢盧]布|rmb|usd|gbp"
 
 _ONE_DIGIT = rf"(?:\d(?![\d.:])|{DIGIT})"
 # The 五 of 三块五 is five tenths, unless it counts something: 三块五个, 两块五花肉.

@@ -19,6 +19,7 @@ _WHOLE = re.compile(f"零|(?:{_TO_9999}亿零?)?(?:{_TO_9999}万零?)?(?:{_TO_99
 _MEASURE = "[个位人天晚夜家分点元块岁年月日号时小星张间次辆趟公米楼层周种条只本件英美欧磅度]"
 
 _WEEKDAY = re.compile("(?:(?<=星期|礼拜)|(?<=周)(?<![一二两三四几]周))[一二三四五六]")
+_VERY = re.compile("十分(?![钟之])")
 
 # L stands for a word in Latin letters.
 _NUMBER = re.compile(
@@ -36,6 +37,8 @@ def find_numbers(words: Sequence[str]) -> Iterator[SpokenNumber]:
     text = "".join(["L" if word.isascii() and word.isalpha() else word[0] for word in words])
     for match in _NUMBER.finditer(_WEEKDAY.sub("_", text)):
         start, end = match.span()
+        if "一" in (match["hour"], match["clock"]) or _VERY.match(text, start):
+            continue  # 一点 is also "a little"
         if match["percent"]:
             if number := _decimal(match["percent"]):
                 yield SpokenNumber(start, end, [f"{number}%"])

@@ -4,30 +4,8 @@ import math
 
 import pytest
 
-from motet_models import parts
-from motet_models.arrays.vocabulary import Vocabulary
-from motet_models.bundle import Draft
-from motet_services.normalizer.speech.normalizer import SpeechNormalizer
-from motet_services.normalizer.speech.training import train_speech
 from motet_shared.errors import InputError
 from motet_shared.speech import Change, Recognized, SpeechOptions, Utterance
-from tests.corpus import dialogue_pairs
-
-
-@pytest.fixture(scope="module")
-def normalizers(tmp_path_factory):
-    """Trained ones by language, and those with rules alone."""
-    found = {}
-    for pair, texts in zip(
-        ("zh-en", "en-zh"), zip(*dialogue_pairs(2000), strict=True), strict=True
-    ):
-        for name in (pair[:2], f"{pair[:2]} rules"):
-            with Draft.begin(tmp_path_factory.mktemp("speech"), pair) as draft:
-                draft.save(parts.SOURCE_WORDS, Vocabulary(["toffee"]))
-                if name == pair[:2]:
-                    train_speech(draft, texts, "quick")
-                found[name] = SpeechNormalizer(draft.publish())
-    return found
 
 
 def clean(normalizer, *hypotheses, **options):
@@ -55,6 +33,10 @@ def clean(normalizer, *hypotheses, **options):
         ("en", "tom works at the air port\n\nthank you", "Tom works at the airport.\n\nThank you."),
         ("en", "my number is two two five", "My number is 225."),
         ("en", "we need three rooms", "We need 3 rooms."),
+        ("en", "i cant eat nuts", "I can't eat nuts."),
+        ("en rules", "it costs two fifty", "It costs 2.50."),
+        ("en rules", "half a million dollars", "Half a million dollars."),
+        ("en rules", "two twenty dollar bills", "Two twenty dollar bills."),
         ("zh", "呃你喜欢咖非吗", "你喜欢咖啡吗？"),
         ("zh", "啤酒是三十五元", "啤酒是35元。"),
     ],

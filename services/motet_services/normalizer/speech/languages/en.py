@@ -1,8 +1,12 @@
 """Spoken English."""
 
 from motet_models.speech.rules import Phonetics, SpeechRules, words_pattern
+from motet_shared.meaning.english import EnglishRules
 from motet_shared.numerals.english.cardinals import NUMBER_WORDS, UNITS
+from motet_shared.numerals.english.measures import UNIT_WORDS
+from motet_shared.numerals.english.money import CURRENCY_WORDS
 from motet_shared.numerals.english.spoken import find_numbers, spell_number
+from motet_shared.text.patterns import LazyPattern
 
 _NUMBER = rf"(?:{'|'.join(sorted(NUMBER_WORDS))}|\S*\d\S*)"
 _AGAIN = r"(?= \1(?!\S))"
@@ -18,9 +22,15 @@ _AUXILIARY = (
     "|can't|won't"
 )
 _DIGIT = f"(?:zero|oh|{'|'.join(UNITS)})"
-_NEGATIONS = (
-    "no not never nor cannot can't don't doesn't didn't won't isn't aren't wasn't weren't "
-    "hasn't haven't hadn't couldn't wouldn't shouldn't mustn't"
+_NEGATED = "ca do does did wo is are was were has have had could would should must need ai"
+_NEGATIONS = [
+    *("no", "not", "never", "nor", "cannot", "none", "nothing", "nobody", "nowhere", "neither"),
+    *("without", "nope"),
+    *(verb + ending for verb in _NEGATED.split() for ending in ("n't", "nt")),
+]
+_QUANTIFIERS = "a|an|half|many|few|several|per|square|cubic"
+_UNITS = frozenset(
+    [*UNIT_WORDS, *CURRENCY_WORDS, "m", "g", "l", "percent", "seconds", "nights", "half", "quarter"]
 )
 _DIGITS_FOLLOW = r"(?:numbers?|code|extension|dial|pin)(?: is)?"
 
@@ -44,7 +54,8 @@ _NO_COUNT = rf"(?!\w+ {_DIGIT} (?:yen|yuan|dollars?|euros?|pounds?|cents?|people
 RULES = SpeechRules(
     hesitations=words_pattern(
         r"u+h+(?! (?:huh|oh)\b)|u+h*m+|a+h+|e+r+m*|h+m+(?<!mm hm+)"
-        rf"|(?<!{_NUMBER} )m{{2,}}(?! hm)"
+        rf"|(?<!(?:{_NUMBER}|\b(?:{_QUANTIFIERS}|in)) )mm(?! hm)"
+        r"|m{3,}(?! hm)"
     ),
     fillers=(("oh",), ("o",), ("eh",), ("hum",), ("om",), ("em",)),
     repeats=words_pattern(
@@ -54,6 +65,7 @@ RULES = SpeechRules(
     ),
     ambiguous_repeats=words_pattern(rf"(?!one )({_AMBIGUOUS_REPEATS}|that){_AGAIN}"),
     variants=(
+        (words_pattern(f"({_NEGATED.replace(' ', '|')})nt"), r"\1n't"),
         (words_pattern("(?:o|oh|all) (?:k|kay)|okey"), "OK"),
         (words_pattern(rf"(?<=\b{_NUMBER} )a m"), "am"),
         (words_pattern(rf"(?<=\b{_NUMBER} )p m"), "pm"),
@@ -75,7 +87,15 @@ RULES = SpeechRules(
         r"|how (?:much|many|about)"
     ),
     numerals=NUMBER_WORDS,
-    negations=frozenset(_NEGATIONS.split()),
+    negations=frozenset(_NEGATIONS),
+    units=_UNITS,
+    quantifiers=frozenset(_QUANTIFIERS.split("|")),
+    meaning=EnglishRules(),
+    negative_affixes=LazyPattern(
+        r"\b(?:un(?!der|i[tvoqf]|til|cle)|non|dis(?=[ahlor]|con|com)"
+        r"|i(?:m(?=pos|pol|pat|prop)|l(?=leg)|r(?=re)|n(?=corr|conv|comp|val|acc|suff|ex|ed|act)))"
+        r"(?=\w{3})|(?<=\w{3})(?:less|free)\b|\bnon "
+    ),
     phonetics=Phonetics(
         rewrites=(
             (r"[^a-z\n]", ""),

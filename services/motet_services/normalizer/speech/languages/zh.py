@@ -1,6 +1,8 @@
 """Spoken Chinese."""
 
 from motet_models.speech.rules import SpeechRules
+from motet_shared.meaning.chinese import ChineseRules
+from motet_shared.numerals.han.amounts import MEASURE_WORDS
 from motet_shared.numerals.han.spoken import NUMERALS, find_numbers, spell_number
 from motet_shared.text.patterns import LazyPattern
 
@@ -22,7 +24,10 @@ RULES = SpeechRules(
         r".*吗$|(?!.*(?:知道|告诉|问|记得|明白|不|没)).*(?:多少钱|几点了?|在哪[里儿]?|什么名字|怎么样)$"
     ),
     numerals=frozenset(NUMERALS),
-    negations=frozenset("不没别"),
+    negations=frozenset("不没别未无勿禁甭"),
+    units=frozenset(MEASURE_WORDS + "点号月日楼层度折毛角毫厘升磅欧港"),
+    meaning=ChineseRules(),
+    idle_negators=LazyPattern("非(?=[吗吧呢了的]|$)"),
     pinyin_confusions=(
         *(
             (f"^{heard}(?!h)", said)
