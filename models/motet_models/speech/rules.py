@@ -51,6 +51,8 @@ class SpeechRules:
     negative_affixes: LazyPattern = NEVER
     idle_negators: LazyPattern = NEVER
     """Negators with nothing to negate, which must have been misheard."""
+    garbled_numbers: LazyPattern = NEVER
+    """A word inside a number that can only be a misheard part of it, as in 一拜五十."""
     phonetics: Phonetics | None = None
     pinyin_confusions: Sequence[tuple[str, str]] = ()
     """Patterns and replacements that turn a syllable into one that is easily confused with it."""

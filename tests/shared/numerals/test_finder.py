@@ -75,6 +75,7 @@ FROM_CHINESE = """
     下午三点，晚上十点四十，周五七点半 => 3 p.m. | 10:40 p.m. | 7:30
     快一点，这一点十分重要，晚上一点也不冷，一时半会，三点建议，评分四点五分 =>
     下个月九号，十三号窗口 => 9th | 13
+    12点到2点半，下午两点到五点 => 12:00 to 2:30 | 2 p.m. to 5:00
     五月三号 => May 3
     3月15日至4月2日，上午九点到下午五点 => March 15 to April 2 | 9 a.m. to 5 p.m.
     电话138 0013 8000，卡号6222 0202 0001 2345 678 => 138 0013 8000 | 6222 0202 0001 2345 678
@@ -129,7 +130,8 @@ FROM_ENGLISH = """
     two twenty dollar bills => 二十美元
     the fifth of May, March third, the twenty-first floor => 5月5日 | 3月3日 | 第21
     take two ten minutes before bed, and pay half after two days =>
-    you may first ask =>
+    I lost 50 pounds at the airport => 50英镑
+    which one am I? you may first ask =>
     from March 15 to April 2, October 8 to 13 => 3月15日至4月2日 | 10月8日至13日
     call 07700 900461 or +86 138 0013 8000 => 07700 900461 | +86 138 0013 8000
 """

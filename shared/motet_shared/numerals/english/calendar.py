@@ -116,6 +116,8 @@ def _parse_time(found: Groups) -> Time | None:
     is_bare = "part" in found and not found.keys() & {"minute", "oclock"}
     if is_bare and not _BEFORE_HOUR.search(found["before"]):
         return None  # take two in the morning
+    if found["hour"].lower() == "one" and re.match(r" i\b", found["after"]):
+        return None  # which one am I
     return _time(found, int(value_of(found.get("minute", "0"))))
 
 

@@ -40,8 +40,8 @@ _CUE = "yuan|dollar|pound|eur|yen|cent|pen[cn]|buck|quid|kuai|renminbi|korean|ba
 _CUE += "|rmb|cny|usd|gbp|jpy|hkd|[$£€￡]"
 
 _SENSE = re.compile(
-    r"\b(?:(?P<weight>weigh|(?:over|under)weight|heav|lighter|los[et]\b(?! my)|losing|gain|put on"
-    r"|shed|diet|lift|birth|born|allowance|ounce|kilo|kg\b)"
+    r"\b(?:(?P<weight>weigh|(?:over|under)weight|heav|lighter|gain|put on"
+    r"|los(?:e|t|ing)\b|shed|diet|lift|birth|born|allowance|ounce|kilo|kg\b)"
     r"|cost|pric|pa(?:y|id)|charg|fees?\b|fare|owe|worth|spen[dt]|money|cash|wallet|bet\b|casino"
     r"|card|credit|withdraw|refund|deposit)"
 )
@@ -77,6 +77,8 @@ def is_weight(before: str, after: str) -> bool:
     """Whether pounds are a weight. They are money unless the words around say otherwise."""
     if _SUBSTANCE.match(after) or re.match(r" (?:heav|light|overweight|\w+ ounce)", after):
         return True
+    if re.match(" (?:at|on|in) the ", after) and "lost" in before:
+        return False
     cues = [*_SENSE.finditer(before)][-1:] or [*_SENSE.finditer(after)][:1]
     return cues[0].lastgroup == "weight" if cues else bool(_WEIGHED.search(before))
 

@@ -44,11 +44,13 @@ def rules() -> Iterator[Rule]:
     month = rf"(?P<month>{BELOW_100}){GAP}月份?"
     yield Rule(_parse_date, "月", rf"{FIRST}(?:{_YEAR}年{GAP})?{month}(?:{days})?")
     clock = rf"(?P<hour>\d\d?)[:：](?P<minute>[0-5]\d){END}"
+    other_end = rf"(?=[到至](?:{_PERIOD})?{BELOW_100}[点點])|(?<=[点點半分][到至]{BELOW_100}[点點])"
     yield Rule(
         _parse_time,
         rf"(?:\d|{NUMERAL})\s?[点點时時:：]",
         rf"(?:{_PERIOD}{GAP})?{_SHORT}到?{_HOUR}[钟鐘]?"
-        rf"|{_PERIOD}{GAP}(?:{clock}|{_HOUR}(?:{_MINUTES}|[钟鐘整]|(?![多几幾])))|{_HOUR}{_MINUTES}",
+        rf"|{_PERIOD}{GAP}(?:{clock}|{_HOUR}(?:{_MINUTES}|[钟鐘整]|(?![多几幾])))"
+        rf"|{_HOUR}(?:{_MINUTES}|(?<=[点點])(?:{other_end})[钟鐘]?)",
     )
     yield Rule(
         _parse_ordinal,

@@ -99,7 +99,7 @@ def rules() -> Iterator[Rule]:
         r"(?P<minus>零下)?(?:(?P<scale>[摄攝华華]氏)\p{Zs}?)?"
         rf"(?:{AMOUNT}{GAP}(?:(?P<counted>[个個])(?:(?P<half>半)|(?P<more>多))?)?"
         rf"|(?<![前后後上下大多一点點夜另这這那])(?P<only_half>半)(?P<counted>[个個])?){unit}"
-        rf"(?:(?P<half>半)(?![夜价價天个個小路途决決])|(?P<more>多)(?![少久么麼长長大远遠了次亏虧喝吃])|{rest})?",
+        rf"(?:(?P<half>半)(?![夜导導岛島价價天个個小路途决決])|(?P<more>多)(?![少久么麼长長大远遠了次亏虧喝吃])|{rest})?",
     )
     yield Rule(
         _parse_guess,

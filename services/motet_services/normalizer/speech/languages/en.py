@@ -96,6 +96,10 @@ RULES = SpeechRules(
         r"|i(?:m(?=pos|pol|pat|prop)|l(?=leg)|r(?=re)|n(?=corr|conv|comp|val|acc|suff|ex|ed|act)))"
         r"(?=\w{3})|(?<=\w{3})(?:less|free)\b|\bnon "
     ),
+    garbled_numbers=words_pattern(
+        rf"(?<=\b{_NUMBER} )(?!{_NUMBER} )\w{{4,}}(?= {_NUMBER}\b)"
+        rf"|(?:fore?|won|ate)(?= point {_NUMBER}\b)"
+    ),
     phonetics=Phonetics(
         rewrites=(
             (r"[^a-z\n]", ""),

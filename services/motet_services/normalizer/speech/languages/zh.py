@@ -7,6 +7,8 @@ from motet_shared.numerals.han.spoken import NUMERALS, find_numbers, spell_numbe
 from motet_shared.text.patterns import LazyPattern
 
 _CONFUSED_INITIALS = ("zh z", "ch c", "sh s", "n l", "r l", "f h", "b p", "d t", "g k", "j q")
+_UNITS = f"{MEASURE_WORDS}点号月日时楼层度折毛角毫厘升磅欧港"
+_BETWEEN_NUMBERS = "是到至和或比加减乘除的第有就在多几半起共些样定直般下"
 
 RULES = SpeechRules(
     # 嗯 alone is an answer, and 啊 after a word is a particle.
@@ -25,8 +27,11 @@ RULES = SpeechRules(
     ),
     numerals=frozenset(NUMERALS),
     negations=frozenset("不没别未无勿禁甭"),
-    units=frozenset(MEASURE_WORDS + "点号月日楼层度折毛角毫厘升磅欧港"),
+    units=frozenset(_UNITS),
     meaning=ChineseRules(),
+    garbled_numbers=LazyPattern(
+        f"(?<=[{NUMERALS}])[^{NUMERALS}{_UNITS}{_BETWEEN_NUMBERS}](?=[{NUMERALS}元块号])"
+    ),
     idle_negators=LazyPattern("非(?=[吗吧呢了的]|$)"),
     pinyin_confusions=(
         *(
