@@ -8,8 +8,16 @@ from platformdirs import user_data_path
 from motet_models.manifest import MANIFEST
 
 PAIRS = ("zh-en", "en-zh")
-_OPTIONS = {"segmentations": "characters", "class-lm": True}
-"""The two options of the `default` preset that gain the most BLEU for their training time."""
+_OPTIONS = {
+    "segmentations": "characters",
+    "class-lm": True,
+    "rescorer-models": True,
+    "neural-passes": 2,
+    "fold-dev": True,
+}
+"""The options of the `default` preset that gain the most BLEU for their training time."""
+_TURNS_IN_A_ROW, _TUNED_ONE_IN = 20, 6
+"""Tuning takes runs of dialogue, since a lone turn shares its words with its neighbours."""
 
 
 def starter_models(folder: Path | None = None) -> Path:
@@ -42,11 +50,15 @@ def _train(folder: Path, pairs: list[str]) -> None:
     tatoeba = starter_corpus()
     for pair in pairs:
         _say(f"\n{pair}")
+        turns = phrasebook.read_phrasebook(pair, phrasebook.DIALOGUES)
+        dev = [turn for at, turn in enumerate(turns) if at // _TURNS_IN_A_ROW % _TUNED_ONE_IN == 0]
+        held = {*dev}
         train(
-            tatoeba if pair == "zh-en" else turned(tatoeba),
+            [each for each in phrasebook.read_phrasebook(pair) if each not in held],
             pair,
             folder,
-            further_corpora=[phrasebook.read_phrasebook(pair)],
+            further_corpora=[tatoeba if pair == "zh-en" else turned(tatoeba)],
+            dev=dev,
             preset="quick",
             options=_OPTIONS,
             extras=AuxiliaryData(licences=STARTER_RESOURCE | phrasebook.RESOURCE),

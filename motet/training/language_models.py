@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import numpy as np
-
 from motet.training.context import TrainingContext
 from motet_models import parts
 from motet_models.arrays.parallel import run_in_parallel
@@ -31,10 +29,6 @@ def train_language_models(context: TrainingContext) -> None:
             train_short_models(draft, target)
         if recipe.class_lm:
             save_class_model(draft, target)
-        if recipe.domain_lm and len(context.inputs.corpora) > 1:
-            first = target.take(np.flatnonzero(bitext.domains[: bitext.sentences] == 0))
-            words = vocabularies(draft)[1].decode(first)
-            save_extra_model(draft, "domain-lm", words, recipe.lm_order)
         tokenise = partial(target_tokens, parse_pair(draft.card.pair)[1])
         if further := [*filter(None, map(tokenise, context.inputs.extras.target_text))]:
             save_extra_model(draft, "further-lm", further, recipe.lm_order)

@@ -46,8 +46,6 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     dictionary: bool = True
     """Whether the built-in dictionary, if the pair has one, adds to the corpus's translations."""
     class_lm: bool = False
-    domain_lm: bool = False
-    """Whether the first of several corpora also gets a language model of its own."""
     operation_model: bool = False
     distortion_limit: Annotated[int, Meta(ge=0, le=MAX_DISTORTION_LIMIT)] | None = None
     """None leaves this limit, or the next, to each decoder."""
