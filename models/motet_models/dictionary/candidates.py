@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.dictionary.cedict import read_cedict
-from motet_models.dictionary.function_words import PARTICLES
 from motet_models.dictionary.inflections import inflected
 from motet_shared.languages import language
 
@@ -32,7 +31,8 @@ def into_english(chinese: Vocabulary, english: Vocabulary) -> Iterator[Candidate
     import rjieba
 
     for word, glosses, is_name in read_cedict():
-        if len(word) > _MAX_CHARACTERS or word in PARTICLES:
+        # The glosses of a particle are those of another word: 吧 is also "bar".
+        if len(word) > _MAX_CHARACTERS or (len(word) == 1 and language("zh").is_particle(word)):
             continue
         cuts = [tuple(rjieba.cut(word, hmm=False))]
         if len(cuts[0]) > 1:

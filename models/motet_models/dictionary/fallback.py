@@ -65,7 +65,7 @@ def encode_options(draft: Draft, options: Sequence[Option]) -> FallbackRules:
 
 def with_fallback(model: Bundle, rules: RuleSet, outside: FallbackRules) -> RuleSet:
     """The extracted rules, the outside ones that add to them, and those of linked words."""
-    added = outside.take(_needed(model, rules, outside)), _linked_rules(model, rules)
+    added = outside.take(_not_extracted(outside, rules)), _linked_rules(model, rules)
     names, count = (*rules.names, *_FEATURES), sum(len(each.origins) for each in added)
     features = np.pad(rules.features, ((0, count), (0, len(_FEATURES))))
     features[len(rules.features) :] = np.vstack([_features(each, names) for each in added])
@@ -88,14 +88,11 @@ def save_coverage(draft: Draft, rules: RuleSet, source: Ragged) -> None:
     draft.save(WAS_SEEN, np.bincount(source.values, minlength=len(has_rule)) > 0)
 
 
-def _needed(model: Bundle, rules: RuleSet, outside: FallbackRules) -> Ints:
-    """All but the pairs that were extracted too, and the omissions of words that have a rule."""
-    extracted, offered = (
-        3 * phrase_keys(each.sources) ^ phrase_keys(each.targets) for each in (rules, outside)
+def _not_extracted(outside: FallbackRules, rules: RuleSet) -> Ints:
+    offered, extracted = (
+        3 * phrase_keys(each.sources) ^ phrase_keys(each.targets) for each in (outside, rules)
     )
-    has_rule = _has_rule(model, rules)[outside.sources.values[outside.sources.offsets[:-1]]]
-    is_needless = np.isin(offered, extracted) | (has_rule & (outside.targets.lengths == 0))
-    return np.flatnonzero(~is_needless).astype(np.int32)
+    return np.flatnonzero(~np.isin(offered, extracted)).astype(np.int32)
 
 
 def _features(added: FallbackRules, names: Sequence[str]) -> Floats:

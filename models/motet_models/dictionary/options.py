@@ -10,7 +10,6 @@ from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.dictionary.candidates import Candidate, Phrase, into_chinese, into_english
 from motet_models.dictionary.evidence import Evidence, find_evidence
-from motet_models.dictionary.function_words import PARTICLES, is_function_word
 from motet_shared.languages import language, parse_pair
 
 DICTIONARY, PINYIN, LINKED = ORIGINS = ("dictionary", "pinyin", "linked")
@@ -58,7 +57,6 @@ def look_outside(
     if source.code == "zh" and "Latin" in target.scripts:
         ordinary = {each.source for each in candidates if not each.is_name}
         options += (each for each in _pinyin(corpus[0], words[0]) if each.source not in ordinary)
-        options += (Option((particle,), (), LINKED) for particle in PARTICLES)
     rows = np.flatnonzero(evidence.is_attested).tolist()
     return Outside(options, [*dict.fromkeys((candidates[at].source, targets[at]) for at in rows)])
 
@@ -83,8 +81,7 @@ def _likeliest(pair: str, candidates: Sequence[Candidate], evidence: Evidence) -
 
 
 def _pinyin(text: Ragged, words: Vocabulary) -> Iterator[Option]:
-    """Each rare word as a name."""
+    """Each rare word as a name. A function word has no such spelling."""
     for word, count in zip(words.words, np.bincount(text.values).tolist(), strict=False):
-        name = language("zh").romanise(word) if 0 < count <= _RARE else ""
-        if name and not is_function_word(word):
+        if 0 < count <= _RARE and (name := language("zh").romanise(word)):
             yield Option((word,), (name,), PINYIN)

@@ -219,13 +219,3 @@ def test_held_out_pairs_go_back_to_their_own_corpora_unless_told_otherwise(tmp_p
         assert [phrases[pair]["corpus-1"], phrases[pair]["corpus-2"]] == corpora
     with Translator(folded) as translator:
         assert translator.translate(["我喜欢熊猫。"], "zh", "en") == ["I like pandas."]
-
-
-def test_a_particle_without_a_rule_is_left_out(tmp_path):
-    corpus = [each for each in examples(200) if "吗" not in each.source]
-    options = PHRASE | {"decoders": "phrase,btg-bound,hiero"}
-    with Translator(train_phrase(tmp_path, corpus, options=options)) as translator:
-        for strategy in ("phrase", "btg-bound", "hiero", "best"):
-            texts = translator.translate(["我们喜欢茶吗。", "吗"], "zh", "en", strategy)
-            assert texts[0] == "We like tea."
-            assert "Ma" not in texts[1]
