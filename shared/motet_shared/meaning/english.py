@@ -33,7 +33,7 @@ _SPACE_BEFORE_MARK = re.compile(" (?=[',.?!])")
 _NEGATORS = "not|no|never|none|nothing|nobody|nowhere|neither|without|cannot"
 _PREFIXED = (
     "unable|unavailable|unmarried|unpaid|unsafe|unacceptable|unopened|unused|unsweetened|unsalted"
-    "|unconfirmed|unnecessary|unsuitable|unsuccessful|impossible|illegal|invalid|incorrect"
+    "|uncomfortable|unclear|unconfirmed|unnecessary|unsuitable|unsuccessful|impossible|illegal|invalid|incorrect"
     "|inconvenient|nonsmoking|nonrefundable|nonalcoholic|forbidden|prohibited"
 )
 _NEGATION_CUES = frozenset(f"{_NEGATORS}|{_PREFIXED}".split("|")) | {"t", "non", "nor", "nope"}
@@ -60,7 +60,7 @@ _NEGATION = re.compile(
     |(?P<forget>(?:\w+n't|not)\ (?:remember|forget))
     |(?P<within>(?:no|not)\ (?:more|later|less|longer)\ than)
     |(?P<prefixed>{_PREFIXED})
-    |\w+n't|{_NEGATORS}|non(?=-)
+    |\w+n't|(?<=')t|{_NEGATORS}|non(?=-)
     )(?![a-z])""",
     re.VERBOSE,
 )
@@ -174,7 +174,7 @@ _CONCEPTS = {
     "forget": Concept("", r"forg[eo]t|remember|be sure|make sure"),
     "within": Concept("", r"\b(?:within|under|up to|at (?:most|least)|by|max|below|or)"),
     "busy": Concept("", r"\b(?:busy|tied up|booked|occupied)"),
-    "wonder": Concept("", r"\b(?:wonder|whether|if|wh\w+|how)\b|\?"),
+    "wonder": Concept("", r"\b(?:wonder\w*|whether|if)\b|\?"),
     "still": Concept("", r"\b(?:still|before|yet|under|early|only)\b"),
     "either": Concept(
         "", r"\b(?:any|either|whatever|whichever|fine|okay|ok|all right|alright|up to you)"

@@ -48,6 +48,11 @@ def test_a_faithful_translation_passes_both_ways(chinese, english):
     ("chinese", "english", "kind"),
     [
         ("别开窗。", "Open the window.", "negation"),
+        ("我不过敏。", "I am allergic.", "negation"),
+        ("我没收到。", "I received it.", "negation"),
+        ("这个别放。", "Put this in.", "negation"),
+        ("这趟车不停。", "This train stops.", "negation"),
+        ("我不知道在哪里。", "I know where it is.", "negation"),
         ("我没动过。", "I touched it.", "negation"),
         ("我走不动了。", "I can walk.", "negation"),
         ("我不抽烟，也不喝酒。", "I don't smoke, and I drink.", "negation"),

@@ -20,6 +20,7 @@ _SPELLINGS = Replacements(
 )
 _END = r"(?=[\s，。？！,.?!~～]|$)"
 _START = r"(?<!\w)"
+_ASKED = r"(?<![现現])(?=\w{3,16}(?:[？? ]|$))(?!...[就也都的])"
 _IN_CONTEXT = [
     (standard, LazyPattern(pattern, cue))
     for standard, cue, pattern in (
@@ -38,6 +39,10 @@ _IN_CONTEXT = [
         ("吗", "么", rf"(?<=\w)(?<![什怎这那多要甚肿么])么{_END}"),
         ("吗", "嘛", rf"(?<=可以|{_START}[行在]|(?<![不就])(?:能|可以"
         rf"|有)\w{{1,8}})(?<![干幹])嘛(?=[ ？?]|$)"),
+        # A corpus teaches few verbs in this form of question, and the others would read as negated.
+        ("是不是", "(.)不\\1", rf"(?<!不){_ASKED}"
+         r"(?P<verb>[^\W是能会會要可想好对對行在动動不])不(?=(?P=verb))"),
+        ("有没有", "(.)[没沒]\\1", rf"{_ASKED}(?P<verb>[^\W有没沒])[没沒](?=(?P=verb))"),
         # These only soften the tone.
         ("", "[哈哟呦喔噢]", rf"(?<=谢谢|[了的下等你您])[哈哟呦喔噢]{_END}"),
     )
