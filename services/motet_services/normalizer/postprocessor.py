@@ -54,6 +54,9 @@ class Postprocessor:
         copied = {at: origin for at, origin in origins.items() if origin not in spans}
         cased = [*map(str.lstrip, surface)] or self._restore_case(words, copied, layout)
         cased = [verbatim.get(at, word) for at, word in enumerate(cased)]
+        for at in first_words(words, layout.continues) if verbatim else ():
+            if words[at] in _QUANTITIES:  # a value can be in words, as in "five yuan"
+                cased[at] = cased[at][0].upper() + cased[at][1:]
         kept = [at for at in verbatim if words[at] not in _CONVERTED]
         spaces = {at: " " * word[0].isspace() for at, word in enumerate(surface)}
         spaces = spaces or _source_spaces(words, cased, origins, layout)

@@ -14,6 +14,7 @@ _IS_JAPANESE = LazyPattern(UNSPACED)
 
 
 class JapaneseNumerals(HanNumerals):
+    has_units = False
     hundred_million = "億"
     hour = "時"
     noon = 0

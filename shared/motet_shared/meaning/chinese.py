@@ -7,6 +7,7 @@ from functools import cached_property
 
 from motet_shared.meaning.facts import (
     CONCEPT_KINDS,
+    HALF,
     NEGATION,
     NUMBER,
     POLAR,
@@ -110,6 +111,7 @@ _ALLOWED_NUMBERS = {
 }
 _BEFORE_UNIT = rf"(?<=[\d{MASK}二两三四五六七八九十百千])(?<!周.)(?<!星期.)(?<!礼拜.)多?个?半?多?"
 
+_HALF = re.compile("半(?=[片粒颗杯瓶碗份勺只])")
 _YUAN = re.compile(rf"(?:(?<=[\d{MASK}{_NUMERAL}多少几])|^)元(?![旦宵素气首音]|人民币)")
 
 _CONCEPTS = {
@@ -191,6 +193,8 @@ class ChineseRules(MeaningRules):
                 is_unit = CONCEPT_KINDS.get(concept) == NUMBER
                 if not is_unit or re.search(_BEFORE_UNIT + word, text):
                     facts.append(concept_fact(concept, word))
+        if "半" in text:
+            facts += (Fact(NUMBER, HALF, half) for half in _HALF.findall(text))
         if "元" in text and (yuan := _YUAN.search(text)):
             facts.append(concept_fact("yuan", yuan[0]))
         if "吗" in text:

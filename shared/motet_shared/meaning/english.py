@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from motet_shared.meaning.facts import (
     CONCEPT_KINDS,
+    HALF,
     NEGATION,
     NUMBER,
     POLAR,
@@ -96,6 +97,7 @@ _NUMBER = re.compile(
     rf"|\b(?:(?P<words>{_CARDINAL})"
     rf"|(?P<single>{'|'.join([*_ORDINAL_NUMBERS, *_MONTH_NUMBERS])}|half|zero)\b))"
 )
+_HALF = re.compile(r"\bhalf(?= (?:an?|the|of) (?!hour))")
 _AMBIGUOUS = frozenset(("one", "first", "second", "may", "march", "half", "zero"))
 """Words that are often no number at all."""
 _NUMBER_CUES = {*NUMBER_WORDS, *_ORDINAL_NUMBERS, *_MONTH_NUMBERS, *"0123456789"} - _AMBIGUOUS
@@ -206,6 +208,8 @@ class EnglishRules(MeaningRules):
                     facts.append(Fact(NEGATION, match.lastgroup or "", match[0]))
         if not _NUMBER_CUES.isdisjoint(words):
             facts += (each for each in _numbers(text) if each.words not in _AMBIGUOUS)
+        if "half" in words:
+            facts += (Fact(NUMBER, HALF, half) for half in _HALF.findall(text))
         for word in sorted(self._concept_of.keys() & words):
             concept = self._concept_of[word]
             is_unit = CONCEPT_KINDS.get(concept) == NUMBER

@@ -49,15 +49,12 @@ class Numerals:
     """A cheap pattern that must match the lower-case text before any rule is tried."""
     has_calendar: ClassVar[bool] = False
     """Whether it can write dates, ordinals and parts of the day."""
+    has_units: ClassVar[bool] = False
+    """Whether it can write currencies, units, discounts and fractions in words."""
     has_decimal_comma: ClassVar[bool | None] = None
     """None if unknown, in which case digits keep their separators."""
     until: ClassVar[tuple[str, ...]] = ()
     """What may stand between the ends of a range of dates or times. The first is written."""
-
-    @property
-    def has_units(self) -> bool:
-        """Whether it can write currencies, units, discounts and fractions in words."""
-        return False
 
     def calendar_rules(self) -> Iterator[Rule]:
         """Rules for dates, times and ordinals, used only if the target `has_calendar`."""

@@ -19,6 +19,7 @@ class EnglishNumerals(Numerals):
         r"|e(?:igh|leven)|nin|zero|h(?:alf|undred)|quarter|dollar|euro|[mb]illion|trillion)"
     )
     has_calendar = True
+    has_units = True
     has_decimal_comma = False
     until = (" to ", " until ", " till ", " through ")
 
@@ -30,10 +31,6 @@ class EnglishNumerals(Numerals):
     _time = staticmethod(calendar.write_time)
     _date = staticmethod(calendar.write_date)
     _ordinal = staticmethod(calendar.write_ordinal)
-
-    @property
-    def has_units(self) -> bool:
-        return True
 
     def calendar_rules(self) -> Iterator[Rule]:
         yield from calendar.rules()

@@ -29,6 +29,7 @@ class HanNumerals(Numerals):
         "|一(?:[月元块塊毛角点點刻斤米公美英欧歐日港克升磅毫厘平]|[个個天年周岁]多|小[时時])"
     )
     has_calendar = True
+    has_units = True
     has_decimal_comma = False
     until = ("至", "到", " 至 ", " 到 ")
     hundred_million: ClassVar[str] = "亿"
@@ -44,11 +45,6 @@ class HanNumerals(Numerals):
     _discount = staticmethod(money.write_discount)
     _measure = staticmethod(measures.write_measure)
     _fraction = staticmethod(measures.write_fraction)
-
-    @property
-    def has_units(self) -> bool:
-        """The words for units are Chinese, and Japanese has others."""
-        return self.hour == HanNumerals.hour
 
     def calendar_rules(self) -> Iterator[Rule]:
         return calendar.rules()
