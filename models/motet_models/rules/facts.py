@@ -10,7 +10,7 @@ from motet_models.arrays.ragged import Ragged, offsets_of
 from motet_models.arrays.types import Flags, Floats, Longs
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_shared.meaning.comparison import Analysis, MeaningComparer, analyse, compare
-from motet_shared.meaning.facts import NEGATION, QUESTION, MeaningRules
+from motet_shared.meaning.facts import CONTEXTUAL_KINDS, NEGATION, MeaningRules
 from motet_shared.symbols import is_placeholder
 from motet_shared.text.spans import MASK
 
@@ -56,7 +56,7 @@ class SideReader:
         return [analysis(join(words[a:b])) for a, b in pairwise(chosen.offsets.tolist())]
 
     def _states(self, word: str) -> bool:
-        return any(fact.kind != QUESTION for fact in self._analysis(word).facts)
+        return any(fact.value not in CONTEXTUAL_KINDS for fact in self._analysis(word).facts)
 
     def _analysis(self, text: str) -> Analysis:
         """The negation of `don 't` is its second token's, so that it counts once over two rules."""
@@ -75,7 +75,7 @@ class FactCounter:
         sides = self._source.analyses(sources, rows), self._target.analyses(targets, rows)
         for row, mismatches in zip(rows.tolist(), map(compare, *sides), strict=True):
             for fact, is_dropped in mismatches:
-                if fact.kind != QUESTION:  # which depends on the rest of the sentence
+                if fact.value not in CONTEXTUAL_KINDS:
                     counts[row, 0 if fact.kind == NEGATION else 1 if is_dropped else 2] += 1
         # Whether such a target negates depends on the word before it, which may be any.
         counts[:, 0] = np.maximum(counts[:, 0], self._target.opens_with_clitic(targets))

@@ -22,13 +22,15 @@ from motet_shared.meaning.facts import (
 from motet_shared.meaning.names import NameComparer, Renderings, learn_renderings
 from motet_shared.nbest import UNLINKED, NBest
 from motet_shared.sentence import Sentence
+from motet_shared.symbols import marker, placeholder
 from motet_shared.text.patterns import LazyPattern
 from motet_shared.text.punctuation import CLAUSE_ENDS
 from motet_shared.text.spans import MASK
 
+_YEAR, _ANY_YEAR = placeholder("year"), "2000"
 _RENDERINGS = "name-renderings"
 _PENALTIES = {NEGATION: 4, NUMBER: 3, CURRENCY: 3, TERM: 2, NAME: 2, QUESTION: 1}
-_NOUNS = {QUESTION: "yes-or-no particle", TERM: "word"}
+_NOUNS = {QUESTION: "question word", TERM: "word"}
 _SCOPE_TOKENS = 2
 """How many tokens after a negating word show what it negates."""
 
@@ -119,8 +121,10 @@ class MeaningChecker:
 
 
 def _analysed(rules: MeaningRules, tokens: Tokens, sentence: Sentence) -> Analysis:
-    """Takes the sentence's own tokens or a translation's. Each span becomes a MASK."""
+    """Takes the sentence's own tokens or a translation's. Each span but a year is a MASK."""
     if sentence.spans:
+        years = {_YEAR, *(marker(at) for at, each in enumerate(sentence.tokens) if each == _YEAR)}
+        tokens = [_ANY_YEAR if token in years else token for token in tokens]
         tokens = [MASK if token[0] == "<" and token[-1] == ">" else token for token in tokens]
     return analyse(rules, rules.separator.join(tokens))
 

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, islice
+from itertools import accumulate, compress, islice, zip_longest
 
 from motet_models.arrays.vocabulary import RESERVED
 from motet_models.casing import Truecaser
@@ -48,6 +48,8 @@ class Postprocessor:
         """The hypothesis as text. Given a `surface`, its case and spacing are kept."""
         if layout.ending is not None:
             hypothesis, links, surface = _with_ending(layout.ending, hypothesis, links, surface)
+        if sentence.spans and not surface:
+            hypothesis, links = _without_echoes(sentence, hypothesis, links)
         spans = {span.position: span.text for span in sentence.spans}
         words, links, origins = _source_origins(sentence, hypothesis, links)
         verbatim = {at: spans[origin] for at, origin in origins.items() if origin in spans}
@@ -134,6 +136,20 @@ def _with_ending(
         [*links[:length], *[UNLINKED] * len(added)],
         surface and (*surface[:length], *added),
     )
+
+
+def _without_echoes(
+    sentence: Sentence, hypothesis: Sequence[str], links: Sequence[int]
+) -> tuple[list[str], list[int]]:
+    """Drops a word that the value after it starts with, as in "about about ten minutes"."""
+    openings = {
+        marker(span.position): span.text.partition(" ")[0]
+        for span in sentence.spans
+        if sentence.tokens[span.position] in _QUANTITIES
+    }
+    following = zip_longest(hypothesis, hypothesis[1:], fillvalue="")
+    is_kept = [not word.isalpha() or openings.get(after) != word for word, after in following]
+    return [*compress(hypothesis, is_kept)], [*compress(links, is_kept)]
 
 
 def _source_origins(

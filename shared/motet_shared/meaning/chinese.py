@@ -10,8 +10,6 @@ from motet_shared.meaning.facts import (
     HALF,
     NEGATION,
     NUMBER,
-    POLAR,
-    QUESTION,
     WEEKDAYS,
     Concept,
     Fact,
@@ -155,6 +153,17 @@ _CONCEPTS = {
     "gluten": Concept("麸质", "面筋|麸"),
     "pork": Concept("猪肉", "肉|猪|排骨|里脊|卤"),
     "penicillin": Concept("青霉素", "盘尼西林"),
+    "when": Concept("", "时候|时间|几|何时|多久|多长|哪[天一]|啥时|日期"),
+    "where": Concept("", "哪|何|什么|啥|怎么|地[址方点]|位置"),
+    "why": Concept("", "为|怎么|何|干[嘛吗]|咋|原因|凭什么|吧|不如|要不|好吗|可以"),
+    "price": Concept("", "多少|价|费|钱|几|多|怎么"),
+    "oclock": Concept("", "点|时|:|："),
+    "floor": Concept("", "楼|层"),
+    "left": Concept("", "左"),
+    "right": Concept("", "右"),
+    "check_out": Concept("", "退|结[账帐]|离[店开]|买单|付款"),
+    "check_in": Concept("", "入住|登[记机]|值机|[报签]到|托运|手续|住进"),
+    "deposit": Concept("", "[押定订证]金|存|首付|预付"),
     # These stand for a negation in another language.
     "unwell": Concept("", "难受|病|差|晕|恶心"),
     "only": Concept("", "才|只|直到|之?前|以后|要[到等]"),
@@ -167,6 +176,15 @@ _CONCEPTS = {
     "forget": Concept("", "忘|记[得住着]"),
     "within": Concept("", "最[多少迟晚]|至少|[以之][内上下前]|只"),
 }
+_COUNT = rf"[\d{MASK}二两三四五六七八九十]"
+_CONTEXTUAL = (
+    rf"(?=[吗怎点楼层第年左右免押上下饭餐退])(?:(?P<polar>吗)|(?P<how_about>怎么样)(?=[？?])"
+    rf"|(?<={_COUNT})(?:(?P<oclock>点)(?![\d{_NUMERAL}心])|(?P<floor>[楼层]))"
+    rf"|(?P<ordinal>第)(?=[三四五六七八九十])|(?:(?<={MASK})|(?<=\d{{4}}))(?P<calendar_year>年)(?!代)"
+    r"|(?P<left>左[转拐边手侧])|(?<!左)(?P<right>右[转拐边手侧])|(?P<gratis>免费)|(?P<deposit>押金)"
+    r"|(?P<check_out>退房)"
+    r"|(?P<morning>上午)|(?P<afternoon>下午)|(?P<before_meals>[饭餐]前)|(?P<after_meals>[饭餐]后))"
+)
 _OTHER_WORDS = "重磅 磅礴 周年 年轻 年代 周一定 周一直 周一共 周一起 周一次 周天气 星期一次"
 """They hold a word of `_CONCEPTS`, and mean something else."""
 
@@ -175,6 +193,7 @@ class ChineseRules(MeaningRules):
     separator = ""
     negators = frozenset(_NEGATORS)
     concepts = _CONCEPTS
+    contextual = _CONTEXTUAL
     implied_negation = _IMPLIED_NEGATION
 
     def plain(self, text: str) -> str:
@@ -197,9 +216,7 @@ class ChineseRules(MeaningRules):
             facts += (Fact(NUMBER, HALF, half) for half in _HALF.findall(text))
         if "元" in text and (yuan := _YUAN.search(text)):
             facts.append(concept_fact("yuan", yuan[0]))
-        if "吗" in text:
-            facts.append(Fact(QUESTION, POLAR, "吗"))
-        return facts
+        return facts + self._contextual_facts(text)
 
     def allowed_numbers(self, text: str) -> list[Decimal]:
         values = super().allowed_numbers(text)
@@ -233,7 +250,7 @@ def _numbers(text: str) -> Iterator[tuple[Fact, bool]]:
         if adjacent := _ADJACENT.search(numerals.replace("零", "", 1).partition("点")[0]):
             # Digits read one by one, or a guess between two neighbours, as in 三四天 and 二十七八.
             readings = [numerals.replace(adjacent[0], each) for each in adjacent[0]]
-            for reading in (numerals, *readings, *numerals):
+            for reading in (numerals, *readings, *numerals.replace("点", "")):
                 yield Fact(NUMBER, parse_cardinal(reading), numerals), False
             continue
         value = parse_cardinal(numerals)

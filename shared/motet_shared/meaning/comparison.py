@@ -46,7 +46,7 @@ def analyse(rules: MeaningRules, text: str) -> Analysis:
 def compare(source: Analysis, target: Analysis, strict: bool = False) -> list[Mismatch]:
     """With `strict`, a word such as "avoid" in the translation does not stand for a negation.
 
-    A yes-or-no particle counts only if it is invented, since a translation may well ask otherwise.
+    A question's particle counts only if it is invented, since a translation may well ask otherwise.
     """
     if not (source.facts or target.facts):
         return []

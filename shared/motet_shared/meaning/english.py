@@ -124,6 +124,15 @@ _ALLOWED_NUMBERS = {
 }
 _BEFORE_UNIT = rf"(?:\d|{MASK}|\b(?:{'|'.join(NUMBER_WORDS)}))(?: more)?[ -]{{0,2}}"
 
+_HOUR_WORD = "|".join([*UNITS, *TEENS[:3]])
+_CONTEXTUAL_CUES = {"when", "where", "why", "much", "time", "turn", "clock", "floor", "check"}
+_CONTEXTUAL = (
+    r"(?:^|[,.?!] )(?:(?P<when>when|what time)|(?P<where>where)|(?P<why>why)|(?P<price>how much))"
+    rf"(?=(?:'s| (?:{_AUXILIARY})) [^,.]*\?)|\bturn (?:(?P<left>left)|(?P<right>right))\b"
+    rf"|(?P<oclock>o'clock)|(?:th|nd|rd|{MASK}) (?P<floor>floor)\b"
+    r"|\b(?:(?P<check_in>check in)|(?P<check_out>check out))"
+    r"(?=[,.?!]|$| (?:at|by|to|of|now|today|tomorrow|early|late|before|after|please)\b)"
+)
 _CONCEPTS = {
     "yuan": Concept("yuan rmb cny renminbi kuai", "¥"),
     "dollar": Concept("dollar dollars usd", r"\$|bucks?"),
@@ -164,6 +173,34 @@ _CONCEPTS = {
     "gluten": Concept("gluten"),
     "pork": Concept("pork", "pig|ham|bacon|meat"),
     "penicillin": Concept("penicillin"),
+    "oclock": Concept(
+        "",
+        r"\b(?:at|by|until|till|before|after|from|to|around|about|since|past|between|is|it's)"
+        rf" (?:\d+|{MASK}|{_HOUR_WORD})(?![\w{MASK}]| \w+[^su]s\b)"
+        r"|clock|\b[ap]\.?m\b|\d[ap]\.?m|:\d|noon|night|morning|evening|tomorrow|sharp|point|hour",
+    ),
+    "floor": Concept("", "floor|level|stor[ei]|layer|stairs|deck|tier|ply|basement"),
+    "ordinal": Concept(
+        "",
+        rf"(?:\d|{MASK}|[rfxnheu]|ie)th\b|third|\d(?:st|nd|rd)|first|second"
+        r"|chapter|page|row|lesson|number|no\.|line|platform|gate|unit|part|item|day|terminal",
+    ),
+    "calendar_year": Concept("", r"\b(?:1\d|20)\d\d\b|year|annual|decade|centur"),
+    "how_about": Concept(
+        "",
+        r"\bhow(?:'s| (?!much|many|long|far|(?:do|can|should) (?:i|we)\b))|what about|think"
+        r"|\blike\b|let's|why (?:not|don't)|shall|\bok|all right|suggest|what do you say|what if"
+        r"|could|would",
+    ),
+    "left": Concept("", r"\bleft"),
+    "right": Concept("", r"\bright"),
+    "gratis": Concept("", r"free|complimentary|included|on the house|waive|charge|cost|\bfees?\b"),
+    "deposit": Concept("", "deposit"),
+    "check_out": Concept("", r"check\w*[ -]?(?:\w+ )?out|leav|vacat|depart"),
+    "morning": Concept("", rf"morning|a\.?m\b|:\d|{MASK}|noon"),
+    "afternoon": Concept("", rf"afternoon|p\.?m\b|:\d|{MASK}|tea|evening|day|later"),
+    "before_meals": Concept("", "before|prior|pre|empty|appetizer|starter|aperitif"),
+    "after_meals": Concept("", "after|dessert|post"),
     # These stand for a negation in another language.
     "unwell": Concept("", r"\b(?:sick|ill|bad|hurt|pain|upset|sore|wrong|terrible|awful|\w*ache)"),
     "bad": Concept("", r"\b(?:bad|poor|terrible|awful|hard|difficult|wors|low|weak|rough|upset)"),
@@ -195,6 +232,7 @@ _REQUEST = re.compile(r"\b(?:please|wonder\w*|if|whether|like to|mind|let)\b")
 class EnglishRules(MeaningRules):
     negators = frozenset([*_NEGATION_CUES, "'t"]) - {"t"}
     concepts = _CONCEPTS
+    contextual = _CONTEXTUAL
     implied_negation = _IMPLIED_NEGATION
 
     def plain(self, text: str) -> str:
@@ -215,7 +253,7 @@ class EnglishRules(MeaningRules):
             is_unit = CONCEPT_KINDS.get(concept) == NUMBER
             if not is_unit or re.search(rf"{_BEFORE_UNIT}{word}\b(?![ -]old)", text):
                 facts.append(concept_fact(concept, word))
-        return facts
+        return facts if _CONTEXTUAL_CUES.isdisjoint(words) else facts + self._contextual_facts(text)
 
     def allowed_numbers(self, text: str) -> list[Decimal]:
         values = super().allowed_numbers(text)

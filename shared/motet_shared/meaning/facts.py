@@ -47,6 +47,14 @@ CONCEPT_KINDS = {
     **dict.fromkeys(("kilogram", "gram", "jin", "kilometre", "mile", "metre"), NUMBER),
 }
 """Any other concept is a term. Those of the kind `number` are units, and count after one only."""
+CONTEXTUAL_KINDS = {
+    **dict.fromkeys(("oclock", "floor", "ordinal", "calendar_year"), NUMBER),
+    **dict.fromkeys((POLAR, "how_about"), QUESTION),
+    **dict.fromkeys(("when", "where", "why", "price", "left", "right", "gratis", "deposit"), TERM),
+    **dict.fromkeys(("morning", "afternoon", "before_meals", "after_meals"), TERM),
+    **dict.fromkeys(("check_in", "check_out"), TERM),
+}
+"""The concepts that only a whole sentence shows, and a phrase does not."""
 
 
 class MeaningRules:
@@ -57,6 +65,8 @@ class MeaningRules:
     negators: ClassVar[frozenset[str]] = frozenset()
     """The tokens without which a text states no negation."""
     concepts: ClassVar[Mapping[str, Concept]] = {}
+    contextual: ClassVar[str] = "(?!)"
+    """A pattern whose group, named after a contextual concept, matches where it is stated."""
     implied_negation: ClassVar[str] = "(?!)"
     """A pattern for words that can translate a negation, such as "forbid"."""
 
@@ -84,6 +94,14 @@ class MeaningRules:
     def implied_negations(self, text: str) -> int:
         return len(self._implied_negation.findall(text))
 
+    def _contextual_facts(self, text: str) -> list[Fact]:
+        matches = self._contextual.finditer(text)
+        return [concept_fact(name, each[name]) for each in matches if (name := each.lastgroup)]
+
+    @cached_property
+    def _contextual(self) -> re.Pattern[str]:
+        return re.compile(self.contextual)
+
     @cached_property
     def _implied_negation(self) -> re.Pattern[str]:
         return re.compile(self.implied_negation)
@@ -97,7 +115,7 @@ class MeaningRules:
 
 
 def concept_fact(concept: str, words: str) -> Fact:
-    return Fact(CONCEPT_KINDS.get(concept, TERM), concept, words)
+    return Fact(CONTEXTUAL_KINDS.get(concept) or CONCEPT_KINDS.get(concept, TERM), concept, words)
 
 
 @cache

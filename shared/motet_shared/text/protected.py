@@ -96,6 +96,8 @@ LATIN_NAME = pattern_finder(
     # IBM, or Apple Watch, but not the single letter of a word such as T恤.
     rf"(?<![\p{{Latin}}\d'’\-])(?=\p{{Latin}}{{2}}){_NAME}(?: {_NAME})*+",
     r"(?<![\w.'’\-])[A-Za-z](?![\w.'’\-])",
+    # The letter of a size, a seat or a gate.
+    r"(?<![\p{Latin}\d.'’\-])[A-Z](?=[号號码碼座区區口栋棟楼樓厅廳排]|[出入]口)",
 )
 _LATIN_WORD = r"\p{Latin}++(?:['’\-]\p{Latin}++)*+"
 LATIN_PHRASE = pattern_finder(

@@ -50,6 +50,9 @@ def test_symbols_that_stand_for_no_span_are_not_written(normalizers):
         ("en-zh", "Kurt likes eBay.", "kurt 喜 欢 ebay 。", "Kurt喜欢eBay。"),
         ("en-zh", "See www.a.cn/ now", "看 <1> 吧", "看www.a.cn/ 吧"),
         ("es-en", "Hotel de Quito", "the quito hotel", "The Quito Hotel"),
+        ("zh-en", "五元够了。", "<0> is enough .", "Five yuan is enough."),
+        ("zh-en", "大概十来分钟。", "about <1> minutes .", "About ten minutes."),
+        ("zh-en", "要M号。", "size <1> .", "Size M."),
         ("zh-en", "是 ab<=3 & cd", "if ab <2> <3> <4> cd", "If ab<=3 & cd"),
     ],
 )

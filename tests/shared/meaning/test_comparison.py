@@ -1,5 +1,7 @@
 """The sentences are model-written."""
 
+import random
+
 import pytest
 
 from motet_shared.meaning.comparison import MeaningComparer
@@ -35,6 +37,7 @@ def faults(comparer, source, target):
         ("三万五千元。", "35,000 yuan."),
         ("星期三在五楼。", "On the fifth floor on Wednesday."),
         ("吃半片。", "Take half a tablet."),
+        ("我们七点见，在十六楼。", "We meet at seven, on the 16th floor."),
         ("六月去。", "We go in June."),
         ("五十美元。", "$50."),
         ("你对虾过敏吗？", "Are you allergic to prawns?"),
@@ -81,12 +84,28 @@ def test_a_fact_is_dropped_one_way_and_invented_the_other(chinese, english, kind
         ("Two nights.", "两周。", [("number", True), ("number", False)]),
         ("Fifty dollars.", "五十元。", [("currency", True), ("currency", False)]),
         ("See you on Monday.", "星期二见。", [("term", True), ("term", False)]),
+        ("A table for seven.", "七点的位子。", [("number", False)]),
+        ("Get off after five stops.", "五点以后下车。", [("number", False)]),
+        ("Turn left here.", "在这里右转。", [("term", True), ("term", False)]),
+        ("When does it leave?", "它离开？", [("term", True)]),
+        ("How do I use it?", "怎么用它怎么样？", [("question", False)]),
+        ("I'd like to check out, please.", "我想查一下。", [("term", True)]),
         ("Where can I park?", "我可以在哪里停车吗？", [("question", False)]),
         ("You can park here.", "你可以在这里停车吗？", [("question", False)]),
     ],
 )
 def test_a_changed_fact_is_found(english, chinese, expected):
     assert faults(EN_ZH, english, chinese) == expected
+
+
+def test_any_run_of_numerals_can_be_compared():
+    chinese = [*"零〇一二两三五十百千万亿点半第,.10２３ ", "个", "不"]
+    english = ["one", "twenty", "hundred", "and", "a", "million", "first", "1,", ".5", "-", "٣"]
+    generator = random.Random(0)
+    for _ in range(3000):
+        texts = "".join(generator.choices(chinese, k=7)), " ".join(generator.choices(english, k=5))
+        forward, backward = faults(ZH_EN, *texts), faults(EN_ZH, *texts[::-1])
+        assert sorted(forward) == sorted((kind, not dropped) for kind, dropped in backward)
 
 
 def test_languages_without_rules_compare_their_digits():
