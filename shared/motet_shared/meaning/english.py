@@ -179,7 +179,7 @@ _CONCEPTS = {
         rf" (?:\d+|{MASK}|{_HOUR_WORD})(?![\w{MASK}]| \w+[^su]s\b)"
         r"|clock|\b[ap]\.?m\b|\d[ap]\.?m|:\d|noon|night|morning|evening|tomorrow|sharp|point|hour",
     ),
-    "floor": Concept("", "floor|level|stor[ei]|layer|stairs|deck|tier|ply|basement"),
+    "floor": Concept("", "floor|level|stor[ei]|layer|deck|tier|ply|basement"),
     "ordinal": Concept(
         "",
         rf"(?:\d|{MASK}|[rfxnheu]|ie)th\b|third|\d(?:st|nd|rd)|first|second"
@@ -192,6 +192,11 @@ _CONCEPTS = {
         r"|\blike\b|let's|why (?:not|don't)|shall|\bok|all right|suggest|what do you say|what if"
         r"|could|would",
     ),
+    "age": Concept(
+        "", r"old|\bage|year|under|over|turn|birthday|teen|ties|'m |\b(?:am|is|was|at) "
+    ),
+    "approximate": Concept("", r"\b(?:or|to|few|couple|several|about|some|around)\b|\d-\d"),
+    "reduction": Concept("", r"\boff\b|minus|less|save|discount|reduc|subtract|lose|lost|deduct"),
     "left": Concept("", r"\bleft"),
     "right": Concept("", r"\bright"),
     "gratis": Concept("", r"free|complimentary|included|on the house|waive|charge|cost|\bfees?\b"),

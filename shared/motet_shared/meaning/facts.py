@@ -49,6 +49,7 @@ CONCEPT_KINDS = {
 """Any other concept is a term. Those of the kind `number` are units, and count after one only."""
 CONTEXTUAL_KINDS = {
     **dict.fromkeys(("oclock", "floor", "ordinal", "calendar_year"), NUMBER),
+    **dict.fromkeys(("age", "approximate", "reduction"), NUMBER),
     **dict.fromkeys((POLAR, "how_about"), QUESTION),
     **dict.fromkeys(("when", "where", "why", "price", "left", "right", "gratis", "deposit"), TERM),
     **dict.fromkeys(("morning", "afternoon", "before_meals", "after_meals"), TERM),

@@ -90,6 +90,8 @@ def test_a_fact_is_dropped_one_way_and_invented_the_other(chinese, english, kind
         ("When does it leave?", "它离开？", [("term", True)]),
         ("How do I use it?", "怎么用它怎么样？", [("question", False)]),
         ("I'd like to check out, please.", "我想查一下。", [("term", True)]),
+        ("For two nights.", "一两个晚上。", [("number", False)]),
+        ("For six children.", "给六岁的孩子。", [("number", False)]),
         ("Where can I park?", "我可以在哪里停车吗？", [("question", False)]),
         ("You can park here.", "你可以在这里停车吗？", [("question", False)]),
     ],
