@@ -13,6 +13,7 @@ import os
 import re
 import shutil
 import tempfile
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -31,6 +32,9 @@ from motet_shared.strategy import Strategy
 
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
 """What a model can be called."""
+
+_READING_HEADER = threading.Lock()
+"""NumPy parses an array's header with `ast`, which can fail in two threads of Python 3.11."""
 
 Part = TypeVar("Part")
 
@@ -86,7 +90,9 @@ class Bundle:
 
     def _read(self, name: str, kind: Any) -> Any:
         if f"{name}.npy" in self._checksums:
-            return np.asarray(np.load(self._checked(f"{name}.npy"), mmap_mode="r"))
+            path = self._checked(f"{name}.npy")
+            with _READING_HEADER:
+                return np.asarray(np.load(path, mmap_mode="r"))
         if kind is Path:
             for file in self._files_in(name) or [name]:
                 self._checked(file)

@@ -52,7 +52,9 @@ def test_every_strategy_of_the_model_translates_as_it_did(released, expected, wi
         }
     assert set(card.strategies) == set(expected["translations"])
     assert len(translations) > 10
-    assert translations == {name: expected["translations"][name] for name in translations}
+    for name, texts in translations.items():
+        # That commit wrote the unknown particle 吗 in Pinyin.
+        assert texts == [text.replace(" Ma?", "?") for text in expected["translations"][name]]
 
 
 def test_the_model_cleans_speech_as_it_did(released, expected):

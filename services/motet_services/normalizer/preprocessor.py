@@ -95,7 +95,9 @@ class Preprocessor:
             if mark:
                 words, groups = [*words, [Word("", mark)]], [*groups, [Word("", mark)]]
             layout = SentenceLayout("", (), (), continues, is_html=options.html, ending=ending)
-            sentence, layout = _sentence(groups, _sentence_text(words, groups), marked, layout)
+            sentence, layout = _sentence(
+                groups, _sentence_text(words, groups, options), marked, layout
+            )
             if any(_has_letters(token) for token in sentence.tokens):
                 yield sentence, layout
             else:
@@ -196,10 +198,12 @@ def _is_bullet(spans: dict[int, TextSpan], position: int) -> bool:
     return position in spans and spans[position].kind == _LIST_ITEM
 
 
-def _sentence_text(words: Sequence[Sequence[Word]], groups: Sequence[Sequence[Word]]) -> str:
+def _sentence_text(
+    words: Sequence[Sequence[Word]], groups: Sequence[Sequence[Word]], options: PrepareOptions
+) -> str:
     """The text that a text system sees: words as typed, unless dropped or turned into spans."""
     shown = (
-        word if group and not any(one.span for one in group) else group
+        group if any(one.span for one in group) or (options.drop_unknown and not group) else word
         for word, group in zip(words, groups, strict=True)
     )
     texts = (one.space + (MASK if one.span else one.written) for one in chain(*shown))

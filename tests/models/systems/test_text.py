@@ -54,11 +54,11 @@ def test_a_translation_that_loses_changes_or_repeats_a_span_is_dropped(bundle, w
 
 
 def test_equal_spans_and_spans_within_spans_are_told_apart(bundle):
-    text = "2个房间，2个人，https://example.com/2 "
-    script = {text.strip(): ["https://example.com/2 has 2 rooms for 2"]}
+    text = "2个房间，2个人，https://example.com/2 ！"
+    script = {text: ["https://example.com/2 has 2 rooms for 2!"]}
     nbest, texts = decode(bundle, text, script)
     assert len({word for word in nbest.hypothesis(0) if word.startswith("<")}) == 3
-    assert texts == ["https://example.com/2 has 2 rooms for 2 "]
+    assert texts == ["https://example.com/2 has 2 rooms for 2!"]
 
 
 def test_if_every_translation_loses_a_span_the_text_around_it_is_translated(bundle):

@@ -36,7 +36,8 @@ def bleu(bundle, strategy):
 
 def test_tuning_repairs_bad_weights(draft):
     good = bleu(draft, "phrase")
-    set_weights(draft, "phrase", {"words": 10 * system_settings(draft, "phrase").weights["lm"]})
+    bonus = 10 * system_settings(draft, "phrase").weights["lm"]
+    set_weights(draft, "phrase", {"words": bonus, "invented-words": 0, "changed-negations": 0})
     assert bleu(draft, "phrase") < good - 5
     tune(draft, DEV)
     assert bleu(draft, "phrase") > good - 2
