@@ -8,10 +8,9 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from motet_models.align.lexicon import NULL_WORD, Lexicon, translation_probability
-from motet_models.arrays.compiled import kernel
-from motet_models.arrays.types import Doubles, Ints
+from motet_models.align.lexicon import NULL_WORD, Lexicon
 from motet_models.bundle import Bundle, Draft
+from motet_models.combine.aligners.similarity import probability_table
 from motet_models.parts import FORWARD_LEXICON, vocabularies
 from motet_models.search.spec import DecoderTrainingData
 from motet_models.systems.protocol import System
@@ -136,8 +135,9 @@ class TextSystem(System):
         if FORWARD_LEXICON in self.bundle:
             source_words, target_words = vocabularies(self.bundle)
             givens = np.array([*source_words.ids(source), NULL_WORD], np.int32)
+            lexicon = self.bundle.load(FORWARD_LEXICON, Lexicon)
             emitted = np.array(target_words.ids(words), np.int32)
-            affinity = _probabilities(self.bundle.load(FORWARD_LEXICON, Lexicon), givens, emitted)
+            affinity = probability_table(lexicon, givens, emitted).T
         affinity[:, :-1] += 100 * (np.array(words)[:, None] == np.array(source))
         places = np.linspace(0, 1, len(words))[:, None] - np.linspace(0, 1, len(source))
         affinity[:, :-1] *= np.exp(-_DIAGONAL_SHARPNESS * np.abs(places))
@@ -166,12 +166,3 @@ def _find_copies(text: str, spans: Sequence[Span]) -> list[TextSpan]:
 
     longest_first = sorted(dict.fromkeys(span.text for span in spans), key=len, reverse=True)
     return find_spans(text, map(finder, longest_first))
-
-
-@kernel
-def _probabilities(lexicon: Lexicon, givens: Ints, words: Ints) -> Doubles:
-    probabilities = np.empty((len(words), len(givens)))
-    for row, word in enumerate(words):
-        for column, given in enumerate(givens):
-            probabilities[row, column] = translation_probability(lexicon, given, word)
-    return probabilities

@@ -7,7 +7,6 @@ from functools import cached_property
 
 from motet_shared.meaning.facts import (
     CONCEPT_KINDS,
-    HALF,
     NEGATION,
     NUMBER,
     WEEKDAYS,
@@ -17,6 +16,7 @@ from motet_shared.meaning.facts import (
     concept_fact,
 )
 from motet_shared.numerals.han.cardinals import parse_cardinal
+from motet_shared.numerals.values import HALF
 from motet_shared.text.spans import MASK
 
 _NEGATORS = "不没别未无勿非禁甭"

@@ -6,7 +6,6 @@ from decimal import Decimal
 
 from motet_shared.meaning.facts import (
     CONCEPT_KINDS,
-    HALF,
     NEGATION,
     NUMBER,
     POLAR,
@@ -26,6 +25,7 @@ from motet_shared.numerals.english.cardinals import (
     cardinal_pattern,
     parse_cardinal,
 )
+from motet_shared.numerals.values import HALF
 from motet_shared.text.spans import MASK
 
 _WORD = re.compile(r"[a-z]+|[$£€¥]|\d")

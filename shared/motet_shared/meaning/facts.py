@@ -12,7 +12,6 @@ from typing import ClassVar, NamedTuple
 
 NEGATION, NUMBER, CURRENCY, TERM, QUESTION = "negation", "number", "currency", "term", "question"
 NAME = "name"
-HALF = Decimal("0.5")
 ANSWER = "answer"
 """The concept of a negation that answers a question, such as "No,"."""
 POLAR = "polar"

@@ -44,8 +44,8 @@ def lexical_similarities(bundle: Bundle, source: Ints, words: Ints, by_form: Dou
     """Words are also similar if they translate the same words of the source."""
     if FORWARD_LEXICON not in bundle:
         return by_form
-    backward = _probabilities(bundle.load(BACKWARD_LEXICON, Lexicon), words, source)
-    forward = _probabilities(bundle.load(FORWARD_LEXICON, Lexicon), source, words)
+    backward = probability_table(bundle.load(BACKWARD_LEXICON, Lexicon), words, source)
+    forward = probability_table(bundle.load(FORWARD_LEXICON, Lexicon), source, words)
     meanings: Doubles = np.einsum("ws,sv->wv", backward, forward)
     # Normalised so that a word's likeliest paraphrase scores as much as the word itself.
     meanings /= np.maximum(meanings.max(axis=1, initial=0, keepdims=True), 0.01)
@@ -61,7 +61,7 @@ class PairModel(NamedTuple):
 
     def similarities(self, words: Ints, by_form: Doubles) -> Doubles:
         """The trained probabilities, backed off to word form for rare words."""
-        return np.maximum(_probabilities(self.lexicon, words, words), by_form / 2)
+        return np.maximum(probability_table(self.lexicon, words, words), by_form / 2)
 
     @staticmethod
     def train(backbones: Sequence[Ints], hypotheses: Sequence[Ints]) -> "PairModel":
@@ -83,7 +83,7 @@ class PairModel(NamedTuple):
 
 
 @kernel
-def _probabilities(lexicon: Lexicon, givens: Ints, words: Ints) -> Doubles:
+def probability_table(lexicon: Lexicon, givens: Ints, words: Ints) -> Doubles:
     """p(word | given), with a row for each given."""
     probabilities = np.empty((len(givens), len(words)))
     for row, given in enumerate(givens):
