@@ -50,8 +50,8 @@ _SHARE_OF_TIME = 0.75
 
 # When no hypothesis passes the meaning check, the same search gives a longer list. If that fails
 # too, a short sentence gets a wider search.
-_LONGER_LIST = 50
-_WIDER_LIST, _WIDER_POP_LIMIT, _WIDER_TOKENS = 200, 150, 25
+_LONGER_LIST = 20
+_WIDER_LIST, _WIDER_POP_LIMIT, _WIDER_TOKENS = 60, 100, 25
 
 PLAIN_PREPARE = PrepareOptions()
 PLAIN_FINISH = FinishOptions()

@@ -11,6 +11,7 @@ from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.dictionary.candidates import Candidate, Phrase, into_chinese, into_english
 from motet_models.dictionary.evidence import Evidence, find_evidence
 from motet_shared.languages import language, parse_pair
+from motet_shared.meaning.comparison import states_a_fact
 
 DICTIONARY, PINYIN, LINKED = ORIGINS = ("dictionary", "pinyin", "linked")
 """Each is also the name of the feature that counts its rules."""
@@ -81,7 +82,8 @@ def _likeliest(pair: str, candidates: Sequence[Candidate], evidence: Evidence) -
 
 
 def _pinyin(text: Ragged, words: Vocabulary) -> Iterator[Option]:
-    """Each rare word as a name. A function word has no such spelling."""
+    """Each rare word as a name, unless it is a function word or, like 没发, states a fact."""
     for word, count in zip(words.words, np.bincount(text.values).tolist(), strict=False):
-        if 0 < count <= _RARE and (name := language("zh").romanise(word)):
+        name = language("zh").romanise(word) if 0 < count <= _RARE else ""
+        if name and not states_a_fact("zh", word):
             yield Option((word,), (name,), PINYIN)

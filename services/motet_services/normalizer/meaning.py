@@ -112,7 +112,7 @@ class MeaningChecker:
     def _untranslated(self, sentence: Sentence, copied: set[str]) -> Iterator[MeaningWarning]:
         """Words that no rule translates, and that were copied. A name may be meant to stay."""
         for word in sorted(copied, key=sentence.tokens.index):
-            if not self._known or self._known.has_rule(word) or word.startswith("<"):
+            if not self._known or self._known.has_rule(word) or not word.replace("-", "").isalpha():
                 continue
             is_name = word not in sentence.text and not sentence.text.lower().startswith(word)
             if self._source_letter.compiled.match(word) and not is_name:

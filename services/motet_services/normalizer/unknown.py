@@ -10,6 +10,7 @@ from motet_models.dictionary.coverage import KnownWords
 from motet_models.names import NameTranslator
 from motet_models.parts import SOURCE_WORDS
 from motet_shared.languages.base import Language
+from motet_shared.meaning.comparison import states_a_fact
 from motet_shared.text.spans import NAME, TextSpan
 
 
@@ -70,8 +71,8 @@ class UnknownWordHandler:
 
     def _as_name(self, token: str) -> TextSpan | None:
         """A span for a known person or place, or for a likely name with no known word in it."""
-        if not (romanised := self._romanised(token)):
-            return None
+        if states_a_fact(self.source.code, token) or not (romanised := self._romanised(token)):
+            return None  # the segmenter can take 没发 or 五张 for a name
         if name := self.names.translate(token):
             return romanised._replace(text=name)
         is_spelt_out = len(self.source.split_unknown(token, self.known.has_rule)) == len(token)

@@ -167,9 +167,7 @@ _CONCEPTS = {
     # These stand for a negation in another language.
     "unwell": Concept("", "难受|病|差|晕|恶心"),
     "only": Concept("", "才|只|直到|之?前|以后|要[到等]"),
-    "prefixed": Concept(
-        "", "[否拒违错缺残脱去免]|[单独]身|危险|难受|模糊|麻烦|多余|原封|全新|满|过期"
-    ),
+    "prefixed": Concept("", "[否拒违错缺免]|[单独]身|危险|难受|模糊|麻烦|多余|原封|全新|满|过期"),
     "soon": Concept("", "快|马上|就|一会|刚"),
     "broken": Concept("", "坏|故障|失灵|问题|毛病"),
     "free": Concept("", "免费|赠"),

@@ -38,6 +38,10 @@ class MeaningComparer:
         return compare(analyse(self.source, source), analyse(self.target, target))
 
 
+def states_a_fact(language: str, text: str) -> bool:
+    return bool(analyse(_RULES.get(language) or MeaningRules(), text).facts)
+
+
 def analyse(rules: MeaningRules, text: str) -> Analysis:
     text = rules.plain(text)
     return Analysis(rules, text, rules.stated(text))

@@ -42,9 +42,9 @@ def translate(models, rank):
 
 def test_it_searches_again_only_as_far_as_it_has_to(models):
     assert translate(models, rank=0) == ("I don't like tea", [], 1)
-    assert translate(models, rank=20) == ("I don't like tea", [], 2)
-    assert translate(models, rank=120) == ("I don't like tea", [], 3)
-    assert translate(models, rank=300) == ("I like tea", ["negation"], 3)
+    assert translate(models, rank=15) == ("I don't like tea", [], 2)
+    assert translate(models, rank=50) == ("I don't like tea", [], 3)
+    assert translate(models, rank=100) == ("I like tea", ["negation"], 3)
 
 
 def test_warnings_reach_the_reply_through_the_cache_and_show_in_metrics(models):

@@ -37,6 +37,11 @@ def test_unknown_words_are_reported(normalizer):
     assert document.layouts[0].unknown == (2,)
 
 
+@pytest.mark.parametrize("text", ["她没发。", "我要五张。"])
+def test_a_word_with_a_negation_or_a_number_is_no_name(normalizer, text):
+    assert not prepare(normalizer, text).sentences[0].spans
+
+
 def test_words_are_dropped_only_on_request(normalizer):
     assert "<name>" in prepare(normalizer, "王小虎喜欢茶").sentences[0].tokens
     dropped = prepare(normalizer, "王小虎喜欢茶", drop_unknown=True)
