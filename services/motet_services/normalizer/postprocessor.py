@@ -1,9 +1,9 @@
 """Turns a decoder's hypothesis into text: restores spans, case, spacing and markup."""
 
 from bisect import bisect_right
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, compress, islice, zip_longest
+from itertools import accumulate, islice, pairwise
 
 from motet_models.arrays.vocabulary import RESERVED
 from motet_models.casing import Truecaser
@@ -27,7 +27,8 @@ _TRANSLATED = _QUANTITIES | {placeholder(TERM), placeholder(NAME)}
 _CONVERTED = _QUANTITIES | {placeholder(NAME)}
 """The spans whose text a rule wrote, which take the requested script."""
 _REPLACED_BY_ENDING = frozenset(".。,，")
-_SPACED_BY_RULE = SENTENCE_ENDS | CLAUSE_ENDS | OPENING | CLOSING | QUOTES
+_ENDS = SENTENCE_ENDS | CLAUSE_ENDS
+_SPACED_BY_RULE = _ENDS | OPENING | CLOSING | QUOTES
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,9 @@ class Postprocessor:
         """The hypothesis as text. Given a `surface`, its case and spacing are kept."""
         if layout.ending is not None:
             hypothesis, links, surface = _with_ending(layout.ending, hypothesis, links, surface)
-        if sentence.spans and not surface:
-            hypothesis, links = _without_echoes(sentence, hypothesis, links)
+        if not surface and (stray := {*self._stray_words(sentence, hypothesis)}):
+            hypothesis = [word for at, word in enumerate(hypothesis) if at not in stray]
+            links = [link for at, link in enumerate(links) if at not in stray]
         spans = {span.position: span.text for span in sentence.spans}
         words, links, origins = _source_origins(sentence, hypothesis, links)
         verbatim = {at: spans[origin] for at, origin in origins.items() if origin in spans}
@@ -74,6 +76,16 @@ class Postprocessor:
         if layout.elements:
             return insert_markup(spaced, links, layout.elements)
         return "".join(space + word for space, word in spaced)
+
+    def _stray_words(self, sentence: Sentence, hypothesis: Sequence[str]) -> Iterator[int]:
+        """The positions of words that a phrase brought along, and that are wrong where they are."""
+        is_one_word = len(sentence.tokens) == 1 and len(hypothesis) == 2
+        if is_one_word and hypothesis[0] == self.target.definite_article:
+            yield 0
+        if "," in hypothesis and not _doubled_commas(sentence.tokens):
+            yield from _doubled_commas(hypothesis)
+        if sentence.spans:
+            yield from _echoes(sentence, hypothesis)
 
     def _standardise(self, words: list[Token], kept: Collection[int]) -> list[Token]:
         """Replaces the regional words that a dictionary or an older model can still bring."""
@@ -138,18 +150,21 @@ def _with_ending(
     )
 
 
-def _without_echoes(
-    sentence: Sentence, hypothesis: Sequence[str], links: Sequence[int]
-) -> tuple[list[str], list[int]]:
-    """Drops a word that the value after it starts with, as in "about about ten minutes"."""
+def _doubled_commas(tokens: Sequence[str]) -> list[int]:
+    """The commas that another mark follows."""
+    pairs = enumerate(pairwise(tokens))
+    return [at for at, (token, after) in pairs if token == "," and after in _ENDS]
+
+
+def _echoes(sentence: Sentence, hypothesis: Sequence[str]) -> list[int]:
+    """The words that the value after them starts with, as in "about about ten minutes"."""
     openings = {
         marker(span.position): span.text.partition(" ")[0]
         for span in sentence.spans
         if sentence.tokens[span.position] in _QUANTITIES
     }
-    following = zip_longest(hypothesis, hypothesis[1:], fillvalue="")
-    is_kept = [not word.isalpha() or openings.get(after) != word for word, after in following]
-    return [*compress(hypothesis, is_kept)], [*compress(links, is_kept)]
+    pairs = enumerate(pairwise(hypothesis))
+    return [at for at, (word, after) in pairs if word.isalpha() and openings.get(after) == word]
 
 
 def _source_origins(

@@ -45,6 +45,7 @@ class Language:
     """A pattern for a token in a script that has no spaces."""
     acronyms: ClassVar[tuple[str, ...]] = ()
     """Names that lower case would turn into ordinary words."""
+    definite_article: ClassVar[str] = ""
     endings: ClassVar[tuple[tuple[str, str], ...]] = ()
     """Inflectional suffixes, each with its replacement in the word's dictionary form."""
     numerals: ClassVar[Numerals] = Numerals()

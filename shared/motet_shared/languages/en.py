@@ -27,6 +27,7 @@ class English(Language):
     initial = rf"(?!I|.\. (?i:{_OPENERS})\b(?!\.)){Language.initial}"
     apostrophe = f"'(?!{_CONTRACTED})"
     clitic = rf"(?<=\S)'{_CONTRACTED}"
+    definite_article = "the"
     acronyms = ("US", "IT", "WHO")
     endings = (
         *(("s", ""), ("es", ""), ("ies", "y"), ("ied", "y"), ("ed", "e"), ("ed", "")),

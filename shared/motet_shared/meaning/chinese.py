@@ -110,6 +110,10 @@ _ALLOWED_NUMBERS = {
 _BEFORE_UNIT = rf"(?<=[\d{MASK}二两三四五六七八九十百千])(?<!周.)(?<!星期.)(?<!礼拜.)多?个?半?多?"
 
 _HALF = re.compile("半(?=[片粒颗杯瓶碗份勺只])")
+_ASKED_TWICE = re.compile(
+    "(?<![^，。！？])[^，。！？知告问看查认]{0,20}?(?:有没有|可不可以|([能是要会])不\\1)[^，。！？]{0,40}吗"
+)
+"""A clause that asks with both 能不能 and 吗, and is no question about a question."""
 _YUAN = re.compile(rf"(?:(?<=[\d{MASK}{_NUMERAL}多少几])|^)元(?![旦宵素气首音]|人民币)")
 
 _CONCEPTS = {
@@ -152,7 +156,17 @@ _CONCEPTS = {
     "seafood": Concept("海鲜", "海[产味]"),
     "gluten": Concept("麸质", "面筋|麸"),
     "pork": Concept("猪肉", "肉|猪|排骨|里脊|卤"),
+    "sesame": Concept("芝麻", "香油|麻[油酱]"),
+    "vegetarian": Concept("素食", "素|斋"),
     "penicillin": Concept("青霉素", "盘尼西林"),
+    "insulin": Concept("胰岛素"),
+    "diabetes": Concept("糖尿病"),
+    "asthma": Concept("哮喘", "气喘"),
+    "bleeding": Concept("流血 出血", "血"),
+    "fire": Concept("火灾 失火"),
+    "outage": Concept("停水 停电 断电 停气", "停|断|故障"),
+    "elevator": Concept("电梯", "梯|缆车"),
+    "until": Concept("", "才|直到|前|后|为止|等|要到"),
     "when": Concept("", "时候|时间|几|何时|多久|多长|哪[天一]|啥时|日期"),
     "where": Concept("", "哪|何|什么|啥|怎么|地[址方点]|位置"),
     "why": Concept("", "为|怎么|何|干[嘛吗]|咋|原因|凭什么|吧|不如|要不|好吗|可以"),
@@ -167,7 +181,10 @@ _CONCEPTS = {
     # These stand for a negation in another language.
     "unwell": Concept("", "难受|病|差|晕|恶心"),
     "only": Concept("", "才|只|直到|之?前|以后|要[到等]"),
-    "prefixed": Concept("", "[否拒违错缺免]|[单独]身|危险|难受|模糊|麻烦|多余|原封|全新|满|过期"),
+    "prefixed": Concept(
+        "",
+        "[否拒违错缺免]|[单独]身|危险|难受|模糊|麻烦|多余|原封|全新|满|过期|难[过说]|伤心|郁闷|昏|晕|生的|失去",
+    ),
     "soon": Concept("", "快|马上|就|一会|刚"),
     "broken": Concept("", "坏|故障|失灵|问题|毛病"),
     "free": Concept("", "免费|赠"),
@@ -213,6 +230,8 @@ class ChineseRules(MeaningRules):
                     facts.append(concept_fact(concept, word))
         if "半" in text:
             facts += (Fact(NUMBER, HALF, half) for half in _HALF.findall(text))
+        if "吗" in text and _ASKED_TWICE.search(text):
+            facts.append(concept_fact("asked_twice", "吗"))
         if "元" in text and (yuan := _YUAN.search(text)):
             facts.append(concept_fact("yuan", yuan[0]))
         return facts + self._contextual_facts(text)

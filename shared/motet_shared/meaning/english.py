@@ -34,8 +34,11 @@ _SPACE_BEFORE_MARK = re.compile(" (?=[',.?!])")
 _NEGATORS = "not|no|never|none|nothing|nobody|nowhere|neither|without|cannot"
 _PREFIXED = (
     "unable|unavailable|unmarried|unpaid|unsafe|unacceptable|unopened|unused|unsweetened|unsalted"
-    "|uncomfortable|unclear|unconfirmed|unnecessary|unsuitable|unsuccessful|impossible|illegal|invalid|incorrect"
-    "|inconvenient|nonsmoking|nonrefundable|nonalcoholic|forbidden|prohibited"
+    "|uncomfortable|unclear|unconfirmed|unnecessary|unsuitable|unsuccessful|unhappy|unsatisfied"
+    "|unfriendly|unhelpful|unhealthy|unfair|unpleasant|unlikely|uncertain|unsure|unaware|unwilling"
+    "|unwell|unconscious|uncooked|uninsured|unattended|dissatisfied|impossible|impolite|illegal"
+    "|invalid|incorrect|inconvenient|incomplete|insufficient|inaccessible|inedible"
+    "|nonsmoking|nonrefundable|nonalcoholic|forbidden|prohibited"
 )
 _NEGATION_CUES = frozenset(f"{_NEGATORS}|{_PREFIXED}".split("|")) | {"t", "non", "nor", "nope"}
 _AUXILIARY = "do|does|did|is|are|was|were|am|can|could|would|will|shall|should|may|have|has|must"
@@ -126,11 +129,13 @@ _BEFORE_UNIT = rf"(?:\d|{MASK}|\b(?:{'|'.join(NUMBER_WORDS)}))(?: more)?[ -]{{0,
 
 _HOUR_WORD = "|".join([*UNITS, *TEENS[:3]])
 _CONTEXTUAL_CUES = {"when", "where", "why", "much", "time", "turn", "clock", "floor", "check"}
+_CONTEXTUAL_CUES |= {"until", "till", "lift", "lifts"}
 _CONTEXTUAL = (
     r"(?:^|[,.?!] )(?:(?P<when>when|what time)|(?P<where>where)|(?P<why>why)|(?P<price>how much))"
     rf"(?=(?:'s| (?:{_AUXILIARY})) [^,.]*\?)|\bturn (?:(?P<left>left)|(?P<right>right))\b"
     rf"|(?P<oclock>o'clock)|(?:th|nd|rd|{MASK}) (?P<floor>floor)\b"
-    r"|\b(?:(?P<check_in>check in)|(?P<check_out>check out))"
+    r"|(?:n't|\bnot|cannot)(?=(?: [^\s,.]+){0,7} (?P<until>until|till)\b)"
+    r"|\bthe (?P<elevator>lifts?)\b|\b(?:(?P<check_in>check in)|(?P<check_out>check out))"
     r"(?=[,.?!]|$| (?:at|by|to|of|now|today|tomorrow|early|late|before|after|please)\b)"
 )
 _CONCEPTS = {
@@ -172,7 +177,18 @@ _CONCEPTS = {
     "seafood": Concept("seafood", "fish"),
     "gluten": Concept("gluten"),
     "pork": Concept("pork", "pig|ham|bacon|meat"),
+    "sesame": Concept("sesame"),
+    "vegetarian": Concept("vegetarian vegan", "vegetable|veggie|meat"),
     "penicillin": Concept("penicillin"),
+    "insulin": Concept("insulin"),
+    "diabetes": Concept("diabetes diabetic"),
+    "asthma": Concept("asthma asthmatic"),
+    "bleeding": Concept("bleeding", "ble[e]?d|blood|ha?emorrhag"),
+    "fire": Concept("", "fire|burn|flame|blaze"),
+    "outage": Concept(
+        "outage blackout", r"\b(?:off|cut|out|no|shut\w*|suspend\w*|fail\w*|down|lost|without)\b"
+    ),
+    "elevator": Concept("elevator elevators", r"\blifts?\b|escalator"),
     "oclock": Concept(
         "",
         r"\b(?:at|by|until|till|before|after|from|to|around|about|since|past|between|is|it's)"
@@ -182,7 +198,7 @@ _CONCEPTS = {
     "floor": Concept("", "floor|level|stor[ei]|layer|deck|tier|ply|basement"),
     "ordinal": Concept(
         "",
-        rf"(?:\d|{MASK}|[rfxnheu]|ie)th\b|third|\d(?:st|nd|rd)|first|second"
+        rf"(?:\d|{MASK}|[rfxnheu]|ie)th\b|third|\d(?:st|nd|rd)|ty[ -](?:first|second)"
         r"|chapter|page|row|lesson|number|no\.|line|platform|gate|unit|part|item|day|terminal",
     ),
     "calendar_year": Concept("", r"\b(?:1\d|20)\d\d\b|year|annual|decade|centur"),

@@ -49,10 +49,10 @@ CONCEPT_KINDS = {
 CONTEXTUAL_KINDS = {
     **dict.fromkeys(("oclock", "floor", "ordinal", "calendar_year"), NUMBER),
     **dict.fromkeys(("age", "approximate", "reduction"), NUMBER),
-    **dict.fromkeys((POLAR, "how_about"), QUESTION),
+    **dict.fromkeys((POLAR, "how_about", "asked_twice"), QUESTION),
     **dict.fromkeys(("when", "where", "why", "price", "left", "right", "gratis", "deposit"), TERM),
     **dict.fromkeys(("morning", "afternoon", "before_meals", "after_meals"), TERM),
-    **dict.fromkeys(("check_in", "check_out"), TERM),
+    **dict.fromkeys(("check_in", "check_out", "until"), TERM),
 }
 """The concepts that only a whole sentence shows, and a phrase does not."""
 

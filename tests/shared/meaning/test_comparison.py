@@ -41,6 +41,10 @@ def faults(comparer, source, target):
         ("六月去。", "We go in June."),
         ("五十美元。", "$50."),
         ("你对虾过敏吗？", "Are you allergic to prawns?"),
+        ("我很难过。", "I am unhappy."),
+        ("明天停水。", "The water will be off tomorrow."),
+        ("电梯在左边。", "The lifts are on the left."),
+        ("你知道有没有空房吗？", "Do you know if there is a vacancy?"),
         ("你知道车站在哪里吗？", "Do you know where the station is?"),
     ],
 )
@@ -69,6 +73,8 @@ def test_a_faithful_translation_passes_both_ways(chinese, english):
         ("两个房间，两个孩子。", "Two rooms and a child.", "number"),
         ("一共五十元。", "It's fifty.", "currency"),
         ("我对花生过敏。", "I am allergic.", "term"),
+        ("明天停电。", "Power tomorrow.", "term"),
+        ("第四个路口。", "The first four crossings.", "number"),
     ],
 )
 def test_a_fact_is_dropped_one_way_and_invented_the_other(chinese, english, kind):
@@ -90,6 +96,10 @@ def test_a_fact_is_dropped_one_way_and_invented_the_other(chinese, english, kind
         ("When does it leave?", "它离开？", [("term", True)]),
         ("How do I use it?", "怎么用它怎么样？", [("question", False)]),
         ("I'd like to check out, please.", "我想查一下。", [("term", True)]),
+        ("She is unhappy.", "她很高兴。", [("negation", True)]),
+        ("It won't open until Friday.", "它不会星期五开。", [("term", True)]),
+        ("He is in the lift.", "他在举起里。", [("term", True)]),
+        ("Is there a ramp?", "有没有坡道吗？", [("question", False)]),
         ("For two nights.", "一两个晚上。", [("number", False)]),
         ("For six children.", "给六岁的孩子。", [("number", False)]),
         ("Where can I park?", "我可以在哪里停车吗？", [("question", False)]),

@@ -129,6 +129,7 @@ FROM_ENGLISH = """
     room three oh five, room two fifteen, at three oh five => 305 | 215 | 3:05
     two twenty dollar bills => 二十美元
     the fifth of May, March third, the twenty-first floor => 5月5日 | 3月3日 | 第21
+    the ninth floor, the twelfth row, the third door => 第9 | 第12
     take two ten minutes before bed, and pay half after two days =>
     I lost 50 pounds at the airport => 50英镑
     which one am I? you may first ask =>

@@ -27,6 +27,8 @@ _MONTH = rf"(?P<month>(?i:{'|'.join(_MONTHS)}|sept|{'|'.join(_MONTH_NUMBERS)}))\
 _DATED_MONTH = rf"{_MONTH}(?:(?<=\b\w{{3,4}})(?<!(?i:may|june|july))\.(?=\p{{Zs}}\d))?"
 _TH = "(?i:st|nd|rd|th)"
 _FIRST_TO_NINTH = f"(?:{'|'.join(ORDINALS[:9])})"
+_RARE_ORDINAL = "|".join(ORDINALS[8:])
+"""From "ninth" on, a corpus has too few of each to learn it."""
 _DAY_WORD = (
     rf"(?i:(?:(?:twenty|thirty)[\-\p{{Zs}}])?{_FIRST_TO_NINTH}|{'|'.join(ORDINALS[9:])}|thirtieth)"
 )
@@ -87,9 +89,10 @@ def rules() -> Iterator[Rule]:
     )
     yield Rule(
         _parse_ordinal,
-        rf"\d[snrt][tdh]|ty[\s-]{_FIRST_TO_NINTH}",
+        rf"\d[snrt][tdh]|ty[\s-]{_FIRST_TO_NINTH}|{_RARE_ORDINAL}",
         rf"{START}(?P<rank>\d{{1,9}}){_TH}{END}"
-        rf"|(?i:(?<=\b(?:the|my|his|her|our|your|their)\p{{Zs}})(?P<rank>{TEN}[\-\p{{Zs}}]{_FIRST_TO_NINTH})\b"
+        rf"|(?i:(?<=\b(?:the|my|his|her|our|your|their)\p{{Zs}})"
+        rf"(?P<rank>{TEN}[\-\p{{Zs}}]{_FIRST_TO_NINTH}|{_RARE_ORDINAL})\b"
         r"(?<!(?<!twenty).second))",
     )
 
