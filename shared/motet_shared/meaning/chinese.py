@@ -33,7 +33,7 @@ _POSITIVE_WORDS = """
 识别 辨别 别墅 别致 别针 离别 送别 别名 别扭 别具 鉴别 别国 永别 别样 未婚夫 未婚妻 未免
 无线 无聊 无数 无锡 无比 无限 无疑 无辜 无花果 无人机 无私 无奈 无情 无理 无知 无穷 无耻
 无意 无忧 无微不至 无所不 无障碍 毫无疑问 非常 非洲 南非 除非 并非如此 非凡 非得 非要 紫禁城
-监禁 囚禁 禁忌 不如
+监禁 囚禁 禁忌 门禁 宵禁 别论 不如
 """
 # These are words only where their characters do not belong to a neighbour, as in 不过敏 or 没收到.
 _POSITIVE_IN_CONTEXT = (

@@ -78,7 +78,8 @@ _IMPLIED_NEGATION = (
     r"|stop(?:ped)?|quit|hates?|wrong|miss(?:ed|ing)?|lost|gone|absent"
     r"|(?:out|short) of|(?:sold|run|ran) out"
     r"|keep (?:off|out|away|from)|yet|doubt|ignor\w+|except|unless|against|instead"
-    r"|rather than|beyond|off limits"
+    r"|rather than|beyond|off limits|anything but|exclud\w+|intoleran\w+|skip"
+    r"|(?:keep|hold|stay) still|keep the change|take your time|too late"
     r"|too\ \w+\ (?:to|for)|no|not|nor|\w+n't)\b"
 )
 
@@ -227,7 +228,7 @@ _CONCEPTS = {
     "bad": Concept("", r"\b(?:bad|poor|terrible|awful|hard|difficult|wors|low|weak|rough|upset)"),
     "angry": Concept("", r"\b(?:angry|upset|sad|mad|annoy|complain|blue|down|gloom)"),
     "different": Concept("", r"differ|var[iy]|other|separate|distinct|chang"),
-    "only": Concept("", r"\b(?:only|just|until|under|within|almost|nearly)"),
+    "only": Concept("", r"\b(?:only|just|until|under|within|less than|almost|nearly)"),
     "soon": Concept("", r"\b(?:soon|short|recent|just|while|ago|near|close|quick|brief|new)"),
     "broken": Concept("", r"\b(?:broke|dead|down|stuck|jam|fault|expir)"),
     "free": Concept("", r"\b(?:free|complimentary|included|on the house)"),
