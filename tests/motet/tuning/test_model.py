@@ -36,8 +36,7 @@ def bleu(bundle, strategy):
 
 def test_tuning_repairs_bad_weights(draft):
     good = bleu(draft, "phrase")
-    bonus = 10 * system_settings(draft, "phrase").weights["lm"]
-    set_weights(draft, "phrase", {"words": bonus, "invented-words": 0, "changed-negations": 0})
+    set_weights(draft, "phrase", {"words": 100 * system_settings(draft, "phrase").weights["lm"]})
     assert bleu(draft, "phrase") < good - 5
     tune(draft, DEV)
     assert bleu(draft, "phrase") > good - 2
