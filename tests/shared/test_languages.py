@@ -116,9 +116,15 @@ def test_an_unknown_word_is_cut_into_known_ones(code, word, known, pieces):
         ("unsafe", ["not", "safe"]),
         ("non-refundable", ["not", "refundable"]),
         ("unwashed", ["not", "wash"]),
+        ("wash-free", ["without", "wash"]),
         ("unwash", []),
         ("nonzorbing", []),
     ],
 )
-def test_a_negative_prefix_of_an_unknown_word_becomes_not(word, pieces):
+def test_a_negative_affix_of_an_unknown_word_becomes_a_word(word, pieces):
     assert language("en").split_unknown(word, {"safe", "refundable", "wash"}.__contains__) == pieces
+
+
+def test_free_after_an_allergen_gets_its_hyphen():
+    tokens = language("en").source_tokens("Is the Gluten free bread free?")
+    assert [token for _, token in tokens] == ["Is", "the", "Gluten-free", "bread", "free", "?"]

@@ -17,6 +17,9 @@ _NEGATED = re.compile(
     r"non-?([a-z]{4,})|un(?!der|i[tvof])([a-z]{2,}(?:[ai]ble|ed|ful|al|ive|[ae]nt|ous|y)|safe|clean)"
 )
 """Adjectives only: the "un" of "unplug" negates nothing."""
+AVOIDED = "gluten|nut|peanut|dairy|lactose|sugar|egg|soy|alcohol|caffeine|smoke"
+"""After these, "free" means "without", even if the hyphen is left out."""
+_MISSING_HYPHEN = re.compile(rf"(?i)\b({AVOIDED}) (?=free\b)")
 
 
 class English(Language):
@@ -37,10 +40,14 @@ class English(Language):
     numerals = EnglishNumerals()
 
     def source_tokens(self, text: str) -> list[Token]:
+        if "free" in text.lower():
+            text = _MISSING_HYPHEN.sub(r"\1-", text)
         return self._tokens(_COUNTRY.compiled.sub(_spell_country, text) if "US" in text else text)
 
     def split_unknown(self, word: str, is_known: Callable[[str], bool]) -> list[str]:
-        """A negative prefix becomes "not", so that it is neither lost nor left in English."""
+        """A negative affix becomes a word, so that it is neither lost nor left in English."""
+        if word.endswith("-free") and is_known(stem := word.removesuffix("-free")):
+            return ["without", stem]
         if negated := _NEGATED.fullmatch(word):
             rest = super().split_unknown(negated[1] or negated[2], is_known)
             return ["not", *rest] if rest else []

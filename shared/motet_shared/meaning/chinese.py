@@ -116,6 +116,7 @@ _ASKED_TWICE = re.compile(
 """A clause that asks with both 能不能 and 吗, and is no question about a question."""
 _YUAN = re.compile(rf"(?:(?<=[\d{MASK}{_NUMERAL}多少几])|^)元(?![旦宵素气首音]|人民币)")
 
+_DAY_TO_DAY = "[周期拜][一二三四五六日天][到至~～—-](?:周|星期|礼拜)[一二三四五六日天]"
 _CONCEPTS = {
     "yuan": Concept("块钱 人民币", "[块¥￥毛角]|rmb|(?<![美欧日港加澳韩新])元"),
     "dollar": Concept("美元 美金", r"[港加澳新台纽]币|[港加澳新纽坡]元|\$|刀|usd"),
@@ -173,6 +174,7 @@ _CONCEPTS = {
     "price": Concept("", "多少|价|费|钱|几|多|怎么"),
     "oclock": Concept("", "点|时|:|："),
     "floor": Concept("", "楼|层"),
+    "days": Concept("", f"{_DAY_TO_DAY}|[改换挪推]到|工作日"),
     "left": Concept("", "左"),
     "right": Concept("", "右"),
     "check_out": Concept("", "退|结[账帐]|离[店开]|买单|付款"),
@@ -183,7 +185,7 @@ _CONCEPTS = {
     "only": Concept("", "才|只|直到|之?前|以后|要[到等]"),
     "prefixed": Concept(
         "",
-        "[否拒违错缺免]|[单独]身|危险|难受|模糊|麻烦|多余|原封|全新|满|过期|难[过说]|伤心|郁闷|昏|晕|生的|失去",
+        "[否拒违错缺]|免(?!费)|[单独]身|危险|难受|模糊|麻烦|多余|原封|全新|满|过期|难[过说]|伤心|郁闷|昏|晕|生的|失去",
     ),
     "soon": Concept("", "快|马上|就|一会|刚"),
     "broken": Concept("", "坏|故障|失灵|问题|毛病"),
@@ -193,7 +195,7 @@ _CONCEPTS = {
 }
 _COUNT = rf"[\d{MASK}二两三四五六七八九十]"
 _CONTEXTUAL = (
-    rf"(?=[吗怎点楼层第年左右免押上下饭餐退岁一两减])(?:(?P<polar>吗)|(?P<how_about>怎么样)(?=[？?])"
+    rf"(?=[吗怎点楼层第年左右免押上下饭餐退岁一两减周期拜])(?:(?P<days>{_DAY_TO_DAY})|(?P<polar>吗)|(?P<how_about>怎么样)(?=[？?])"
     rf"|(?<={_COUNT})(?:(?P<oclock>点)(?![\d{_NUMERAL}心])|(?P<floor>[楼层]))"
     rf"|(?P<ordinal>第)(?=[三四五六七八九十])|(?:(?<={MASK})|(?<=\d{{4}}))(?P<calendar_year>年)(?!代)"
     r"|(?P<left>左[转拐边手侧])|(?<!左)(?P<right>右[转拐边手侧])|(?P<gratis>免费)|(?P<deposit>押金)"

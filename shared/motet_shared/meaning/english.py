@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from motet_shared.languages.en import AVOIDED
 from motet_shared.meaning.facts import (
     CONCEPT_KINDS,
     NEGATION,
@@ -41,6 +42,7 @@ _PREFIXED = (
     "|nonsmoking|nonrefundable|nonalcoholic|forbidden|prohibited"
 )
 _NEGATION_CUES = frozenset(f"{_NEGATORS}|{_PREFIXED}".split("|")) | {"t", "non", "nor", "nope"}
+_FREE_OF = rf"[a-z]+\ ?-\ ?free|(?:{AVOIDED})\ free"
 _AUXILIARY = "do|does|did|is|are|was|were|am|can|could|would|will|shall|should|may|have|has|must"
 _PERSON = "i|you|he|she|it|we|they|there|that|this"
 
@@ -60,10 +62,10 @@ _NEGATION = re.compile(
     |(?P<soon>(?:not|won't\ (?:be|take))\ (?:too\ |very\ )?long)
     |(?P<unwell>(?:\w+n't|not)\ (?:feel(?:ing)?\ |look(?:ing)?\ )?(?:very\ |so\ |too\ )?well)
     |(?P<broken>(?:\w+n't|not)\ work(?:ing)?)
-    |(?P<free>no\ (?:extra\ |additional\ )?(?:charge|cost|fee))
+    |(?P<free>no\ (?:extra\ |additional\ )?(?:charge|cost|fee)|toll-free)
     |(?P<forget>(?:\w+n't|not)\ (?:remember|forget))
     |(?P<within>(?:no|not)\ (?:more|later|less|longer)\ than)
-    |(?P<prefixed>{_PREFIXED})
+    |(?P<prefixed>{_PREFIXED}|{_FREE_OF})
     |\w+n't|(?<=')t|{_NEGATORS}|non(?=-)
     )(?![a-z])""",
     re.VERBOSE,
@@ -73,7 +75,7 @@ _NOT_NEGATED_UN = "der|i[tvoqf]|til|cle|less"
 _IMPLIED_NEGATION = (
     rf"\b(?:un(?!{_NOT_NEGATED_UN})[a-z]{{3,}}|non\w+|dis(?!c(?!om|on)|t[ar]|h|p|ea)\w{{4,}}|[a-z]{{3,}}less(?:ly|ness)?"
     r"|im(?:poss|pol|pat|prop|mat|mor)\w+|in(?:corr|conv|exp|comp|suff|val|acc|adeq|appro|cap|sec|vis)\w+"
-    r"|illegal\w*|irre\w+|\w+-free|forbid\w*|prohibit\w*|ban(?:ned)?|avoid\w*|refrain|fail\w*|lack\w*"
+    r"|illegal\w*|irre\w+|forbid\w*|prohibit\w*|ban(?:ned)?|avoid\w*|refrain|fail\w*|lack\w*"
     r"|hardly|barely|scarcely|seldom|rarely|few|refus\w+|den(?:y|ied|ies)|declin\w+|reject\w*"
     r"|stop(?:ped)?|quit|hates?|wrong|miss(?:ed|ing)?|lost|gone|absent"
     r"|(?:out|short) of|(?:sold|run|ran) out"
@@ -130,12 +132,15 @@ _BEFORE_UNIT = rf"(?:\d|{MASK}|\b(?:{'|'.join(NUMBER_WORDS)}))(?: more)?[ -]{{0,
 
 _HOUR_WORD = "|".join([*UNITS, *TEENS[:3]])
 _CONTEXTUAL_CUES = {"when", "where", "why", "much", "time", "turn", "clock", "floor", "check"}
-_CONTEXTUAL_CUES |= {"until", "till", "lift", "lifts"}
+_CONTEXTUAL_CUES |= {"until", "till", "lift", "lifts", *WEEKDAYS}
+_DAY = rf"(?:{'|'.join(day[:3] for day in WEEKDAYS)})\w*\.?"
+_DAY_TO_DAY = rf"\b{_DAY} ?(?:to|through|thru|until|till|[-–]) ?{_DAY}"
 _CONTEXTUAL = (
     r"(?:^|[,.?!] )(?:(?P<when>when|what time)|(?P<where>where)|(?P<why>why)|(?P<price>how much))"
     rf"(?=(?:'s| (?:{_AUXILIARY})) [^,.]*\?)|\bturn (?:(?P<left>left)|(?P<right>right))\b"
     rf"|(?P<oclock>o'clock)|(?:th|nd|rd|{MASK}) (?P<floor>floor)\b"
     r"|(?:n't|\bnot|cannot)(?=(?: [^\s,.]+){0,7} (?P<until>until|till)\b)"
+    rf"|(?P<days>{_DAY_TO_DAY}day)\b"
     r"|\bthe (?P<elevator>lifts?)\b|\b(?:(?P<check_in>check in)|(?P<check_out>check out))"
     r"(?=[,.?!]|$| (?:at|by|to|of|now|today|tomorrow|early|late|before|after|please)\b)"
 )
@@ -214,6 +219,7 @@ _CONCEPTS = {
     ),
     "approximate": Concept("", r"\b(?:or|to|few|couple|several|about|some|around)\b|\d-\d"),
     "reduction": Concept("", r"\boff\b|minus|less|save|discount|reduc|subtract|lose|lost|deduct"),
+    "days": Concept("", rf"{_DAY_TO_DAY}|between {_DAY} and|weekday"),
     "left": Concept("", r"\bleft"),
     "right": Concept("", r"\bright"),
     "gratis": Concept("", r"free|complimentary|included|on the house|waive|charge|cost|\bfees?\b"),
@@ -262,7 +268,7 @@ class EnglishRules(MeaningRules):
 
     def stated(self, text: str) -> list[Fact]:
         words, facts = set(_WORD.findall(text)), []
-        if not _NEGATION_CUES.isdisjoint(words):
+        if "free" in words or not _NEGATION_CUES.isdisjoint(words):
             for match in _NEGATION.finditer(text):
                 if match.lastgroup != "idiom":
                     facts.append(Fact(NEGATION, match.lastgroup or "", match[0]))

@@ -52,7 +52,7 @@ CONTEXTUAL_KINDS = {
     **dict.fromkeys((POLAR, "how_about", "asked_twice"), QUESTION),
     **dict.fromkeys(("when", "where", "why", "price", "left", "right", "gratis", "deposit"), TERM),
     **dict.fromkeys(("morning", "afternoon", "before_meals", "after_meals"), TERM),
-    **dict.fromkeys(("check_in", "check_out", "until"), TERM),
+    **dict.fromkeys(("check_in", "check_out", "until", "days"), TERM),
 }
 """The concepts that only a whole sentence shows, and a phrase does not."""
 
