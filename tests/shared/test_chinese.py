@@ -56,3 +56,8 @@ def test_traditional_characters_follow_the_source_word():
 def test_a_function_word_is_never_a_name():
     assert not any(map(CHINESE.romanise, ["吗", "的", "不", "好嘛", "哈哈", "我们"]))
     assert CHINESE.romanise("西安") == "Xi'an"
+
+
+def test_an_unknown_word_is_not_split_inside_a_number():
+    known = {"十二", "二楼"}.__contains__
+    assert language("zh").split_unknown("十二楼", known) == ["十二", "楼"]

@@ -186,10 +186,12 @@ class Run:
             unchanged = [*texts, *answer_names(strategy)[1:]] if strategy.steps else texts
             longer = sized_for(strategy, max(size, _LONGER_LIST))
             await self._search_again(longer, unchanged, size, failed, answers)
-            short = (at for at in failed if len(self._sentences[at].tokens) <= _WIDER_TOKENS)
-            rows = [at for at in short if answers[at].penalty]
-            wider = widened(strategy, _WIDER_LIST, _WIDER_POP_LIMIT)
-            await self._search_again(wider, texts, size, rows, answers)
+            is_narrowed_for_speed = not strategy.steps and strategy.decodings[0].pop_limit
+            if not is_narrowed_for_speed:
+                short = (at for at in failed if len(self._sentences[at].tokens) <= _WIDER_TOKENS)
+                rows = [at for at in short if answers[at].penalty]
+                wider = widened(strategy, _WIDER_LIST, _WIDER_POP_LIMIT)
+                await self._search_again(wider, texts, size, rows, answers)
             for at in failed:
                 metrics.SEARCHES_AGAIN.labels("unmended" if answers[at].penalty else "mended").inc()
         return answers

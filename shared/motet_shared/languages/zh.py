@@ -22,6 +22,7 @@ _FUNCTION_WORD = re.compile(
     "|.*[吗呢吧啊呀啦嘛哦噢喔哟呦呗咯喽嘞嗯呃么的了们这].*"
 )
 _NAME_TAGS = frozenset(("nr", "nrt", "nrfg", "ns", "nt", "nz", "x"))  # x: new to the segmenter
+_NUMERALS = frozenset("零一二两三四五六七八九十百千万")
 _LONGEST_WORD = 6
 _TRADITIONAL_TAGS = frozenset(("zt", "hant", "tw", "hk", "mo"))
 
@@ -72,7 +73,7 @@ class Chinese(Language):
         for end in range(1, len(word) + 1):
             starts = range(max(0, end - _LONGEST_WORD), end)
             usable = [start for start in starts if start == end - 1 or is_known(word[start:end])]
-            start = min(usable, key=lambda start: len(best[start]))
+            start = min(usable, key=lambda start: (_cuts_number(word, start), len(best[start])))
             best.append([*best[start], word[start:end]])
         return best[-1]
 
@@ -87,6 +88,11 @@ class Chinese(Language):
     def romanise(self, word: str) -> str:
         is_grammar = self.is_particle(word) or _FUNCTION_WORD.fullmatch(word)
         return to_pinyin(word) if _is_han(word[0]) and not is_grammar else ""
+
+
+def _cuts_number(word: str, at: int) -> bool:
+    """十二楼 is 十二 and 楼, although 二楼 is a word too."""
+    return at > 0 and _NUMERALS.issuperset(word[at - 1 : at + 1])
 
 
 def _simplify(text: str) -> str:

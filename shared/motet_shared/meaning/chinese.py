@@ -196,6 +196,7 @@ _CONCEPTS = {
 _COUNT = rf"[\d{MASK}二两三四五六七八九十]"
 _CONTEXTUAL = (
     rf"(?=[吗怎点楼层第年左右免押上下饭餐退岁一两减周期拜])(?:(?P<days>{_DAY_TO_DAY})|(?P<polar>吗)|(?P<how_about>怎么样)(?=[？?])"
+    rf"|(?<={MASK})(?P<oclock_of_span>点)(?![\d{_NUMERAL}心])"
     rf"|(?<={_COUNT})(?:(?P<oclock>点)(?![\d{_NUMERAL}心])|(?P<floor>[楼层]))"
     rf"|(?P<ordinal>第)(?=[三四五六七八九十])|(?:(?<={MASK})|(?<=\d{{4}}))(?P<calendar_year>年)(?!代)"
     r"|(?P<left>左[转拐边手侧])|(?<!左)(?P<right>右[转拐边手侧])|(?P<gratis>免费)|(?P<deposit>押金)"

@@ -144,6 +144,17 @@ _CONTEXTUAL = (
     r"|\bthe (?P<elevator>lifts?)\b|\b(?:(?P<check_in>check in)|(?P<check_out>check out))"
     r"(?=[,.?!]|$| (?:at|by|to|of|now|today|tomorrow|early|late|before|after|please)\b)"
 )
+
+
+def _clock_time(hour: str) -> str:
+    """A pattern for the words that show a number to be a time of day."""
+    return (
+        r"\b(?:at|by|until|till|before|after|from|to|around|about|since|past|between|is|it's)"
+        rf" (?:{hour})(?![\w{MASK}]| \w+[^su]s\b)"
+        r"|clock|\b[ap]\.?m\b|\d[ap]\.?m|:\d|noon|night|morning|evening|tomorrow|sharp|point|hour"
+    )
+
+
 _CONCEPTS = {
     "yuan": Concept("yuan rmb cny renminbi kuai", "¥"),
     "dollar": Concept("dollar dollars usd", r"\$|bucks?"),
@@ -195,12 +206,8 @@ _CONCEPTS = {
         "outage blackout", r"\b(?:off|cut|out|no|shut\w*|suspend\w*|fail\w*|down|lost|without)\b"
     ),
     "elevator": Concept("elevator elevators", r"\blifts?\b|escalator"),
-    "oclock": Concept(
-        "",
-        r"\b(?:at|by|until|till|before|after|from|to|around|about|since|past|between|is|it's)"
-        rf" (?:\d+|{MASK}|{_HOUR_WORD})(?![\w{MASK}]| \w+[^su]s\b)"
-        r"|clock|\b[ap]\.?m\b|\d[ap]\.?m|:\d|noon|night|morning|evening|tomorrow|sharp|point|hour",
-    ),
+    "oclock": Concept("", _clock_time(rf"\d+|{_HOUR_WORD}")),
+    "oclock_of_span": Concept("", _clock_time(MASK)),
     "floor": Concept("", "floor|level|stor[ei]|layer|deck|tier|ply|basement"),
     "ordinal": Concept(
         "",

@@ -47,7 +47,7 @@ CONCEPT_KINDS = {
 }
 """Any other concept is a term. Those of the kind `number` are units, and count after one only."""
 CONTEXTUAL_KINDS = {
-    **dict.fromkeys(("oclock", "floor", "ordinal", "calendar_year"), NUMBER),
+    **dict.fromkeys(("oclock", "oclock_of_span", "floor", "ordinal", "calendar_year"), NUMBER),
     **dict.fromkeys(("age", "approximate", "reduction"), NUMBER),
     **dict.fromkeys((POLAR, "how_about", "asked_twice"), QUESTION),
     **dict.fromkeys(("when", "where", "why", "price", "left", "right", "gratis", "deposit"), TERM),

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from motet_shared.meaning.comparison import MeaningComparer
+from motet_shared.text.spans import MASK
 
 ZH_EN, EN_ZH = MeaningComparer("zh", "en"), MeaningComparer("en", "zh")
 
@@ -106,6 +107,8 @@ def test_a_fact_is_dropped_one_way_and_invented_the_other(chinese, english, kind
         ("Is it sugar-free?", "它含糖吗？", [("negation", True)]),
         ("A nut free meal.", "一份餐。", [("negation", True)]),
         ("A gluten free pizza.", "麸质免费比萨。", [("negation", True)]),
+        (f"A table for four at {MASK}.", f"{MASK}四点的位子。", [("number", False)]),
+        (f"Come at {MASK}.", f"{MASK}点来。", []),
         ("She is unhappy.", "她很高兴。", [("negation", True)]),
         ("It won't open until Friday.", "它不会星期五开。", [("term", True)]),
         ("He is in the lift.", "他在举起里。", [("term", True)]),
