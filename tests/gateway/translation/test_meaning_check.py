@@ -33,9 +33,9 @@ class Forgetful(LocalTransport):
         return [self.nbest.head(options.nbest)] * len(items)
 
 
-def translate(models, rank):
+def translate(models, rank, strategy="phrase"):
     bundle = Bundle.open(models / "zh-en")
-    transport, strategy = Forgetful(bundle, rank), bundle.card.strategies["fast"]
+    transport, strategy = Forgetful(bundle, rank), bundle.card.strategies[strategy]
     output = asyncio.run(Pipeline(transport).translate(bundle.card, strategy, ["我不喜欢茶。"]))
     return output.texts[0].text, [each.kind for each in output.warnings[0]], transport.searches
 
@@ -45,6 +45,11 @@ def test_it_searches_again_only_as_far_as_it_has_to(models):
     assert translate(models, rank=15) == ("I don't like tea", [], 2)
     assert translate(models, rank=50) == ("I don't like tea", [], 3)
     assert translate(models, rank=100) == ("I like tea", ["negation"], 3)
+
+
+def test_fast_reads_further_down_its_list_but_never_widens_its_search(models):
+    assert translate(models, rank=15, strategy="fast") == ("I don't like tea", [], 2)
+    assert translate(models, rank=50, strategy="fast") == ("I like tea", ["negation"], 2)
 
 
 def test_warnings_reach_the_reply_through_the_cache_and_show_in_metrics(models):
