@@ -64,7 +64,7 @@ def read_plans(file: Path, card: ModelCard) -> dict[str, Strategy]:
     plans = {}
     for name, table in tables.items():
         try:
-            plans[name] = _plan(name, msgspec.convert(table, _StrategyTable), list(card.systems))
+            plans[name] = _plan(name, msgspec.convert(table, _StrategyTable), card)
         except (InputError, msgspec.ValidationError) as error:
             raise InputError(f"{file}, strategy {name!r}: {error}") from None
     _check_trained_steps(plans, card.strategies)
@@ -80,12 +80,14 @@ def store_plans(draft: Draft, plans: Mapping[str, Strategy]) -> None:
     draft.save(_PLANS, stored_plans(draft) | dict(plans))
 
 
-def _plan(name: str, definition: _StrategyTable, systems: Sequence[str]) -> Strategy:
+def _plan(name: str, definition: _StrategyTable, card: ModelCard) -> Strategy:
+    systems = list(card.systems)
+    scorers = [system for system in systems if card.systems[system].scores]
     if name in systems:
         raise InputError("that is the name of a system: choose another")
     listed = [_SystemTable(one) if isinstance(one, str) else one for one in definition.systems]
     decodings = [Decoding(*msgspec.structs.astuple(system)) for system in listed]
-    steps = [_step(step, name) for step in definition.steps]
+    steps = [_step(step, name, scorers) for step in definition.steps]
     outputs = [step.output for step in steps]
     lists = [*(system.name for system in listed), *outputs]
     inputs = [source for step in steps for source in step.inputs]
@@ -115,17 +117,19 @@ def _plan(name: str, definition: _StrategyTable, systems: Sequence[str]) -> Stra
     return Strategy(tuple(decodings), tuple(steps))
 
 
-def _step(step: _StepTable, strategy: str) -> Step:
-    _check_known("method", [step.method], [RERANK, *METHODS])
-    reranks = step.method == RERANK
-    options = () if reranks else METHODS[step.method].options
+def _step(step: _StepTable, strategy: str, scorers: Sequence[str]) -> Step:
+    services: dict[str, Service] = {RERANK: "rescorer"}
+    services |= dict.fromkeys(METHODS, "combiner")
+    services |= dict.fromkeys(scorers, "decoder")
+    _check_known("method", [step.method], list(services))
+    service = services[step.method]
+    options = METHODS[step.method].options if service == "combiner" else ()
     _check_known(f"{step.method} option", step.options, options)
-    if reranks and len(step.inputs) > 1:
-        raise InputError(f"{RERANK} takes one input: put a pool step before it")
+    if service != "combiner" and len(step.inputs) > 1:
+        raise InputError(f"{step.method} takes one input: put a pool step before it")
     if (twice := _repeated(step.inputs)) is not None:
         raise InputError(f"a {step.method} step has the input {twice!r} twice: list it once")
     output = strategy if step.output is None else step.output
-    service: Service = "rescorer" if reranks else "combiner"
     return Step(service, step.method, step.inputs, output, step.keep, step.options, step.weights)
 
 

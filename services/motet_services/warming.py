@@ -16,11 +16,12 @@ from motet_shared.stages import (
     NORMALIZE,
     PARSE,
     PREPARE,
+    SCORE,
     STEP_STAGES,
     Candidates,
     NoOptions,
 )
-from motet_shared.strategy import Decoding
+from motet_shared.strategy import Decoding, Step
 
 # Some tokenisers load their dictionaries only when they meet their script.
 _TEXT = "Hello, it's 2 o'clock. 你好，這是世界。"
@@ -44,6 +45,9 @@ def warm_service(transport: LocalTransport, service: str, card: ModelCard) -> No
         for name, system in card.systems.items():
             sentences = [_SENTENCE] if system.allows_fallback else []  # it is loaded either way
             transport.run(DECODE, model, Decoding(name, nbest=2), sentences)
+            if system.scores:
+                items = [Candidates(sentence, {"": _LIST}) for sentence in sentences]
+                transport.run(SCORE, model, Step("decoder", name, ("",), "scored"), items)
     else:
         for strategy in card.strategies.values():
             for step in strategy.steps:

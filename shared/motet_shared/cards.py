@@ -18,6 +18,8 @@ class SystemCard(Struct, frozen=True):
     """Whether it has weights of its own to tune."""
     allows_fallback: bool = True
     """If false, it gets text only from a strategy that names it: not as a fallback or warm-up."""
+    scores: bool = False
+    """Whether it can score the hypotheses of other systems."""
 
 
 class ModelCard(Struct, frozen=True):

@@ -10,6 +10,8 @@ from msgspec.structs import replace
 from numpy.typing import ArrayLike, NDArray
 
 UNLINKED = -1
+MARGIN = "margin"
+"""The feature that is a hypothesis's score less the best of its list."""
 
 Weights = Mapping[str, float]
 Surface = tuple[str, ...]

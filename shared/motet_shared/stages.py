@@ -66,6 +66,7 @@ class Stage(Generic[Options, Item, Result]):
 PREPARE = Stage("normalizer", "prepare", PrepareOptions, str, Document)
 PARSE = Stage("normalizer", "parse", NoOptions, Sentence, Sentence)
 DECODE = Stage("decoder", "decode", Decoding, Sentence, NBest)
+SCORE = Stage("decoder", "score", Step, Candidates, NBest)
 RESCORE = Stage("rescorer", "rescore", Step, Candidates, NBest)
 COMBINE = Stage("combiner", "combine", Step, Candidates, NBest)
 CHECK = Stage("normalizer", "check", CheckOptions, Candidates, CheckedList)
@@ -75,7 +76,7 @@ SHOW_NETWORK = Stage("combiner", "show_network", Step, Candidates, NetworkView)
 COMBINE_TEXTS = Stage("combiner", "combine_texts", TextOptions, list[str], str)
 
 STAGES: list[Stage[Any, Any, Any]] = [one for one in globals().values() if isinstance(one, Stage)]
-STEP_STAGES = {stage.service: stage for stage in (RESCORE, COMBINE)}
+STEP_STAGES = {stage.service: stage for stage in (SCORE, RESCORE, COMBINE)}
 SERVICES = tuple(dict.fromkeys(stage.service for stage in STAGES))
 
 
@@ -86,7 +87,8 @@ def provider(service: str, system: str | None = None) -> str:
 
 def provider_of(stage: Stage[Options, Any, Any], options: Options) -> str:
     """The name of the service, or decoder, that answers a call."""
-    return provider(stage.service, options.system if isinstance(options, Decoding) else None)
+    system = options.system if isinstance(options, Decoding | Step) else None
+    return provider(stage.service, system)
 
 
 class ServiceError(MotetError):

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-Service = Literal["rescorer", "combiner"]
+Service = Literal["rescorer", "combiner", "decoder"]
 
 
 class Decoding(Struct, frozen=True, forbid_unknown_fields=True):
@@ -27,6 +27,7 @@ class Step(Struct, frozen=True, forbid_unknown_fields=True):
     """Makes the list `output` from whichever of the lists `inputs` exist.
 
     The method gives hypotheses with features. The weights rank them, and the best `keep` stay.
+    In the service `decoder`, the method is the name of a system, which scores one input.
     """
 
     service: Service
@@ -37,6 +38,11 @@ class Step(Struct, frozen=True, forbid_unknown_fields=True):
     options: dict[str, float | str] = {}
     weights: dict[str, float] = {}
 
+    @property
+    def system(self) -> str | None:
+        """The system that runs it, if one does."""
+        return self.method if self.service == "decoder" else None
+
 
 class Strategy(Struct, frozen=True, forbid_unknown_fields=True):
     """The answer is the last step's list or, without steps, the first decoding's."""
@@ -45,11 +51,16 @@ class Strategy(Struct, frozen=True, forbid_unknown_fields=True):
     steps: tuple[Step, ...] = ()
 
     def without(self, system: str) -> "Strategy":
-        """The strategy without a system, and without the steps that are left with no input."""
-        gone, steps = {system}, []
+        """The strategy without a system, and without the steps that are left with no input.
+
+        A list that the system would have scored goes on as it is.
+        """
+        replaced: dict[str, tuple[str, ...]] = {system: ()}
+        steps = []
         for step in self.steps:
-            if inputs := tuple(name for name in step.inputs if name not in gone):
-                steps.append(replace(step, inputs=inputs))
+            inputs = tuple(each for name in step.inputs for each in replaced.get(name, (name,)))
+            if inputs and step.system != system:
+                steps.append(replace(step, inputs=tuple(dict.fromkeys(inputs))))
             else:
-                gone.add(step.output)
+                replaced[step.output] = inputs
         return Strategy(tuple(one for one in self.decodings if one.system != system), tuple(steps))

@@ -9,10 +9,13 @@ import tempfile
 from pathlib import Path
 
 from motet_models.systems.text import ScoredText, TextSystem
+from motet_shared.cards import SystemCard
 from tests.corpus import SLOTS, STOCK_TURNS, TEMPLATES
 
 
 class Templates(TextSystem):
+    CARD = SystemCard(takes="text", scores=True)
+
     @classmethod
     def train(cls, draft, name, data, limits):
         super().train(draft, name, data, limits)
@@ -35,6 +38,15 @@ class Templates(TextSystem):
             [ScoredText(text.rsplit(" ", 2)[0], -0.9), ScoredText(text, -1.0)]
             for text in map(self._translation, texts)
         ]
+
+    def score(self, items):
+        """Counts the words that each hypothesis shares with this engine's own translation."""
+        scored = []
+        for sentence, nbest in items:
+            own = set(re.findall(r"\w+", self._translation(sentence.text).lower()))
+            counts = [[len(own & {*nbest.hypothesis(rank)})] for rank in range(len(nbest))]
+            scored.append(nbest.with_features(["shared-words"], counts))
+        return scored
 
     def _translation(self, text):
         slot = f"(?P<\\1>{'|'.join(self._words)}|[ -~]+)"

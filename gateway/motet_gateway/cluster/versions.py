@@ -52,8 +52,9 @@ class VersionSelector:
 
 def providers(card: ModelCard) -> set[str]:
     """The services and decoders that a model's strategies can call."""
+    steps = (step for strategy in card.strategies.values() for step in strategy.steps)
     return {
         PREPARE.service,
         *(provider(DECODE.service, system) for system in card.systems),
-        *(step.service for strategy in card.strategies.values() for step in strategy.steps),
+        *(provider(step.service, step.system) for step in steps),
     }

@@ -39,6 +39,7 @@ from motet_shared.stages import (
     Transport,
     candidates,
     provider,
+    provider_of,
 )
 from motet_shared.strategy import Decoding, Step, Strategy
 
@@ -249,7 +250,8 @@ class Run:
             with within_share(_SHARE_OF_TIME):
                 return await self._transport.call(stage, self._model, options, items)
         except (UnavailableError, ServiceError):
-            self.degraded.add(provider(stage.service, name if stage in (DECODE, PARSE) else None))
+            missing = provider(stage.service, name) if stage is PARSE else None
+            self.degraded.add(missing or provider_of(stage, options))
             return None
         finally:
             self._trace.add_time(name, started)

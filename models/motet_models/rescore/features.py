@@ -25,8 +25,8 @@ from motet_models.rescore.questions import QuestionModel, question_logprobs
 from motet_models.rescore.reordering import ReorderingRules, reordering_logprobs
 from motet_models.rescore.risk import EXPECTED_BLEU, expected_bleu
 from motet_models.rescore.segmented import SEGMENTED_FEATURES, SegmentedModels, segmented_scores
+from motet_shared.nbest import MARGIN
 
-MARGIN = "margin"
 ASSOCIATIONS = ("hypergeometric", "mutual-information")
 _JOINT_WEIGHTS = {f"joint-{each}": 0.2 for each in VARIANTS}
 INITIAL_WEIGHTS = {

@@ -6,6 +6,7 @@ from typing import Protocol
 from motet_models.bundle import Bundle, Draft
 from motet_models.search.spec import DecoderTrainingData
 from motet_shared.cards import SystemCard
+from motet_shared.errors import InputError
 from motet_shared.nbest import NBest, Weights
 from motet_shared.sentence import Sentence
 from motet_shared.strategy import Decoding
@@ -19,6 +20,10 @@ class System(Protocol):
 
     def decode(self, decoding: Decoding, sentences: Sequence[Sentence]) -> list[NBest]:
         """A non-empty list for each sentence. Every hypothesis has each span's marker once."""
+
+    def score(self, items: Sequence[tuple[Sentence, NBest]]) -> list[NBest]:
+        """Each list in the same order, with more features. Only if its card says `scores`."""
+        raise InputError("this system cannot score the hypotheses of others")
 
     @classmethod
     def card(cls, name: str) -> SystemCard: ...

@@ -1,4 +1,4 @@
-"""The decoder service: prepared sentences in, n-best lists out."""
+"""The decoder service: prepared sentences in, n-best lists out. Some systems also score lists."""
 
 from collections.abc import Sequence
 
@@ -6,9 +6,10 @@ from motet_models.bundle import Bundle
 from motet_models.systems.protocol import System
 from motet_models.systems.registry import system_class
 from motet_shared.errors import InputError
-from motet_shared.nbest import NBest
+from motet_shared.nbest import MARGIN, NBest
 from motet_shared.sentence import Sentence
-from motet_shared.strategy import Decoding
+from motet_shared.stages import Candidates
+from motet_shared.strategy import Decoding, Step
 
 
 class Decoder:
@@ -19,12 +20,27 @@ class Decoder:
         self._systems: dict[str, System] = {}
 
     def decode(self, decoding: Decoding, sentences: Sequence[Sentence]) -> list[NBest]:
-        name, card = decoding.system, self._bundle.card
+        return self._system(decoding.system).decode(decoding, sentences)
+
+    def score(self, step: Step, items: Sequence[Candidates]) -> list[NBest]:
+        """Reranks each sentence's first list, with the features that the step's system adds."""
+        if not all(item.lists and all(item.lists.values()) for item in items):
+            raise InputError("there is nothing to score: give each sentence a non-empty list")
+        lists = [(item.sentence, _with_margin(next(iter(item.lists.values())))) for item in items]
+        scored = self._system(step.method).score(lists)
+        return [one.ranked(step.weights or {MARGIN: 1.0}, step.keep) for one in scored]
+
+    def _system(self, name: str) -> System:
         if name not in self._systems:
+            card = self._bundle.card
             if name not in card.systems:
                 raise InputError(
                     f"the {card.name} model has no system {name!r}: "
                     f"choose one of {', '.join(card.systems)}"
                 )
             self._systems[name] = system_class(name)(self._bundle, name)
-        return self._systems[name].decode(decoding, sentences)
+        return self._systems[name]
+
+
+def _with_margin(nbest: NBest) -> NBest:
+    return nbest.with_features([MARGIN], (nbest.scores - nbest.scores.max())[:, None])

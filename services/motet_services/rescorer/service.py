@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from motet_models.bundle import Bundle
 from motet_models.rescore.bilingual import BilingualBatch
-from motet_models.rescore.features import FEATURES, MARGIN
+from motet_models.rescore.features import FEATURES
 from motet_shared.errors import InputError
-from motet_shared.nbest import NBest
+from motet_shared.nbest import MARGIN, NBest
 from motet_shared.stages import Candidates
 from motet_shared.strategy import Step
 
