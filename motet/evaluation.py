@@ -59,9 +59,9 @@ class Evaluation:
     def run(
         self, translator: Translator, strategies: Sequence[str] = (), speech: bool = False
     ) -> list[Result]:
-        """The named strategies, or all that the model has. Every name is checked first."""
+        """The named strategies, or all that need no outside engine. Names are checked first."""
         card = translator.card(self._source, self._target)
-        plans = {name: find_strategy(card, name) for name in strategies or card.strategies}
+        plans = {name: find_strategy(card, name) for name in strategies or card.own_strategies}
         translate = partial(
             translator.translate, source=self._source, target=self._target, speech=speech
         )

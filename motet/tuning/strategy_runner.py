@@ -6,13 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from typing import Any, Generic, TypeVar, cast
 
-from motet_gateway.translation.pipeline import Run
+from motet_gateway.translation.pipeline import Run, with_gaps_filled
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 from motet_shared.serving.wire import encode
-from motet_shared.stages import PARSE, ServiceError, Stage, Transport
-from motet_shared.strategy import Strategy
+from motet_shared.stages import DECODE, PARSE, ServiceError, Stage, Transport
+from motet_shared.strategy import Decoding, Strategy
 
 Info = TypeVar("Info")
 
@@ -57,12 +57,19 @@ class StrategyRunner(Generic[Info]):
             return list(items)
         if (key := self._keys[options.output]) not in self._results and not self._error:
             try:
-                self._results[key] = self._compute(stage, options, items)
+                lists, info = self._compute(stage, options, items)
+                self._results[key] = lists if all(lists) else self._with_fallbacks(lists), info
             except BaseException as error:  # `Run` would do without the list, so `run` raises it
                 self._error = error
         if self._error:
             raise ServiceError("the strategy has failed")
         return self._results[key][0]
+
+    def _with_fallbacks(self, lists: list[NBest]) -> list[NBest]:
+        """Fills an outside engine's gaps as `Run` would, but `compute` takes all the sentences."""
+        fallbacks, _ = self._compute(DECODE, Decoding(self._card.fallbacks[0]), self._sentences)
+        needed = [one for one, own in zip(fallbacks, lists, strict=True) if not own]
+        return with_gaps_filled(lists, needed)
 
 
 def _is_in_event_loop() -> bool:

@@ -20,6 +20,8 @@ class SystemCard(Struct, frozen=True):
     """If false, it gets text only from a strategy that names it: not as a fallback or warm-up."""
     scores: bool = False
     """Whether it can score the hypotheses of other systems."""
+    is_outside: bool = False
+    """Whether it is an outside engine: another server, for which Motet waits."""
 
 
 class ModelCard(Struct, frozen=True):
@@ -40,6 +42,23 @@ class ModelCard(Struct, frozen=True):
     def fallbacks(self) -> list[str]:
         """The systems that may translate a text whose strategy does not name them."""
         return [name for name, system in self.systems.items() if system.allows_fallback]
+
+    @property
+    def engines(self) -> list[str]:
+        return [name for name, system in self.systems.items() if system.is_outside]
+
+    @property
+    def own_systems(self) -> list[str]:
+        """The systems that training made."""
+        return [name for name, system in self.systems.items() if not system.is_outside]
+
+    @property
+    def own_strategies(self) -> dict[str, Strategy]:
+        """The strategies that send no text to an outside engine."""
+        engines = self.engines
+        return {
+            name: one for name, one in self.strategies.items() if one.systems.isdisjoint(engines)
+        }
 
     def needs_tree(self, system: str) -> bool:
         return system in self.systems and self.systems[system].needs_tree

@@ -103,6 +103,9 @@ class NBest(Struct, frozen=True, eq=False):
             features=np.concatenate((self.features[:, kept], columns), axis=1, dtype=np.float32),
         )
 
+    def without_features(self) -> Self:
+        return replace(self, names=(), features=self.features[:, :0])
+
     def with_scores(self, scores: NDArray[np.floating]) -> Self:
         return replace(self, scores=scores.astype(np.float32, copy=False))
 

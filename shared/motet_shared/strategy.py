@@ -49,6 +49,14 @@ class Strategy(Struct, frozen=True, forbid_unknown_fields=True):
 
     decodings: tuple[Decoding, ...]
     steps: tuple[Step, ...] = ()
+    second_opinion: str | None = None
+    """A system that gets only the sentences whose answer has a warning."""
+
+    @property
+    def systems(self) -> set[str]:
+        """Every system that it gives text to."""
+        named = [each.system for each in self.decodings] + [step.system for step in self.steps]
+        return set(filter(None, [*named, self.second_opinion]))
 
     def without(self, system: str) -> "Strategy":
         """The strategy without a system, and without the steps that are left with no input.
@@ -63,4 +71,6 @@ class Strategy(Struct, frozen=True, forbid_unknown_fields=True):
                 steps.append(replace(step, inputs=tuple(dict.fromkeys(inputs))))
             else:
                 replaced[step.output] = inputs
-        return Strategy(tuple(one for one in self.decodings if one.system != system), tuple(steps))
+        decodings = tuple(one for one in self.decodings if one.system != system)
+        second_opinion = None if self.second_opinion == system else self.second_opinion
+        return Strategy(decodings, tuple(steps), second_opinion)

@@ -15,6 +15,7 @@ from motet_gateway.cluster.replicas import Replica
 from motet_gateway.cluster.versions import VersionSelector, providers
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.serving import metrics
+from motet_shared.stages import DECODE, provider
 
 _POLL_SECONDS = 0.5
 _LOOKUP_SECONDS = 1.0
@@ -28,6 +29,8 @@ class ReplicaRegistry:
     def __init__(self, entries: Sequence[str], http: httpx.AsyncBaseTransport) -> None:
         self.replicas: dict[str, Replica] = {}
         self.can_translate = False
+        self.engines: set[str] = set()
+        """The providers that are outside engines."""
         self._http = http
         self._found = {ServiceAddress(entry): set[str]() for entry in entries}
         # A thread for each name, since one that does not exist can take seconds to look up.
@@ -113,6 +116,9 @@ class ReplicaRegistry:
         before = self.cards
         inventories = [replica.inventory for replica in up if replica.inventory]
         self.can_translate = self._versions.choose(inventories, self._available.keys())
+        self.engines = {
+            provider(DECODE.service, name) for card in self.cards for name in card.engines
+        }
         self._update_metrics(before)
 
     def _update_metrics(self, before: Sequence[ModelCard]) -> None:

@@ -21,6 +21,9 @@ from motet_shared.stages import PREPARE, Item, Options, Result, ServiceError, St
 # One batch being processed and, if full, one in transit. A hop costs as much as several sentences.
 _SLOTS_PER_REPLICA = 2
 
+# A batch for an outside engine only waits, so a replica can have many.
+_SLOTS_FOR_AN_ENGINE = 32
+
 _LONGEST_CALL_SECONDS = 120.0
 
 # A shorter timeout is not held against the replica: the request had little time left.
@@ -70,6 +73,8 @@ class HttpTransport:
         batcher = self._batchers[name]
         replicas = max(len(self.registry.available(name, model)), 1)
         batcher.slots, batcher.short_batches = _SLOTS_PER_REPLICA * replicas, replicas
+        if name in self.registry.engines:
+            batcher.slots = batcher.short_batches = _SLOTS_FOR_AN_ENGINE * replicas
         return await batcher.submit((stage.name, model, wire.encode(options)), send, items, name)
 
     async def _post(

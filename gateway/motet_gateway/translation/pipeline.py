@@ -2,13 +2,14 @@
 
 import asyncio
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple, Protocol
 
-from motet_gateway.translation.strategies import answer_names, list_size, sized_for, widened
+from motet_gateway.translation.retries import Retry, first_attempt, list_retries
+from motet_gateway.translation.strategies import answer_names, list_size, sized_for
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.documents import (
     Document,
@@ -48,11 +49,6 @@ _WINDOW = 512
 
 # An optional stage gets this share of the time left, so that the answer can still be finished.
 _SHARE_OF_TIME = 0.75
-
-# When no hypothesis passes the meaning check, the same search gives a longer list. If that fails
-# too, a short sentence gets a wider search.
-_LONGER_LIST = 20
-_WIDER_LIST, _WIDER_POP_LIMIT, _WIDER_TOKENS = 60, 100, 25
 
 PLAIN_PREPARE = PrepareOptions()
 PLAIN_FINISH = FinishOptions()
@@ -102,6 +98,12 @@ class PipelineOutput(NamedTuple):
     trace: Trace | None = None
 
 
+def with_gaps_filled(lists: Sequence[NBest], substitutes: Sequence[NBest]) -> list[NBest]:
+    """Puts a substitute in each empty list's place. Like an engine's lists, it has no features."""
+    remaining = iter(substitutes)
+    return [each or next(remaining).head(1).without_features() for each in lists]
+
+
 class Run:
     """Follows a strategy for some sentences, and holds the n-best lists that it makes."""
 
@@ -122,6 +124,7 @@ class Run:
         self.lists: dict[str, list[NBest]] = {}
         """Under each name, a list for each sentence."""
         self.degraded: set[str] = set()
+        self._second_opinions: dict[int, dict[str, NBest]] = {}
 
     async def follow(self, strategy: Strategy) -> None:
         """Makes each list that it does not yet hold, as soon as that list's inputs are made."""
@@ -150,11 +153,25 @@ class Run:
                 self.lists[each.output] = self.lists.pop(each.output)
 
     async def decode(self, decoding: Decoding) -> None:
+        if provider_of(DECODE, decoding) in self.degraded:
+            return
         needs_tree = self._card.needs_tree(decoding.system)
         sentences = await self._with_trees() if needs_tree else self._sentences
         lists = await self._try(DECODE, decoding, sentences, decoding.system)
+        if lists is not None and not all(lists):
+            self.degraded.add(provider_of(DECODE, decoding))
+            lists = await self._with_fallbacks(lists)
         if lists is not None:
             self.lists[decoding.system] = lists
+
+    async def _with_fallbacks(self, lists: list[NBest]) -> list[NBest] | None:
+        """An outside engine's lists, with a fallback's answer wherever it gave no translation."""
+        if any(lists):
+            gaps = self._of_rows([at for at, each in enumerate(lists) if not each])
+            fallback = Strategy((Decoding(self._card.fallbacks[0]),))
+            with suppress(UnavailableError):
+                return with_gaps_filled(lists, await gaps.answers(fallback))
+        return None
 
     async def apply(self, step: Step) -> None:
         inputs = [name for name in step.inputs if name in self.lists]
@@ -177,45 +194,44 @@ class Run:
         raise UnavailableError(f"no decoder for {self._model.name} answered: try again shortly")
 
     async def checked_answers(self, strategy: Strategy, size: int) -> list[CheckedList]:
-        """The answers after the meaning check. A sentence that fails it is searched again."""
-        # A text system would only give the same texts again, so it gives all of them at once.
-        texts = [name for name, system in self._card.systems.items() if system.takes == "text"]
-        if texts and not strategy.steps and strategy.decodings[0].system in texts:
-            strategy = sized_for(strategy, max(size, _LONGER_LIST))
-        answers = await self._check(await self.answers(strategy), size)
-        if failed := [at for at, each in enumerate(answers) if each.penalty]:
-            unchanged = [*texts, *answer_names(strategy)[1:]] if strategy.steps else texts
-            longer = sized_for(strategy, max(size, _LONGER_LIST))
-            await self._search_again(longer, unchanged, size, failed, answers)
-            is_narrowed_for_speed = not strategy.steps and strategy.decodings[0].pop_limit
-            if not is_narrowed_for_speed:
-                short = (at for at in failed if len(self._sentences[at].tokens) <= _WIDER_TOKENS)
-                rows = [at for at in short if answers[at].penalty]
-                wider = widened(strategy, _WIDER_LIST, _WIDER_POP_LIMIT)
-                await self._search_again(wider, texts, size, rows, answers)
-            for at in failed:
-                metrics.SEARCHES_AGAIN.labels("unmended" if answers[at].penalty else "mended").inc()
+        """The answers after the meaning check. A sentence that fails it is tried again."""
+        lists = await self.answers(first_attempt(self._card, strategy, size))
+        answers = await self._check(lists, size)
+        failed = [at for at, each in enumerate(answers) if each.penalty]
+        if failed or strategy.second_opinion:
+            for retry in list_retries(self._card, strategy, size):
+                await self._retry(retry, size, answers)
+        for at in failed:
+            metrics.SEARCHES_AGAIN.labels("unmended" if answers[at].penalty else "mended").inc()
         return answers
 
-    async def _search_again(
-        self,
-        strategy: Strategy,
-        reused: Collection[str],
-        size: int,
-        rows: list[int],
-        answers: list[CheckedList],
-    ) -> None:
-        """Replaces the answers in these rows by any with fewer faults, as far as time allows."""
+    async def _retry(self, retry: Retry, size: int, answers: list[CheckedList]) -> None:
+        """Replaces answers by any with fewer faults, as far as time allows."""
+        rows = [
+            at
+            for at, sentence in enumerate(self._sentences)
+            if retry.faults(answers[at]) and len(sentence.tokens) <= retry.max_tokens
+        ]
         if not rows:
             return
-        again = Run(self._transport, self._card, [self._sentences[at] for at in rows])
-        for name in filter(self.lists.__contains__, reused):
+        again = self._of_rows(rows)
+        for name in filter(self.lists.__contains__, retry.reused):
             again.lists[name] = [self.lists[name][at] for at in rows]
         with suppress(UnavailableError), within_share(_SHARE_OF_TIME):
-            found = await again._check(await again.answers(strategy), size)
-            for at, each in zip(rows, found, strict=True):
-                answers[at] = min(answers[at], each, key=lambda answer: answer.penalty)
-        self.degraded |= again.degraded
+            await again.follow(retry.strategy)
+            made = [name for name in answer_names(retry.strategy) if name in again.lists]
+            found = await again._check(again.lists[made[0]], size) if made else []
+            for at, each in zip(rows, found, strict=False):
+                answers[at] = min(answers[at], each, key=retry.faults)
+        for name in retry.strategy.systems & again.lists.keys() - self.lists.keys():
+            for at, nbest in zip(rows, again.lists[name], strict=True):
+                self._second_opinions[at] = {name: nbest}
+
+    def _of_rows(self, rows: Sequence[int]) -> "Run":
+        """A run for some of the sentences. It asks no decoder that has failed this one."""
+        part = Run(self._transport, self._card, [self._sentences[at] for at in rows], self._trace)
+        part.degraded = self.degraded
+        return part
 
     async def _check(self, lists: Sequence[NBest], size: int) -> list[CheckedList]:
         started, items = time.perf_counter(), candidates(self._sentences, {"": lists}, [""])
@@ -226,6 +242,7 @@ class Run:
     def by_sentence(self) -> list[dict[str, NBest]]:
         return [
             {name: lists[index] for name, lists in self.lists.items()}
+            | self._second_opinions.get(index, {})
             for index in range(len(self._sentences))
         ]
 

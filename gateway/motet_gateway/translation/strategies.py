@@ -40,7 +40,7 @@ def list_size(alternatives: int) -> int:
 def sized_for(strategy: Strategy, size: int) -> Strategy:
     """The strategy with an answer list of this size. Its best hypothesis is the same."""
     if not strategy.steps:
-        return Strategy((replace(strategy.decodings[0], nbest=size),))
+        return replace(strategy, decodings=(replace(strategy.decodings[0], nbest=size),))
     *earlier, last = strategy.steps
     return replace(strategy, steps=(*earlier, replace(last, keep=size)))
 
@@ -52,7 +52,7 @@ def widened(strategy: Strategy, size: int, pop_limit: int) -> Strategy:
         for each in strategy.decodings
     )
     steps = (replace(each, keep=each.keep and max(each.keep, size)) for each in strategy.steps)
-    return Strategy(tuple(decodings), tuple(steps))
+    return replace(strategy, decodings=tuple(decodings), steps=tuple(steps))
 
 
 def answer_names(strategy: Strategy) -> list[str]:
