@@ -20,7 +20,7 @@ lint: $(VENV)/installed-dev
 
 # These are large, or compile C++. Without them, the tests that need them are skipped.
 extras: $(VENV)/installed-dev
-	$(INSTALL) --editable '.[oracles,syntax,ja]'
+	$(INSTALL) --editable '.[oracles,syntax,ja,neural]'
 
 # Pins whatever pyproject.toml has gained. ARGS=--upgrade moves every pin.
 constraints:

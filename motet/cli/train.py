@@ -1,22 +1,25 @@
 """`motet train`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
+
+if TYPE_CHECKING:
+    from motet_models.bundle import Bundle
 
 
 def command(
     pair: Annotated[str, Option(help="The source and target languages, such as zh-en.")],
+    out: Annotated[Path, Option(metavar="DIR", help="The model is written to DIR/PAIR.")],
     corpus: Annotated[
-        list[str],
+        list[str] | None,
         Option(
             metavar="FILE",
             help="Pairs as TSV, CSV, JSON Lines, TMX, XLIFF or PO, or aligned files joined by "
             "commas. Repeat it for more corpora. `phrasebook` is Motet's own, for zh-en and en-zh.",
         ),
-    ],
-    out: Annotated[Path, Option(metavar="DIR", help="The model is written to DIR/PAIR.")],
+    ] = None,
     dev: Annotated[
         str | None,
         Option(metavar="FILE", help="Pairs to tune on. Without it, some are held out."),
@@ -38,12 +41,23 @@ def command(
         str,
         Option(
             envvar="MOTET_PRESET",
-            help="quick, default, full, or a paper's system such as i2r-2010.",
+            help="quick, default, neural, full, or a paper's system such as i2r-2010.",
         ),
     ] = "default",
     decoders: Annotated[
         str | None,
         Option(help="Decoders joined by commas, or all, in place of the preset's."),
+    ] = None,
+    pretrained: Annotated[
+        str | None,
+        Option(
+            metavar="ID|DIR",
+            help="A Hugging Face translation model, to add as the system neural. It is "
+            "fine-tuned on the corpus or, without one, served as it is.",
+        ),
+    ] = None,
+    neural_minutes: Annotated[
+        float | None, Option(metavar="N", help="The most minutes to train the system neural for.")
     ] = None,
     recipe: Annotated[
         Path | None, Option(metavar="FILE", help="A TOML file of options that change the preset.")
@@ -83,15 +97,29 @@ def command(
     """Train and tune a model on parallel text."""
     from motet.corpus import phrasebook, read_corpus, read_lines
     from motet.speech.dev import read_speech_dev
-    from motet.training import AuxiliaryData, train
+    from motet.training import AuxiliaryData, import_pretrained, train
     from motet.training.gold_links import parse_gold_links
     from motet.training.inputs import parse_licences
+    from motet.training.neural import assisted_first_process
     from motet.training.progress import ConsoleProgress
     from motet.training.recipe import read_options
+    from motet_shared.errors import InputError
 
+    if assisted_first_process():
+        return
+    given = {"decoders": decoders, "pretrained": pretrained, "neural-minutes": neural_minutes}
     options = read_options(recipe, settings or ())
-    if decoders is not None:
-        options["decoders"] = decoders
+    options |= {name: value for name, value in given.items() if value is not None}
+    if not corpus:
+        if "pretrained" not in options:
+            raise InputError("give a --corpus to learn from, or a --pretrained model")
+        unused = (dev, speech_dev, trees, target_text, dictionary, gold_links)
+        if any(unused) or len(options) > 1:
+            raise InputError(
+                "without a --corpus nothing is trained or tuned: give only --pretrained"
+            )
+        _report(import_pretrained(options["pretrained"], pair, out, progress=ConsoleProgress()))
+        return
     if no_dictionary:
         options["dictionary"] = False
     outside = [
@@ -128,4 +156,8 @@ def command(
         seed=seed,
         progress=progress,
     )
+    _report(model)
+
+
+def _report(model: "Bundle") -> None:
     print(f"Wrote {model.folder.parent}, version {model.card.version}")

@@ -2,6 +2,7 @@
 
 .zh-en.training/checkpoint.json   the input's fingerprint, the stages done, the draft's manifest
 .zh-en.training/kept/<checksum>   a hard link to each file that the manifest lists
+.zh-en.training/neural-<hash>     the state of a stage that resumes part-way
 .zh-en.training/zh-en/draft/      the draft, which a stage may have left half changed
 """
 
@@ -79,6 +80,10 @@ class Checkpoints:
                     models.rmdir()
                 raise
             shutil.rmtree(folder, ignore_errors=True)
+
+    def file_for(self, stage: str) -> Path:
+        """Where a long stage may keep its own state. No run with other input has the same."""
+        return self._record.with_name(f"{stage}-{self._fingerprint[:16]}")
 
     def run(self, stages: Iterable[TrainingStage]) -> None:
         """Runs the stages that are not yet done, with a checkpoint after each."""

@@ -1,6 +1,7 @@
 """Training from start to end. `TrainingPipeline` lists the stages, and `train` runs them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -20,6 +21,8 @@ from motet.training.dev_overlap import record_trained_dev
 from motet.training.folding import left_out
 from motet.training.inputs import AuxiliaryData, TrainingInputs
 from motet.training.language_models import train_language_models
+from motet.training.naming import model_name
+from motet.training.neural import open_neural
 from motet.training.progress import Progress
 from motet.training.recipe import recipe_for_corpus
 from motet.training.selection import MIN_DEV_PAIRS, PairFilter, hold_out
@@ -27,9 +30,10 @@ from motet.training.system_choice import choose_systems
 from motet.training.tokenising import tokenise
 from motet.tuning import tune_model
 from motet.tuning.plans import plan_model
-from motet_models.bundle import NAME, Bundle
+from motet_models.bundle import Bundle
 from motet_models.dictionary import cedict
 from motet_models.manifest import Origin
+from motet_models.nmt.settings import NEURAL
 from motet_models.search.storage import view_of
 from motet_services.normalizer.speech.training import train_speech
 from motet_shared.errors import InputError
@@ -59,16 +63,14 @@ def train(
     """
     progress, options, trees = progress or Progress(), options or {}, trees or {}
     pair, extras = "-".join(parse_pair(pair)), extras or AuxiliaryData()
-    if not NAME.fullmatch(name := pair if name is None else name):
-        raise InputError(
-            f"{name!r} cannot name a model: use up to 64 letters, digits, dots, hyphens and "
-            "underscores, and start with a letter or a digit"
-        )
+    name = model_name(name, pair)
     corpora: Sequence[Sequence[Example]] = [examples, *further_corpora]
     recipe = recipe_for_corpus(preset, options, corpora, bool(extras.gold_links), progress.note)
     is_named = "decoders" in options and "all" not in recipe.decoders
     systems = choose_systems(recipe.decoders, pair, trees, None if is_named else progress.note)
     plan_model(systems, recipe.effort, recipe.strategies)  # refuses now what tuning would refuse
+    if "neural-minutes" in options and NEURAL not in systems:
+        raise InputError("--neural-minutes needs the system neural: add --preset neural")
 
     pair_filter, dev_filter = PairFilter(), PairFilter("dev set", MIN_DEV_PAIRS)
     corpora = pair_filter.corpora(corpora)
@@ -83,12 +85,18 @@ def train(
     inputs = TrainingInputs(corpora, dev, trees, extras, held if recipe.fold_dev else ())
 
     fingerprint = inputs.fingerprint(pair, recipe, systems, seed)
-    with Checkpoints.open(out / name, pair, fingerprint, progress) as checkpoints:
+    with ExitStack() as stack:
+        neural = None
+        if NEURAL in systems:
+            neural = stack.enter_context(open_neural(recipe, pair, True, progress.note))
+        checkpoints = stack.enter_context(Checkpoints.open(out / name, pair, fingerprint, progress))
         draft = checkpoints.draft
         context = TrainingContext(draft, inputs, recipe, systems, seed, pair_filter, progress)
-        checkpoints.run(TrainingPipeline(context).stages())
+        train_neural = neural and partial(neural.train, checkpoint=checkpoints.file_for(NEURAL))
+        checkpoints.run(TrainingPipeline(context, train_neural).stages())
         built_in = cedict.RESOURCE if recipe.dictionary and pair in cedict.PAIRS else {}
-        resources = {**draft.origin.resources, **built_in, **extras.licences}
+        pretrained = neural.resources if neural else {}
+        resources = {**draft.origin.resources, **built_in, **pretrained, **extras.licences}
         draft.origin = Origin(msgspec.to_builtins(recipe) | {"seed": seed}, resources)
         draft.discard(SCRATCH)
         return draft.publish()
@@ -97,8 +105,12 @@ def train(
 class TrainingPipeline:
     """The stages of training, in order. They pass their results on through the draft."""
 
-    def __init__(self, context: TrainingContext) -> None:
-        self._context = context
+    def __init__(
+        self,
+        context: TrainingContext,
+        train_neural: Callable[[TrainingContext], None] | None = None,
+    ) -> None:
+        self._context, self._train_neural = context, train_neural
 
     def stages(self) -> Iterator[TrainingStage]:
         yield from self.corpus_stages()
@@ -107,7 +119,7 @@ class TrainingPipeline:
         if self._context.recipe.fold_dev:
             record = partial(record_trained_dev, self._context.draft, self._context.inputs.dev)
             yield TrainingStage("record-dev", "Folding dev in", record)
-            # Speech is not trained again, since that would undo its tuning.
+            # Training speech again would undo its tuning, and the neural model has had its time.
             for stage in TrainingPipeline(self._context.folded())._model_stages():
                 yield TrainingStage(f"{stage.id}+dev", f"{stage.label}, with dev", stage.run)
 
@@ -115,6 +127,8 @@ class TrainingPipeline:
         """The stages before tuning, which learn from the corpus."""
         yield self._stage("tokenise", "Tokenising", tokenise)
         yield from self._model_stages()
+        if self._train_neural:
+            yield self._stage("neural", "Training the neural model", self._train_neural)
 
     def _model_stages(self) -> Iterator[TrainingStage]:
         yield self._stage("language-models", "Estimating language models", train_language_models)
@@ -125,7 +139,7 @@ class TrainingPipeline:
         speech = self._stage("speech", "Training the models for speech", _train_speech)
         yield replace(phrases, alongside=(speech,))  # extraction leaves cores idle
         views = {""}
-        for name in self._context.systems:
+        for name in (each for each in self._context.systems if each != NEURAL):
             if (view := view_of(name)) not in views:
                 views.add(view)
                 yield self._stage(f"view:{view}", f"Aligning the view {view}", train_view, name)

@@ -11,8 +11,10 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from motet.corpus import Example
+from motet.tuning.plans import SCORED_POOL
 from motet_models.align.methods import AlignerName
 from motet_models.align.symmetrise import DEFAULT_HEURISTIC, Heuristic
+from motet_models.nmt.settings import NEURAL
 from motet_models.optimize.optimizers import Optimizer
 from motet_models.search.stacks import MAX_DISTORTION_LIMIT
 from motet_models.search.storage import DECODERS
@@ -53,6 +55,12 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     rescorer_models: bool = True
     """Without them, rescoring has only IBM 1 and what the lists themselves show."""
     neural_passes: Annotated[int, Meta(ge=0)] = 5
+    """Those of the rescorer's small joint models, not of the system `neural`."""
+    pretrained: str = ""
+    """The translation model that `neural` starts from: a Hugging Face id, or a folder."""
+    neural_encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    """The encoder that it starts from if there is none. With `none`, it starts from scratch."""
+    neural_minutes: Annotated[float, Meta(gt=0, le=100_000)] = 36.0
     strategies: tuple[str, ...] = ()
     """The combinations to tune, of which the first is `best`. If empty, all of them."""
     optimizer: Optimizer = "mert"
@@ -87,6 +95,7 @@ _DEFAULT = Recipe(
 PRESETS = {
     "quick": Recipe("quick", ("phrase", "btg-bound"), held_out=1000, rescorer_models=False),
     "default": _DEFAULT,
+    "neural": replace(_DEFAULT, decoders=("phrase", "hiero", NEURAL), strategies=(SCORED_POOL,)),
     "full": replace(
         _DEFAULT,
         effort="full",
@@ -177,7 +186,10 @@ def recipe_for_corpus(
 ) -> Recipe:
     """The recipe, with the defaults that suit the input. The user's options take precedence."""
     size = sum(len(each.source) + sum(map(len, each.references)) for each in chain(*corpora))
-    if preset == "default" and size > LARGE_CORPUS_CHARACTERS:
+    if options.get("pretrained"):
+        preset = "neural" if preset == "default" else preset
+        options = {**options, "decoders": (*recipe_for(preset, options).decoders, NEURAL)}
+    if preset in ("default", "neural") and size > LARGE_CORPUS_CHARACTERS:
         note("the corpus is large: unless told otherwise, one alignment and shorter phrases")
         options = {**LARGE_CORPUS_OPTIONS, **options}
     decoders = recipe_for(preset, options).decoders

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from motet_models.search.storage import view_of
+from motet_models.search.storage import DECODERS, view_of
 from motet_models.syntax.parser import has_parser
 from motet_models.systems.registry import SYSTEMS, system_class
 from motet_models.systems.statistical import StatisticalSystem
@@ -19,7 +19,7 @@ def choose_systems(
     tree_files: Mapping[str, Path],
     on_left_out: Callable[[str], None] | None,
 ) -> tuple[str, ...]:
-    """The built-in systems, fastest first, then the plug-ins. `all` is every built-in one.
+    """The built-in systems, fastest first, then the plug-ins. `all` is every statistical one.
 
     A system that lacks a parser, or whose view does not suit the source language, is reported to
     `on_left_out` or, without it, refused.
@@ -29,7 +29,7 @@ def choose_systems(
     named = [name for name in dict.fromkeys(names) if name != "all"]
     for name in named:
         _check_name(name)
-    systems = list(dict.fromkeys([*named, *(SYSTEMS if "all" in names else ())]))
+    systems = list(dict.fromkeys([*named, *(DECODERS if "all" in names else ())]))
     for name in filter(view_of, named):
         source, suited = parse_pair(pair)[0], view_class(view_of(name)).languages
         if suited and source not in suited:

@@ -13,9 +13,12 @@ from motet_shared.cards import ModelCard
 from motet_shared.errors import InputError
 from motet_shared.strategy import Decoding, Step, Strategy
 
-_QUICK_COMBINATIONS = ("mbr", "pool")
+SCORED_POOL = "pool-scored"
+_QUICK_COMBINATIONS = ("mbr", "pool", SCORED_POOL)
 """`mbr` has nothing to tune, so it adds almost no training time."""
-_CANDIDATES_FOR_BEST = ("pool", "cascade")
+_CANDIDATES_FOR_BEST = ("pool", "cascade", SCORED_POOL)
+_SCORED_KEEP = 12
+"""How many hypotheses a system is given to score. Each costs about as much as a short search."""
 _FAST_POP_LIMIT = 30
 _RESCORED_KEEP = 20
 """How many hypotheses a rescoring step passes on."""
@@ -57,7 +60,7 @@ def plan_strategies(decodings: Sequence[Decoding], effort: str) -> dict[str, Str
     members = members or tuple(decodings)
     combinations = _combinations(members)
     names = _QUICK_COMBINATIONS if effort == "quick" else combinations
-    return plans | {name: combinations[name] for name in names}
+    return plans | {name: combinations[name] for name in names if name in combinations}
 
 
 def fast_plan(card: ModelCard) -> Strategy:
@@ -85,6 +88,8 @@ def _combinations(decodings: tuple[Decoding, ...]) -> dict[str, Strategy]:
     def after_rescoring(*steps: Step) -> Strategy:
         return Strategy(decodings, (*rescorings, *steps))
 
+    scorers = [name for name, card in system_cards(systems).items() if card.scores]
+    scored = {SCORED_POOL: Strategy(decodings, _pooled_and_scored(systems, scorers))}
     network = Step("combiner", _RESCORED_NETWORK, systems, "network", keep=100)
     return {
         "select": Strategy(lists_of(1), (Step("combiner", "select", systems, "select"),)),
@@ -102,6 +107,7 @@ def _combinations(decodings: tuple[Decoding, ...]) -> dict[str, Strategy]:
         "expand": after_rescoring(*expand),
         "vote-simple": after_rescoring(*cascade, *expand, _fixed("vote", voters, "vote-simple")),
         "vote": after_rescoring(*cascade, *expand, Step("combiner", "vote", voters, "vote")),
+        **(scored if scorers else {}),
     }
 
 
@@ -111,6 +117,16 @@ def _rescored(decoding: Decoding) -> Step:
 
 def _pooled_and_rescored(method: str, inputs: tuple[str, ...], output: str) -> tuple[Step, Step]:
     return _fixed(method, inputs, f"{output}-candidates"), _rerank(f"{output}-candidates", output)
+
+
+def _pooled_and_scored(systems: tuple[str, ...], scorers: Sequence[str]) -> tuple[Step, ...]:
+    """The scorers come last, so that the pool's own ranking answers if they are away."""
+    pool, rerank = _pooled_and_rescored("pool", systems, "pool")
+    steps = [pool, replace(rerank, keep=_SCORED_KEEP)]
+    for scorer in scorers:
+        output = SCORED_POOL if scorer == scorers[-1] else f"pool-{scorer}"
+        steps.append(Step("decoder", scorer, (steps[-1].output,), output, keep=_SCORED_KEEP))
+    return tuple(steps)
 
 
 def _rerank(source: str, output: str) -> Step:

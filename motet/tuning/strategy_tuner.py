@@ -16,13 +16,15 @@ from motet_models.bundle import Draft
 from motet_models.combine.methods import METHODS, untuned_weights
 from motet_models.optimize.scorer import DevSetScorer
 from motet_models.rescore.features import INITIAL_WEIGHTS
-from motet_shared.nbest import NBest, Weights
+from motet_models.systems.neural import LOGPROB
+from motet_shared.nbest import MARGIN, NBest, Weights
 from motet_shared.stages import DECODE, STEP_STAGES, Candidates
 from motet_shared.strategy import Decoding, Step, Strategy
 
 L2 = 3.0
 """Stronger than a decoder's, since a step has more features and its inputs are already tuned."""
 BREVITY = 1.2
+_START = {"rescorer": INITIAL_WEIGHTS, "decoder": {MARGIN: 0.7, LOGPROB: 0.3}}
 
 
 class TunedStrategy(NamedTuple):
@@ -85,7 +87,7 @@ class StrategyTuner:
             return run(step, items), step
 
         unlimited, config = replace(step, keep=None), self._budget.optimizer_config(L2, BREVITY)
-        start = untuned_weights(step) if method else INITIAL_WEIGHTS
+        start = untuned_weights(step) if method else _START[step.service]
         if method and method.simplex:
             config = config._replace(optimizer="simplex")
         searches = method is not None and method.searches

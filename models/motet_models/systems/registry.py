@@ -5,13 +5,18 @@ from collections.abc import Iterable
 from importlib import import_module
 from importlib.util import find_spec
 
+from motet_models.nmt.settings import NEURAL
 from motet_models.search.storage import DECODERS
+from motet_models.systems.neural import NeuralSystem
 from motet_models.systems.protocol import System
 from motet_models.systems.statistical import StatisticalSystem
 from motet_shared.cards import SystemCard
 from motet_shared.errors import InputError
 
-SYSTEMS: dict[str, type[System]] = dict.fromkeys(DECODERS, StatisticalSystem)
+SYSTEMS: dict[str, type[System]] = {
+    **dict.fromkeys(DECODERS, StatisticalSystem),
+    NEURAL: NeuralSystem,
+}
 """The built-in systems, fastest first."""
 
 _PLUGIN_NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,39}")

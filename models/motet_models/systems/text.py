@@ -3,10 +3,12 @@
 import re
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from motet_models.align.lexicon import NULL_WORD, Lexicon
 from motet_models.bundle import Bundle, Draft
@@ -24,7 +26,7 @@ from motet_shared.symbols import marker
 from motet_shared.text.spacing import detokenise
 from motet_shared.text.spans import MASK, Finder, TextSpan, find_spans, mask_spans
 
-_INITIAL_WEIGHTS = {"engine-score": 1.0, "length": 0.0}
+INITIAL_WEIGHTS = {"engine-score": 1.0, "length": 0.0}
 _DIAGONAL_SHARPNESS = 2.0
 """How strongly a link prefers the source word at the same relative position."""
 
@@ -47,23 +49,34 @@ class TextSystem(System):
     """
 
     CARD: ClassVar[SystemCard] = SystemCard(takes="text")
+    writes_case = True
+    """Whether the engine's case and spacing are worth keeping."""
 
     def __init__(self, bundle: Bundle, name: str) -> None:
         self.bundle, self.name = bundle, name
         self.source, self.target = map(language, parse_pair(bundle.card.pair))
         self._weights = self.weights(bundle, name)
+        self._lexicon = bundle.load(FORWARD_LEXICON, Lexicon) if FORWARD_LEXICON in bundle else None
 
     @abstractmethod
     def translate(self, texts: Sequence[str]) -> Sequence[Sequence[ScoredText]]:
         """One or more translations of each text."""
 
+    def wordings(self, sentence: Sentence) -> Iterator[Sentence]:
+        """The sentence with its spans as the engine is to see them, for each attempt in turn."""
+        yield sentence
+
     def decode(self, decoding: Decoding, sentences: Sequence[Sentence]) -> list[NBest]:
-        outputs = self.translate([*map(_with_spans, sentences)]) if sentences else []
-        lists = []
-        for sentence, texts in zip(sentences, outputs, strict=True):
-            hypotheses = self._hypotheses(sentence, texts) or [self._between_spans(sentence)]
-            lists.append(self._nbest(sentence, hypotheses).ranked(self._weights, decoding.nbest))
-        return lists
+        found: dict[int, list[_Hypothesis]] = {}
+        for attempt in zip_longest(*map(self.wordings, sentences)):
+            shown = {at: each for at, each in enumerate(attempt) if each and not found.get(at)}
+            outputs = self.translate([*map(with_spans, shown.values())]) if shown else []
+            for (at, sentence), texts in zip(shown.items(), outputs, strict=True):
+                found[at] = self._hypotheses(sentence, texts)
+        return [
+            self._nbest(sentence, found.get(at) or [self._between_spans(sentence)], decoding.nbest)
+            for at, sentence in enumerate(sentences)
+        ]
 
     @classmethod
     def card(cls, name: str) -> SystemCard:
@@ -73,7 +86,7 @@ class TextSystem(System):
     def train(
         cls, draft: Draft, name: str, data: DecoderTrainingData, limits: Mapping[str, int]
     ) -> None:
-        cls.set_weights(draft, name, _INITIAL_WEIGHTS)
+        cls.set_weights(draft, name, INITIAL_WEIGHTS)
 
     @classmethod
     def weights(cls, bundle: Bundle, name: str) -> dict[str, float]:
@@ -87,10 +100,10 @@ class TextSystem(System):
 
     def _hypotheses(self, sentence: Sentence, texts: Sequence[ScoredText]) -> list[_Hypothesis]:
         """The translations that have each span exactly once."""
-        hypotheses = []
+        hypotheses, wanted = [], sorted(each.text for each in sentence.spans)
         for text, score in texts:
-            found = _find_copies(text, sentence.spans)
-            if sorted(each.text for each in found) == sorted(each.text for each in sentence.spans):
+            found = _find_copies(text, sentence.spans) if wanted else []
+            if sorted(each.text for each in found) == wanted:
                 markers = (marker(each.value) for each in found if isinstance(each.value, int))
                 if surface := self._surface(mask_spans(text, found), markers):
                     hypotheses.append(_Hypothesis(surface, score))
@@ -116,37 +129,42 @@ class TextSystem(System):
         tokens = self.target.target_tokens(masked)
         return tuple(space + (next(markers) if word == MASK else word) for space, word in tokens)
 
-    def _nbest(self, sentence: Sentence, hypotheses: Sequence[_Hypothesis]) -> NBest:
+    def _nbest(self, sentence: Sentence, hypotheses: Sequence[_Hypothesis], size: int) -> NBest:
         """Of the hypotheses that differ only in case or spacing, the best stays."""
         distinct: dict[tuple[str, ...], _Hypothesis] = {}
         for each in sorted(hypotheses, key=lambda each: -each.score):
             distinct.setdefault(tuple(word.lstrip().lower() for word in each.surface), each)
-        nbest = NBest.of([*distinct], links=[self._align(sentence, words) for words in distinct])
-        features = np.array([(each.score, len(each.surface)) for each in distinct.values()])
-        surfaces = tuple(each.surface for each in distinct.values())
-        return replace(nbest.with_features([*_INITIAL_WEIGHTS], features), surfaces=surfaces)
+        nbest = NBest.of([*distinct])
+        features = np.array([(each.score, len(each.surface)) for each in distinct.values()], "f4")
+        surfaces = tuple(each.surface for each in distinct.values()) if self.writes_case else ()
+        links, names = self._align(sentence, nbest), tuple(INITIAL_WEIGHTS)
+        nbest = replace(nbest, links=links, names=names, features=features, surfaces=surfaces)
+        return nbest.ranked(self._weights, size)
 
-    def _align(self, sentence: Sentence, words: Sequence[str]) -> list[int]:
+    def _align(self, sentence: Sentence, nbest: NBest) -> NDArray[np.int16]:
         """Links a marker or a copy to its origin, and any other word by IBM 1."""
         source = list(sentence.tokens)
         for span in sentence.spans:
             source[span.position] = marker(span.position)
-        affinity = np.zeros((len(words), len(source) + 1))  # the last column is for no link
-        if FORWARD_LEXICON in self.bundle:
+        affinity = np.zeros((len(nbest.words), len(source) + 1))  # the last column is for no link
+        if self._lexicon:
             source_words, target_words = vocabularies(self.bundle)
             givens = np.array([*source_words.ids(source), NULL_WORD], np.int32)
-            lexicon = self.bundle.load(FORWARD_LEXICON, Lexicon)
-            emitted = np.array(target_words.ids(words), np.int32)
-            affinity = probability_table(lexicon, givens, emitted).T
-        affinity[:, :-1] += 100 * (np.array(words)[:, None] == np.array(source))
-        places = np.linspace(0, 1, len(words))[:, None] - np.linspace(0, 1, len(source))
-        affinity[:, :-1] *= np.exp(-_DIAGONAL_SHARPNESS * np.abs(places))
-        is_linked = affinity[:, :-1].max(axis=1) > affinity[:, -1]
-        links: list[int] = np.where(is_linked, affinity.argmax(axis=1), UNLINKED).tolist()
-        return links
+            emitted = np.array(target_words.ids(nbest.words), np.int32)
+            affinity = probability_table(self._lexicon, givens, emitted).T
+        if not set(source).isdisjoint(nbest.words):
+            affinity[:, :-1] += 100 * (np.array(nbest.words)[:, None] == np.array(source))
+        lengths = (nbest.offsets[1:] - nbest.offsets[:-1]).tolist()
+        places = np.array([at / max(length - 1, 1) for length in lengths for at in range(length)])
+        distances = np.abs(places[:, None] - np.arange(len(source)) / max(len(source) - 1, 1))
+        affinity = affinity[nbest.tokens]
+        linked = affinity[:, :-1] * np.exp(-_DIAGONAL_SHARPNESS * distances)
+        is_linked = linked.max(axis=1) > affinity[:, -1]
+        return np.where(is_linked, linked.argmax(axis=1), UNLINKED).astype(np.int16)
 
 
-def _with_spans(sentence: Sentence) -> str:
+def with_spans(sentence: Sentence) -> str:
+    """Its text, with each span's own in place of the MASK."""
     spans = iter(sentence.spans)
     return re.sub(MASK, lambda _: next(spans).text, sentence.text)
 

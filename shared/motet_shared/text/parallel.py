@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Container, Hashable, Sequence
+from typing import NamedTuple
 
 from motet_shared.languages import language, parse_pair
 from motet_shared.languages.base import Language, Token
@@ -10,6 +11,37 @@ from motet_shared.numerals.values import Number
 from motet_shared.symbols import placeholder
 from motet_shared.text.protected import span_finders
 from motet_shared.text.spans import MASK, Finder, TextSpan, find_spans, mask_spans
+
+
+class MaskedPair(NamedTuple):
+    """A pair in the form of `Sentence.text`, with one MASK for each span that both sides have."""
+
+    source: str
+    target: str
+    spans: tuple[TextSpan, ...] = ()
+    """The source's."""
+    order: tuple[int, ...] = ()
+    """For each MASK of the target, the index of its span."""
+
+
+def mask_pairs(pair: str, texts: Sequence[tuple[str, str]]) -> list[MaskedPair]:
+    source, target = map(language, parse_pair(pair))
+    shared_spans, masked = _SharedSpanFinder(source, target), []
+    for source_text, target_text in texts:
+        source_spans, target_spans = shared_spans(source_text, target_text)
+        unpaired, order = [*map(_key, source_spans)], []
+        for span in target_spans:
+            order.append(unpaired.index(_key(span)))
+            unpaired[order[-1]] = None
+        sides = (
+            "".join(map("".join, side.target_tokens(mask_spans(text, spans)))).lstrip()
+            for side, text, spans in (
+                (source, source_text, source_spans),
+                (target, target_text, target_spans),
+            )
+        )
+        masked.append(MaskedPair(next(sides), next(sides), tuple(source_spans), tuple(order)))
+    return masked
 
 
 def tokenise_pairs(

@@ -1,0 +1,1 @@
+"""Runs a neural translation model with CTranslate2. Nothing here needs PyTorch."""

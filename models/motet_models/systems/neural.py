@@ -1,0 +1,93 @@
+"""The system `neural`: a Transformer that translates, and scores other systems' hypotheses."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+from msgspec.structs import replace
+
+from motet_models.bundle import Bundle
+from motet_models.casing import Truecaser
+from motet_models.nmt.placeholders import number_by_kind, numbered_placeholder
+from motet_models.nmt.settings import FOLDER_PART, SETTINGS_PART, NmtSettings
+from motet_models.systems.text import ScoredText, TextSystem, with_spans
+from motet_shared.cards import SystemCard
+from motet_shared.nbest import NBest
+from motet_shared.sentence import Sentence
+from motet_shared.symbols import marker
+from motet_shared.text.sentences import first_words
+from motet_shared.text.spacing import space_tokens
+
+LOGPROB = "neural-logprob"
+_FEATURES = (LOGPROB, "neural-mean-logprob", "neural-subwords")
+
+
+class NeuralSystem(TextSystem):
+    CARD = SystemCard(takes="text", scores=True)
+
+    def __init__(self, bundle: Bundle, name: str) -> None:
+        from motet_models.nmt.model import NmtModel  # other systems' processes need not load it
+
+        super().__init__(bundle, name)
+        self._settings = bundle.load(SETTINGS_PART, NmtSettings)
+        self._model = NmtModel(bundle.load(FOLDER_PART, Path), self._settings, self.target.spaced)
+        self.writes_case = self._settings.is_cased
+        self._truecaser = Truecaser.load(bundle) if self.writes_case else None
+
+    def translate(self, texts: Sequence[str]) -> list[list[ScoredText]]:
+        return [[ScoredText(*one) for one in each] for each in self._model.translate(texts)]
+
+    def wordings(self, sentence: Sentence) -> Iterator[Sentence]:
+        """A model that Motet trained has placeholders. A pretrained one has to copy."""
+        if limits := self._settings.placeholders:
+            kinds = (sentence.tokens[span.position][1:-1] for span in sentence.spans)
+            numbered = number_by_kind(kinds, limits)
+            if all(number < limits[kind] for kind, number in numbered):
+                yield _reworded(sentence, [numbered_placeholder(*each) for each in numbered])
+            return
+        if all(self._model.target.can_write(span.text) for span in sentence.spans):
+            yield sentence
+        if sentence.spans:
+            codes = (f"X{number}" for number in count(1) if f"X{number}" not in sentence.text)
+            yield _reworded(sentence, [next(codes) for _ in sentence.spans])
+
+    def score(self, items: Sequence[tuple[Sentence, NBest]]) -> list[NBest]:
+        shown = [next(self.wordings(sentence), sentence) for sentence, _ in items]
+        pairs = [
+            (with_spans(sentence), [self._text(sentence, nbest, at) for at in range(len(nbest))])
+            for sentence, (_, nbest) in zip(shown, items, strict=True)
+        ]
+        return [
+            nbest.with_features(
+                _FEATURES, np.array([(total, total / max(size, 1), size) for total, size in row])
+            )
+            for (_, nbest), row in zip(items, self._model.likelihoods(pairs), strict=True)
+        ]
+
+    def _text(self, sentence: Sentence, nbest: NBest, rank: int) -> str:
+        """A hypothesis as this model would write it."""
+        words = nbest.hypothesis(rank)
+        wordings = {marker(span.position): span.text for span in sentence.spans}
+        spans = [at for at, word in enumerate(words) if word in wordings]
+        if self.writes_case:
+            words = [*map(str.lstrip, nbest.surface(rank))] or self._cased(sentence, words)
+        tokens = space_tokens(self.target, [wordings.get(word, word) for word in words], spans)
+        return "".join(space + word for space, word in tokens)
+
+    def _cased(self, sentence: Sentence, words: list[str]) -> list[str]:
+        """A word that the truecaser lacks was probably copied, and takes the source's case."""
+        typed = {word.lower(): word for word in re.findall(r"\w+", sentence.text)}
+        cased = [typed.get(word, word) for word in words]
+        if truecaser := self._truecaser:
+            restored = zip(words, truecaser.restore(words), cased, strict=True)
+            cased = [usual if word in truecaser else own for word, usual, own in restored]
+        for at in first_words(words):
+            cased[at] = cased[at][0].upper() + cased[at][1:]
+        return cased
+
+
+def _reworded(sentence: Sentence, texts: Sequence[str]) -> Sentence:
+    spans = (replace(span, text=text) for span, text in zip(sentence.spans, texts, strict=True))
+    return replace(sentence, spans=tuple(spans)) if texts else sentence
