@@ -12,7 +12,9 @@ run: $(VENV)/installed
 test: $(VENV)/installed-dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
+# mypy reads PyTorch's types.
 lint: $(VENV)/installed-dev
+	$(INSTALL) --editable '.[neural]'
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

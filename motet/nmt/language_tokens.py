@@ -30,18 +30,15 @@ def settings_for(config: Any, tokenizer: Any, source: str, target: str) -> NmtSe
         tokens = [*vocabulary, *getattr(tokenizer, "lang_token_to_id", ())]
         first, second = ((_token(form, tokens, code),) for code in (source, target))
         return NmtSettings(source_start=first, target_start=second)
-    task = getattr(config, "task_specific_params", None) or {}
-    return NmtSettings(tuple(tokenizer.tokenize(_t5_prefix(task, source, target).strip())))
-
-
-def is_t5_task(config: Any, source: str, target: str) -> bool:
-    return f"translation_{source}_to_{target}" in (getattr(config, "task_specific_params", 0) or {})
-
-
-def _t5_prefix(tasks: dict[str, Any], source: str, target: str) -> str:
     usual = f"translate {language(source).name} to {language(target).name}:"
-    prefix: str = tasks.get(f"translation_{source}_to_{target}", {}).get("prefix", usual)
-    return prefix
+    prefix = t5_task(config, source, target).get("prefix", usual)
+    return NmtSettings(tuple(tokenizer.tokenize(prefix.strip())))
+
+
+def t5_task(config: Any, source: str, target: str) -> dict[str, str]:
+    """Empty if the model does not say that it was trained on the pair."""
+    tasks: dict[str, dict[str, str]] = getattr(config, "task_specific_params", None) or {}
+    return tasks.get(f"translation_{source}_to_{target}", {})
 
 
 def _check_language(code: str, own: str | None) -> None:

@@ -68,8 +68,9 @@ class NewTranslator:
         pairs += self._noised(texts.target_text, len(corpus))
 
         sources = [pair.source for pair in pairs]
+        self._start = (pretrained.start,) if pretrained else ()
+        self._end = (pretrained.end if pretrained else END,)
         if pretrained:
-            self._start, self._end = (pretrained.start,), (pretrained.end,)
             known = pretrained.subwords(_spelling(source, sources).fullmatch)
             # A placeholder starts as its kind's name and a letter, which the encoder understands.
             names = [f"{kind} {ascii_lowercase[at]}" for kind, at in placeholders.values()]
@@ -78,7 +79,6 @@ class NewTranslator:
             self._source = with_placeholders(pretrained.tokenizer, placeholders)
             self._source_subwords = [*known, *placeholders]
         else:
-            self._start, self._end = (), (END,)
             self._source = learn_subwords(sources, placeholders, _MERGES)
             self._source_subwords = subwords_of(self._source)
             encoder = Encoder(len(self._source_subwords), _SCRATCH_ENCODER, _DROPOUT)

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer, PreTrainedModel
 
 from motet.nmt.batches import PADDING, Batch, Examples
-from motet.nmt.language_tokens import is_t5_task, settings_for
+from motet.nmt.language_tokens import settings_for, t5_task
 from motet.nmt.loop import Schedule, TrainingJob
 from motet.nmt.start import unmasked
 from motet.nmt.texts import NmtTexts
@@ -39,7 +39,7 @@ def check_translator(folder: Path, pair: str, is_tuned: bool) -> NmtSettings:
             f"--pretrained takes a Marian, M2M100, NLLB or T5 model, not {config.model_type}: "
             "an encoder goes in --set neural-encoder=NAME"
         )
-    if "t5" in config.model_type and not (is_tuned or is_t5_task(config, *languages)):
+    if "t5" in config.model_type and not (is_tuned or t5_task(config, *languages)):
         raise InputError(f"this T5 model was not trained on {pair}: give a --corpus to teach it")
     return settings_for(config, AutoTokenizer.from_pretrained(folder), *languages)
 
@@ -79,7 +79,7 @@ class PretrainedTranslator:
             if isinstance(module, nn.Dropout):
                 module.p = 0.0
             elif isinstance(getattr(module, "dropout", None), float):
-                module.dropout = 0.0  # type: ignore[assignment]
+                module.dropout = 0.0
         # Embeddings stay as they are. CTranslate2 relies on Marian's padding row being zero.
         for embeddings in (self._model.get_input_embeddings(), self._model.get_output_embeddings()):
             embeddings.requires_grad_(False)

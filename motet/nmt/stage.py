@@ -40,7 +40,7 @@ class NeuralTraining:
         cls, recipe: Recipe, pair: str, has_corpus: bool, note: Callable[[str], None]
     ) -> Iterator[Self]:
         """Fetches and checks what is pretrained now, so that a wrong name costs no training."""
-        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        logging.disable_progress_bar()
         files = None
         if recipe.pretrained:
             files = fetch_model(recipe.pretrained, "check the name, or give a folder that holds it")

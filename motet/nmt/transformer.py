@@ -59,7 +59,9 @@ class Encoder(nn.Module):
         if new := [at for at, states in enumerate(found) if states is None]:
             computed = self._lower(batch.source[new], bias[new])[is_word[new]]
             self._cached_bytes += computed.nbytes
-            for at, states in zip(new, computed.split(is_word[new].sum(1).tolist()), strict=True):
+            for at, states in zip(
+                new, torch.split(computed, is_word[new].sum(1).tolist()), strict=True
+            ):
                 found[at] = states
                 if self._cached_bytes < _CACHE_BYTES:
                     self._cache[rows[at]] = states
@@ -122,6 +124,7 @@ def _embeddings(words: int, width: int) -> tuple[nn.Embedding, nn.Embedding]:
     """Positions start as sinusoids, so that those that are seldom seen are still of use."""
     angles = np.arange(MAX_POSITIONS)[:, None] / 1000 ** np.linspace(0, 1, width // 2)
     waves = torch.tensor(np.hstack((np.sin(angles), np.cos(angles))), dtype=torch.float32)
-    tables = torch.randn(words, width), waves
-    first, second = (nn.Embedding.from_pretrained(t * width**-0.5, freeze=False) for t in tables)
+    first, second = nn.Embedding(words, width), nn.Embedding(MAX_POSITIONS, width)
+    first.weight.data *= width**-0.5
+    second.weight.data = waves * width**-0.5
     return first, second

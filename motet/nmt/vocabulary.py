@@ -47,4 +47,5 @@ def split_all(tokenizer: Tokenizer, texts: Sequence[str]) -> Iterator[list[str]]
 
 
 def subwords_of(tokenizer: Tokenizer) -> list[str]:
-    return [*map(tokenizer.id_to_token, range(tokenizer.get_vocab_size()))]
+    ids = tokenizer.get_vocab()
+    return sorted(ids, key=ids.__getitem__)

@@ -92,7 +92,8 @@ def train(
         checkpoints = stack.enter_context(Checkpoints.open(out / name, pair, fingerprint, progress))
         draft = checkpoints.draft
         context = TrainingContext(draft, inputs, recipe, systems, seed, pair_filter, progress)
-        train_neural = neural and partial(neural.train, checkpoint=checkpoints.file_for(NEURAL))
+        state = checkpoints.file_for(NEURAL)
+        train_neural = partial(neural.train, checkpoint=state) if neural else None
         checkpoints.run(TrainingPipeline(context, train_neural).stages())
         built_in = cedict.RESOURCE if recipe.dictionary and pair in cedict.PAIRS else {}
         pretrained = neural.resources if neural else {}

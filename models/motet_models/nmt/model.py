@@ -79,7 +79,7 @@ class NmtModel:
         """The hypotheses that pass the guards or, under `constraints`, all."""
         settings, start = self._settings, list(self._settings.target_start)
         order = sorted(range(len(sources)), key=lambda at: len(sources[at]))
-        pending = {}
+        pending: dict[int, Any] = {}
         for _, places in groupby(range(len(order)), lambda place: place // _BATCH):
             rows = [order[place] for place in places]
             bounds = length_bounds(len(sources[rows[-1]]), settings.length_ratio)
