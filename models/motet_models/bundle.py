@@ -1,6 +1,7 @@
 """A trained model on disk.
 
     zh-en/manifest.json     the format, the model's card, and a checksum of every file
+    zh-en/history.json      what was done with each version, and its scores
     zh-en/<version>/...     the parts: JSON documents, and arrays as memory-mappable .npy
 
 The folder's name, here `zh-en`, is the model's name.
@@ -24,7 +25,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from motet_models.arrays.vocabulary import Vocabulary
-from motet_models.manifest import FORMAT, MANIFEST, Manifest, damaged_error, read_manifest
+from motet_models.manifest import FORMAT, MANIFEST, Manifest, check_file, read_manifest
+from motet_models.versions.documents import write_document
+from motet_models.versions.folder import ModelFolder
 from motet_shared.cards import ModelCard, SystemCard
 from motet_shared.errors import ModelError
 from motet_shared.files import sha256_of
@@ -58,7 +61,7 @@ class Bundle:
     @classmethod
     def open(cls, path: Path, version: str | None = None) -> Self:
         """The model in `path`, such as `models/zh-en`: its current version, or a kept one."""
-        if version is not None and version not in (kept.name for kept in _versions(path)):
+        if version is not None and version not in ModelFolder(path).versions:
             raise ModelError(f"the model in {path} no longer has the version {version[:40]!r}")
         manifest = read_manifest(path / (version or ""))
         card = replace(manifest.card, name=path.absolute().name)
@@ -108,12 +111,9 @@ class Bundle:
         return [file for file in self._checksums if file.startswith(f"{folder}/")]
 
     def _checked(self, file: str) -> Path:
-        path = self.folder / file
-        if not path.is_file():
-            raise damaged_error(self.folder.parent, f"{path} is missing")
-        if file not in self._trusted and sha256_of(path) != self._checksums.get(file):
-            raise damaged_error(self.folder.parent, f"{path} does not match its checksum")
-        return path
+        if file in self._trusted:
+            return self.folder / file
+        return check_file(self.folder, file, self._checksums.get(file))
 
 
 class Draft(Bundle):
@@ -183,21 +183,21 @@ class Draft(Bundle):
     ) -> None:
         self.card = replace(self.card, systems=dict(systems), strategies=dict(strategies))
 
-    def publish(self) -> Bundle:
-        """Makes this the current model. The version it replaces stays, for servers still on it."""
+    def publish(
+        self, make_current: bool = True, scores: Mapping[str, float] | None = None, note: str = ""
+    ) -> Bundle:
+        """Adds this version to its model, and gives it. The other versions stay.
+
+        Without `make_current` it is kept but not served, unless it is the model's first.
+        `scores`, such as `{"dev BLEU": 31.2}`, and `note` go into the model's history.
+        """
         content = msgspec.json.encode(self.manifest, order="deterministic")
         version = hashlib.sha256(content).hexdigest()[:12]
         manifest = replace(self.manifest, card=replace(self.card, version=version))
-        staged = self.folder.parent
-        for folder in (self.folder, staged):
-            (folder / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
-            _sync(folder / MANIFEST)
-        self.folder.rename(staged / version)
-        if self.destination.exists():
-            _switch_version(self.destination, staged, version)
-        else:
-            staged.rename(self.destination)
-        return Bundle.open(self.destination)
+        write_document(self.folder / MANIFEST, manifest)
+        staged = self.folder.rename(self.folder.with_name(version))
+        ModelFolder(self.destination).add(staged, make_current, scores or {}, note)
+        return Bundle.open(self.destination, version)
 
     @contextmanager
     def _writing(self, file: str) -> Iterator[Path]:
@@ -221,40 +221,9 @@ def open_models(models: Path) -> list[Bundle]:
     return bundles
 
 
-def roll_back(path: Path) -> Bundle:
-    """Makes the other kept version the current one. Doing it again undoes it."""
-    current = read_manifest(path).card.version
-    others = [kept for kept in _versions(path) if kept.name != current]
-    if not others:
-        raise ModelError(f"the model in {path} has no earlier version to go back to")
-    other = max(others, key=lambda kept: kept.stat().st_mtime)
-    bundle, staged = Bundle.open(path, other.name), path / f".{MANIFEST}"
-    shutil.copyfile(other / MANIFEST, staged)
-    _sync(staged)
-    staged.replace(path / MANIFEST)
-    return bundle
-
-
 def _is_model(path: Path) -> bool:
-    return bool(NAME.fullmatch(path.name) and ((path / MANIFEST).exists() or _versions(path)))
-
-
-def _versions(path: Path) -> list[Path]:
-    return list(path.glob("[0-9a-f]" * 12 + "/"))
-
-
-def _switch_version(destination: Path, staged: Path, version: str) -> None:
-    try:
-        current = read_manifest(destination).card.version
-    except ModelError:
-        current = version  # with no way to tell which is in use, keep them all
-    replaced = _versions(destination) if current == version else [destination / current]
-    if (destination / version).exists():
-        (destination / version).rename(staged / "same")  # it may be the damaged copy
-    (staged / version).rename(destination / version)
-    (staged / MANIFEST).replace(destination / MANIFEST)
-    for older in set(_versions(destination)) - {destination / version, *replaced}:
-        shutil.rmtree(older)
+    has_content = (path / MANIFEST).exists() or ModelFolder(path).versions
+    return bool(NAME.fullmatch(path.name) and has_content)
 
 
 def _sync(path: Path) -> None:

@@ -7,7 +7,7 @@ import msgspec
 
 from motet_shared.cards import ModelCard
 from motet_shared.errors import ModelError
-from motet_shared.files import format_number
+from motet_shared.files import format_number, sha256_of
 
 FORMAT = 2
 MANIFEST = "manifest.json"
@@ -52,6 +52,16 @@ def _from_format_1(fields: dict[str, Any]) -> dict[str, Any]:
     card, parsing = fields["card"], ("btg-lar", "btg-unibrack", "treelet")
     systems = {name: {"needs_tree": name in parsing} for name in card["systems"]}
     return fields | {"card": card | {"systems": systems}}
+
+
+def check_file(version: Path, file: str, checksum: str | None) -> Path:
+    """The path of a file in a version's folder, if the file is whole."""
+    path = version / file
+    if not path.is_file():
+        raise damaged_error(version.parent, f"{path} is missing")
+    if sha256_of(path) != checksum:
+        raise damaged_error(version.parent, f"{path} does not match its checksum")
+    return path
 
 
 def damaged_error(path: Path, cause: str) -> ModelError:

@@ -5,7 +5,8 @@ from motet.cli.options import Pair, RequiredModels
 
 def command(models: RequiredModels, pair: Pair) -> None:
     """Go back to a model's previous version. Running servers follow. A second call undoes it."""
-    from motet_models.bundle import roll_back
+    from motet_models.versions.defaults import default_models
+    from motet_models.versions.folder import ModelFolder
 
-    card = roll_back(models / pair).card
-    print(f"{card.pair} is now version {card.version}")
+    name = default_models(models).get(pair, pair)
+    print(f"{name} is now version {ModelFolder(models / name).roll_back(undoes_itself=True)}")

@@ -7,7 +7,7 @@ import pytest
 
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.vocabulary import Vocabulary
-from motet_models.bundle import Bundle, Draft, open_models, roll_back
+from motet_models.bundle import Bundle, Draft, open_models
 from motet_models.manifest import FORMAT
 from motet_shared.errors import ModelError
 
@@ -40,19 +40,7 @@ def test_a_running_server_keeps_its_version_while_the_next_is_published(tmp_path
     oldest, previous, current = (publish(tmp_path, number) for number in (1, 2, 3))
     assert Bundle.open(tmp_path / "zh-en").card.version == current.card.version
     assert previous.load("part", Part).rows.values[0] == 2
-    assert not oldest.folder.exists()
-
-
-def test_a_rollback_undoes_itself(tmp_path):
-    first = publish(tmp_path, 1)
-    with pytest.raises(ModelError, match="no earlier version"):
-        roll_back(tmp_path / "zh-en")
-    publish(tmp_path, 2)
-    second = publish(tmp_path, 2)
-    for expected in (first, second):
-        roll_back(tmp_path / "zh-en")
-        assert Bundle.open(tmp_path / "zh-en").card == expected.card
-    assert Bundle.open(tmp_path / "zh-en", first.card.version).card == first.card
+    assert Bundle.open(tmp_path / "zh-en", oldest.card.version).card == oldest.card
     with pytest.raises(ModelError, match="no longer has"):
         Bundle.open(tmp_path / "zh-en", "..")
 

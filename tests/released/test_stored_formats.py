@@ -17,8 +17,9 @@ import redis
 from motet import Translator
 from motet.corpus import Example
 from motet.tuning import retune
-from motet_models.bundle import Bundle, roll_back
+from motet_models.bundle import Bundle
 from motet_models.syntax.parser import has_parser
+from motet_models.versions.folder import ModelFolder
 from tests.commands import run_motet, running_motet
 from tests.corpus import dialogue_pairs
 from tests.requirements import require
@@ -77,7 +78,8 @@ def test_the_model_can_be_revised_and_rolled_back(released, tmp_path):
         before.systems,
         {*before.strategies, "duet"},
     )
-    assert roll_back(model).card == before
+    assert ModelFolder(model).roll_back() == before.version
+    assert Bundle.open(model).card == before
 
 
 def test_the_combination_weights_combine_as_they_did(released, expected):
