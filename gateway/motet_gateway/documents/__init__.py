@@ -1,0 +1,1 @@
+"""Translates whole files, for the command line, the Python API and the HTTP routes alike."""
