@@ -6,7 +6,7 @@ import weakref
 from collections.abc import Coroutine, Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, Self, TypedDict, Unpack, overload
+from typing import Any, Self, TypedDict, Unpack, get_args, overload
 
 from motet_gateway.translation.options import Translation, TranslationOptions
 from motet_gateway.translation.pipeline import Pipeline
@@ -16,7 +16,7 @@ from motet_gateway.translation.speech import clean_speech
 from motet_models.bundle import Bundle, open_models
 from motet_services.local import LocalTransport
 from motet_shared.cards import ModelCard, ModelId
-from motet_shared.documents import Document, PrepareOptions
+from motet_shared.documents import Document, Format, Markup, PrepareOptions
 from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair
 from motet_shared.speech import CleanedText, SpeechOptions, Utterance
@@ -30,7 +30,7 @@ StrategyOrName = str | Strategy | None
 class TextOptions(TypedDict, total=False):
     """The options of POST /translate that apply to the text."""
 
-    format: Literal["text", "html"]
+    format: Format | Markup
     glossary: Mapping[str, str] | None
     speech: bool | SpeechOptions
     drop_unknown: bool
@@ -114,7 +114,7 @@ class Translator:
         target: str,
         strategy: StrategyOrName = None,
         *,
-        format: Literal["text", "html"] = "text",
+        format: Format | Markup = "text",
         glossary: Mapping[str, str] | None = None,
         speech: bool | SpeechOptions = False,
         drop_unknown: bool = False,
@@ -122,14 +122,14 @@ class Translator:
         explain: bool = False,
     ) -> list[Translation]:
         """For each text, its translation with the alternatives, language and explanation."""
-        if format not in ("text", "html"):
-            raise InputError(f"there is no format {format!r}: choose text or html")
+        markup = format if isinstance(format, Markup) else Markup(format)
+        if markup.format not in get_args(Format):
+            raise InputError(f"there is no format {markup.format!r}: choose text, html or xml")
         inputs, glossary = _listed(texts), glossary or {}
         _check_unicode([*glossary, *glossary.values()])
         speech = speech or any(isinstance(each, Utterance) for each in inputs)
-        html = format == "html"
         options = TranslationOptions(
-            source, target, strategy, html, glossary, speech, alternatives, explain, drop_unknown
+            source, target, strategy, markup, glossary, speech, alternatives, explain, drop_unknown
         )
         return self._wait(self._service.translate(inputs, options)).translations
 

@@ -1,11 +1,32 @@
 """The inputs and outputs of the normalizer's `prepare` and `finish` stages."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
+
+Format = Literal["text", "html", "xml"]
+
+
+class Markup(Struct, frozen=True):
+    """How a text is marked up. The fields after `format` are for XML, and are DeepL's."""
+
+    format: Format = "text"
+    ignore_tags: frozenset[str] = frozenset()
+    """Elements whose content is not translated."""
+    splitting_tags: frozenset[str] = frozenset()
+    """Elements that always end a sentence."""
+    non_splitting_tags: frozenset[str] = frozenset()
+    """Elements that never end one."""
+    outline_detection: bool = True
+    """Whether any other element ends a sentence, unless it stands amid text."""
+    joins_lines: bool = False
+    """Whether a line end is only a space, as it always is in HTML."""
+
+
+PLAIN_TEXT = Markup()
 
 
 class PrepareOptions(Struct, frozen=True):
@@ -13,7 +34,7 @@ class PrepareOptions(Struct, frozen=True):
 
     split: bool = True
     """False reads a text as training does: as written, and in one sentence if a decoder can."""
-    html: bool = False
+    markup: Markup = PLAIN_TEXT
     glossary: tuple[tuple[str, str], ...] = ()
     """Terms and their translations. Of two entries for one term, the later counts."""
     script: str = ""
@@ -51,8 +72,8 @@ class SentenceLayout(Struct, frozen=True):
     """The positions of the words that the training corpus lacks."""
     elements: tuple[InlineElement, ...] = ()
     """With offsets in tokens."""
-    is_html: bool = False
-    """If so, its spans are escaped already."""
+    format: Format = "text"
+    """How its words are escaped. Its spans are escaped already."""
     ending: str | None = None
     """If it was typed without a final mark, what its translation ends in: `?`, `,` or nothing."""
 

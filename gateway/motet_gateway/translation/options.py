@@ -9,6 +9,7 @@ from msgspec import Struct
 from motet_gateway.experiments.schema import Assignment
 from motet_gateway.translation.explanation import Explanation
 from motet_gateway.translation.strategies import DEFAULT_STRATEGY
+from motet_shared.documents import PLAIN_TEXT, Markup
 from motet_shared.errors import InputError
 from motet_shared.fields import LazyField
 from motet_shared.meaning.contracts import MeaningWarning
@@ -25,7 +26,7 @@ class TranslationOptions(Struct, frozen=True):
     """A language code, or `auto`."""
     target: str
     strategy: str | Strategy | None = None
-    html: bool = False
+    markup: Markup = PLAIN_TEXT
     glossary: Mapping[str, str] = {}
     speech: bool | SpeechOptions = False
     alternatives: int = 0
@@ -34,8 +35,9 @@ class TranslationOptions(Struct, frozen=True):
     user: str | None = None
 
     def __post_init__(self) -> None:
-        if self.html and self.speech:
-            raise InputError("recogniser output cannot be HTML: send it with the format `text`")
+        if self.speech and self.markup.format != "text":
+            name = self.markup.format.upper()
+            raise InputError(f"recogniser output cannot be {name}: send it with the format `text`")
         if self.alternatives < 0:
             raise InputError("`alternatives` is negative: ask for 0 or more")
         check_glossary(self.glossary)

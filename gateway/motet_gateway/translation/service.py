@@ -27,7 +27,7 @@ from motet_shared.serving.batching import Batcher
 from motet_shared.speech import Utterance
 from motet_shared.strategy import Strategy
 from motet_shared.text.conversion import convert_script
-from motet_shared.text.markup import visible_text
+from motet_shared.text.markup.blocks import visible_text
 
 Input = str | Utterance
 
@@ -128,7 +128,7 @@ class TranslationService:
                 glossary = tuple((wording, wording) for _, wording in glossary)
             finish = final if number == len(route.legs) else PLAIN_FINISH
             prepare = PrepareOptions(
-                html=options.html,
+                markup=options.markup,
                 glossary=glossary,
                 script=finish.script,
                 drop_unknown=options.drop_unknown,
@@ -174,13 +174,13 @@ def _text(each: Input) -> str:
 def _detect(
     directions: Directions, inputs: Sequence[Input], options: TranslationOptions
 ) -> list[DetectedLanguage]:
-    texts = map(visible_text, map(_text, inputs)) if options.html else map(_text, inputs)
+    texts = (visible_text(_text(each), options.markup) for each in inputs)
     return directions.detect(texts, otherwise=resolve_language(options.target))
 
 
 def _untranslated(inputs: Sequence[Input], options: TranslationOptions) -> list[Translation]:
     """Texts that are in the target language already."""
-    texts = [convert_script(_text(each), options.target, options.html) for each in inputs]
+    texts = [convert_script(_text(each), options.target, options.markup) for each in inputs]
     return list(map(Translation, texts, new_ids(len(texts))))
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from motet_shared.documents import InlineElement
 from motet_shared.languages.base import Language, Token
 from motet_shared.nbest import UNLINKED
-from motet_shared.text.markup import TextBlock
+from motet_shared.text.markup.blocks import TextBlock
 from motet_shared.text.spans import MASK, TextSpan
 
 _DOTS = (".", "．", "…", "—")

@@ -15,7 +15,7 @@ from motet_shared.numerals.finder import QUANTITY_KINDS
 from motet_shared.sentence import Sentence
 from motet_shared.symbols import is_placeholder, marked_position, marker, placeholder
 from motet_shared.text.glossary import TERM
-from motet_shared.text.markup import escape
+from motet_shared.text.markup.entities import escape
 from motet_shared.text.punctuation import CLAUSE_ENDS, CLOSING, OPENING, QUOTES, SENTENCE_ENDS
 from motet_shared.text.sentences import first_words
 from motet_shared.text.spacing import space_tokens
@@ -68,9 +68,9 @@ class Postprocessor:
         sources = ["" if link == UNLINKED else sentence.tokens[link] for link in links]
         converted = self._to_script(cased, kept, script, sources)
         spaced = self._standardise(space_tokens(self.target, converted, verbatim, spaces), verbatim)
-        if layout.is_html:
+        if layout.format != "text":
             spaced = [
-                (space, word if at in verbatim else escape(word))
+                (space, word if at in verbatim else escape(word, layout.format))
                 for at, (space, word) in enumerate(spaced)
             ]
         if layout.elements:

@@ -1,7 +1,7 @@
 """Turns a text into tokenised sentences for the decoders."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import accumulate, chain
 from typing import NamedTuple
 
@@ -19,7 +19,8 @@ from motet_shared.sentence import MAX_SENTENCE_TOKENS, Sentence, Span
 from motet_shared.symbols import is_placeholder, placeholder
 from motet_shared.text.characters import unify_characters
 from motet_shared.text.glossary import Glossary
-from motet_shared.text.markup import TextBlock, escape, html_blocks, markdown_block
+from motet_shared.text.markup.blocks import TextBlock, text_blocks
+from motet_shared.text.markup.entities import escape
 from motet_shared.text.people import Person
 from motet_shared.text.protected import span_finders
 from motet_shared.text.sentences import is_layout, split_clauses, split_sentences
@@ -52,11 +53,7 @@ class Preprocessor:
         """Translates a sentence with no words, such as a lone date, without a decoder."""
 
     def preprocess(self, text: str, options: PrepareOptions) -> Document:
-        parts: Iterable[str | TextBlock]
-        if options.html:
-            parts = html_blocks(text)
-        else:
-            parts = [markdown_block(text) if options.split else TextBlock(text)]
+        parts = text_blocks(text, options.markup) if options.split else [TextBlock(text)]
         sentences, layouts, pending = [], [], []
         for part in parts:
             for segment in [part] if isinstance(part, str) else self._split_block(part, options):
@@ -83,7 +80,8 @@ class Preprocessor:
         segments = [*self._segments(tokens, spans, options)]
         elements = align_to_tokens(self.source, block, found, tokens)
         by_segment = split_by_segment(elements, [segment.positions for segment in segments])
-        escaped = escape if options.html else str
+        format = options.markup.format
+        escaped = partial(escape, format=format)
 
         ending = None
         for segment, marked in zip(segments, by_segment, strict=True):
@@ -94,7 +92,7 @@ class Preprocessor:
             mark, ending = self._missing_mark(segment, words, options)
             if mark:
                 words, groups = [*words, [Word("", mark)]], [*groups, [Word("", mark)]]
-            layout = SentenceLayout("", (), (), continues, is_html=options.html, ending=ending)
+            layout = SentenceLayout("", (), (), continues, format=format, ending=ending)
             sentence, layout = _sentence(
                 groups, _sentence_text(words, groups, options), marked, layout
             )
@@ -118,10 +116,13 @@ class Preprocessor:
     ) -> list[TextSpan]:
         found = find_spans(block.text, [*own_finders, *self.finders])
         found = [span for span in found if not self._is_learnt_name(span)]
-        if not options.html:
+        if (format := options.markup.format) == "text":
             return found
         atoms = set(block.atoms)
-        return [span if span in atoms else span._replace(text=escape(span.text)) for span in found]
+        return [
+            span if span in atoms else span._replace(text=escape(span.text, format))
+            for span in found
+        ]
 
     def _is_learnt_name(self, span: TextSpan) -> bool:
         """Whether a span would copy a surname that the corpus translates, and only as a name."""

@@ -48,6 +48,9 @@ def test_deepl_translates(server):
     assert found == [("Thank you.", "ZH", 3), ("Hello.", "EN", 6)]
     options = {"source_lang": "en", "target_lang": "ZH-HANT", "tag_handling": "html"}
     assert client.translate_text("<p>Thank you.</p>", **options).text == "<p>謝謝。</p>"
+    options |= {"tag_handling": "xml", "ignore_tags": ["b", "c"]}
+    item = "<item><a>{}</a><b>Hello.</b></item>"
+    assert client.translate_text(item.format("Thank you."), **options).text == item.format("謝謝。")
 
 
 def test_deepl_lists_languages_that_it_accepts(server):
@@ -63,7 +66,7 @@ def test_deepl_lists_languages_that_it_accepts(server):
     ("options", "cause"),
     [
         ({"target_lang": "DE"}, "no model for zh-de"),
-        ({"ignore_tags": "x"}, "ignore_tags"),
+        ({"tag_handling": "pdf"}, "tag_handling"),
         ({"source_lang": "ZH", "glossary": "absent"}, "no glossary"),
     ],
 )

@@ -6,10 +6,14 @@ import pytest
 
 from motet_models.bundle import Draft
 from motet_services.normalizer.service import Normalizer
+from motet_shared.documents import Markup
 from motet_shared.text.conversion import convert_script
-from motet_shared.text.markup import visible_text
-from motet_shared.text.tags import TokenKind, tokenise_html
+from motet_shared.text.markup.blocks import visible_text
+from motet_shared.text.markup.html import tokenise_html
+from motet_shared.text.markup.tokens import TokenKind
 from tests.normalizing import echo, finish, prepare
+
+HTML = Markup("html")
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +52,7 @@ def normalizer(tmp_path_factory):
     ],
 )
 def test_tags_follow_their_words(normalizer, text, hypotheses, expected):
-    assert finish(normalizer, text, *([one] for one in hypotheses), html=True).text == expected
+    assert finish(normalizer, text, *([one] for one in hypotheses), markup=HTML).text == expected
 
 
 class Tree(HTMLParser):
@@ -102,12 +106,12 @@ def test_any_document_keeps_its_tree_under_any_word_order(normalizer):
     generator = random.Random(0)
     for _ in range(600):
         source = random_html(generator)
-        document = prepare(normalizer, source, html=True)
+        document = prepare(normalizer, source, markup=HTML)
         output = echo(normalizer, document, lambda links: generator.sample(links, len(links)))
         before, after = Tree(source).parents, Tree(output).parents
         assert before.keys() == after.keys()
         # What has nothing to translate moves as a word, and so may enter or leave an element.
-        atoms = "".join(raw for kind, raw in tokenise_html(source) if kind is TokenKind.ATOM)
+        atoms = "".join(raw for kind, raw, *_ in tokenise_html(source) if kind is TokenKind.ATOM)
         assert all(after[key] == before[key] or key[1] in atoms for key in before)
 
 
@@ -116,15 +120,15 @@ def test_broken_html_loses_no_tag_and_gains_none(normalizer):
     tokens = [*WORDS, "<b>", "</b>", "<i>", "</i>", "<p>", "</p>", "<br>", "<code>", "< ", "<u/>"]
     for _ in range(400):
         source = "".join(generator.choices(tokens, k=generator.randrange(15)))
-        output = echo(normalizer, prepare(normalizer, source, html=True))
+        output = echo(normalizer, prepare(normalizer, source, markup=HTML))
         assert sorted(re.findall("<[/a-z]+>", output)) == sorted(re.findall("<[/a-z]+>", source))
 
 
 def test_visible_text_is_what_would_be_translated():
-    assert visible_text("<style>p{}</style><p class=a>你<b>好</b></p><pre>x</pre>") == "你好"
+    assert visible_text("<style>p{}</style><p class=a>你<b>好</b></p><pre>x</pre>", HTML) == "你好"
 
 
 def test_a_change_of_script_keeps_what_a_translation_would():
     source = "<a title=学>学</a><code>学</code> https://a.cn/学"
-    assert convert_script(source, "zh-TW", html=True) == source.replace(">学</a>", ">學</a>")
+    assert convert_script(source, "zh-TW", markup=HTML) == source.replace(">学</a>", ">學</a>")
     assert convert_script("學習", "zh") == "学习"

@@ -13,6 +13,7 @@ from motet_gateway.api.schemas import (
     LanguageCode,
     Texts,
     api_router,
+    listed,
     text_list,
     with_examples,
 )
@@ -20,6 +21,7 @@ from motet_gateway.store.glossaries import Glossaries
 from motet_gateway.translation.options import AUTO, TranslationOptions
 from motet_gateway.translation.routing import Directions, spellings
 from motet_gateway.translation.service import TranslationService
+from motet_shared.documents import Markup
 from motet_shared.errors import InputError
 from motet_shared.languages import language, resolve_language
 
@@ -38,10 +40,29 @@ class DeeplRequest(BaseModel):
     text: Texts
     target_lang: LanguageCode
     source_lang: LanguageCode | None = None
-    tag_handling: Literal["html", "xml"] | None = Field(None, description="Both are read as HTML.")
-    ignore_tags: Texts | None = Field(None, description="Must be empty.")
+    tag_handling: Literal["html", "xml"] | None = None
+    ignore_tags: Texts | None = Field(None, description="XML elements that are not translated.")
+    splitting_tags: Texts | None = Field(None, description="XML elements that end a sentence.")
+    non_splitting_tags: Texts | None = Field(None, description="XML elements that never do.")
+    outline_detection: bool | None = Field(True, description="False if only splitting_tags do.")
+    split_sentences: str | int | None = Field(None, description="`nonewlines` joins XML's lines.")
     glossary_id: GlossaryName | None = Field(None, description="A name from /glossaries.")
     glossary_ids: list[GlossaryName] = Field([], max_length=5)
+
+    @property
+    def markup(self) -> Markup:
+        lists = self.ignore_tags, self.splitting_tags, self.non_splitting_tags
+        ignored, splitting, non_splitting = (
+            frozenset(",".join(listed(tags or [])).replace(",", " ").split()) for tags in lists
+        )
+        return Markup(
+            self.tag_handling or "text",
+            ignored,
+            splitting,
+            non_splitting,
+            outline_detection=self.outline_detection is not False,
+            joins_lines=self.split_sentences in ("nonewlines", "0", 0),
+        )
 
 
 class DeeplTranslation(BaseModel):
@@ -82,13 +103,13 @@ def deepl_routes(service: TranslationService, glossaries: Glossaries) -> APIRout
     ) -> DeeplReply:
         """Translates texts. Fields about style, such as `formality`, are ignored."""
         texts = text_list("text", body.text)
-        if body.ignore_tags:
-            raise InputError('`ignore_tags` is not supported: give those tags translate="no"')
         glossary: dict[str, str] = {}
         for name in filter(None, [*body.glossary_ids, body.glossary_id]):
             glossary |= await glossaries.named(key, name)
-        source, html = body.source_lang or AUTO, bool(body.tag_handling)
-        options = TranslationOptions(source, body.target_lang, html=html, glossary=glossary)
+        source = body.source_lang or AUTO
+        options = TranslationOptions(
+            source, body.target_lang, markup=body.markup, glossary=glossary
+        )
         result, translations = await service.translate(texts, options), []
         for text, each in zip(texts, result.translations, strict=True):
             code = (each.detected.language if each.detected else resolve_language(source)).upper()

@@ -1,7 +1,7 @@
 """POST /translate: LibreTranslate's route, with Motet's additions."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal, Self, TypeVar
+from typing import Annotated, Self, TypeVar
 
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field, model_validator
@@ -34,6 +34,7 @@ from motet_gateway.translation.options import (
     TranslationResult,
 )
 from motet_gateway.translation.service import TranslationService
+from motet_shared.documents import Format, Markup
 from motet_shared.errors import InputError
 from motet_shared.meaning.contracts import MeaningWarning
 from motet_shared.speech import MAX_HYPOTHESES, Recognized, SpeechOptions, Utterance
@@ -73,7 +74,7 @@ class TranslateRequest(BaseModel):
     q: Texts | None = None
     source: LanguageCode = Field(description="A language code, or `auto`.")
     target: LanguageCode
-    format: Literal["text", "html"] | None = "text"
+    format: Format | None = "text"
     alternatives: int | None = Field(0, ge=0, le=MAX_ALTERNATIVES, description="How many to add.")
     api_key: ApiKey = None
     strategy: str | None = Field(None, description="`best`, `fast`, a system or a combination.")
@@ -137,7 +138,7 @@ def translate_routes(
             body.source,
             body.target,
             body.strategy,
-            html=body.format == "html",
+            markup=Markup(body.format or "text"),
             glossary=glossary,
             speech=body.speech or bool(body.recognized),
             alternatives=body.alternatives or 0,

@@ -9,7 +9,7 @@ from motet_services.normalizer.chat.rules import ChatRules
 from motet_services.normalizer.chat.typos import TypoCorrector
 from motet_services.normalizer.unknown import UnknownWordHandler
 from motet_shared.languages.base import Language, Token
-from motet_shared.text.markup import TextBlock
+from motet_shared.text.markup.blocks import TextBlock
 from motet_shared.text.protected import VERBATIM
 from motet_shared.text.spans import Finder, TextSpan, find_spans, replace_spans
 

@@ -5,8 +5,9 @@ import pytest
 from motet_models.bundle import Bundle
 from motet_services.normalizer.chat.reader import ChatReader
 from motet_services.normalizer.service import Normalizer
+from motet_shared.documents import Markup
 from motet_shared.languages import language
-from motet_shared.text.markup import TextBlock
+from motet_shared.text.markup.blocks import TextBlock
 from tests.normalizing import echo, finish, prepare, random_texts
 
 
@@ -111,7 +112,7 @@ def test_marks_are_supplied_only_if_wanted(normalizers, option):
 
 def test_markup_and_text_follow_the_respelling(normalizers):
     text = "idk, <b>pls</b> <img src=a> dont <i>go</i>"
-    document = prepare(normalizers["en"], text, html=True)
+    document = prepare(normalizers["en"], text, markup=Markup("html"))
     assert document.sentences[0].text == "I don't know, please \ufffc don't go."
     output = echo(normalizers["en"], document)
     assert "<b>please</b>" in output

@@ -3,14 +3,10 @@
 `html.parser` gives neither end tags as they were written nor offsets, so it cannot do this.
 """
 
-import html
 import re
-from collections.abc import Iterator
-from enum import Enum, auto
-from typing import NamedTuple
+from collections.abc import Container, Iterator
 
-MAX_DEPTH = 40
-"""Inline tags that are nested more deeply end a sentence."""
+from motet_shared.text.markup.tokens import MarkupToken, TokenKind, pair_tags
 
 
 def _names(names: str) -> frozenset[str]:
@@ -38,52 +34,15 @@ _MARKUP = re.compile(
 _ATTRIBUTE = re.compile(r"""([^\s=/]++)(?:\s*+=\s*+("[^"]*"|'[^']*'|\S*))?""")
 
 
-class TokenKind(Enum):
-    TEXT = auto()
-    OPENING = auto()
-    """An inline tag. Its CLOSING follows, well nested, before any BREAK."""
-    CLOSING = auto()
-    ATOM = auto()
-    """Moves within a sentence like a word, and is not translated."""
-    BREAK = auto()
-    """Ends a sentence, and is not translated."""
+def tokenise_html(source: str, ignored: Container[str] = ()) -> list[MarkupToken]:
+    return pair_tags(_scan(source, ignored))
 
 
-class HtmlToken(NamedTuple):
-    kind: TokenKind
-    raw: str
-
-
-def tokenise_html(source: str) -> list[HtmlToken]:
-    tokens: list[HtmlToken] = []
-    opened: list[tuple[str, int]] = []
-    for kind, raw, name in _scan(source):
-        if kind is TokenKind.CLOSING and opened and opened[-1][0] == name:
-            start = opened.pop()[1]
-            if all(_is_blank(tokens[at]) for at in range(start + 1, len(tokens))):
-                kind, raw = TokenKind.ATOM, "".join(one.raw for one in tokens[start:]) + raw
-                del tokens[start:]
-        elif kind is TokenKind.OPENING and len(opened) < MAX_DEPTH:
-            opened.append((name, len(tokens)))
-        elif kind not in (TokenKind.TEXT, TokenKind.ATOM):
-            kind = TokenKind.BREAK
-            for _, index in opened:
-                tokens[index] = HtmlToken(TokenKind.BREAK, tokens[index].raw)
-            opened.clear()
-        tokens.append(HtmlToken(kind, raw))
-    return tokens
-
-
-def _is_blank(token: HtmlToken) -> bool:
-    return token.kind is TokenKind.TEXT and not html.unescape(token.raw).strip()
-
-
-def _scan(source: str) -> Iterator[tuple[TokenKind, str, str]]:
-    """Each token and its tag's name, before tags are paired. The last is a BREAK."""
+def _scan(source: str, ignored: Container[str]) -> Iterator[MarkupToken]:
     done = 0
     while tag := _MARKUP.search(source, done):
         if tag.start() > done:
-            yield TokenKind.TEXT, source[done : tag.start()], ""
+            yield MarkupToken(TokenKind.TEXT, source[done : tag.start()])
         name, done = (tag["name"] or "").lower(), tag.end()
         if not tag["end"]:
             is_comment = tag[0].startswith("<!--") and tag[0].endswith("-->")
@@ -92,14 +51,14 @@ def _scan(source: str) -> Iterator[tuple[TokenKind, str, str]]:
             kind = TokenKind.CLOSING
         elif _is_empty(tag):
             kind = TokenKind.ATOM
-        elif name in _CODE or _forbids_translation(tag["attributes"]):
+        elif name in _CODE or name in ignored or _forbids_translation(tag["attributes"]):
             done, is_closed = _element_end(source, name, done)
             kind = TokenKind.ATOM if is_closed else TokenKind.BREAK
         else:
             kind = TokenKind.OPENING
-        yield TokenKind.BREAK if name in _BLOCKS else kind, source[tag.start() : done], name
-    yield TokenKind.TEXT, source[done:], ""
-    yield TokenKind.BREAK, "", ""
+        kind = TokenKind.BREAK if name in _BLOCKS else kind
+        yield MarkupToken(kind, source[tag.start() : done], name)
+    yield MarkupToken(TokenKind.TEXT, source[done:])
 
 
 def _is_empty(tag: re.Match[str]) -> bool:

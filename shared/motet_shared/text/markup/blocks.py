@@ -1,13 +1,15 @@
 """Separates HTML and Markdown markup from text, so that sentences can run across inline tags."""
 
-import html
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from motet_shared.documents import InlineElement
+from motet_shared.documents import InlineElement, Markup
+from motet_shared.text.markup.entities import unescape
+from motet_shared.text.markup.html import tokenise_html
+from motet_shared.text.markup.tokens import MarkupToken, TokenKind
+from motet_shared.text.markup.xml import tokenise_xml
 from motet_shared.text.spans import TextSpan
-from motet_shared.text.tags import HtmlToken, TokenKind, tokenise_html
 
 _HTML_SPACE = " \t\n\r\f"
 _SPACES = re.compile(f"[{_HTML_SPACE}]+")
@@ -41,45 +43,56 @@ def markdown_block(text: str) -> TextBlock:
     return TextBlock("".join(parts) + text[done:], elements)
 
 
-def html_blocks(source: str) -> Iterator[str | TextBlock]:
-    """Yields, in order, HTML to leave as it is and the text blocks between."""
-    run: list[HtmlToken] = []
-    for token in [*tokenise_html(source), HtmlToken(TokenKind.BREAK, "")]:
+def tokenise(source: str, markup: Markup) -> list[MarkupToken]:
+    """The last token is a BREAK."""
+    if markup.format == "text":
+        return [MarkupToken(TokenKind.TEXT, source), MarkupToken(TokenKind.BREAK, "")]
+    if markup.format == "html":
+        return tokenise_html(source, markup.ignore_tags)
+    return tokenise_xml(source, markup)
+
+
+def text_blocks(source: str, markup: Markup) -> Iterator[str | TextBlock]:
+    """Yields, in order, markup to leave as it is and the text blocks between."""
+    if markup.format == "text":
+        yield markdown_block(source)
+        return
+    run: list[MarkupToken] = []
+    for token in tokenise(source, markup):
         if token.kind is not TokenKind.BREAK:
             run.append(token)
             continue
         raw = "".join(one.raw for one in run)
         if any(one.kind is TokenKind.TEXT and _has_words(one.raw) for one in run):
             yield raw[: len(raw) - len(raw.lstrip(_HTML_SPACE))]
-            yield _text_block(run)
+            yield _text_block(run, markup.format == "html" or markup.joins_lines)
             raw = raw[len(raw.rstrip(_HTML_SPACE)) :]
         yield raw + token.raw
         run = []
 
 
-def visible_text(source: str) -> str:
-    """The translatable text of some HTML."""
-    return "\n".join(part.text for part in html_blocks(source) if isinstance(part, TextBlock))
-
-
-def escape(text: str) -> str:
-    return html.escape(text, quote=False).replace("\xa0", "&nbsp;")
+def visible_text(source: str, markup: Markup) -> str:
+    """The translatable text of a marked-up one."""
+    parts = text_blocks(source, markup)
+    return "\n".join(part.text for part in parts if isinstance(part, TextBlock))
 
 
 def _has_words(raw: str) -> bool:
-    return any(map(str.isalnum, html.unescape(raw)))
+    return any(map(str.isalnum, unescape(raw)))
 
 
-def _text_block(run: Sequence[HtmlToken]) -> TextBlock:
+def _text_block(run: Sequence[MarkupToken], joins_lines: bool) -> TextBlock:
     texts: list[str] = []
     elements: list[InlineElement] = []
     atoms = []
     opened: list[int] = []
     length, follows_space = 0, True
-    for kind, raw in run:
+    for kind, raw, _ in run:
         text = ""
         if kind is TokenKind.TEXT:
-            text = _SPACES.sub(" ", html.unescape(raw)).removeprefix(" " * follows_space)
+            text = unescape(raw if length else raw.lstrip(_HTML_SPACE))
+            if joins_lines:
+                text = _SPACES.sub(" ", text).removeprefix(" " * follows_space)
         elif kind is TokenKind.ATOM:
             text = "\0"
             atoms.append(TextSpan(length, length + 1, "name", raw))
@@ -92,4 +105,4 @@ def _text_block(run: Sequence[HtmlToken]) -> TextBlock:
         texts.append(text)
         length += len(text)
         follows_space = text.endswith(" ") if text else follows_space
-    return TextBlock("".join(texts).rstrip(" "), elements, atoms)
+    return TextBlock("".join(texts).rstrip(_HTML_SPACE), elements, atoms)

@@ -1,0 +1,1 @@
+"""Separates markup from text, so that only the text is translated."""

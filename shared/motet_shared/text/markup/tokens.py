@@ -1,0 +1,54 @@
+"""The tokens of a marked-up text, classified by their effect on a sentence."""
+
+from collections.abc import Iterable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from motet_shared.text.markup.entities import unescape
+
+MAX_DEPTH = 40
+"""Inline tags that are nested more deeply end a sentence."""
+
+
+class TokenKind(Enum):
+    TEXT = auto()
+    OPENING = auto()
+    """Inline markup. Its CLOSING follows, well nested, before any BREAK."""
+    CLOSING = auto()
+    ATOM = auto()
+    """Moves within a sentence like a word, and is not translated."""
+    BREAK = auto()
+    """Ends a sentence, and is not translated."""
+
+
+class MarkupToken(NamedTuple):
+    kind: TokenKind
+    raw: str
+    name: str = ""
+    """A tag's name."""
+
+
+def pair_tags(scanned: Iterable[MarkupToken]) -> list[MarkupToken]:
+    """Makes a BREAK of each tag that is not well nested, and an ATOM of each blank element."""
+    tokens: list[MarkupToken] = []
+    opened: list[int] = []
+    for token in [*scanned, MarkupToken(TokenKind.BREAK, "")]:
+        if token.kind is TokenKind.CLOSING and opened and tokens[opened[-1]].name == token.name:
+            start = opened.pop()
+            if all(_is_blank(tokens[at]) for at in range(start + 1, len(tokens))):
+                raw = "".join(one.raw for one in tokens[start:]) + token.raw
+                token = tokens[start]._replace(kind=TokenKind.ATOM, raw=raw)
+                del tokens[start:]
+        elif token.kind is TokenKind.OPENING and len(opened) < MAX_DEPTH:
+            opened.append(len(tokens))
+        elif token.kind not in (TokenKind.TEXT, TokenKind.ATOM):
+            token = token._replace(kind=TokenKind.BREAK)
+            for index in opened:
+                tokens[index] = tokens[index]._replace(kind=TokenKind.BREAK)
+            opened.clear()
+        tokens.append(token)
+    return tokens
+
+
+def _is_blank(token: MarkupToken) -> bool:
+    return token.kind is TokenKind.TEXT and not unescape(token.raw).strip()
