@@ -32,14 +32,25 @@ x-redis: &redis
     interval: 5s
 
 services:
-  trainer:
+  trainer: &trainer
     <<: *motet
     build: { context: ., dockerfile: deploy/Dockerfile }
     command: [starter, --out, /models]
     healthcheck: { disable: true }
+    environment: &engine-keys
+      MOTET_ENGINE_KEYS: ${MOTET_ENGINE_KEYS:-}
     volumes:
       - models:/models
       - kernels:/cache
+      - hub:/hub
+
+  # The only image with PyTorch. It starts only by `docker compose run neural-trainer train ...`.
+  neural-trainer:
+    <<: *trainer
+    image: motet:neural
+    build: { context: ., dockerfile: deploy/Dockerfile, args: { EXTRAS: "syntax,neural" } }
+    command: [train, --help]
+    profiles: [neural-trainer]
 
   gateway:
     <<: *motet
@@ -63,6 +74,8 @@ services:
         http://decoder-dep-hiero:5000
         http://decoder-ghkm:5000
         http://decoder-phrase-pinyin:5000
+        http://decoder-neural:5000
+        http://decoder-engines:5000
       MOTET_CACHE_URL: redis://cache:6379
       MOTET_STORE: redis://store:6379
       MOTET_ADMIN_KEY: ${MOTET_ADMIN_KEY:-}
@@ -147,6 +160,19 @@ services:
     command: [service, decoder, --systems, phrase@pinyin]
     profiles: [pinyin, full]
 
+  decoder-neural:
+    <<: *service
+    command: [service, decoder, --systems, neural]
+    profiles: [neural, full]
+
+  # It holds every outside engine, and is the only service with their keys and a way out.
+  decoder-engines:
+    <<: *service
+    command: [service, decoder, --systems, engines]
+    profiles: [engines, full]
+    environment: *engine-keys
+    networks: [private, outside]
+
   cache:
     <<: *redis
     command: >-
@@ -188,9 +214,11 @@ services:
 
 networks:
   private: { internal: true }
+  outside:
 
 volumes:
   models:
   kernels:
+  hub:
   store:
   prometheus:

@@ -4,17 +4,20 @@ RUN python -m venv /opt/motet
 WORKDIR /source
 COPY . .
 ENV PATH=/opt/motet/bin:$PATH PIP_NO_CACHE_DIR=1
-RUN pip install --constraint constraints.txt ".[syntax,otel]" \
+# Add `neural` for an image that trains the system of that name. Serving it needs no PyTorch.
+ARG EXTRAS=syntax,otel
+RUN pip install --constraint constraints.txt ".[$EXTRAS]" \
     && python -m spacy download en_core_web_sm \
     && python -m spacy download zh_core_web_sm
 
 FROM python:3.12-slim
 COPY --from=build /opt/motet /opt/motet
-RUN useradd --uid 10001 --create-home motet && install -d -o motet /models /cache
+RUN useradd --uid 10001 --create-home motet && install -d -o motet /models /cache /hub
 USER 10001
 ENV PATH=/opt/motet/bin:$PATH \
     MOTET_MODELS=/models \
     MOTET_CACHE_DIR=/cache \
+    HF_HOME=/hub \
     MOTET_HOST=0.0.0.0 \
     MOTET_PORT=5000
 EXPOSE 5000

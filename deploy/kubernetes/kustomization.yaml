@@ -24,6 +24,8 @@ resources:
   # - services/decoder-dep-btg
   # - services/decoder-dep-hiero
   # - services/decoder-phrase-pinyin
+  # - services/decoder-neural
+  # - services/decoder-engines
 
 images:
   - name: motet

@@ -40,3 +40,20 @@ spec:
         - namespaceSelector:
             matchLabels: { kubernetes.io/metadata.name: monitoring }
       ports: [{ port: http }]
+---
+# Only outside engines' decoders and the trainer, which downloads, may connect to anything else.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: no-way-out
+spec:
+  podSelector:
+    matchExpressions:
+      - { key: app.kubernetes.io/component, operator: NotIn, values: [decoder-engines, trainer] }
+  policyTypes: [Egress]
+  egress:
+    - to:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels: { kubernetes.io/metadata.name: monitoring }
+    - ports: [{ port: 53, protocol: UDP }, { port: 53, protocol: TCP }]

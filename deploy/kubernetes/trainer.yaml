@@ -21,8 +21,12 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: motet
-          image: motet
+          image: motet # to train `neural`, name an image that was built with that extra
           args: [starter, --out, /models]
+          env:
+            - name: MOTET_ENGINE_KEYS # for `engine add`
+              valueFrom:
+                secretKeyRef: { name: motet, key: engine-keys, optional: true }
           resources:
             requests: { cpu: "2", memory: 4Gi }
           securityContext:
@@ -33,7 +37,9 @@ spec:
             - { name: models, mountPath: /models }
             - { name: kernels, mountPath: /cache }
             - { name: scratch, mountPath: /tmp }
+            - { name: hub, mountPath: /hub }
       volumes:
         - { name: models, persistentVolumeClaim: { claimName: models } }
         - { name: kernels, persistentVolumeClaim: { claimName: kernels } }
         - { name: scratch, emptyDir: {} }
+        - { name: hub, emptyDir: {} }

@@ -30,5 +30,7 @@ scrape_configs:
           - decoder-dep-hiero
           - decoder-ghkm
           - decoder-phrase-pinyin
+          - decoder-neural
+          - decoder-engines
     relabel_configs:
       - { source_labels: [__meta_dns_name], target_label: component }

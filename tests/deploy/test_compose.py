@@ -117,6 +117,24 @@ def test_the_gateway_prometheus_and_kubernetes_know_every_service():
             assert line in (ROOT / "deploy" / file).read_text()
 
 
+def test_only_the_engines_decoder_has_their_keys_and_a_way_out():
+    services = compose_config("--profile", "full")
+    served = {name: each for name, each in services.items() if each["command"][0] == "service"}
+    for name, each in served.items():
+        is_engines = name == "decoder-engines"
+        assert (set(each["networks"]) != {"private"}) == is_engines
+        assert ("MOTET_ENGINE_KEYS" in each.get("environment", {})) == is_engines
+    assert "MOTET_ENGINE_KEYS" not in services["gateway"]["environment"]
+
+
+def test_only_the_neural_trainer_has_pytorch():
+    services = compose_config("--profile", "full", "--profile", "neural-trainer")
+    trainer = services["neural-trainer"]
+    assert "neural" in trainer["build"]["args"]["EXTRAS"].split(",")
+    assert {"/models", "/hub"} <= {each["target"] for each in trainer["volumes"]}
+    assert services["decoder-neural"]["image"] == services["gateway"]["image"] != trainer["image"]
+
+
 def can_bind(host, port):
     with socket.socket() as probe:
         probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)

@@ -29,6 +29,8 @@ patches:
               http://motet-decoder-dep-hiero:5000
               http://motet-decoder-ghkm:5000
               http://motet-decoder-phrase-pinyin:5000
+              http://motet-decoder-neural:5000
+              http://motet-decoder-engines:5000
           - { name: MOTET_CACHE_URL, value: "redis://motet-cache:6379" }
           - { name: MOTET_STORE, value: "redis://motet-store:6379" }
           - { name: MOTET_REQUIRE_KEYS, value: "false" }
