@@ -16,5 +16,5 @@ def command(
     """Make a model from Moses's text tables, ARPA file and weights."""
     from motet.moses.importer import import_moses
 
-    bundle = import_moses(moses_ini, pair, out)
+    bundle = import_moses(moses_ini, pair, out, print)
     print(f"Wrote {bundle.folder.parent}")

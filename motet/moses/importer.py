@@ -9,6 +9,7 @@ import numpy as np
 from motet.moses.config import Feature, MosesConfig, read_config
 from motet.moses.escaping import ESCAPED_PART, unescape
 from motet.moses.tables import read_rules
+from motet.tuning.engines import Report, keep_engines
 from motet_models.arrays.vocabulary import RESERVED, UNKNOWN, Vocabulary
 from motet_models.bundle import Bundle, Draft
 from motet_models.lm.arpa import read_arpa
@@ -40,7 +41,7 @@ _REORDERING_TYPES = (
 )
 
 
-def import_moses(ini: Path, pair: str, models: Path) -> Bundle:
+def import_moses(ini: Path, pair: str, models: Path, report: Report = lambda _: None) -> Bundle:
     try:
         config = read_config(ini)
         features = _supported_features(config)
@@ -68,6 +69,7 @@ def import_moses(ini: Path, pair: str, models: Path) -> Bundle:
         save_system(draft, _SYSTEM, settings)
         strategy = Strategy((Decoding(_SYSTEM),))
         draft.describe({_SYSTEM: SystemCard()}, dict.fromkeys((_SYSTEM, "fast", "best"), strategy))
+        keep_engines(draft, report)
         return draft.publish()
 
 

@@ -29,6 +29,7 @@ from motet.training.selection import MIN_DEV_PAIRS, PairFilter, hold_out
 from motet.training.system_choice import choose_systems
 from motet.training.tokenising import tokenise
 from motet.tuning import tune_model
+from motet.tuning.engines import keep_engines
 from motet.tuning.plans import plan_model
 from motet_models.bundle import Bundle
 from motet_models.dictionary import cedict
@@ -100,6 +101,7 @@ def train(
         resources = {**draft.origin.resources, **built_in, **pretrained, **extras.licences}
         draft.origin = Origin(msgspec.to_builtins(recipe) | {"seed": seed}, resources)
         draft.discard(SCRATCH)
+        keep_engines(draft, progress.note)
         return draft.publish()
 
 

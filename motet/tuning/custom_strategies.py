@@ -10,6 +10,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from motet.tuning.engine_plans import strategies_of
 from motet_models.bundle import Bundle, Draft
 from motet_models.combine.methods import METHODS
 from motet_services.rescorer.service import RERANK
@@ -51,6 +52,7 @@ class _StepTable(_Table, frozen=True):
 class _StrategyTable(_Table, frozen=True):
     systems: Annotated[tuple[str | _SystemTable, ...], Meta(min_length=1)]
     steps: tuple[_StepTable, ...] = ()
+    second_opinion: str | None = None
 
 
 def read_plans(file: Path, card: ModelCard) -> dict[str, Strategy]:
@@ -72,12 +74,17 @@ def read_plans(file: Path, card: ModelCard) -> dict[str, Strategy]:
 
 
 def stored_plans(bundle: Bundle) -> dict[str, Strategy]:
-    """The strategies that operators have added, as they were before tuning."""
+    """The strategies that operators have added and that need no engine, before tuning."""
+    own = set(bundle.card.own_systems)
+    return {name: plan for name, plan in all_stored_plans(bundle).items() if plan.systems <= own}
+
+
+def all_stored_plans(bundle: Bundle) -> dict[str, Strategy]:
     return bundle.load(_PLANS, dict[str, Strategy]) if _PLANS in bundle else {}
 
 
 def store_plans(draft: Draft, plans: Mapping[str, Strategy]) -> None:
-    draft.save(_PLANS, stored_plans(draft) | dict(plans))
+    draft.save(_PLANS, all_stored_plans(draft) | dict(plans))
 
 
 def _plan(name: str, definition: _StrategyTable, card: ModelCard) -> Strategy:
@@ -85,6 +92,8 @@ def _plan(name: str, definition: _StrategyTable, card: ModelCard) -> Strategy:
     scorers = [system for system in systems if card.systems[system].scores]
     if name in systems:
         raise InputError("that is the name of a system: choose another")
+    if any(name in strategies_of(engine) for engine in card.engines):
+        raise InputError("that is the name of an engine's own strategy: choose another")
     listed = [_SystemTable(one) if isinstance(one, str) else one for one in definition.systems]
     decodings = [Decoding(*msgspec.structs.astuple(system)) for system in listed]
     steps = [_step(step, name, scorers) for step in definition.steps]
@@ -114,7 +123,13 @@ def _plan(name: str, definition: _StrategyTable, card: ModelCard) -> Strategy:
             "combine them in a step, or take the others out"
         )
     steps.sort(key=lambda step: order.index(step.output))
-    return Strategy(tuple(decodings), tuple(steps))
+    _check_known("system", filter(None, [definition.second_opinion]), systems)
+    plan = Strategy(tuple(decodings), tuple(steps), definition.second_opinion or None)
+    if name == "fast" and (private := sorted(plan.systems.difference(card.fallbacks))):
+        raise InputError(
+            f"Motet also uses `fast` unasked, so it cannot have {private[0]}: choose another name"
+        )
+    return plan
 
 
 def _step(step: _StepTable, strategy: str, scorers: Sequence[str]) -> Step:

@@ -11,6 +11,7 @@ from motet.tuning.budget import BUDGETS
 from motet.tuning.calibration import calibrate
 from motet.tuning.custom_strategies import read_plans, store_plans, stored_plans
 from motet.tuning.dev_set import DevSet, split_dev
+from motet.tuning.engines import keep_engines
 from motet.tuning.plans import candidates_for_best, fast_plan, plan_model
 from motet.tuning.strategy_choice import fastest_unbeaten, prune_decoders
 from motet.tuning.strategy_tuner import StrategyTuner, TunedStrategy
@@ -115,7 +116,7 @@ def retune(
         if strategies is None:
             tune_model(
                 draft,
-                list(card.systems),
+                card.own_systems,
                 dev,
                 effort,
                 seed,
@@ -124,6 +125,7 @@ def retune(
                 optimizer=optimizer,
                 strategies=draft.origin.recipe.get("strategies", ()),
             )
+            keep_engines(draft, progress)
         else:
             plans, random = read_plans(strategies, card), np.random.default_rng(seed)
             systems = [decoding.system for plan in plans.values() for decoding in plan.decodings]

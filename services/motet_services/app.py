@@ -11,7 +11,7 @@ from fastapi import FastAPI, Request, Response
 
 from motet_services.rollout import RollingTransport
 from motet_services.warming import warm_combining
-from motet_shared.cards import ModelId
+from motet_shared.cards import ALL_ENGINES, ModelId
 from motet_shared.errors import InputError
 from motet_shared.serving import wire
 from motet_shared.serving.web import new_app
@@ -31,7 +31,7 @@ def service_app(
     if service == COMBINE.service:
         warm_combining(transport, next(iter(transport.held)))
     held = {system for card in transport.held.values() for system in card.systems}
-    for system in sorted(set(systems) - held):
+    for system in sorted(set(systems) - held - {ALL_ENGINES}):
         log.warning("no model has the system %s: it is idle until one does", system)
 
     async def inventory(request: Request) -> Response:

@@ -6,13 +6,15 @@ import threading
 import time
 from collections.abc import AsyncIterator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, closing
-from typing import Any
+from contextlib import asynccontextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, cast
 
 from motet_models.arrays.parallel import core_count
 from motet_models.bundle import Bundle
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.errors import UnavailableError
+from motet_shared.sentence import Sentence
 from motet_shared.serving.batching import Batcher
 from motet_shared.serving.wire import encode
 from motet_shared.serving.workload import workload
@@ -27,6 +29,10 @@ from motet_shared.stages import (
     Stage,
     provider_of,
 )
+from motet_shared.strategy import Decoding
+
+if TYPE_CHECKING:
+    from motet_services.engines.service import EngineService
 
 # Imported on first use, so that a process pays only for the services that it runs.
 _SERVICE_CLASSES = {
@@ -56,8 +62,12 @@ class LocalTransport:
 
     @asynccontextmanager
     async def connected(self) -> AsyncIterator[None]:
-        with closing(self):
+        try:
             yield
+        finally:
+            self.close()
+            if "_engines" in vars(self):
+                await self._engines.aclose()
 
     async def check_ready(self) -> None:
         """Services in this process are always ready."""
@@ -74,6 +84,10 @@ class LocalTransport:
     ) -> list[Result]:
         if stage.name in _LIGHT_STAGES and sum(map(workload, items)) <= _LIGHT_WORKLOAD:
             return self.run(stage, model, options, items)
+        if isinstance(options, Decoding) and self._is_engine(model, options.system):
+            self._last_used[model], sentences = time.monotonic(), cast(Sequence[Sentence], items)
+            lists = await self._engines.decode(self._bundles[model], options.system, sentences)
+            return cast(list[Result], lists)
 
         async def send(batch: list[Item]) -> list[Result]:
             loop = asyncio.get_running_loop()
@@ -107,6 +121,19 @@ class LocalTransport:
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
+
+    def warm_engine(self, model: ModelId, name: str) -> None:
+        self._engines.warm(self._bundles[model], name)
+
+    def _is_engine(self, model: ModelId, name: str) -> bool:
+        system = self._bundles[model].card.systems.get(name) if model in self._bundles else None
+        return system is not None and system.is_outside
+
+    @cached_property
+    def _engines(self) -> "EngineService":
+        from motet_services.engines.service import EngineService
+
+        return EngineService(self._threads)
 
     def _service(self, name: str, model: ModelId) -> Any:
         if service := self._services.get((name, model)):

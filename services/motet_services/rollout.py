@@ -13,7 +13,7 @@ from motet_models.bundle import Bundle, open_models
 from motet_models.manifest import MANIFEST
 from motet_services.local import LocalTransport
 from motet_services.warming import warm_service
-from motet_shared.cards import ModelCard, ModelId
+from motet_shared.cards import ALL_ENGINES, ModelCard, ModelId
 from motet_shared.errors import MotetError
 from motet_shared.serving import metrics
 
@@ -101,7 +101,8 @@ class RollingTransport(LocalTransport):
     def _load(self, bundle: Bundle) -> None:
         model, card = ModelId.of(bundle.card), bundle.card
         if self._systems:
-            own = {name: each for name, each in card.systems.items() if name in self._systems}
+            wanted = [*self._systems, *(card.engines if ALL_ENGINES in self._systems else ())]
+            own = {name: each for name, each in card.systems.items() if name in wanted}
             card = replace(card, systems=own)
         if model in self.held or not card.systems:
             return

@@ -42,7 +42,10 @@ def warm_service(transport: LocalTransport, service: str, card: ModelCard) -> No
         if any(system.needs_tree for system in card.systems.values()):
             transport.run(PARSE, model, NoOptions(), [_SENTENCE])
     elif service == DECODE.service:
-        for name, system in card.systems.items():
+        for name in card.engines:
+            transport.warm_engine(model, name)
+        for name in card.own_systems:
+            system = card.systems[name]
             sentences = [_SENTENCE] if system.allows_fallback else []  # it is loaded either way
             transport.run(DECODE, model, Decoding(name, nbest=2), sentences)
             if system.scores:

@@ -7,6 +7,9 @@ from msgspec.structs import force_setattr
 
 from motet_shared.strategy import Strategy
 
+ALL_ENGINES = "engines"
+"""In a decoder service's `--systems`, it stands for every outside engine."""
+
 
 class SystemCard(Struct, frozen=True):
     """What a system takes, needs and allows."""

@@ -1,0 +1,1 @@
+"""Outside engines: other translation servers, which the decoder service asks over HTTP."""
