@@ -26,7 +26,7 @@ def report(bundle: Bundle, test: Sequence[Example]) -> dict[str, float]:
         runner = TestSetRunner(translator, bundle.card.pair, test)
         chrf = CHRF(references=[runner.references])
         print("| Strategy | BLEU | Case-sensitive | chrF | CPU ms a line |")
-        for name, strategy in bundle.card.strategies.items():
+        for name, strategy in bundle.card.own_strategies.items():
             lists, seconds = runner.run(strategy)
             texts = runner.texts(lists)
             scores[name] = runner.bleu(texts)

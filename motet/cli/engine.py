@@ -1,14 +1,29 @@
 """`motet engine`"""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
-from motet.cli.options import Pair, RequiredModels
+from motet.cli.options import Pair, RequiredModels, canonical_pair
+from motet_shared.errors import InputError
 
 command = Typer(no_args_is_help=True, help="Add, list and remove other translation servers.")
 
 Name = Annotated[str, Argument(help="The engine's name, which is also its strategy's.")]
+Within = Annotated[
+    str | None,
+    Option("--in", metavar="MODEL", help="Which of the pair's models. Default: its default one."),
+]
+
+
+def _model_name(models: Path, pair: str, within: str | None) -> str:
+    from motet_models.versions.defaults import default_models, model_pairs
+
+    pairs = model_pairs(models)
+    if within and pairs.get(within) != pair:
+        raise InputError(f"{models} has no {pair} model named {within[:64]!r}: correct --in")
+    return within or default_models(models, pairs).get(pair, pair)
 
 
 @command.command()
@@ -18,6 +33,7 @@ def add(
     pair: Pair,
     url: Annotated[str, Option(help="The server, such as https://api.deepl.com.")],
     api: Annotated[Literal["libretranslate", "deepl", "openai"], Option(help="What it speaks.")],
+    within: Within = None,
     model: Annotated[
         str | None, Option(help="For openai: the model to ask for. Default: the server's only one.")
     ] = None,
@@ -52,17 +68,17 @@ def add(
     from motet.tuning.engines import add_engine
     from motet_models.bundle import Bundle
     from motet_services.engines.settings import Engine
-    from motet_shared.errors import InputError
 
     if model and api != "openai":
         raise InputError("--model is for --api openai: take it out")
     engine, examples = Engine(api, url, model, concurrency), []
+    within = _model_name(models, pair, within)
     if dev is not None:
         corpus = read_corpus(dev, pair, columns, encoding)
         examples += PairFilter("dev set", MIN_DEV_PAIRS).corpora([corpus])[0]
-        refuse_trained_dev(Bundle.open(models / pair), examples)
+        refuse_trained_dev(Bundle.open(models / within), examples)
     report = ConsoleProgress().note
-    added = add_engine(models, pair, name, engine, examples, check=not no_check, report=report)
+    added = add_engine(models, within, name, engine, examples, check=not no_check, report=report)
     print(f"Wrote {added.folder.parent}, version {added.card.version}")
     print(f"These strategies send text to {name}: {', '.join([name, *strategies_of(name)])}")
 
@@ -74,7 +90,6 @@ def list_engines(
 ) -> None:
     """List each model's engines, and the strategies that send them text."""
     from motet.admin import format_table
-    from motet.cli.options import canonical_pair
     from motet_models.bundle import open_models
     from motet_services.engines.settings import key_for, load_engines
 
@@ -96,9 +111,9 @@ def list_engines(
 
 
 @command.command()
-def remove(name: Name, models: RequiredModels, pair: Pair) -> None:
+def remove(name: Name, models: RequiredModels, pair: Pair, within: Within = None) -> None:
     """Remove an engine and its strategies, as a new version."""
     from motet.tuning.engines import remove_engine
 
-    model = remove_engine(models, pair, name)
+    model = remove_engine(models, _model_name(models, pair, within), name)
     print(f"Wrote {model.folder.parent}, version {model.card.version}")

@@ -225,7 +225,7 @@ def test_a_second_motet_is_an_engine_and_an_arm(models, copied, tmp_path):
     files = [log, *filter(lambda path: path.is_file(), copied.rglob("*"))]
     assert not any(key.encode() in file.read_bytes() for file in files)
 
-    assert run_motet("engine", "remove", "dl", *where).returncode == 0
+    assert run_motet("engine", "remove", "dl", *where, "--in", "zh-en").returncode == 0
     [row] = run_motet("engine", "list", *where).stdout.splitlines()[1:]
     assert row.split()[:5] == ["zh-en", "libre", "libretranslate", url, "none"]
 
