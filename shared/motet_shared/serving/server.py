@@ -21,6 +21,7 @@ from motet_shared.errors import InputError, MotetError
 from motet_shared.serving.logs import log_as_json
 from motet_shared.serving.metrics import SHARED_FOLDER
 from motet_shared.serving.middleware import RequestMiddleware, ServerSettings
+from motet_shared.serving.protocol import HttpProtocol
 from motet_shared.serving.wire import KEEP_ALIVE_SECONDS
 
 DRAIN_SECONDS = 60
@@ -65,7 +66,7 @@ def run_server(
         log_config=None,
         proxy_headers=False,
         server_header=False,
-        http="httptools",
+        http=HttpProtocol,
         ws="none",
         timeout_keep_alive=KEEP_ALIVE_SECONDS,
         timeout_lame_duck=settings.linger,
