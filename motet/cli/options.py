@@ -12,6 +12,14 @@ def canonical_pair(pair: str) -> str:
     return "-".join(parse_pair(pair))
 
 
+def checked_origins(setting: str) -> str:
+    """Refuses a bad setting at once, and not after the models have loaded."""
+    from motet_gateway.api.origins import parse_origins
+
+    parse_origins(setting)
+    return setting
+
+
 Pair = Annotated[
     str,
     Option(envvar="MOTET_PAIR", callback=canonical_pair, help="Source and target, such as zh-en."),
@@ -63,6 +71,15 @@ KeepCorrections = Annotated[
         "--keep-corrections",
         envvar="MOTET_KEEP_CORRECTIONS",
         help="Keep users' corrections, for `motet feedback export`.",
+    ),
+]
+CorsOrigins = Annotated[
+    str,
+    Option(
+        envvar="MOTET_CORS_ORIGINS",
+        callback=checked_origins,
+        metavar="ORIGIN,...",
+        help="The sites whose pages may call the API, such as https://example.com, or * or none.",
     ),
 ]
 Timeout = Annotated[

@@ -21,6 +21,7 @@ def command(
     store: options.StoreAddress = None,
     require_keys: options.RequireKeys = False,
     keep_corrections: options.KeepCorrections = False,
+    cors_origins: options.CorsOrigins = "*",
     log_level: options.LogLevel = "warning",
     linger: options.Linger = 0,
 ) -> None:

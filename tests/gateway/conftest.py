@@ -41,7 +41,7 @@ def locked_server(models, locked_store, tmp_path_factory):
         }
     with _card_of_copy(models / "en-zh", folder / "en-yue") as card:
         card["pair"] = "en-yue"
-    options = ["--models", folder, "--store", locked_store, "--require-keys"]
+    options = ["--models", folder, "--store", locked_store, "--require-keys", "--keep-corrections"]
     with running_motet("serve", *options) as server:
         yield server
 

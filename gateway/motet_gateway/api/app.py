@@ -7,15 +7,18 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, asynccontextmanager, nullcontext
 
 from fastapi import FastAPI, Request, Response
-from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field, SecretStr
 
 from motet_gateway.api.auth import REFRESH_SECONDS, Authenticator
+from motet_gateway.api.origins import ANY_ORIGIN, OriginPolicy, parse_origins
 from motet_gateway.api.routes.combine import combine_routes
 from motet_gateway.api.routes.deepl import deepl_routes
+from motet_gateway.api.routes.deepl_glossaries import deepl_glossary_routes
+from motet_gateway.api.routes.deepl_languages import deepl_language_routes
 from motet_gateway.api.routes.experiments import experiment_routes, feedback_routes
 from motet_gateway.api.routes.glossaries import glossary_routes
 from motet_gateway.api.routes.languages import language_routes
+from motet_gateway.api.routes.libretranslate import libretranslate_routes
 from motet_gateway.api.routes.normalize import normalize_routes
 from motet_gateway.api.routes.pages import experiments_page, page_routes
 from motet_gateway.api.routes.status import status_routes
@@ -23,11 +26,13 @@ from motet_gateway.api.routes.translate import translate_routes
 from motet_gateway.errors import HttpError
 from motet_gateway.experiments.traffic import SYNC_SECONDS, Experiments
 from motet_gateway.store import open_store
+from motet_gateway.store.deepl_glossaries import DeeplGlossaries
 from motet_gateway.store.glossaries import Glossaries
+from motet_gateway.store.usage import FLUSH_SECONDS, Usage
 from motet_gateway.translation.pipeline import Pipeline
 from motet_gateway.translation.service import TranslationService
 from motet_shared.errors import UnavailableError
-from motet_shared.serving.web import new_app
+from motet_shared.serving.web import json_error, new_app
 from motet_shared.stages import Transport
 
 log = logging.getLogger("motet.gateway")
@@ -47,6 +52,7 @@ class GatewaySettings(BaseModel, frozen=True, extra="forbid"):
     admin_key: SecretStr = Field(default_factory=_admin_key)
     require_keys: bool = False
     keep_corrections: bool = False
+    cors_origins: str = ANY_ORIGIN
 
 
 def gateway_app(
@@ -65,28 +71,33 @@ def gateway_app(
     admin_key = settings.admin_key.get_secret_value()
     authenticator = Authenticator(store, settings.require_keys, admin_key)
     experiments, glossaries = Experiments(store, settings.keep_corrections), Glossaries(store)
+    deepl_glossaries, usage = DeeplGlossaries(store), Usage(store)
     service = TranslationService(Pipeline(transport, cache), experiments)
 
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
         closing_cache = aclosing(cache) if cache else nullcontext()
-        store_sync = _syncing(authenticator, experiments)
+        store_sync = _syncing(authenticator, experiments, usage)
         async with transport.connected(), aclosing(store), store_sync, closing_cache:
             yield
 
     summary = "Translation of spoken dialogue. The API is a superset of LibreTranslate's."
     app = new_app("Motet", transport.check_ready, lifespan=lifespan, summary=summary)
     app.state.authenticator = authenticator
+    app.add_middleware(OriginPolicy, parse_origins(settings.cors_origins), settings.require_keys)
 
     @app.exception_handler(HttpError)
-    async def refuse(_request: Request, error: HttpError) -> Response:
-        return JSONResponse({"error": str(error)}, error.status, error.headers)
+    async def refuse(request: Request, error: HttpError) -> Response:
+        return json_error(request.scope["path"], error.status, str(error), error.headers)
 
     translate_router, shortcut = translate_routes(service, glossaries)
     app.router.routes.insert(0, shortcut)
     app.include_router(translate_router)
     app.include_router(language_routes(service))
-    app.include_router(deepl_routes(service, glossaries))
+    app.include_router(libretranslate_routes(service, experiments, settings.require_keys))
+    app.include_router(deepl_routes(service, deepl_glossaries, usage))
+    app.include_router(deepl_language_routes(service))
+    app.include_router(deepl_glossary_routes(service, deepl_glossaries))
     app.include_router(glossary_routes(glossaries))
     app.include_router(normalize_routes(transport))
     app.include_router(combine_routes(transport))
@@ -99,9 +110,12 @@ def gateway_app(
 
 
 @asynccontextmanager
-async def _syncing(authenticator: Authenticator, experiments: Experiments) -> AsyncIterator[None]:
-    """Keeps keys and experiments in step with the store. An outage is only logged, once."""
+async def _syncing(
+    authenticator: Authenticator, experiments: Experiments, usage: Usage
+) -> AsyncIterator[None]:
+    """Keeps keys, experiments and usage in step with the store. An outage is only logged, once."""
     periods = {authenticator.refresh: REFRESH_SECONDS, experiments.sync: SYNC_SECONDS}
+    periods[usage.flush] = FLUSH_SECONDS
     failing: set[_Sync] = set()
 
     async def attempt(sync: _Sync) -> None:
@@ -130,4 +144,4 @@ async def _syncing(authenticator: Authenticator, experiments: Experiments) -> As
         for task in tasks:
             task.cancel()
         await asyncio.wait(tasks)
-        await attempt(experiments.sync)
+        await asyncio.gather(attempt(experiments.sync), attempt(usage.flush))

@@ -10,6 +10,7 @@ from typing import Annotated, NamedTuple
 from fastapi import Request, Security
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from motet_gateway.api.origins import data_owner
 from motet_gateway.api.parameters import ApiRequest, Parameters
 from motet_gateway.errors import HttpError
 from motet_gateway.store import Store
@@ -132,7 +133,7 @@ async def authenticate(request: Request, parameters: Parameters) -> str | None:
     sent = [token.strip()] if in_header else map(parameters.fields.get, _KEY_FIELDS)
     key = next((key for key in sent if key and isinstance(key, str)), None)
     await request.app.state.authenticator.check_key(key)
-    return key
+    return data_owner(request.scope, key)
 
 
 async def require_api_key(

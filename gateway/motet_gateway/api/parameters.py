@@ -32,7 +32,7 @@ class Parameters(NamedTuple):
 
     fields: dict[str, Any]
     strict: bool
-    """True if all came as JSON. Otherwise a text can stand for a number or a boolean."""
+    """True if all came as JSON. A text can still stand for a number or a boolean."""
 
     def validate(self, model: type[Model]) -> Model:
         try:
@@ -41,7 +41,10 @@ class Parameters(NamedTuple):
         except RecursionError:
             raise InputError("the request is nested too deeply: send only its fields") from None
         except ValidationError as error:
-            raise _invalid_input(error.errors(include_url=False), self.fields) from None
+            errors = error.errors(include_url=False)
+            if self.strict and all(isinstance(each["input"], str) for each in errors):
+                return self._replace(strict=False).validate(model)
+            raise _invalid_input(errors, self.fields) from None
         return valid
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, TypeVar
 
 from fastapi import APIRouter, Body
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 from pydantic.alias_generators import to_camel
 
 from motet_gateway.api.parameters import ApiRoute
@@ -33,6 +33,17 @@ Value = TypeVar("Value")
 
 Omittable = Annotated[Value | None, Field(exclude_if=lambda value: value is None)]
 """A reply's field that is left out, rather than sent as null."""
+
+
+def _split_at_commas(value: object) -> object:
+    texts = [value] if isinstance(value, str) else value
+    if not (isinstance(texts, list) and all(isinstance(text, str) for text in texts)):
+        return value
+    return ",".join(texts).replace(",", " ").split()
+
+
+CommaSeparated = Annotated[list[Value], BeforeValidator(_split_at_commas)]
+"""A list, which can also come as `a,b`: that is how DeepL's forms send one."""
 
 LanguageCode = Annotated[str, Field(max_length=35, description="A language code from /languages.")]
 Texts = Annotated[

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import msgspec
 from msgspec import Struct
 
-from motet_gateway.store import Drop, Store
+from motet_gateway.store import Drop, Put, Store
 from motet_shared.languages import parse_pair
 
 
@@ -18,6 +18,10 @@ class Correction(Struct, frozen=True, array_like=True):
 
 def corrections_table(pair: str) -> str:
     return "corrections/{}-{}".format(*parse_pair(pair))
+
+
+def keep_correction(pair: str, item_id: str, correction: Correction) -> Put:
+    return Put(corrections_table(pair), {item_id: msgspec.msgpack.encode(correction)})
 
 
 async def read_corrections(store: Store, pair: str) -> list[Correction]:

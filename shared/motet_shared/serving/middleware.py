@@ -13,12 +13,18 @@ from motet_shared.serving import metrics
 from motet_shared.serving.admission import AdmissionController
 from motet_shared.serving.context import CURRENT, ID_HEADER, TIMEOUT_HEADER, TRACE_HEADER, Context
 from motet_shared.serving.tracing import Tracer, is_traced
-from motet_shared.serving.web import OPERATOR_PATHS, error_reply
+from motet_shared.serving.web import OPERATOR_PATHS, json_error
 
 BYTES_PER_TIMEOUT = 2000
 """A request gets the timeout once, and once more for every so many bytes."""
 
 _OVERLOADED = "the server has more work than it can finish in time: try again shortly"
+_REFUSAL_HEADERS = {
+    "Retry-After": "1",
+    # The refusal comes before CORS is answered. It holds no data, so any page may read it.
+    "Access-Control-Allow-Origin": "*",
+    "Access-Control-Expose-Headers": "Retry-After",
+}
 _REFUSALS = metrics.REQUESTS.labels("refused", 503)
 _CLIENT_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 _ID, _TIMEOUT, _TRACE = (name.encode() for name in (ID_HEADER, TIMEOUT_HEADER, TRACE_HEADER))
@@ -46,7 +52,6 @@ class RequestMiddleware:
         self.settings = settings
         large_bytes = (4 if settings.is_public else 256) << 20
         self.admission = AdmissionController(settings.max_requests, large_bytes)
-        self._refusal = error_reply(UnavailableError(_OVERLOADED))
         self._tracer = Tracer(settings.service) if is_traced() else None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -58,7 +63,9 @@ class RequestMiddleware:
             await self._app(scope, receive, send)
         elif self.admission.is_full:
             _REFUSALS.inc()
-            await self._refusal(scope, receive, send)
+            await json_error(scope["path"], 503, _OVERLOADED, _REFUSAL_HEADERS)(
+                scope, receive, send
+            )
         else:
             await self._serve(_Exchange(self, scope, receive, send))
 

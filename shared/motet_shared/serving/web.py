@@ -1,12 +1,13 @@
 """The base of every HTTP app: JSON error replies, and the health and metrics routes."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import JSONResponse
+from fastapi_offline import FastAPIOffline
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -15,8 +16,12 @@ from motet_shared.errors import InputError, MotetError, UnavailableError
 from motet_shared.serving.metrics import exposition
 from motet_shared.serving.wire import INVENTORY_PATH
 
-OPERATOR_PATHS = frozenset({"/healthz", "/readyz", "/metrics", "/status", INVENTORY_PATH})
+OPERATOR_PATHS = frozenset(
+    {"/health", "/healthz", "/readyz", "/metrics", "/status", INVENTORY_PATH}
+)
 """Answered however full the server is, and neither logged nor counted."""
+
+_DEEPL_PREFIXES = ("/v2/", "/v3/")
 
 
 def new_app(
@@ -25,11 +30,14 @@ def new_app(
     """An app whose /readyz answers 200 unless `check_ready` raises UnavailableError."""
     # FastAPI's own spans would export query strings, and so users' text and keys.
     telemetry: Any = {"tracing": False, "metrics": False, "logs": False}
-    app = FastAPI(title=title, version=_release(), telemetry=telemetry, **settings)
+    app = FastAPIOffline(  # it serves the files of /docs, which FastAPI would take from a CDN
+        redoc_url=None, title=title, version=_release(), telemetry=telemetry, **settings
+    )
     for kind in (MotetError, HTTPException, ClientDisconnect, Exception):
         app.add_exception_handler(kind, _handle_error)
 
     @app.get("/healthz", tags=["health"])
+    @app.get("/health", include_in_schema=False)  # LibreTranslate's name for it
     async def healthz() -> dict[str, str]:
         """200 while the process is running."""
         return {"status": "ok"}
@@ -48,11 +56,11 @@ def new_app(
     return app
 
 
-async def _handle_error(_request: Request, error: Exception) -> Response:
-    return error_reply(error)
+async def _handle_error(request: Request, error: Exception) -> Response:
+    return error_reply(request.scope["path"], error)
 
 
-def error_reply(error: Exception) -> Response:
+def error_reply(path: str, error: Exception) -> Response:
     status, message, headers = 500, str(error), None
     match error:
         case InputError() | ClientDisconnect():
@@ -64,7 +72,15 @@ def error_reply(error: Exception) -> Response:
             message = f"{error.detail}: /docs lists the routes and their methods"
         case _ if not isinstance(error, MotetError):
             message = "Motet failed on this request: the server's log has the cause"
-    return JSONResponse({"error": message}, status, headers)
+    return json_error(path, status, message, headers)
+
+
+def json_error(
+    path: str, status: int, message: str, headers: Mapping[str, str] | None = None
+) -> Response:
+    """DeepL's routes repeat the error as `message`, which is what its clients show."""
+    fields = ("error", "message") if path.startswith(_DEEPL_PREFIXES) else ("error",)
+    return JSONResponse(dict.fromkeys(fields, message), status, headers)
 
 
 def _release() -> str:

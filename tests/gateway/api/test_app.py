@@ -213,7 +213,7 @@ def test_languages(server):
     ]
 
 
-@pytest.mark.parametrize("path", ["/healthz", "/readyz", "/docs"])
+@pytest.mark.parametrize("path", ["/health", "/healthz", "/readyz", "/docs"])
 def test_plain_routes(server, path):
     assert server.client.get(path).status_code == 200
 

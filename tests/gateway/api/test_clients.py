@@ -1,8 +1,12 @@
 """Other projects' clients, unmodified, against a local server."""
 
+import json
+import subprocess
+from pathlib import Path
+
 import pytest
 
-from tests.requirements import require_module
+from tests.requirements import require_module, require_program
 
 
 @pytest.fixture(autouse=True)
@@ -88,3 +92,62 @@ def test_deepl_with_required_keys_and_a_glossary(locked_server, api_keys):
 def test_deepl_fields_as_a_form(server):
     reply = server.client.post("/v2/translate", data={"text": "谢谢。", "target_lang": "en"})
     assert [each["text"] for each in reply.json()["translations"]] == ["Thank you."]
+
+
+def test_deepl_manages_a_glossary_for_one_pair(server):
+    client = deepl_client(server, "bilingual")
+    pairs = [(each.source_lang, each.target_lang) for each in client.get_glossary_languages()]
+    assert pairs == [("en", "zh"), ("zh", "en")]
+    glossary = client.create_glossary("Drinks, 茶", "ZH", "EN-US", {"茶": "Oolong"})
+    from_csv = client.create_glossary_from_csv("More", "ZH", "EN", '咖啡,"mocha, iced"')
+    assert [each.name for each in client.list_glossaries()] == ["Drinks, 茶", "More"]
+    assert client.get_glossary(glossary.glossary_id).entry_count == 1
+    assert client.get_glossary_entries(from_csv) == {"咖啡": "mocha, iced"}
+    assert "Oolong" in client.translate_text_with_glossary("我喜欢茶。", glossary).text
+    client.delete_glossary(glossary)
+    with pytest.raises(require_module("deepl").GlossaryNotFoundException):
+        client.get_glossary(glossary.glossary_id)
+
+
+def test_deepl_manages_a_multilingual_glossary(server):
+    client = deepl_client(server, "multilingual")
+    dictionary = require_module("deepl.api_data").MultilingualGlossaryDictionaryEntries
+    glossary = client.create_multilingual_glossary(
+        "Drinks", [dictionary("zh", "en", {"茶": "Oolong"})]
+    )
+    client.update_multilingual_glossary_dictionary(
+        glossary, dictionary("zh", "en", {"水": "Evian"})
+    )
+    client.replace_multilingual_glossary_dictionary(
+        glossary, dictionary("en", "zh", {"tea": "乌龙"})
+    )
+    client.update_multilingual_glossary_name(glossary, "Menu")
+    [glossary] = client.list_multilingual_glossaries()
+    assert (glossary.name, [each.entry_count for each in glossary.dictionaries]) == ("Menu", [1, 2])
+    [found] = client.get_multilingual_glossary_entries(glossary, "zh", "en").dictionaries
+    assert found.entries == "茶\tOolong\n水\tEvian"
+    options = {"source_lang": "EN", "target_lang": "ZH", "glossary": glossary}
+    assert "乌龙" in client.translate_text("I like tea.", **options).text
+    client.delete_multilingual_glossary_dictionary(glossary, source_lang="en", target_lang="zh")
+    assert len(client.get_multilingual_glossary(glossary.glossary_id).dictionaries) == 1
+    client.delete_multilingual_glossary(glossary)
+    assert client.list_multilingual_glossaries() == []
+
+
+def test_deepl_reads_its_own_keys_usage(server):
+    client = deepl_client(server, "counted")
+    client.translate_text(["谢谢。", "你好。"], target_lang="EN-US")
+    usage = client.get_usage()
+    assert (usage.character.count, usage.any_limit_reached) == (6, False)
+    assert deepl_client(server, "idle").get_usage().character.count == 0
+
+
+def test_javas_http_client_posts(server):
+    command = [require_program("java"), Path(__file__).with_name("Post.java")]
+    body = json.dumps({"q": "谢谢。", "source": "zh", "target": "en"}).encode()
+    printed = subprocess.check_output(
+        [*command, address(server) + "translate"], input=body, timeout=120
+    )
+    assert [json.loads(line)["translatedText"] for line in printed.splitlines()] == [
+        "Thank you."
+    ] * 2

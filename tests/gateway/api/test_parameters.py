@@ -9,6 +9,7 @@ from fastapi.testclient import TestClient
 from motet.admin import with_store
 from motet_gateway.api.app import GatewaySettings, gateway_app
 from motet_gateway.api.parameters import Parameters
+from motet_gateway.api.routes.deepl import DeeplRequest
 from motet_gateway.api.routes.translate import TranslateRequest
 from motet_gateway.cluster.transport import HttpTransport
 from motet_gateway.store.keys import Keys
@@ -61,18 +62,32 @@ def test_a_declared_route_takes_a_form_with_json_in_it_but_no_file(client, key):
 @pytest.mark.parametrize(
     ("field", "text", "value"), [("alternatives", "2", 2), ("explain", "true", True)]
 )
-def test_only_a_form_may_give_a_text_for_a_number_or_a_boolean(field, text, value):
+@pytest.mark.parametrize("strict", [True, False])
+def test_a_text_can_stand_for_a_number_or_a_boolean(field, text, value, strict):
     fields = REQUEST | {field: text}
-    assert getattr(Parameters(fields, strict=False).validate(TranslateRequest), field) == value
-    with pytest.raises(InputError, match=field):
-        Parameters(fields, strict=True).validate(TranslateRequest)
+    assert getattr(Parameters(fields, strict).validate(TranslateRequest), field) == value
+
+
+@pytest.mark.parametrize(
+    "fields", [{"alternatives": True}, {"alternatives": "many"}, {"explain": 1}]
+)
+def test_json_takes_no_other_stand_in(fields):
+    with pytest.raises(InputError, match=next(iter(fields))):
+        Parameters(REQUEST | fields, strict=True).validate(TranslateRequest)
+
+
+@pytest.mark.parametrize("ids", ["a,b", "a, b,", ["a", "b"], ["a,b"]])
+@pytest.mark.parametrize("strict", [True, False])
+def test_a_list_of_names_can_be_joined_by_commas(ids, strict):
+    fields = {"text": "茶", "target_lang": "en", "glossary_ids": ids}
+    assert Parameters(fields, strict).validate(DeeplRequest).glossary_ids == ["a", "b"]
 
 
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
         ({"q": 1}, "Input should be a valid string or a valid array, at `$.q`"),
-        ({"format": "motet_secret"}, "Input should be 'text' or 'html', at `$.format`"),
+        ({"format": "motet_secret"}, "Input should be 'text', 'html' or 'xml', at `$.format`"),
         ({"speech": {"loud": True}}, "Unknown field, at `$.speech.loud`"),
         ({"recognized": [{}]}, "Field required, at `$.recognized[0].text`"),
         (

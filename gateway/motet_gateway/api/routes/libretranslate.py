@@ -1,0 +1,114 @@
+"""The routes that LibreTranslate's apps call beside /translate: settings, health, suggestions."""
+
+import time
+from typing import Annotated
+
+from fastapi import APIRouter, Security
+from pydantic import BaseModel, Field, StringConstraints
+
+from motet_gateway.api.auth import require_api_key
+from motet_gateway.api.parameters import Validated
+from motet_gateway.api.schemas import (
+    MAX_CHARACTERS,
+    ApiKey,
+    CamelCaseReply,
+    LanguageCode,
+    api_router,
+    with_examples,
+)
+from motet_gateway.errors import HttpError
+from motet_gateway.experiments.corrections import Correction, keep_correction
+from motet_gateway.experiments.records import new_ids
+from motet_gateway.experiments.traffic import Experiments
+from motet_gateway.translation.options import AUTO
+from motet_gateway.translation.service import TranslationService
+from motet_shared.errors import InputError, UnavailableError
+from motet_shared.languages import language, resolve_language
+
+_EXAMPLES = {"One": {"q": "谢谢。", "s": "Thanks.", "source": "zh", "target": "en"}}
+
+_Text = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_CHARACTERS)
+]
+
+
+class NamedLanguage(BaseModel):
+    code: str
+    name: str
+
+
+class DefaultLanguages(BaseModel):
+    source: NamedLanguage
+    target: NamedLanguage
+
+
+class FrontendSettings(CamelCaseReply):
+    char_limit: int = MAX_CHARACTERS
+    frontend_timeout: int = Field(
+        default=500, description="Milliseconds to wait after the last keystroke."
+    )
+    api_keys: bool
+    key_required: bool
+    suggestions: bool
+    files_translation: bool
+    supported_files_format: list[str]
+    language: DefaultLanguages
+
+
+class Suggestion(BaseModel):
+    q: _Text = Field(description="The source text.")
+    s: _Text = Field(description="A better translation of it.")
+    source: LanguageCode = Field(description="A language code, or `auto`.")
+    target: LanguageCode
+    api_key: ApiKey = None
+
+
+class Success(BaseModel):
+    success: bool = True
+
+
+def libretranslate_routes(
+    service: TranslationService, experiments: Experiments, keys_required: bool
+) -> APIRouter:
+    router = api_router("LibreTranslate")
+
+    @router.get("/frontend/settings")
+    async def frontend_settings() -> FrontendSettings:
+        """What an app may offer its user."""
+        directions = await service.directions()
+        targets = [code for each in directions.languages for code in directions.targets(each)]
+        if not targets:
+            raise UnavailableError("no model is being served: start a normalizer and a decoder")
+        target = "en" if "en" in targets else targets[0]
+        return FrontendSettings(
+            api_keys=keys_required,
+            key_required=keys_required,
+            suggestions=experiments.keep_corrections,
+            files_translation=False,
+            supported_files_format=[],
+            language=DefaultLanguages(
+                source=NamedLanguage(code=AUTO, name="Auto Detect"),
+                target=NamedLanguage(code=target, name=language(target).name),
+            ),
+        )
+
+    @router.post("/suggest", dependencies=[Security(require_api_key)])
+    async def suggest(body: Annotated[Validated[Suggestion], with_examples(_EXAMPLES)]) -> Success:
+        """Keeps a correction, as /feedback does."""
+        if not experiments.keep_corrections:
+            raise HttpError(
+                403, "this server keeps no suggestions: start it with --keep-corrections"
+            )
+        directions, source, target = await service.directions(), body.source, body.target
+        if source.lower() == AUTO:
+            source = directions.detect([body.q], otherwise=resolve_language(target))[0].language
+        if not directions.models(source, target):
+            raise InputError("`q` is in the target language already: name its own as `source`")
+        pair, [key] = (
+            f"{resolve_language(source)}-{resolve_language(target)}",
+            new_ids(1, time.time()),
+        )
+        await experiments.commit([keep_correction(pair, key, Correction(body.q, body.s))])
+        return Success()
+
+    return router
