@@ -1,5 +1,6 @@
 """Outside engines from end to end: against mocks, a second Motet, and a real language model."""
 
+import asyncio
 import os
 import shutil
 import socket
@@ -11,8 +12,10 @@ from contextlib import suppress
 
 import httpx
 import pytest
+from typer.testing import CliRunner
 
 from motet import Translator
+from motet.cli import build_app
 from motet.corpus import Example
 from motet.evaluation import Evaluation
 from motet.training import train
@@ -26,7 +29,7 @@ from motet_services.local import LocalTransport
 from motet_services.rollout import RollingTransport
 from motet_shared.errors import InputError
 from motet_shared.strategy import Decoding, Strategy
-from tests.commands import run_motet, running_motet
+from tests.commands import running_motet
 from tests.corpus import dialogue_pairs
 from tests.engines import Reply, mock_engine
 from tests.fleets import eventually, translate
@@ -52,6 +55,13 @@ def server(copied):
         server.translate = lambda text: THEIRS
         add_engine(copied, "zh-en", "far", Engine("libretranslate", server.url))
         yield server
+
+
+def motet(*arguments, **variables):
+    """What a command prints. It runs in this process, which spares the imports."""
+    done = CliRunner().invoke(build_app(), [*map(str, arguments)], env=variables)
+    assert done.exit_code == 0, (done.output, done.exception)
+    return done.stdout
 
 
 def translated(models, texts, strategy, **options):
@@ -198,14 +208,13 @@ def test_a_name_that_is_taken_or_malformed_is_refused(copied, server, name):
 
 def test_a_second_motet_is_an_engine_and_an_arm(models, copied, tmp_path):
     store, log = tmp_path / "store.sqlite", tmp_path / "log"
-    key = run_motet("keys", "create", "near", "--store", store).stdout.strip()
+    key = motet("keys", "create", "near", "--store", store).strip()
     where = ["--models", copied, "--pair", "zh-en"]
     with running_motet("serve", "--models", models, "--store", store, "--require-keys") as far:
         url = str(far.client.base_url)
         keys = {KEYS_VARIABLE: f"{url}={key}"}
         for name, api in {"libre": "libretranslate", "dl": "deepl"}.items():
-            added = run_motet("engine", "add", name, *where, "--url", url, "--api", api, **keys)
-            assert added.returncode == 0, added.stderr
+            motet("engine", "add", name, *where, "--url", url, "--api", api, **keys)
         settings = keys | {"MOTET_ADMIN_KEY": "a" * 32, "MOTET_STORE": str(tmp_path / "near")}
         with (
             log.open("w") as stderr,
@@ -225,8 +234,8 @@ def test_a_second_motet_is_an_engine_and_an_arm(models, copied, tmp_path):
     files = [log, *filter(lambda path: path.is_file(), copied.rglob("*"))]
     assert not any(key.encode() in file.read_bytes() for file in files)
 
-    assert run_motet("engine", "remove", "dl", *where, "--in", "zh-en").returncode == 0
-    [row] = run_motet("engine", "list", *where).stdout.splitlines()[1:]
+    motet("engine", "remove", "dl", *where, "--in", "zh-en")
+    [row] = motet("engine", "list", *where).splitlines()[1:]
     assert row.split()[:5] == ["zh-en", "libre", "libretranslate", url, "none"]
 
 
@@ -259,7 +268,7 @@ def language_model():
 async def test_a_real_language_model(phrasebook_models, tmp_path, language_model):
     shutil.copytree(phrasebook_models / "zh-en", tmp_path / "zh-en")
     options = ["--models", tmp_path, "--pair", "zh-en", "--url", language_model, "--api", "openai"]
-    assert run_motet("engine", "add", "llm", *options).returncode == 0
+    await asyncio.to_thread(motet, "engine", "add", "llm", *options)
     assert await output_of(tmp_path, ["谢谢。"], "llm") == (["Thank you."], [])
     # So small a model answers a question instead of translating it.
     [question], _ = await output_of(tmp_path, ["中国的首都是哪里？"], "llm")
