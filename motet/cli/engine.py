@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
-from motet.cli.options import Pair, RequiredModels, canonical_pair
+from motet.cli.options import DevColumns, DevEncoding, Pair, RequiredModels, canonical_pair
 from motet_shared.errors import InputError
 
 command = Typer(no_args_is_help=True, help="Add, list and remove other translation servers.")
@@ -46,11 +46,8 @@ def add(
             metavar="FILE", help="Pairs to tune the combination on. The engine gets their text."
         ),
     ] = None,
-    columns: Annotated[
-        str | None,
-        Option(help="The languages of a TSV's columns, such as en,zh, if not the pair's order."),
-    ] = None,
-    encoding: Annotated[str, Option(help="The dev set's encoding, such as gb18030.")] = "utf-8",
+    columns: DevColumns = None,
+    encoding: DevEncoding = "utf-8",
     no_check: Annotated[
         bool, Option("--no-check", help="Do not test the URL and the key first.")
     ] = False,

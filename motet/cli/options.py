@@ -35,6 +35,11 @@ Models = Annotated[
         help="The folder that `motet train` wrote. Without it, the starter model.",
     ),
 ]
+DevColumns = Annotated[
+    str | None,
+    Option(help="The languages of a TSV's columns, such as en,zh, if not the pair's order."),
+]
+DevEncoding = Annotated[str, Option(help="The dev set's encoding, such as gb18030.")]
 Host = Annotated[str, Option(envvar="MOTET_HOST", help="The address to listen on.")]
 Port = Annotated[int, Option(envvar="MOTET_PORT", min=0, max=65535, help="The port to listen on.")]
 Url = Annotated[str, Option(envvar="MOTET_URL", help="A gateway's address.")]

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from motet.cli.options import RequiredModels, canonical_pair
+from motet.cli.options import DevColumns, DevEncoding, RequiredModels, canonical_pair
 
 
 def command(
@@ -19,11 +19,8 @@ def command(
             help="A TOML file of strategies to add and tune. Without it, every weight is tuned.",
         ),
     ] = None,
-    columns: Annotated[
-        str | None,
-        Option(help="The languages of a TSV's columns, such as en,zh, if not the pair's order."),
-    ] = None,
-    encoding: Annotated[str, Option(help="The dev set's encoding, such as gb18030.")] = "utf-8",
+    columns: DevColumns = None,
+    encoding: DevEncoding = "utf-8",
     reference_length: Annotated[
         Literal["closest", "shortest"],
         Option(help="Which of several references sets BLEU's brevity penalty."),
