@@ -1,14 +1,18 @@
 """`motet translate`"""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option
 
 from motet.cli.options import Models, Threads
+from motet_gateway.documents.batches import Batch
+from motet_gateway.documents.document import SourceFile
+from motet_gateway.documents.formats import Format, format_of, read_document
 from motet_shared.errors import InputError
 
 
@@ -25,8 +29,7 @@ def command(
         Path | None, Option("--output", "-o", dir_okay=False, help="Default: standard output.")
     ] = None,
     kind: Annotated[
-        Literal["text", "html", "srt", "vtt"] | None,
-        Option("--format", help="Default: by the file's suffix, or text."),
+        Format | None, Option("--format", help="Default: by the file's suffix.")
     ] = None,
     encoding: Annotated[str | None, Option(help="The input's. Default: UTF-8.")] = None,
     models: Models = None,
@@ -43,23 +46,26 @@ def command(
     ] = False,
     threads: Threads = None,
 ) -> None:
-    """Translate standard input, a line in and a line out, or a text, HTML or subtitle file."""
-    from motet.documents.files import atomic_write, format_of, read_text, translate_content
+    """Translate standard input, a line in and a line out, or a whole file."""
+    from motet.documents.files import atomic_write, check_output, read_bounded, translate_document
     from motet.documents.streaming import line_batches
     from motet.starter import starter_models
     from motet.translator import TextOptions, Translator
 
     file = None if file == Path("-") else file
-    name, kind = str(file or "standard input"), kind or format_of(file)
-    if file and output and output.exists() and output.samefile(file):
-        raise InputError(f"--output would overwrite {file}, the input: name another file")
+    name = str(file or "standard input")
+    kind = kind or format_of(name, source)
+    check_output(file, output)
+    if kind == "docx" and not output and sys.stdout.isatty():
+        raise InputError("a DOCX file cannot be shown: name a file to write with --output")
     if speech and kind == "html":
         raise InputError("recogniser output cannot be HTML: leave out --speech")
     terms = _read_glossary(glossary, source, target) if glossary else None
-    content = None
+    document = None
     if file or encoding or kind != "text":
         with file.open("rb") if file else sys.stdin.buffer as given:
-            content = read_text(given, name, encoding or "UTF-8")
+            content = read_bounded(given, name)
+        document = read_document(SourceFile(name, content, source, target, encoding), kind)
 
     def translate(texts: Sequence[str], is_html: bool = False) -> list[str]:
         options: TextOptions = {"glossary": terms, "drop_unknown": drop_unknown}
@@ -75,12 +81,20 @@ def command(
         atomic_write(output) if output else nullcontext(sys.stdout.buffer) as sink,
     ):
         translate([])  # refuses a wrong language or strategy before it waits for input
-        if content is None:
+        if document is None:
             for lines in line_batches(sys.stdin.fileno()):
                 sink.write("".join(f"{line}\n" for line in translate(lines)).encode())
                 sink.flush()
         else:
-            sink.write(translate_content(content, name, kind, translate).encode())
+            sink.write(translate_document(document, translate, partial(_with_progress, name)))
+
+
+def _with_progress(name: str, batches: Sequence[Batch]) -> Iterator[Batch]:
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import track
+
+    yield from track(batches, escape(Path(name).name), console=Console(stderr=True))
 
 
 def _read_glossary(path: Path, source: str, target: str) -> dict[str, str]:

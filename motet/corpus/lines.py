@@ -8,8 +8,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from motet_shared.errors import InputError
+from motet_shared.text.decoding import UTF_8 as UTF_8
+from motet_shared.text.decoding import decode_text
 
-UTF_8 = "utf-8"
 DECOMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
     ".gz": gzip.decompress,
     ".bz2": bz2.decompress,
@@ -27,20 +28,6 @@ def read_bytes(path: Path | str) -> bytes:
 
 def read_lines(path: Path | str, encoding: str = UTF_8) -> list[str]:
     return decode_lines(read_bytes(path), str(path), encoding)
-
-
-def decode_text(content: bytes, name: str, encoding: str = UTF_8) -> str:
-    remedy = "save the file as UTF-8 text, or name its encoding with --encoding"
-    try:
-        text = content.decode(encoding)
-    except LookupError:
-        raise InputError(f"there is no encoding {encoding!r}: give one such as gb18030") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{name}, line {line}, is not {encoding.upper()}: {remedy}") from None
-    if "\0" in text:
-        raise InputError(f"{name} holds NUL bytes, as UTF-16 does: {remedy}")
-    return text
 
 
 def decode_lines(content: bytes, name: str, encoding: str = UTF_8) -> list[str]:

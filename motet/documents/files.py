@@ -1,74 +1,40 @@
-"""Translating a whole file."""
+"""Translating a whole file on disk."""
 
-import re
 import secrets
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import BinaryIO
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
-
-from motet.corpus.lines import decode_text
-from motet.documents.subtitles import Subtitles
+from motet_gateway.documents.batches import Batch, Translations
+from motet_gateway.documents.document import Document
 from motet_shared.errors import InputError
 
 MAX_FILE_BYTES = 64 << 20
-_BATCH = 256
-
-Format = Literal["text", "html", "srt", "vtt"]
-Translate = Callable[[Sequence[str], bool], list[str]]
-"""Translates texts, which are HTML if the flag says so."""
-
-_SUFFIXES: dict[str, Format] = {".htm": "html", ".html": "html", ".srt": "srt", ".vtt": "vtt"}
 
 
-def format_of(path: Path | None) -> Format:
-    return _SUFFIXES.get(path.suffix.lower(), "text") if path else "text"
-
-
-def read_text(file: BinaryIO, name: str, encoding: str) -> str:
+def read_bounded(file: BinaryIO, name: str) -> bytes:
     content = file.read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"{name} is over 64 MiB: split it, or send text to standard input")
-    return decode_text(content, name, encoding)
+    return content
 
 
-def translate_content(content: str, name: str, kind: Format, translate: Translate) -> str:
-    """The file in the target language, with its line ends and any byte order mark."""
-    mark = "\ufeff" if content.startswith("\ufeff") else ""
-    content = content.removeprefix(mark)
-    if kind == "html":
-        return mark + _with_progress([(content, True)], name, translate)[0]
-    if kind == "text":
-        parts = re.split(r"(\r\n?|\n)", content)
-        parts[::2] = _with_progress([(line, False) for line in parts[::2]], name, translate)
-        return mark + "".join(parts)
-    subtitles = Subtitles(content, name)
-    texts = [(cue_text.text, cue_text.is_html) for cue_text in subtitles.texts]
-    return mark + subtitles.rewritten(_with_progress(texts, name, translate))
+def check_output(file: Path | None, output: Path | None) -> None:
+    if file and output and output.exists() and output.samefile(file):
+        raise InputError(f"the output would overwrite {file}, the input: name another file")
 
 
-def _with_progress(texts: Sequence[tuple[str, bool]], name: str, translate: Translate) -> list[str]:
-    done: list[str] = []
-    with Progress(
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        TaskProgressColumn(),
-        TimeRemainingColumn(elapsed_when_finished=True),
-        console=Console(stderr=True),
-    ) as progress:
-        task = progress.add_task(Path(name).name, total=len(texts))
-        for start in range(0, len(texts), _BATCH):
-            batch = texts[start : start + _BATCH]
-            by_kind = {
-                kind: iter(translate([text for text, is_html in batch if is_html == kind], kind))
-                for kind in (False, True)
-            }
-            done += [next(by_kind[is_html]) for _, is_html in batch]
-            progress.advance(task, len(batch))
-    return done
+def translate_document(
+    document: Document,
+    translate: Callable[[Sequence[str], bool], Iterable[str]],
+    track: Callable[[Sequence[Batch]], Iterable[Batch]] = iter,
+) -> bytes:
+    """`translate` is told whether its texts are HTML. `track` can show the progress."""
+    translations = Translations(document.segments)
+    for batch in track(translations.batches()):
+        translations.add(batch, translate(batch.texts, batch.is_html))
+    return document.write(iter(translations))
 
 
 @contextmanager

@@ -126,12 +126,17 @@ class Authenticator:
         return None
 
 
-async def authenticate(request: Request, parameters: Parameters) -> str | None:
-    """Checks and returns the API key, from the Authorization header or else from a field."""
+def sent_key(request: Request, parameters: Parameters) -> str | None:
+    """The API key in the Authorization header, or else in a field."""
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     in_header = scheme.lower() in _KEY_SCHEMES
     sent = [token.strip()] if in_header else map(parameters.fields.get, _KEY_FIELDS)
-    key = next((key for key in sent if key and isinstance(key, str)), None)
+    return next((key for key in sent if key and isinstance(key, str)), None)
+
+
+async def authenticate(request: Request, parameters: Parameters) -> str | None:
+    """Checks and returns the API key."""
+    key = sent_key(request, parameters)
     await request.app.state.authenticator.check_key(key)
     return data_owner(request.scope, key)
 

@@ -155,7 +155,7 @@ def _form(encoded: bytes) -> dict[str, Any]:
     if not encoded:
         return {}
     pairs = parse_qsl(encoded.decode(), True, errors="strict", max_num_fields=_MAX_FORM_FIELDS)
-    return _form_fields(pairs)
+    return form_fields(pairs)
 
 
 async def _multipart(content_type: str, body: bytes) -> dict[str, Any]:
@@ -167,10 +167,10 @@ async def _multipart(content_type: str, body: bytes) -> dict[str, Any]:
     # With an `app` in the scope, Starlette reports a bad form as an HTTPException.
     scope = {"type": "http", "app": None, "headers": [(b"content-type", header)]}
     form = await Request(scope, receive).form(max_files=0, max_fields=_MAX_FORM_FIELDS)
-    return _form_fields((name, str(value)) for name, value in form.multi_items())
+    return form_fields((name, str(value)) for name, value in form.multi_items())
 
 
-def _form_fields(pairs: Iterable[tuple[str, str]]) -> dict[str, Any]:
+def form_fields(pairs: Iterable[tuple[str, str]]) -> dict[str, Any]:
     """A repeated field is a list. An empty one is absent, unless it is the text."""
     values: dict[str, list[Any]] = {}
     for name, value in pairs:

@@ -1,6 +1,11 @@
 """The file formats that Motet translates."""
 
+import pkgutil
+from pathlib import PurePath
 from typing import Literal
+
+from motet_gateway.documents.document import Document, SourceFile, is_language
+from motet_shared.errors import InputError
 
 Format = Literal["text", "markdown", "html", "srt", "vtt", "ass", "json", "po", "xliff", "docx"]
 
@@ -22,3 +27,37 @@ SUFFIXES: dict[str, Format] = {
     ".xliff": "xliff",
     ".docx": "docx",
 }
+
+# Imported on first use, so that a server that gets no file never loads their libraries.
+_READERS: dict[Format, str] = {
+    "text": "text",
+    "markdown": "markdown",
+    "html": "html_pages",
+    "srt": "subtitles",
+    "vtt": "subtitles",
+    "ass": "subtitles",
+    "json": "json_files",
+    "po": "po",
+    "xliff": "xliff",
+    "docx": "docx",
+}
+
+
+def format_of(name: str, source: str) -> Format:
+    """A name without a suffix is of a text file, and so is one such as `news.zh`."""
+    suffix = PurePath(name).suffix.lower()
+    if suffix in SUFFIXES:
+        return SUFFIXES[suffix]
+    if not suffix or is_language(suffix[1:], source):
+        return "text"
+    raise InputError(
+        f"Motet does not know the format {suffix[:20]}: give one of {', '.join(SUFFIXES)}, "
+        "or name the file's format"
+    )
+
+
+def read_document(file: SourceFile, format: Format) -> Document:
+    if format not in _READERS:
+        raise InputError(f"there is no format {format!r}: choose from {', '.join(_READERS)}")
+    document: Document = pkgutil.resolve_name(f"{__package__}.{_READERS[format]}:read")(file)
+    return document

@@ -25,6 +25,7 @@ _REFUSAL_HEADERS = {
     "Access-Control-Allow-Origin": "*",
     "Access-Control-Expose-Headers": "Retry-After",
 }
+_RELEASE = "motet.release"
 _REFUSALS = metrics.REQUESTS.labels("refused", 503)
 _CLIENT_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 _ID, _TIMEOUT, _TRACE = (name.encode() for name in (ID_HEADER, TIMEOUT_HEADER, TRACE_HEADER))
@@ -72,6 +73,7 @@ class RequestMiddleware:
     async def _serve(self, exchange: "_Exchange") -> None:
         context = exchange.context
         token = CURRENT.set(context)
+        exchange.scope[_RELEASE] = exchange.release
         spans = self._tracer.begin(context, exchange.header_values(_TRACE)) if self._tracer else []
         try:
             await self._app(exchange.scope, exchange.receive, exchange.send)
@@ -79,9 +81,16 @@ class RequestMiddleware:
             log.exception("a request failed")
         finally:
             exchange.close()
+            exchange.scope.pop(_RELEASE, None)  # it would make a cycle for the collector
             if self._tracer:
                 self._tracer.end(spans, context, exchange.route, exchange.status)
             CURRENT.reset(token)
+
+
+def release_admission(scope: Scope) -> None:
+    """Frees the place of a request that goes on to wait for work with limits of its own."""
+    if release := scope.pop(_RELEASE, None):
+        release()
 
 
 class _Exchange:
@@ -137,6 +146,11 @@ class _Exchange:
             self.close()  # now, since the app may go on with work of its own
         await self._send(message)
 
+    def release(self) -> None:
+        if self._admitted_at is not None:
+            seconds, self._admitted_at = time.monotonic() - self._admitted_at, None
+            self._admission.release(self._size, seconds / self._allowed)
+
     def close(self) -> None:
         if self._is_closed:
             return
@@ -144,10 +158,8 @@ class _Exchange:
         if self._is_refused:
             _REFUSALS.inc()
             return
-        now = time.monotonic()
-        seconds = now - self._started
-        if self._admitted_at is not None:
-            self._admission.release(self._size, (now - self._admitted_at) / self._allowed)
+        seconds = time.monotonic() - self._started
+        self.release()
         count, latency = metrics.reply_meters(self.route, self.status)
         count.inc()
         latency.observe(seconds)

@@ -1,31 +1,9 @@
-import io
-
 import pytest
 
-from motet.documents.files import atomic_write, read_text, translate_content
-from motet_shared.errors import InputError
+from motet.documents.files import atomic_write
 from tests.commands import run_motet
 
 ZH_EN = ("--source", "zh", "--target", "en")
-
-
-def test_a_text_file_keeps_its_line_ends():
-    content = "\ufeff" + "a\r\n\nb\rc" * 300
-    written = translate_content(content, "[notes]", "text", lambda texts, _: map(str.upper, texts))
-    assert written == content.upper()
-
-
-@pytest.mark.parametrize(
-    ("content", "encoding", "cause"),
-    [
-        ("a\n你好".encode("gbk"), "UTF-8", "film, line 2, is not UTF-8"),
-        ("a".encode("utf-16-le"), "UTF-8", "NUL"),
-        (b"a", "none-such", "no encoding 'none-such'"),
-    ],
-)
-def test_bytes_that_are_not_text_are_refused(content, encoding, cause):
-    with pytest.raises(InputError, match=cause):
-        read_text(io.BytesIO(content), "film", encoding)
 
 
 def test_a_failed_run_leaves_the_old_output(tmp_path):

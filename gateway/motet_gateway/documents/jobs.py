@@ -1,0 +1,184 @@
+"""Translates uploaded files in the background, and keeps their state and result in the store."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import PurePath
+from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
+
+from motet_gateway.documents.batches import Batch, Translations
+from motet_gateway.documents.document import Segment, SourceFile
+from motet_gateway.documents.formats import Format, read_document
+from motet_gateway.errors import HttpError
+from motet_gateway.store.files import Files, FileState, owner_of
+from motet_gateway.translation.options import AUTO, TranslationOptions
+from motet_gateway.translation.service import TranslationService
+from motet_shared.documents import Markup
+from motet_shared.errors import InputError, MotetError, UnavailableError
+from motet_shared.serving.context import CURRENT, Context
+
+MAX_CHARACTERS = 1_000_000
+MAX_JOBS = 16
+"""How many files one gateway works on. One key may have half of them."""
+
+_BATCH_CHARACTERS = 2_000
+_BATCH_SECONDS = 60
+_RETRY_SECONDS = (1, 5, 15)
+_REPORT_SECONDS = 2
+_SILENT_SECONDS = 60
+"""A job that has not reported for this long was on a gateway that has died."""
+_STOPPED = "the server that was translating the file has stopped: upload it again"
+
+Result = TypeVar("Result")
+
+log = logging.getLogger("motet.gateway")
+
+
+class Upload(NamedTuple):
+    file: SourceFile
+    format: Format
+    options: TranslationOptions
+
+    @property
+    def translated_name(self) -> str:
+        name = PurePath(self.file.name)
+        return f"{name.stem}_{self.options.target.strip()}{name.suffix}"
+
+    # A parsed file is many times its size, so it is read again rather than held in between.
+    def segments(self) -> list[Segment]:
+        return [*read_document(self.file, self.format).segments]
+
+    def written(self, translations: Iterator[str]) -> bytes:
+        return read_document(self.file, self.format).write(translations)
+
+
+class FileJobs:
+    """Files take turns, a small batch each, so that a large one holds up no other work."""
+
+    def __init__(self, service: TranslationService, files: Files) -> None:
+        self.files = files
+        self._service = service
+        self._owners: dict[asyncio.Task[int], str] = {}
+        self._turns = asyncio.Semaphore(2)
+        self._threads = ThreadPoolExecutor(2, "files")
+
+    async def start(self, secret: str, key: str | None, upload: Upload) -> asyncio.Task[int]:
+        """Once this returns, `state` knows the file. The task gives its number of characters."""
+        options, owner = upload.options, owner_of(key)
+        source = options.target if options.source.lower() == AUTO else options.source
+        (await self._service.directions()).models(source, options.target)  # refuses a wrong pair
+        owners = [*self._owners.values()]
+        if len(owners) >= MAX_JOBS or owners.count(owner) >= MAX_JOBS // 2:
+            message = "too many files are being translated: try again when one is done"
+            raise HttpError(429, message, {"Retry-After": "5"})
+        listed = asyncio.Event()
+        job = asyncio.create_task(
+            self._run(secret, FileState(upload.translated_name, owner), upload, listed)
+        )
+        self._owners[job] = owner
+        job.add_done_callback(self._forget)
+        job.add_done_callback(lambda _: listed.set())
+        await listed.wait()
+        if job.done():
+            job.result()
+        return job
+
+    async def state(self, secret: str) -> FileState | None:
+        state = await self.files.state(secret)
+        if (
+            state
+            and state.status == "translating"
+            and time.time() > state.updated + _SILENT_SECONDS
+        ):
+            return replace(state, status="error", error=_STOPPED)
+        return state
+
+    async def aclose(self) -> None:
+        for job in self._owners:
+            job.cancel()
+        await asyncio.gather(*self._owners, return_exceptions=True)
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+    def _forget(self, job: asyncio.Task[int]) -> None:
+        del self._owners[job]
+        error = None if job.cancelled() else job.exception()
+        if error and not isinstance(error, MotetError):
+            log.error("a file failed", exc_info=error)
+
+    async def _run(
+        self, secret: str, state: FileState, upload: Upload, listed: asyncio.Event
+    ) -> int:
+        await self.files.reserve(secret, state.owner, len(upload.file.content))
+        progress = _Progress()
+        work = asyncio.create_task(self._translate(upload, progress))
+        try:
+            await self.files.update(secret, state)
+            listed.set()
+            while not (await asyncio.wait([work], timeout=_REPORT_SECONDS))[0]:
+                with suppress(UnavailableError):
+                    await self.files.update(secret, replace(state, seconds_remaining=progress.left))
+            await self.files.reserve(secret, state.owner, len(content := work.result()))
+            done = replace(state, status="done", characters=progress.characters)
+            await self.files.update(secret, done, content)
+        except BaseException as error:
+            work.cancel()
+            with suppress(MotetError):
+                await self.files.reserve(secret, state.owner, 0)
+                await self.files.update(secret, replace(state, status="error", error=_cause(error)))
+                await self.files.mark_downloaded(secret)
+            raise
+        return progress.characters
+
+    async def _translate(self, upload: Upload, progress: "_Progress") -> bytes:
+        segments = await self._in_thread(upload.segments)
+        progress.characters = sum(len(each.text) for each in segments)
+        if progress.characters > MAX_CHARACTERS:
+            raise InputError(
+                f"{upload.file.name} has over {MAX_CHARACTERS:,} characters to translate: "
+                "split it, or use `motet translate`"
+            )
+        translations = Translations(segments)
+        batches, started = translations.batches(_BATCH_CHARACTERS), time.monotonic()
+        for number, batch in enumerate(batches, 1):
+            translations.add(batch, await self._with_retries(batch, upload.options))
+            progress.left = round((time.monotonic() - started) * (len(batches) / number - 1))
+        return await self._in_thread(lambda: upload.written(iter(translations)))
+
+    async def _with_retries(self, batch: Batch, options: TranslationOptions) -> list[str]:
+        """Minutes of work are not given up because a service is down for a moment."""
+        for seconds in _RETRY_SECONDS:
+            with suppress(UnavailableError):
+                return await self._translate_batch(batch, options)
+            await asyncio.sleep(seconds)
+        return await self._translate_batch(batch, options)
+
+    async def _translate_batch(self, batch: Batch, options: TranslationOptions) -> list[str]:
+        options = replace(options, markup=Markup("html")) if batch.is_html else options
+        async with self._turns:
+            seconds = _BATCH_SECONDS * max(batch.characters / _BATCH_CHARACTERS, 1)
+            CURRENT.set(Context(CURRENT.get().ids, time.monotonic() + seconds))
+            result = await self._service.translate(batch.texts, options)
+        await asyncio.sleep(0)  # a batch that needed no decoder has not let other requests run
+        return [each.text for each in result.translations]
+
+    async def _in_thread(self, work: Callable[[], Result]) -> Result:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+
+
+class _Progress:
+    characters = 0
+    left: int | None = None
+    """An estimate, in seconds."""
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, asyncio.CancelledError):
+        return _STOPPED
+    if isinstance(error, MotetError):
+        return str(error)
+    return "Motet failed on this file: the server's log has the cause"
