@@ -12,6 +12,7 @@ from motet.metrics import standard_metrics
 from motet.translator import Translator
 from motet_gateway.translation.strategies import find_strategy
 from motet_shared.bootstrap import CONFIDENCE, RESAMPLES, Difference, bootstrap_difference
+from motet_shared.cards import ModelId
 from motet_shared.errors import InputError
 from motet_shared.languages import language, parse_pair
 
@@ -27,6 +28,7 @@ class Result(NamedTuple):
     """Wall time for each example, translating all at once."""
     gain: Difference | None = None
     """In BLEU, over the first strategy."""
+    model: str = ""
 
 
 class Evaluation:
@@ -57,31 +59,43 @@ class Evaluation:
         return bootstrap_difference(first, second, metric.score)
 
     def run(
-        self, translator: Translator, strategies: Sequence[str] = (), speech: bool = False
+        self,
+        translator: Translator,
+        strategies: Sequence[str] = (),
+        speech: bool = False,
+        model: str | None = None,
     ) -> list[Result]:
-        """The named strategies, or all that need no outside engine. Names are checked first."""
-        card = translator.card(self._source, self._target)
-        plans = {name: find_strategy(card, name) for name in strategies or card.own_strategies}
+        """The named strategies, or all that need no outside engine. Names are checked first.
+
+        A strategy is of `model`, unless it is written `MODEL/STRATEGY`.
+        """
+        find_card = partial(translator.card, self._source, self._target)
+        plans = {}
+        for name in strategies or find_card(model).own_strategies:
+            own_model, _, strategy = name.rpartition("/")
+            card = find_card(own_model or model)
+            plans[name] = str(ModelId.of(card)), find_strategy(card, strategy)
         translate = partial(
             translator.translate, source=self._source, target=self._target, speech=speech
         )
         results: list[Result] = []
         baseline: list[str] = []
-        for name, plan in plans.items():
-            translate(self._texts[:_WARM_UP], strategy=plan)  # loading and compiling are not timed
+        for name, (version, plan) in plans.items():
+            # Loading and compiling are not timed.
+            translate(self._texts[:_WARM_UP], strategy=plan, model=version)
             start = perf_counter()
-            translations = list(translate(self._texts, strategy=plan))
+            translations = list(translate(self._texts, strategy=plan, model=version))
             milliseconds = 1000 * (perf_counter() - start) / len(self._texts)
             gain = self.compare(baseline, translations) if baseline else None
             baseline = baseline or translations
-            results.append(Result(name, self.score(translations), milliseconds, gain))
+            results.append(Result(name, self.score(translations), milliseconds, gain, version))
         return results
 
 
 def report(results: Sequence[Result], signatures: Mapping[str, str]) -> str:
     """A table with a row for each strategy, then how each column is computed."""
     rows = [["strategy", *signatures, "ms/sentence", "gain", f"{CONFIDENCE:.0%} interval"]]
-    for strategy, scores, milliseconds, gain in results:
+    for strategy, scores, milliseconds, gain, _ in results:
         figures = [f"{value:.2f}" for value in (*scores.values(), milliseconds)]
         compared = (f"{gain[0]:+.2f}", f"{gain.low:+.2f} to {gain.high:+.2f}") if gain else ("", "")
         rows.append([strategy, *figures, *compared])

@@ -1,30 +1,39 @@
 """Parses arms from the command line, and formats experiments and their reports."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from motet.admin import format_table, format_time
 from motet_gateway.experiments.report import ArmReport, Latency, Listing, Report
 from motet_gateway.experiments.schema import Experiment
+from motet_shared.cards import ModelId
 from motet_shared.errors import InputError
 
 
-def parse_arms(served: Sequence[str], shadows: Sequence[str]) -> dict[str, dict[str, Any]]:
-    """Arms from texts such as `fast`, `a=fast` and `a=fast:3`. The gateway checks the rest."""
+def parse_arms(
+    served: Sequence[str], shadows: Sequence[str], models: Collection[str] = ()
+) -> dict[str, dict[str, Any]]:
+    """Arms from texts such as `fast`, `a=fast:3` and `b=hotel/fast`. The gateway checks the rest.
+
+    A word on its own is a model if it is one of `models`, with or without a version.
+    """
     arms: dict[str, dict[str, Any]] = {}
     for index, text in enumerate((*served, *shadows)):
         name, _, rest = text.rpartition("=")
-        strategy, _, weight = rest.partition(":")
-        name = name or strategy
+        label, _, weight = rest.partition(":")
+        name = name or label.strip("/").replace("/", "+")
         if name in arms:
-            raise InputError(f"two arms are named {name}: name them, as in a={strategy}")
+            raise InputError(f"two arms are named {name}: name them, as in a={label}")
+        model, has_slash, strategy = label.rpartition("/")
+        if not has_slash and ModelId.parse(label).name in models:
+            model, strategy = label, ""
+        arms[name] = {key: one for key, one in (("model", model), ("strategy", strategy)) if one}
         try:
-            arms[name] = {"strategy": strategy, "weight": float(weight or 1)}
+            arms[name] |= {"weight": float(weight or 1), "shadow": index >= len(served)}
         except ValueError:
             raise InputError(
                 f"{weight!r} is not a weight: write a number, as in a=fast:3"
             ) from None
-        arms[name]["shadow"] = index >= len(served)
     return arms
 
 
@@ -36,17 +45,20 @@ def show_listing(listing: Listing) -> str:
     rows = [[each.name, _arms(each), _scope(each), _status(each)] for each in listing.experiments]
     defaults = ", ".join(f"{strategy} for {pair}" for pair, strategy in listing.defaults.items())
     table = format_table(["name", "arms", "traffic", "state"], rows) if rows else "No experiments."
-    return f"{table}\n\nDefault strategy: {defaults}"
+    models = ", ".join(f"{model} for {pair}" for pair, model in listing.models.items())
+    return f"{table}\n\nDefault strategy: {defaults}\nDefault model: {models}"
 
 
 _ROWS: dict[str, Callable[[ArmReport], str | None]] = {
-    "strategy": lambda arm: arm.strategy + " (shadow)" * arm.shadow,
+    "model": lambda arm: arm.model,
+    "strategy": lambda arm: (arm.strategy or "default") + " (shadow)" * arm.shadow,
     "users": lambda arm: _number(arm.users),
     "requests": lambda arm: _number(arm.requests),
     "  without a user": lambda arm: _number(arm.anonymous),
     "ms: p50, p95, p99": lambda arm: _times(arm.latency_ms),
     "degraded": lambda arm: _number(arm.degraded_rate, ".1%"),
     "errors": lambda arm: _number(arm.error_rate, ".1%"),
+    "texts with a warning": lambda arm: _number(arm.warning_rate, ".1%"),
     "ratings": lambda arm: _number(arm.ratings),
     "corrections": lambda arm: _number(arm.corrections),
     "users with feedback": lambda arm: _number(arm.feedback_users),
@@ -83,7 +95,9 @@ def _times(times: Latency | None) -> str | None:
 
 def _arms(experiment: Experiment) -> str:
     return ", ".join(
-        f"{name}={arm.strategy}" + (" (shadow)" if arm.shadow else f":{arm.weight:g}")
+        f"{name}={arm.label}"
+        + (" (shadow)" if arm.shadow else f":{arm.weight:g}")
+        + " (dropped)" * (name in experiment.dropped)
         for name, arm in experiment.plan.arms.items()
     )
 
@@ -96,4 +110,7 @@ def _status(experiment: Experiment) -> str:
     if not experiment.stopped:
         return f"running since {format_time(experiment.started)}"
     promoted = f", {experiment.promoted} promoted" if experiment.promoted else ""
+    if experiment.promoted and (model := experiment.plan.arms[experiment.promoted].model):
+        is_in_effect = experiment.promoted_model and experiment.promoted_model.model == model
+        promoted += "" if is_in_effect else ", and since overridden in the folder of models"
     return f"stopped {format_time(experiment.stopped)}{promoted}"

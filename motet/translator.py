@@ -34,6 +34,7 @@ class TextOptions(TypedDict, total=False):
     glossary: Mapping[str, str] | None
     speech: bool | SpeechOptions
     drop_unknown: bool
+    model: str | None
 
 
 class Translator:
@@ -67,9 +68,15 @@ class Translator:
     def close(self) -> None:
         self._closer()
 
-    def card(self, source: str, target: str) -> ModelCard:
-        """The version, systems and strategies of the model for a language pair."""
-        return find_card([bundle.card for bundle in self._bundles], source, target)
+    def card(self, source: str, target: str, model: str | None = None) -> ModelCard:
+        """The version, systems and strategies of a pair's default model, or of the one named."""
+        default = find_card([bundle.card for bundle in self._bundles], source, target)
+        if not model:
+            return default
+        self._wait(self._service.directions()).check_named(
+            TranslationOptions(source, target, model=model)
+        )
+        return self._wait(self._service.router.load(model))
 
     @overload
     def translate(  # type: ignore[overload-overlap]
@@ -101,7 +108,8 @@ class Translator:
     ) -> str | list[str]:
         """Translates a text, or many at once, which is faster than one by one.
 
-        The source can be `auto`. An Utterance is a recogniser's n-best list.
+        The source can be `auto`, and `model` is a name or name@version.
+        An Utterance is a recogniser's n-best list.
         """
         if isinstance(text, Input):
             return self.translate([text], source, target, strategy, **options)[0]
@@ -120,6 +128,7 @@ class Translator:
         drop_unknown: bool = False,
         alternatives: int = 0,
         explain: bool = False,
+        model: str | None = None,
     ) -> list[Translation]:
         """For each text, its translation with the alternatives, language and explanation."""
         markup = format if isinstance(format, Markup) else Markup(format)
@@ -129,7 +138,16 @@ class Translator:
         _check_unicode([*glossary, *glossary.values()])
         speech = speech or any(isinstance(each, Utterance) for each in inputs)
         options = TranslationOptions(
-            source, target, strategy, markup, glossary, speech, alternatives, explain, drop_unknown
+            source,
+            target,
+            strategy,
+            markup,
+            glossary,
+            speech,
+            alternatives,
+            explain,
+            drop_unknown,
+            model=model,
         )
         return self._wait(self._service.translate(inputs, options)).translations
 
@@ -139,10 +157,11 @@ class Translator:
         source: str,
         target: str,
         speech: SpeechOptions | None = None,
+        model: str | None = None,
     ) -> list[CleanedText]:
         """Turns each of a speech recogniser's outputs into written text."""
         heard = [Utterance.of(each) if isinstance(each, str) else each for each in _listed(texts)]
-        card = self.card(source, target)
+        card = self.card(source, target, model)
         return self._wait(clean_speech(self._transport, card, heard, speech or SpeechOptions()))
 
     def prepare(self, pair: str, texts: Sequence[str]) -> list[Document]:

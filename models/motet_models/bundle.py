@@ -15,7 +15,7 @@ import re
 import shutil
 import tempfile
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar, get_type_hints
@@ -26,6 +26,7 @@ from msgspec.structs import replace
 
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.manifest import FORMAT, MANIFEST, Manifest, check_file, read_manifest
+from motet_models.versions.defaults import default_models
 from motet_models.versions.documents import write_document
 from motet_models.versions.folder import ModelFolder
 from motet_shared.cards import ModelCard, SystemCard
@@ -69,7 +70,8 @@ class Bundle:
 
     @property
     def manifest(self) -> Manifest:
-        return Manifest(FORMAT, self.card, self.origin, dict(sorted(self._checksums.items())))
+        card = replace(self.card, is_default=False, versions=())
+        return Manifest(FORMAT, card, self.origin, dict(sorted(self._checksums.items())))
 
     def scoped(self, prefix: str) -> Self:
         """A view of the model that looks parts up under a prefix first, and then without it."""
@@ -193,7 +195,7 @@ class Draft(Bundle):
         """
         content = msgspec.json.encode(self.manifest, order="deterministic")
         version = hashlib.sha256(content).hexdigest()[:12]
-        manifest = replace(self.manifest, card=replace(self.card, version=version))
+        manifest = replace(self.manifest, card=replace(self.manifest.card, version=version))
         write_document(self.folder / MANIFEST, manifest)
         staged = self.folder.rename(self.folder.with_name(version))
         ModelFolder(self.destination).add(staged, make_current, scores or {}, note)
@@ -212,13 +214,29 @@ class Draft(Bundle):
 
 
 def open_models(models: Path) -> list[Bundle]:
-    """Every model in a folder, in the order of their names."""
+    """Every model in a folder, in the order of their names. Their cards say what else it holds."""
+    bundles = [Bundle.open(path) for path in model_paths(models)]
+    for bundle, card in zip(bundles, as_offered(models, [b.card for b in bundles]), strict=True):
+        bundle.card = card
+    return bundles
+
+
+def as_offered(models: Path, cards: Sequence[ModelCard]) -> list[ModelCard]:
+    """The cards, each with its model's versions and whether it is its pair's default."""
+    defaults = default_models(models, {card.name: card.pair for card in cards}).values()
+    versions = {card.name: tuple(ModelFolder(models / card.name).versions) for card in cards}
+    return [
+        replace(card, is_default=card.name in defaults, versions=versions[card.name])
+        for card in cards
+    ]
+
+
+def model_paths(models: Path) -> list[Path]:
     if (models / MANIFEST).exists():
         raise ModelError(f"{models} is one language pair: give the folder that holds it")
-    bundles = [Bundle.open(path) for path in sorted(models.glob("*/")) if _is_model(path)]
-    if not bundles:
+    if not (paths := list(filter(_is_model, sorted(models.glob("*/"))))):
         raise ModelError(f"there is no model in {models}: train one with `motet train`")
-    return bundles
+    return paths
 
 
 def _is_model(path: Path) -> bool:

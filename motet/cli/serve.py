@@ -38,7 +38,7 @@ def command(
 
     with bind(host, port) as listener:  # first, so that a taken port is not found after training
         models = models or starter_models()
-        pairs = [bundle.card.pair for bundle in open_models(models)]
+        pairs = [*dict.fromkeys(bundle.card.pair for bundle in open_models(models))]
         threads = threads or max(core_count() // workers, 1)
         print_banner_when_ready(*local_address(listener), pairs)
         run_gateway(partial(all_in_one, models, threads), listener, context.params)

@@ -24,9 +24,11 @@ def command(
     except (httpx.HTTPError, httpx.InvalidURL, ValidationError):
         raise UnavailableError(f"no gateway answers at {url}: start one, or give --url") from None
 
+    has_choice = set(status.models) != set(status.defaults.values())
     rows = [
         ("state", status.state),
         *(("model", model) for model in status.models),
+        *((f"default for {pair}", model) for pair, model in status.defaults.items() if has_choice),
         *((name, f"{count} up" if count else "DOWN") for name, count in status.replicas.items()),
         *((name, "up" if works else "DOWN") for name, works in status.parts.items()),
     ]

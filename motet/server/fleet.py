@@ -6,10 +6,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from functools import partial
+from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
+import msgspec
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
@@ -18,8 +20,9 @@ from motet.server.processes import ChildProcess, Supervisor
 from motet.starter import starter_models
 from motet_models.bundle import open_models
 from motet_shared.errors import InputError, MotetError
+from motet_shared.serving import wire
 from motet_shared.serving.server import DRAIN_SECONDS, bind
-from motet_shared.stages import DECODE, SERVICES, provider
+from motet_shared.stages import DECODE, PREPARE, SERVICES, provider
 
 _LOOPBACK = "127.0.0.1"
 _MOTET = (sys.executable, "-P", "-m", "motet")
@@ -73,7 +76,7 @@ def run_fleet(
         fleet = _Fleet(stack, models, replicas, variables)
         fleet.reserve_port(host, address[1])
         fleet.start(host, address, data or user_data_path("motet") / "fleet")
-        print_banner(*address, [bundle.card.pair for bundle in open_models(models)])
+        print_banner(*address, [*dict.fromkeys(each.card.pair for each in open_models(models))])
         while True:
             time.sleep(0.5)
             fleet.supervise()
@@ -164,9 +167,20 @@ class _Fleet:
                 self._supervisor.start(child)
         for name in _OTHER_SERVICES:
             self._start_service(name, name, [name])
-        for system in _systems(self._models):
+        for system in [*_systems(self._models), *self._systems_in_use()]:
             arguments = [DECODE.service, f"--systems={system}"]
             self._start_service(system, provider(DECODE.service, system), arguments)
+
+    def _systems_in_use(self) -> list[str]:
+        """Those of every version that a normalizer holds: a pinned one may have its own."""
+        with (
+            suppress(OSError, HTTPException, msgspec.DecodeError),
+            closing(HTTPConnection(_LOOPBACK, self._ports[PREPARE.service][0], 0.2)) as connection,
+        ):
+            connection.request("GET", wire.INVENTORY_PATH)
+            inventory = wire.decode(connection.getresponse().read(), wire.Inventory)
+            return [system for card in inventory.cards for system in card.systems]
+        return []
 
     def _start_service(self, name: str, label: str, arguments: Sequence[str]) -> None:
         if name in self._ports:

@@ -38,7 +38,8 @@ def service_app(
         in_use = request.headers.get(wire.IN_USE_HEADER, "").split(",")
         transport.keep(map(ModelId.parse, in_use))
         current = tuple(transport.current.values())
-        return _reply(wire.Inventory(service, tuple(transport.held.values()), current))
+        refusals = {str(model): reason for model, reason in transport.refusals.items()}
+        return _reply(wire.Inventory(service, tuple(transport.held.values()), current, refusals))
 
     # Plain routes: the bodies are MessagePack, so FastAPI's own would only add to each hop.
     app = new_app(f"Motet {service}", lifespan=lambda _app: transport.connected())

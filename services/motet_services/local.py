@@ -53,6 +53,7 @@ class LocalTransport:
     def __init__(self, bundles: Iterable[Bundle], threads: int | None = None) -> None:
         threads = threads or core_count()
         self._bundles = {ModelId.of(bundle.card): bundle for bundle in bundles}
+        self._current = list(self._bundles.values())
         self._services: dict[tuple[str, ModelId], Any] = {}
         self._have_run: set[str] = set()
         self._last_used: dict[ModelId, float] = {}
@@ -73,7 +74,13 @@ class LocalTransport:
         """Services in this process are always ready."""
 
     async def cards(self) -> Sequence[ModelCard]:
-        return [bundle.card for bundle in self._bundles.values()]
+        return [bundle.card for bundle in self._current]
+
+    async def load(self, model: ModelId) -> ModelCard:
+        if model not in self._bundles:
+            current = next(each for each in self._bundles.values() if each.card.name == model.name)
+            self.add(Bundle.open(current.folder.parent, model.version))
+        return self._bundles[model].card
 
     async def call(
         self,

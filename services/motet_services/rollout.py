@@ -9,17 +9,23 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from motet_models.bundle import Bundle, open_models
+from motet_models.bundle import NAME, Bundle, as_offered, open_models
 from motet_models.manifest import MANIFEST
+from motet_models.versions.defaults import DEFAULTS
+from motet_models.versions.folder import ModelFolder
 from motet_services.local import LocalTransport
 from motet_services.warming import warm_service
 from motet_shared.cards import ALL_ENGINES, ModelCard, ModelId
-from motet_shared.errors import MotetError
+from motet_shared.errors import MotetError, UnavailableError
 from motet_shared.serving import metrics
+from motet_shared.serving.context import CURRENT
+from motet_shared.serving.wire import MAX_KEPT_VERSIONS
 
 _POLL_SECONDS = 1.0
 _RETRY_SECONDS = 10.0
 _KEEP_SECONDS = 60.0
+_IDLE_SECONDS = 3.0  # when there is no room for another version
+_TRIES_FOR_ROOM = 5
 
 log = logging.getLogger("motet.models")
 
@@ -27,6 +33,7 @@ log = logging.getLogger("motet.models")
 class RollingTransport(LocalTransport):
     """Serves a new version once it is warm, and keeps the old one until it is no longer used.
 
+    Any other version is loaded when it is asked for, and released in the same way.
     With `systems`, it holds only those, and only the models that have one of them.
     """
 
@@ -40,11 +47,15 @@ class RollingTransport(LocalTransport):
         super().__init__([], threads)
         self.held: dict[ModelId, ModelCard] = {}
         self.current: dict[str, ModelId] = {}
+        self.refusals: dict[ModelId, str] = {}
+        """Why each version that was asked for is not loaded, until it may be tried again."""
         self._folder = folder
         self._service_names = services
         self._systems = systems
-        self._asked_for: set[ModelId] = set()
-        self._seen = manifest_stamps(folder)
+        self._cards: list[ModelCard] = []
+        self._loads: dict[ModelId, asyncio.Task[None]] = {}
+        self._changing = asyncio.Lock()
+        self._seen = _stamps(folder)
         self._load_current()
 
     @asynccontextmanager
@@ -54,49 +65,101 @@ class RollingTransport(LocalTransport):
             async with super().connected():
                 yield
         finally:
-            watch.cancel()
+            for task in (watch, *self._loads.values()):
+                task.cancel()
 
     async def cards(self) -> Sequence[ModelCard]:
-        return [self.held[model] for model in self.current.values()]
+        return self._cards
+
+    async def load(self, model: ModelId) -> ModelCard:
+        self.keep([model])
+        if model not in self.held and (loading := self._loads.get(model)):
+            seconds = min(CURRENT.get().seconds_left, _KEEP_SECONDS)
+            await asyncio.wait([loading], timeout=seconds)
+        if model not in self.held:
+            still_loading = f"{model} is still loading: try again shortly"
+            raise UnavailableError(self.refusals.get(model, still_loading))
+        return self.held[model]
 
     def keep(self, models: Iterable[ModelId]) -> None:
         """Marks versions as in use, so that they stay loaded or are loaded from disk."""
-        self._last_used.update(dict.fromkeys(models, time.monotonic()))
+        for model in models:
+            self._last_used[model] = time.monotonic()
+            if model not in self.held and model not in self._loads and NAME.fullmatch(model.name):
+                self._loads[model] = asyncio.create_task(self._load_kept(model))
 
     async def _watch(self) -> None:
         while True:
             await asyncio.sleep(_POLL_SECONDS)
-            self._release_unused()
             try:
-                await asyncio.to_thread(self._catch_up)
+                async with self._changing:
+                    for model in self._unused_for(_KEEP_SECONDS):
+                        self._release(model)
+                    await asyncio.to_thread(self._catch_up)
             except Exception as error:
-                metrics.FAILED_LOADS.inc()
-                cause = error if isinstance(error, MotetError | OSError) else type(error).__name__
-                log.exception("staying with the models in use: %s", cause)
+                _log_failure("staying with the models in use", error)
                 await asyncio.sleep(_RETRY_SECONDS)
 
     def _catch_up(self) -> None:
-        if (stamps := manifest_stamps(self._folder)) != self._seen:
+        if (stamps := _stamps(self._folder)) != self._seen:
             self._load_current()
             self._seen = stamps
-        # A process that starts during a rollout also needs the version that gateways are still on.
-        for model in set(self._last_used) - set(self.held) - self._asked_for:
-            self._asked_for.add(model)
-            if self._folder / model.name / model.version in self._folder.glob("*/*/"):
-                self._load(Bundle.open(self._folder / model.name, model.version))
 
     def _load_current(self) -> None:
         """One model that cannot be loaded does not hold back the others."""
-        failure = None
-        for bundle in open_models(self._folder):
+        failure, bundles = None, open_models(self._folder)
+        for bundle in bundles:
             try:
                 self._load(bundle)
             except MotetError as error:
                 failure = error
             else:
-                self._make_current(ModelId.of(bundle.card))
+                self._set_current(bundle.card.name, ModelId.of(bundle.card))
+            self._offer()
+        # A pair's default outlasts its folder, which someone may be replacing by hand.
+        for card in self._cards:
+            if not card.is_default and all(card.name != each.card.name for each in bundles):
+                self._set_current(card.name, None)
+        self._offer()
         if failure:
             raise failure
+
+    async def _load_kept(self, model: ModelId) -> None:
+        """Loads a version that a request pins, or that gateways are still on during a rollout."""
+        try:
+            if model.version not in ModelFolder(self._folder / model.name).versions:
+                return self._refuse(model, f"{model} is not in the folder of models: name another")
+            for _ in range(_TRIES_FOR_ROOM):
+                async with self._changing:
+                    if model in self.held or self._make_room():
+                        return await asyncio.to_thread(self._open_kept, model)
+                await asyncio.sleep(_IDLE_SECONDS / 2)
+            self._refuse(model, "too many versions are in use at once: try again shortly")
+        except Exception as error:
+            _log_failure(f"cannot load {model}", error)
+            self._refuse(model, f"{model} cannot be loaded: the server's log has the cause")
+
+    def _open_kept(self, model: ModelId) -> None:
+        self._load(Bundle.open(self._folder / model.name, model.version))
+        self._last_used[model] = time.monotonic()
+        self._offer()
+
+    def _make_room(self) -> bool:
+        """Whether another version fits, after releasing an idle one if need be."""
+        if len(self.held) < 2 * len(self.current) + MAX_KEPT_VERSIONS:
+            return True
+        idle = [model for model in self._unused_for(_IDLE_SECONDS) if model in self.held]
+        if idle:
+            self._release(idle[0])
+        return bool(idle)
+
+    def _refuse(self, model: ModelId, reason: str) -> None:
+        def forget() -> None:
+            self.refusals.pop(model, None)
+            self._loads.pop(model, None)
+
+        self.refusals[model] = reason
+        asyncio.get_running_loop().call_later(_RETRY_SECONDS, forget)
 
     def _load(self, bundle: Bundle) -> None:
         model, card = ModelId.of(bundle.card), bundle.card
@@ -115,30 +178,48 @@ class RollingTransport(LocalTransport):
             self.remove(model)
             raise
 
-    def _make_current(self, model: ModelId) -> None:
-        replaced = self.current.get(model.name)
+    def _set_current(self, name: str, model: ModelId | None) -> None:
+        replaced = self.current.get(name)
         if replaced == model:
             return
         if replaced:
             metrics.set_in_use(self.held[replaced], False)
-            self.keep([replaced])
-        others = {name: each for name, each in self.current.items() if name != model.name}
-        if model in self.held:
+            self._last_used[replaced] = time.monotonic()
+        others = {other: each for other, each in self.current.items() if other != name}
+        if model and model in self.held:
             log.info("%s is ready", model)
             metrics.set_in_use(self.held[model], True)
-            others[model.name] = model
+            others[name] = model
         self.current = dict(sorted(others.items()))
 
-    def _release_unused(self) -> None:
-        for model, used in list(self._last_used.items()):
-            if used + _KEEP_SECONDS < time.monotonic() and model != self.current.get(model.name):
-                del self._last_used[model]
-                self._asked_for.discard(model)
-                self.held.pop(model, None)
-                self.remove(model)
+    def _offer(self) -> None:
+        """Brings the cards up to date with the folder."""
+        cards = as_offered(self._folder, list(self.held.values()))
+        self.held = {ModelId.of(card): card for card in cards}
+        self._cards = [self.held[model] for model in self.current.values()]
+
+    def _unused_for(self, seconds: float) -> list[ModelId]:
+        """The versions that are not current and have been idle so long, the longest first."""
+        since, last_used = time.monotonic() - seconds, self._last_used.copy()
+        idle = (model for model, used in last_used.items() if used < since)
+        return sorted(set(idle) - set(self.current.values()), key=last_used.__getitem__)
+
+    def _release(self, model: ModelId) -> None:
+        for table in (self._last_used, self._loads, self.held):
+            table.pop(model, None)
+        self.remove(model)
 
 
-def manifest_stamps(folder: Path) -> dict[Path, tuple[int, int]]:
-    """Changes whenever a model in the folder is published, copied in or rolled back."""
-    found = {path: path.stat() for path in folder.glob(f"[!.]*/{MANIFEST}")}
-    return {path: (status.st_ino, status.st_mtime_ns) for path, status in found.items()}
+def _stamps(folder: Path) -> dict[Path, tuple[object, ...]]:
+    """Changes whenever a version is published, copied in or deleted, or a default is changed."""
+    paths = [*folder.glob(f"[!.]*/{MANIFEST}"), *folder.glob(DEFAULTS)]
+    return {
+        path: (status.st_ino, status.st_mtime_ns, ModelFolder(path.parent).versions)
+        for path, status in zip(paths, map(Path.stat, paths), strict=True)
+    }
+
+
+def _log_failure(consequence: str, error: Exception) -> None:
+    metrics.FAILED_LOADS.inc()
+    cause = error if isinstance(error, MotetError | OSError) else type(error).__name__
+    log.error("%s: %s", consequence, cause, exc_info=error)

@@ -27,7 +27,7 @@ class SystemCard(Struct, frozen=True):
     """Whether it is an outside engine: another server, for which Motet waits."""
 
 
-class ModelCard(Struct, frozen=True):
+class ModelCard(Struct, frozen=True, omit_defaults=True):
     pair: str
     version: str
     systems: dict[str, SystemCard]
@@ -37,6 +37,10 @@ class ModelCard(Struct, frozen=True):
     """The weights of `explain`'s confidence, by signal. Empty where none were fitted."""
     name: str = ""
     """Identifies the model, and is the name of its folder. It defaults to the pair."""
+    is_default: bool = False
+    """Whether it is its pair's default. No manifest stores this or `versions`."""
+    versions: tuple[str, ...] = ()
+    """Those that a request can pin."""
 
     def __post_init__(self) -> None:
         force_setattr(self, "name", self.name or self.pair)

@@ -107,6 +107,9 @@ class Transport(Protocol):
     async def cards(self) -> Sequence[ModelCard]:
         """The models that can be served now."""
 
+    async def load(self, model: ModelId) -> ModelCard:
+        """The card of any version that a model has, once the services hold that version."""
+
     async def call(
         self,
         stage: Stage[Options, Item, Result],

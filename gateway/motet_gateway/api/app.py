@@ -5,6 +5,7 @@ import logging
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, asynccontextmanager, nullcontext
+from functools import partial
 
 from fastapi import FastAPI, Request, Response
 from pydantic import BaseModel, Field, SecretStr
@@ -25,6 +26,7 @@ from motet_gateway.api.routes.status import status_routes
 from motet_gateway.api.routes.translate import translate_routes
 from motet_gateway.errors import HttpError
 from motet_gateway.experiments.traffic import SYNC_SECONDS, Experiments
+from motet_gateway.experiments.upkeep import UPKEEP_SECONDS, follow_models
 from motet_gateway.store import open_store
 from motet_gateway.store.deepl_glossaries import DeeplGlossaries
 from motet_gateway.store.glossaries import Glossaries
@@ -77,7 +79,7 @@ def gateway_app(
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
         closing_cache = aclosing(cache) if cache else nullcontext()
-        store_sync = _syncing(authenticator, experiments, usage)
+        store_sync = _syncing(authenticator, experiments, usage, transport)
         async with transport.connected(), aclosing(store), store_sync, closing_cache:
             yield
 
@@ -99,11 +101,13 @@ def gateway_app(
     app.include_router(deepl_language_routes(service))
     app.include_router(deepl_glossary_routes(service, deepl_glossaries))
     app.include_router(glossary_routes(glossaries))
-    app.include_router(normalize_routes(transport))
+    app.include_router(normalize_routes(transport, service.router))
     app.include_router(combine_routes(transport))
     app.include_router(feedback_routes(experiments))
     app.include_router(experiment_routes(experiments, Pipeline(transport)))
-    app.include_router(status_routes(transport, replica_counts, settings.store, check_cache))
+    app.include_router(
+        status_routes(transport, experiments, replica_counts, settings.store, check_cache)
+    )
     app.include_router(page_routes())
     app.mount("/experiments/ui", experiments_page())
     return app
@@ -111,11 +115,12 @@ def gateway_app(
 
 @asynccontextmanager
 async def _syncing(
-    authenticator: Authenticator, experiments: Experiments, usage: Usage
+    authenticator: Authenticator, experiments: Experiments, usage: Usage, transport: Transport
 ) -> AsyncIterator[None]:
     """Keeps keys, experiments and usage in step with the store. An outage is only logged, once."""
     periods = {authenticator.refresh: REFRESH_SECONDS, experiments.sync: SYNC_SECONDS}
     periods[usage.flush] = FLUSH_SECONDS
+    periods[partial(follow_models, experiments, transport)] = UPKEEP_SECONDS
     failing: set[_Sync] = set()
 
     async def attempt(sync: _Sync) -> None:

@@ -51,6 +51,9 @@ Texts = Annotated[
     Field(description=f"A text, or up to {MAX_ITEMS:,}: {MAX_CHARACTERS:,} characters in all."),
 ]
 ApiKey = Annotated[str | None, Field(description="Or send `Authorization: Bearer KEY`.")]
+ModelName = Annotated[
+    str | None, Field(max_length=400, description="A name from /models, or name@version.")
+]
 GlossaryName = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=64)]
 _Phrase = Annotated[str, Field(min_length=1, max_length=200)]
 GlossaryEntries = Annotated[

@@ -15,12 +15,14 @@ from motet_gateway.cluster.replicas import Replica
 from motet_gateway.cluster.versions import VersionSelector, providers
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.serving import metrics
+from motet_shared.serving.wire import MAX_KEPT_VERSIONS
 from motet_shared.stages import DECODE, provider
 
 _POLL_SECONDS = 0.5
 _LOOKUP_SECONDS = 1.0
 _START_SECONDS = 3.0
 _IN_USE_SECONDS = 30.0
+_BUSY_SECONDS = 1.0
 
 log = logging.getLogger("motet.gateway")
 
@@ -45,12 +47,22 @@ class ReplicaRegistry:
     def cards(self) -> list[ModelCard]:
         return list(self._versions.cards.values())
 
+    def loaded(self, model: ModelId) -> ModelCard | None:
+        """The card of a version, once the services hold it."""
+        return self._versions.loaded.get(model)
+
+    def refusal(self, model: ModelId) -> str | None:
+        """Why a version is not loaded, if a replica has tried."""
+        inventories = (each.inventory for each in self.replicas.values() if each.is_up)
+        reasons = (each.refusals.get(str(model)) for each in inventories if each)
+        return next(filter(None, reasons), None)
+
     def available(self, name: str, model: ModelId) -> list[Replica]:
         """The replicas that are up and provide `name` for a model."""
         return self._available.get((name, model), [])
 
     def note_use(self, model: ModelId) -> None:
-        """Has the services keep a version loaded, since a long request can outlast a rollout."""
+        """Has the services load a version, or keep it: a long request can outlast a rollout."""
         self._last_used[model] = time.monotonic()
 
     @asynccontextmanager
@@ -98,9 +110,18 @@ class ReplicaRegistry:
             await self._poll(replica)
 
     async def _poll(self, replica: Replica) -> None:
-        since = time.monotonic() - _IN_USE_SECONDS
-        recent = [model for model, used in self._last_used.items() if used > since]
-        await replica.poll(",".join(map(str, {*map(ModelId.of, self.cards), *recent})))
+        await replica.poll(",".join(map(str, self._in_use())))
+
+    def _in_use(self) -> list[ModelId]:
+        """The current versions, any others that are busy, and the last few that were used."""
+        now, current = time.monotonic(), list(map(ModelId.of, self.cards))
+        idle = {model: now - used for model, used in self._last_used.items()}
+        others = sorted(idle.keys() - current, key=idle.__getitem__)
+        return current + [
+            model
+            for rank, model in enumerate(others)
+            if idle[model] < (_IN_USE_SECONDS if rank < MAX_KEPT_VERSIONS else _BUSY_SECONDS)
+        ]
 
     def _is_listed(self, replica: Replica) -> bool:
         return any(replica.url in urls for urls in self._found.values())
@@ -116,9 +137,8 @@ class ReplicaRegistry:
         before = self.cards
         inventories = [replica.inventory for replica in up if replica.inventory]
         self.can_translate = self._versions.choose(inventories, self._available.keys())
-        self.engines = {
-            provider(DECODE.service, name) for card in self.cards for name in card.engines
-        }
+        cards = [*self.cards, *self._versions.loaded.values()]
+        self.engines = {provider(DECODE.service, name) for card in cards for name in card.engines}
         self._update_metrics(before)
 
     def _update_metrics(self, before: Sequence[ModelCard]) -> None:

@@ -52,6 +52,19 @@ class HttpTransport:
     async def cards(self) -> Sequence[ModelCard]:
         return self.registry.cards
 
+    async def load(self, model: ModelId) -> ModelCard:
+        """The services hear of the version with their next poll."""
+        deadline = min(CURRENT.get().deadline, time.monotonic() + _LONGEST_CALL_SECONDS)
+        while not (card := self.registry.loaded(model)):
+            if refusal := self.registry.refusal(model):
+                raise UnavailableError(refusal)
+            self.registry.note_use(model)
+            if time.monotonic() >= deadline:
+                raise UnavailableError(f"{model} is still loading: try again shortly")
+            await asyncio.sleep(0.05)
+        self.registry.note_use(model)
+        return card
+
     async def check_ready(self) -> None:
         if not self.registry.can_translate:
             raise UnavailableError("no normalizer and decoder of one model answer: start them")

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.serving.wire import Inventory
@@ -18,6 +18,8 @@ class VersionSelector:
     def __init__(self) -> None:
         self.cards: dict[str, ModelCard] = {}
         """By name. A model whose services are down stays listed, so it gives 503 and not 400."""
+        self.loaded: dict[ModelId, ModelCard] = {}
+        """The versions, current or not, that every running service which they need holds."""
         self._first_seen: dict[ModelId, float] = {}
 
     def choose(
@@ -36,18 +38,36 @@ class VersionSelector:
         self._first_seen = {model: self._first_seen.get(model, now) for model in servable}
         votes = Counter(model for inventory in inventories for model in inventory.current)
 
-        def cost(model: ModelId) -> tuple[int, int, bool]:
+        self._forget_deleted(servable.values(), {model.name for model in votes})
+
+        def lacking(model: ModelId) -> int:
             present = self.cards.get(model.name)
             expected = {name for name, held in provided if held.name == model.name}
             needed = providers(servable[model])
             if present and now - self._first_seen[model] < NEW_SYSTEM_SECONDS:
                 expected |= needed - providers(present)
-            lacking = sum((name, model) not in provided for name in needed & expected)
-            return lacking, -votes[model], not present or present.version != model.version
+            return sum((name, model) not in provided for name in needed & expected)
 
-        worst_first = sorted(servable, key=cost, reverse=True)
+        def is_present(model: ModelId) -> bool:
+            return model.name in self.cards and self.cards[model.name].version == model.version
+
+        def cost(model: ModelId) -> tuple[int, int, bool]:
+            return lacking(model), -votes[model], not is_present(model)
+
+        # A version that is loaded only because a request pinned it must not become the current one.
+        candidates = [model for model in servable if votes[model] or is_present(model)]
+        worst_first = sorted(candidates, key=cost, reverse=True)
         self.cards |= {model.name: servable[model] for model in worst_first}
+        self.loaded = {model: card for model, card in servable.items() if not lacking(model)}
         return bool(servable)
+
+    def _forget_deleted(self, servable: Iterable[ModelCard], current: Collection[str]) -> None:
+        """A model is gone if no replica calls it current, while another is its pair's default."""
+        pairs = {card.pair for card in servable if card.is_default and card.name in current}
+        kept = (
+            card for card in self.cards.values() if card.name in current or card.pair not in pairs
+        )
+        self.cards = {card.name: card for card in kept}
 
 
 def providers(card: ModelCard) -> set[str]:

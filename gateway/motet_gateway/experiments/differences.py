@@ -7,10 +7,10 @@ import msgspec
 from pydantic import BaseModel, Field
 
 from motet_gateway.experiments.assignment import ArmAssigner
-from motet_gateway.experiments.records import Ballot, Sample, Tables
+from motet_gateway.experiments.records import Answer, Ballot, Sample, Tables
 from motet_gateway.experiments.registry import check_arms
-from motet_gateway.experiments.schema import Experiment
-from motet_gateway.experiments.trial import SAMPLES, Answer
+from motet_gateway.experiments.schema import Arm, Experiment
+from motet_gateway.experiments.trial import SAMPLES
 from motet_gateway.store import Put, Store
 from motet_shared.cards import ModelCard
 from motet_shared.errors import InputError, UnavailableError
@@ -42,9 +42,9 @@ async def find_differences(
     store: Store,
     experiment: Experiment,
     cards: Sequence[ModelCard],
-    translate: Callable[[ModelCard, str, Sequence[str]], Awaitable[Answer]],
+    translate: Callable[[ModelCard, Arm, Sequence[str]], Awaitable[Answer]],
 ) -> Differences:
-    """`translate` takes a model, the name of a strategy, and texts."""
+    """`translate` takes the model for an arm that names none, an arm, and texts."""
     samples = await _recent_samples(store, experiment)
     rows = []
     for card in cards:
@@ -52,8 +52,8 @@ async def find_differences(
         if not sources:
             continue
         columns = {}
-        for name, arm in experiment.plan.arms.items():
-            answer = await translate(card, arm.strategy, sources)
+        for name, arm in experiment.arms.items():
+            answer = await translate(card, arm, sources)
             if answer.degraded:  # these would not be the arm's translations
                 raise UnavailableError(f"{answer.degraded[0]} did not answer: try again shortly")
             columns[name] = [each.text for each in answer.texts]

@@ -2,17 +2,34 @@
 
 import os
 import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from math import ceil, exp, log
-from typing import NamedTuple
+from typing import Literal, NamedTuple, Protocol, Self, get_args
 
 from msgspec import Struct
 
 from motet_gateway.experiments.schema import FEEDBACK_HOURS, Experiment
 from motet_gateway.store import Drop
+from motet_shared.documents import FinishedText
 
 _LATENCY_STEP = log(1.04)  # so a percentile is within 2%
 _PERIODS = 24
 _ID = re.compile("[0-9a-f]{32}")
+
+Fault = Literal["errors", "warnings"]
+FAULTS: tuple[Fault, ...] = get_args(Fault)
+
+
+class Answer(Protocol):
+    @property
+    def texts(self) -> Sequence[FinishedText]: ...
+
+    @property
+    def degraded(self) -> Sequence[str]: ...
+
+    @property
+    def warnings(self) -> Sequence[Sequence[object]]: ...
 
 
 class Tally(Struct):
@@ -28,11 +45,30 @@ class Tally(Struct):
     compared: int = 0
     disagreed: int = 0
     dropped: int = 0
+    texts: int = 0
+    warned: int = 0
+    """How many of the texts had a warning."""
+    anonymous_faults: dict[Fault, int] = {}
+    """How many of the requests without a user met each kind of fault."""
 
-    def answered(self, seconds: float, degraded: bool) -> None:
+    @classmethod
+    def total(cls, arm: str, tallies: Iterable[Self]) -> Self:
+        """The sum of an arm's tallies."""
+        own, total = [tally for tally in tallies if tally.arm == arm], cls(arm)
+        for name in cls.__struct_fields__[1:]:
+            values = [getattr(tally, name) for tally in own]
+            is_histogram = isinstance(getattr(total, name), dict)
+            setattr(
+                total, name, sum(map(Counter, values), Counter()) if is_histogram else sum(values)
+            )
+        return total
+
+    def answered(self, seconds: float, answer: Answer) -> None:
         step = round(log(max(seconds, 1e-6)) / _LATENCY_STEP)
         self.latencies[step] = self.latencies.get(step, 0) + 1
-        self.degraded += degraded
+        self.degraded += bool(answer.degraded)
+        self.texts += len(answer.texts)
+        self.warned += sum(map(bool, answer.warnings))
 
 
 def milliseconds(step: int) -> float:
@@ -117,9 +153,14 @@ class Tables:
         self.scores = f"{prefix}/scores"
         self.ballots = f"{prefix}/ballots"
         self.users = {arm: f"{prefix}/users/{arm}" for arm in experiment.plan.arms}
+        self.affected = {
+            (arm, fault): f"{prefix}/{fault}/{arm}" for arm in self.users for fault in FAULTS
+        }
+        """The users of an arm who have met a kind of fault."""
 
     def drop_text(self, now: float) -> list[Drop]:
         return [*map(Drop, self.items.tables(now) + self.samples.tables(now))]
 
     def drop_results(self) -> list[Drop]:
-        return [*map(Drop, (self.tallies, self.scores, self.ballots, *self.users.values()))]
+        users = *self.users.values(), *self.affected.values()
+        return [*map(Drop, (self.tallies, self.scores, self.ballots, *users))]

@@ -9,9 +9,8 @@ from itertools import count
 import msgspec
 
 from motet_gateway.errors import HttpError
-from motet_gateway.experiments.schema import Experiment, Plan
+from motet_gateway.experiments.schema import Experiment, Plan, PromotedModel
 from motet_gateway.store import Store
-from motet_shared.cards import ModelCard
 from motet_shared.errors import InputError
 
 _ENTRY = ("experiments", "all")
@@ -56,20 +55,43 @@ class ExperimentRegistry:
     async def stop(self, name: str) -> Experiment:
         return await self._change(lambda entries: _stopped(_find(entries, name)))
 
-    async def promote(self, name: str, arm: str) -> Experiment:
-        """Stops the experiment, and makes an arm's strategy the default for its pairs."""
+    async def drop(self, name: str, arm: str, reason: str, salt: str | None = None) -> Experiment:
+        """Sends an arm no more traffic. With `salt`, only if the name still has that experiment."""
+
+        def drop(entries: Entries) -> Experiment:
+            experiment = _find(entries, name)
+            check_arms(experiment, [arm])
+            if experiment.stopped or salt not in (None, experiment.salt):
+                raise HttpError(409, f"{name} has stopped, so none of its arms gets traffic")
+            if list(experiment.live) == [arm]:
+                raise HttpError(409, f"{arm} is the last arm that is served: stop {name} instead")
+            return replace(experiment, dropped={arm: reason} | experiment.dropped)
+
+        return await self._change(drop)
+
+    async def promote(self, name: str, arm: str, model: PromotedModel | None = None) -> Experiment:
+        """Stops the experiment, and makes an arm's strategy and `model` its pairs' defaults."""
 
         def promote(entries: Entries) -> Experiment:
             check_arms(_find(entries, name), [arm])
-            return replace(_stopped(entries.pop(name)), promoted=arm)
+            return replace(_stopped(entries.pop(name)), promoted=arm, promoted_model=model)
 
         return await self._change(promote)
+
+    async def narrow_promotion(self, seen: Experiment, model: PromotedModel | None) -> Experiment:
+        """Records what is left of a promoted model, unless the experiment has changed meanwhile."""
+
+        def narrow(entries: Entries) -> Experiment:
+            found = _find(entries, seen.name)
+            return replace(found, promoted_model=model) if found == seen else found
+
+        return await self._change(narrow)
 
     async def undo(self, name: str) -> Experiment:
         def undo(entries: Entries) -> Experiment:
             if not _find(entries, name).promoted:
                 raise HttpError(409, f"no arm of {name} is promoted: there is nothing to undo")
-            return replace(entries[name], promoted=None)
+            return replace(entries[name], promoted=None, promoted_model=None)
 
         return await self._change(undo)
 
@@ -92,16 +114,6 @@ class ExperimentRegistry:
                 entries[experiment.name] = experiment
             if await self._store.swap(*_ENTRY, old, msgspec.json.encode(entries)):
                 return experiment
-
-
-def promoted_strategy(experiments: Iterable[Experiment], card: ModelCard) -> str | None:
-    """The strategy last promoted for the pair, among those that its model has."""
-    promoted = [
-        experiment.plan.arms[experiment.promoted].strategy
-        for experiment in experiments
-        if experiment.promoted and experiment.plan.covers(card.pair)
-    ]
-    return next(filter(card.has_strategy, reversed(promoted)), None)
 
 
 def check_arms(experiment: Experiment, arms: Iterable[str]) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate
 from math import ceil
 from typing import Any
@@ -20,6 +20,10 @@ from motet_gateway.store import Store
 _LOOKS = 60
 
 
+def _is_none(value: object) -> bool:
+    return value is None
+
+
 class Latency(BaseModel):
     """Milliseconds from the choice of arm to its answer."""
 
@@ -31,7 +35,8 @@ class Latency(BaseModel):
 class ArmReport(BaseModel):
     """One arm's figures. A rate or mean is null while there is nothing to divide by."""
 
-    strategy: str
+    model: str | None = Field(None, exclude_if=_is_none)
+    strategy: str | None
     shadow: bool
     users: int = Field(description="Distinct values of `user`.")
     anonymous: int = Field(description="Requests without `user`: each is its own unit.")
@@ -39,6 +44,7 @@ class ArmReport(BaseModel):
     latency_ms: Latency | None
     degraded_rate: float | None
     error_rate: float | None
+    warning_rate: float | None = Field(None, exclude_if=_is_none, description="Of its texts.")
     ratings: int
     corrections: int
     feedback_users: int = Field(description="The units that gave feedback.")
@@ -83,10 +89,11 @@ class Report(BaseModel):
 
 
 class Listing(BaseModel):
-    """Every experiment, and the default strategy of each language pair."""
+    """Every experiment, and the default strategy and model of each language pair."""
 
     experiments: list[Experiment]
     defaults: dict[str, str]
+    models: dict[str, str] = Field(description="By pair, as name@version.")
 
 
 async def read_report(store: Store, experiment: Experiment) -> Report:
@@ -111,9 +118,10 @@ def make_report(
     kinds = Counter((score.arm, score.corrected) for score in scores)
     arms = {}
     for name, arm in plan.arms.items():
-        total = _total(name, tallies)
+        total = Tally.total(name, tallies)
         feedback = by_arm.get(name, ArmFeedback())
         arms[name] = ArmReport(
+            model=arm.model,
             strategy=arm.strategy,
             shadow=arm.shadow,
             users=users[name],
@@ -122,6 +130,7 @@ def make_report(
             latency_ms=_latency(total.latencies),
             degraded_rate=_rate(total.degraded, total.requests),
             error_rate=_rate(total.errors, total.requests),
+            warning_rate=_rate(total.warned, total.texts),
             ratings=kinds[name, False],
             corrections=kinds[name, True],
             feedback_users=feedback.users,
@@ -130,14 +139,15 @@ def make_report(
             dropped=total.dropped,
         )
     p_value = statistics.sample_ratio(
-        [arms[name].users + arms[name].anonymous for name in plan.live],
-        [arm.weight for arm in plan.live.values()],
+        [arms[name].users + arms[name].anonymous for name in experiment.live],
+        [arm.weight for arm in experiment.live.values()],
     )
     alarm = p_value is not None and p_value < statistics.ALARM_LEVEL
     intervals = statistics.compare(by_arm)
-    winner = None if alarm else statistics.winner(intervals)
+    deciding = [each for each in intervals if not {each.arm, each.against} & {*experiment.dropped}]
+    winner = None if alarm else statistics.winner(deciding)
     return Report(
-        verdict=_verdict(arms, intervals, winner, alarm),
+        verdict=_verdict(experiment, arms, deciding, winner, alarm),
         winner=winner,
         experiment=experiment,
         arms=arms,
@@ -161,14 +171,32 @@ def _replay(scores: Sequence[Score], by_arm: Mapping[str, ArmFeedback]) -> list[
 
 
 def _verdict(
-    arms: Mapping[str, ArmReport], intervals: Sequence[Interval], winner: str | None, alarm: bool
+    experiment: Experiment,
+    arms: Mapping[str, ArmReport],
+    intervals: Sequence[Interval],
+    winner: str | None,
+    alarm: bool,
 ) -> str:
     def named(names: Iterable[str]) -> str:
+        labels = {name: experiment.plan.arms[name].label for name in sorted(names)}
         return " and ".join(
-            name if name == arms[name].strategy else f"{name} ({arms[name].strategy})"
-            for name in sorted(names)
+            name if name == label else f"{name} ({label})" for name, label in labels.items()
         )
 
+    dropped = [f"Arm {named([arm])} was dropped: {why}." for arm, why in experiment.dropped.items()]
+    if len(experiment.live) == 1 < len(experiment.plan.live):
+        return " ".join([*dropped, f"Only arm {named(experiment.live)} is served now."])
+    served = [arms[name] for name in experiment.live]
+    return " ".join([*dropped, _comparison(served, intervals, winner, alarm, named)])
+
+
+def _comparison(
+    served: Sequence[ArmReport],
+    intervals: Sequence[Interval],
+    winner: str | None,
+    alarm: bool,
+    named: Callable[[Iterable[str]], str],
+) -> str:
     if alarm:
         return "No verdict: the users are not split as the weights say, so the arms do not compare."
     if not intervals:
@@ -178,20 +206,10 @@ def _verdict(
         return f"Arm {named([winner])} is better than {named(losers)}."
     if losers:
         return f"Not enough data yet to name the best arm, but it is not {named(losers)}."
-    if any(not arm.shadow and arm.feedback_users < statistics.MIN_USERS for arm in arms.values()):
+    if any(arm.feedback_users < statistics.MIN_USERS for arm in served):
         return f"Not enough data yet: each arm needs feedback from {statistics.MIN_USERS} users."
     most = max(max(-each.low, each.high) for each in intervals)
     return f"Not enough data yet to say which arm is better. They differ by at most {most:.3f}."
-
-
-def _total(arm: str, tallies: Sequence[Tally]) -> Tally:
-    own = [tally for tally in tallies if tally.arm == arm]
-    latencies: Counter[int] = Counter()
-    for tally in own:
-        latencies.update(tally.latencies)
-    counts = [field for field in Tally.__struct_fields__ if field not in ("arm", "latencies")]
-    totals = {field: sum(getattr(tally, field) for tally in own) for field in counts}
-    return Tally(arm, latencies=latencies, **totals)
 
 
 def _latency(counts: Mapping[int, int]) -> Latency | None:

@@ -1,7 +1,7 @@
 """An experiment, its plan and its arms, as the API shows them and the store keeps them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from motet_shared.errors import InputError
@@ -13,6 +13,11 @@ FEEDBACK_HOURS = 24.0
 _NAME = re.compile(r"\w[\w.@+-]{0,63}")  # wide enough for an arm to be named after its strategy
 
 
+def _optional(description: str, default: object = None) -> dict[str, object]:
+    """A field's metadata, which has pydantic leave it out of replies while it has this default."""
+    return {"description": description, "exclude_if": lambda value: value == default}
+
+
 def check_name(name: str) -> None:
     if not _NAME.fullmatch(name):
         raise InputError(f"{name[:40]!r} cannot be a name: use up to 64 letters, digits and ._@+-")
@@ -20,13 +25,26 @@ def check_name(name: str) -> None:
 
 @dataclass(frozen=True, slots=True)
 class Arm:
-    """One strategy under test."""
+    """A model or a strategy under test, or both."""
 
     __pydantic_config__ = FORBID_EXTRA
 
-    strategy: str
+    strategy: str | None = field(
+        default=None, metadata=_optional("Default: the one that is served now.")
+    )
     weight: Annotated[float, LazyField(gt=0, le=1e6, description="Its share of the users.")] = 1.0
     shadow: Annotated[bool, LazyField(description="Run afterwards, and never served.")] = False
+    model: str | None = field(
+        default=None, metadata=_optional("A name, or name@version. Default: the usual.")
+    )
+
+    def __post_init__(self) -> None:
+        if not (self.model or self.strategy) or "" in (self.model, self.strategy):
+            raise InputError("an arm has nothing to test: give it a `model`, a `strategy` or both")
+
+    @property
+    def label(self) -> str:
+        return "/".join(filter(None, (self.model, self.strategy)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +59,10 @@ class Plan:
     feedback_hours: Annotated[
         float, LazyField(ge=0.0001, le=720, description="How long a translation takes feedback.")
     ] = FEEDBACK_HOURS
+    guard: bool = field(
+        default=True,
+        metadata=_optional("Whether to drop an arm with clearly more errors or warnings.", True),
+    )
 
     def __post_init__(self) -> None:
         if not 2 <= len(self.arms) <= MAX_ARMS:
@@ -59,6 +81,15 @@ class Plan:
 
 
 @dataclass(frozen=True, slots=True)
+class PromotedModel:
+    """A promoted arm's model, and the state of the folder of models that it overrides."""
+
+    model: str
+    default: Annotated[str, LazyField(description="The name of the pair's default model.")]
+    current: Annotated[str, LazyField(description="The current version of `model`.")]
+
+
+@dataclass(frozen=True, slots=True)
 class Experiment:
     """A plan and its state. Times are seconds since 1970."""
 
@@ -68,6 +99,22 @@ class Experiment:
     started: float
     stopped: float | None = None
     promoted: Annotated[str | None, LazyField(description="The arm now the default.")] = None
+    promoted_model: PromotedModel | None = field(
+        default=None, metadata=_optional("While it is in effect.")
+    )
+    dropped: dict[str, str] = field(
+        default_factory=dict, metadata=_optional("Why each such arm gets no traffic.", {})
+    )
+
+    @property
+    def arms(self) -> dict[str, Arm]:
+        """The arms that have not been dropped."""
+        return {name: arm for name, arm in self.plan.arms.items() if name not in self.dropped}
+
+    @property
+    def live(self) -> dict[str, Arm]:
+        """Those of them that are served."""
+        return {name: arm for name, arm in self.arms.items() if not arm.shadow}
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,17 +1,21 @@
 """Assigns requests before translation and records them after it, without waiting for the store."""
 
+import logging
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 
-from motet_gateway.experiments.records import UNASSIGNED, ServedTranslation, new_ids
+from motet_gateway.errors import HttpError
+from motet_gateway.experiments.guard import find_worse_arm, read_counts
+from motet_gateway.experiments.records import UNASSIGNED, Answer, ServedTranslation, new_ids
 from motet_gateway.experiments.registry import ExperimentRegistry
 from motet_gateway.experiments.schema import Experiment
 from motet_gateway.experiments.shadows import ShadowQueue
-from motet_gateway.experiments.trial import Answer, Enrolment, Translate, Trial
+from motet_gateway.experiments.trial import Enrolment, Translate, Trial
 from motet_gateway.experiments.write_buffer import WriteBuffer
 from motet_gateway.store import Change, Store
 from motet_shared.cards import ModelCard
+from motet_shared.catalog import ModelCatalog
 from motet_shared.serving.batching import Batcher
 
 SYNC_SECONDS = 0.2
@@ -19,6 +23,8 @@ SYNC_SECONDS = 0.2
 
 SETTLE_SECONDS = 2.5 * SYNC_SECONDS
 """How long a change takes to reach every gateway."""
+
+log = logging.getLogger("motet.gateway")
 
 
 class Experiments:
@@ -36,9 +42,10 @@ class Experiments:
         # One at a time, or an older reading of the experiments could undo a newer one.
         self._batcher = Batcher(slots=1, smallest=256, largest=256)
 
-    def assign(self, card: ModelCard, user: str | None) -> Enrolment | None:
+    def assign(self, card: ModelCard, user: str | None, catalog: ModelCatalog) -> Enrolment | None:
         """The request's arm, if a running experiment includes it."""
-        return next(filter(None, (each.assign(card, user) for each in self.trials.values())), None)
+        enrolments = (each.assign(card, user, catalog) for each in self.trials.values())
+        return next(filter(None, enrolments), None)
 
     @contextmanager
     def serving(self, enrolment: Enrolment | None) -> Iterator[None]:
@@ -66,8 +73,10 @@ class Experiments:
         items, arm, user = UNASSIGNED, "", ""
         if enrolment:
             trial, unit = enrolment.trial, enrolment.unit
-            trial.count_request(unit).answered(enrolment.seconds, bool(answer.degraded))
-            trial.shadow(sources, answer, shadow)
+            trial.count_request(unit).answered(enrolment.seconds, answer)
+            if any(answer.warnings):
+                trial.count_fault(unit, "warnings")
+            trial.shadow(enrolment.card, sources, answer, shadow)
             if not trial.is_open:  # it was stopped meanwhile, and its text deleted
                 return ids
             trial.sample(now, pair, sources)
@@ -101,5 +110,20 @@ class Experiments:
                 self.trials[salt] = Trial(experiment, self._buffer, self.shadows)
             elif experiment != self.trials[salt].experiment:
                 self.trials[salt].update(experiment)
+        # Chosen before the flush, so that the store has every fault that the guard is to see.
+        faulty = [trial for trial in self.trials.values() if trial.has_new_faults]
+        for trial in faulty:
+            trial.has_new_faults = False
         await self._buffer.flush()
+        for trial in faulty:
+            await self._guard(trial)
         return callers
+
+    async def _guard(self, trial: Trial) -> None:
+        experiment = trial.experiment
+        if not experiment.plan.guard or len(experiment.live) < 2:
+            return
+        if worse := find_worse_arm(await read_counts(self.store, experiment)):
+            with suppress(HttpError):  # another gateway, or the operator, came first
+                trial.update(await self.registry.drop(experiment.name, *worse, experiment.salt))
+                log.warning("the experiment %s dropped arm %s: %s", experiment.name, *worse)

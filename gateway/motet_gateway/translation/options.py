@@ -33,6 +33,8 @@ class TranslationOptions(Struct, frozen=True):
     explain: bool = False
     drop_unknown: bool = False
     user: str | None = None
+    model: str | None = None
+    """A name or name@version. Several, for different pairs, have spaces between them."""
 
     def __post_init__(self) -> None:
         if self.speech and self.markup.format != "text":
@@ -47,6 +49,10 @@ class TranslationOptions(Struct, frozen=True):
         if isinstance(self.strategy, Strategy):
             return "custom"
         return DEFAULT_STRATEGY if self.strategy is None else self.strategy
+
+    @property
+    def models(self) -> list[str]:
+        return self.model.split() if self.model else []
 
     @property
     def speech_options(self) -> SpeechOptions | None:

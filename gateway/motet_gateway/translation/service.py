@@ -7,6 +7,7 @@ from contextlib import nullcontext
 from msgspec.structs import replace
 
 from motet_gateway.experiments.records import new_ids
+from motet_gateway.experiments.schema import Arm
 from motet_gateway.experiments.traffic import Experiments
 from motet_gateway.translation.explain import explain_route
 from motet_gateway.translation.options import (
@@ -17,7 +18,7 @@ from motet_gateway.translation.options import (
     TranslationResult,
 )
 from motet_gateway.translation.pipeline import PLAIN_FINISH, Pipeline, PipelineOutput, Trace
-from motet_gateway.translation.routing import Directions, Route, named_route, resolve_route
+from motet_gateway.translation.routing import Directions, Route, Router
 from motet_gateway.translation.speech import UNPUNCTUATED, clean_speech
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.documents import FinishOptions, PrepareOptions
@@ -41,20 +42,19 @@ class TranslationService:
         self.transport = pipeline.transport
         self._pipeline = pipeline
         self._experiments = experiments
-        self._cards: Sequence[ModelCard] = []
-        self._directions = Directions([])
+        self.router = Router(self.transport, experiments)
         self._batcher = Batcher(_UNLIMITED, smallest=_MOST_MERGED_TEXTS, largest=_MOST_MERGED_TEXTS)
 
     async def directions(self) -> Directions:
-        if (cards := await self.transport.cards()) != self._cards:
-            self._cards, self._directions = cards, Directions(cards)
-        return self._directions
+        return await self.router.directions()
 
     async def translate(
         self, inputs: Sequence[Input], options: TranslationOptions
     ) -> TranslationResult:
         """With the source `auto`, the texts of each language take a route of their own."""
-        directions = await self.directions()
+        directions = await self.router.directions()
+        if options.model:
+            directions.check_named(options)
         if options.source.lower() != AUTO:
             models = directions.models(options.source, options.target)
             return await self._translate(models, inputs, options)
@@ -76,15 +76,17 @@ class TranslationService:
         if not models:
             return _joined(await asyncio.to_thread(_untranslated, inputs, options), [], options)
         experiments = self._experiments if len(models) == 1 else None
-        route = resolve_route(models, options, experiments)
+        route = await self.router.resolve(models, options)
+        models = route.models
         texts, cleaned = list(map(_text, inputs)), None
         if speech := options.speech_options:
             heard = [Utterance.of(each) if isinstance(each, str) else each for each in inputs]
             cleaned = await clean_speech(self.transport, models[0], heard, speech)
             texts = [each.text for each in cleaned]
 
-        async def shadow(strategy: str) -> PipelineOutput:
-            return (await self._follow(named_route(models, options, strategy), texts, options))[-1]
+        async def shadow(arm: Arm, card: ModelCard) -> PipelineOutput:
+            own = await self.router.follow_arm(arm, card, options)
+            return (await self._follow(own, texts, options))[-1]
 
         with experiments.serving(route.enrolment) if experiments else nullcontext():
             outputs = await self._follow(route, texts, options)

@@ -120,14 +120,15 @@ class ModelFolder:
         remedy = ": `motet models promote` serves any version that it has" if others else ""
         raise ModelError(f"the model in {self.path} has no earlier version to go back to{remedy}")
 
+    def check_deletable(self, version: str) -> None:
+        if version == self.current:
+            raise InputError(
+                f"{self.name}@{version} is the version in use: first promote another, or roll back"
+            )
+
     def delete(self, version: str) -> None:
         with self._changing() as history:
-            version = self.find(version)
-            if version == self._current_if_readable():
-                raise InputError(
-                    f"{self.name}@{version} is the version in use: first promote another, "
-                    "or roll back"
-                )
+            self.check_deletable(version := self.find(version))
             _remove(self.path / version)
             history.record("deleted", version)
 

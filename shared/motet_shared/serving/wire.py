@@ -16,7 +16,10 @@ MEDIA_TYPE = "application/vnd.msgpack"
 INVENTORY_PATH = f"/v{FORMAT}/inventory"
 
 IN_USE_HEADER = "motet-models"
-"""As it polls a service, a gateway names the versions that it uses, so that they stay loaded."""
+"""As it polls a service, a gateway names the versions that it uses, so that they are loaded."""
+
+MAX_KEPT_VERSIONS = 8
+"""How many versions that are not current a process loads, besides one for each model's rollout."""
 
 KEEP_ALIVE_SECONDS = 75
 """Clients must give up an idle connection sooner, or they would send on one that is closing."""
@@ -31,6 +34,8 @@ class Inventory(msgspec.Struct, frozen=True):
     cards: tuple[ModelCard, ...]
     current: tuple[ModelId, ...]
     """For each model, the version to use. The others are held for requests still on them."""
+    refusals: dict[str, str] = {}
+    """For each version that was asked for and could not be loaded, the reason."""
 
 
 class Call(msgspec.Struct, Generic[Options, Item], frozen=True):

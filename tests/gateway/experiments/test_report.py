@@ -4,6 +4,8 @@ import pytest
 from motet_gateway.experiments.records import Ballot, Score, Tally
 from motet_gateway.experiments.report import Votes, make_report
 from motet_gateway.experiments.schema import Arm, Experiment, Plan
+from motet_gateway.translation.pipeline import PipelineOutput
+from motet_shared.documents import FinishedText
 
 EXPERIMENT = Experiment("trial", Plan({"a": Arm("fast"), "b": Arm("best")}), "salt", 0.0)
 
@@ -27,7 +29,8 @@ def test_gateways_tallies_add_up():
     seconds = np.random.default_rng(0).lognormal(-5, 1, 2000)
     tallies = [Tally("a", requests=1050, errors=50, anonymous=7) for _ in range(2)]
     for index, each in enumerate(seconds):
-        tallies[index % 2].answered(each, degraded=index < 21)
+        answer = PipelineOutput([FinishedText("")], ["combiner"] * (index < 21))
+        tallies[index % 2].answered(each, answer)
     arm = make_report(EXPERIMENT, {"a": 5, "b": 0}, tallies, []).arms["a"]
     assert (arm.requests, arm.anonymous, arm.users) == (2100, 14, 5)
     assert (arm.error_rate, arm.degraded_rate) == (100 / 2100, 0.01)

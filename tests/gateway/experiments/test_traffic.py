@@ -13,6 +13,7 @@ from motet_gateway.experiments.schema import Arm, Plan
 from motet_gateway.experiments.traffic import Experiments
 from motet_gateway.store import open_store
 from motet_gateway.translation.pipeline import PipelineOutput
+from motet_shared.catalog import ModelCatalog
 from motet_shared.documents import FinishedText
 from motet_shared.errors import InputError, UnavailableError
 from tests.cards import model_card
@@ -20,6 +21,7 @@ from tests.cards import model_card
 pytestmark = pytest.mark.anyio
 
 CARD = model_card(("x", "y"))
+CATALOG = ModelCatalog([CARD])
 SHADOWED = Plan({"a": Arm("x"), "s": Arm("y", shadow=True)})
 
 
@@ -54,15 +56,15 @@ async def shadows_done(experiments):
     await done.wait()
 
 
-async def by_name(strategy):
-    return PipelineOutput([FinishedText(strategy)], [])
+async def by_name(arm, _card):
+    return PipelineOutput([FinishedText(arm.strategy)], [])
 
 
 async def serve(experiments, translate=by_name, text="text"):
     """Assigns, translates and records, as the translation service does. Returns the ids."""
-    enrolment = experiments.assign(CARD, "user")
+    enrolment = experiments.assign(CARD, "user", CATALOG)
     with experiments.serving(enrolment):
-        answer = await translate(enrolment.strategy)
+        answer = await translate(enrolment.arm, CARD)
     return experiments.record(enrolment, CARD.pair, [text], answer, translate)
 
 
@@ -70,14 +72,14 @@ async def test_failures_count_against_the_arm_unless_they_are_the_clients(experi
     await start(experiments, SHADOWED)
     for error in (UnavailableError, InputError):
 
-        async def fail(_strategy, error=error):
+        async def fail(_arm, _card, error=error):
             raise error("no")
 
         with pytest.raises(error):
             await serve(experiments, fail)
 
-    async def degrade(strategy):
-        return PipelineOutput([FinishedText(strategy)], ["combiner"])
+    async def degrade(arm, _card):
+        return PipelineOutput([FinishedText(arm.strategy)], ["combiner"])
 
     await serve(experiments, degrade)
     arm = (await arms(experiments))["a"]
@@ -86,23 +88,23 @@ async def test_failures_count_against_the_arm_unless_they_are_the_clients(experi
 
 async def test_a_model_without_an_arms_strategy_takes_no_part(experiments):
     await start(experiments, SHADOWED)
-    assert experiments.assign(CARD, "user").strategy == "x"
-    assert experiments.assign(model_card(["x"], version="2"), "user") is None
+    assert experiments.assign(CARD, "user", CATALOG).arm.strategy == "x"
+    assert experiments.assign(model_card(["x"], version="2"), "user", CATALOG) is None
 
 
 async def test_a_shadow_runs_after_the_answer_and_cannot_fail_it(experiments):
     await start(experiments, SHADOWED)
     calls = []
 
-    async def failing_shadow(strategy):
-        calls.append(strategy)
-        assert strategy == "x"
-        return await by_name(strategy)
+    async def failing_shadow(arm, card):
+        calls.append(arm.strategy)
+        assert arm.strategy == "x"
+        return await by_name(arm, card)
 
     await serve(experiments, failing_shadow)
     assert calls == ["x"]
     await serve(experiments)
-    await serve(experiments, lambda _strategy: by_name("the same"))
+    await serve(experiments, lambda _arm, card: by_name(Arm("the same"), card))
     await shadows_done(experiments)
     shadow = (await arms(experiments))["s"]
     assert (shadow.requests, shadow.error_rate, shadow.disagreement_rate) == (3, 1 / 3, 0.5)

@@ -14,20 +14,29 @@ from motet_gateway.api.parameters import Validated
 from motet_gateway.api.schemas import API_KEY_ERRORS, api_router, with_examples
 from motet_gateway.experiments.differences import Differences, Vote, find_differences, record_vote
 from motet_gateway.experiments.feedback import Feedback, Receipt, record_feedback
+from motet_gateway.experiments.promotions import new_promotion
 from motet_gateway.experiments.records import Tables
+from motet_gateway.experiments.registry import check_arms
 from motet_gateway.experiments.report import Listing, Report, read_report
-from motet_gateway.experiments.schema import Experiment, Plan, check_name
+from motet_gateway.experiments.schema import Arm, Experiment, Plan, check_name
 from motet_gateway.experiments.traffic import SETTLE_SECONDS, Experiments
+from motet_gateway.experiments.trial import find_obstacle
+from motet_gateway.translation.options import TranslationOptions
 from motet_gateway.translation.pipeline import Pipeline, PipelineOutput
-from motet_gateway.translation.routing import Directions, default_strategy, find_card
-from motet_gateway.translation.strategies import find_strategy
-from motet_shared.cards import ModelCard
-from motet_shared.errors import UnavailableError
+from motet_gateway.translation.routing import Router, default_strategy, find_card
+from motet_shared.cards import ModelCard, ModelId
+from motet_shared.catalog import ModelCatalog
+from motet_shared.errors import InputError, UnavailableError
 from motet_shared.languages import parse_pair
 from motet_shared.serving.context import CURRENT
 
-_COMPARING_SECONDS = 60
-_PLANS = {"Fast or best": {"arms": {"a": {"strategy": "fast"}, "b": {"strategy": "best"}}}}
+_COMPARING_SECONDS = _LOADING_SECONDS = 60
+_PLANS = {
+    "Fast or best": {"arms": {"a": {"strategy": "fast"}, "b": {"strategy": "best"}}},
+    "Another model, for 5%": {
+        "arms": {"a": {"model": "zh-en", "weight": 19}, "b": {"model": "hotel"}}
+    },
+}
 _FEEDBACK = {
     "A rating": {"id": "6b39a1c4e8a34c7d9a52e07b41f3c688", "rating": 1},
     "A correction": {"id": "6b39a1c4e8a34c7d9a52e07b41f3c688", "correction": "Thank you."},
@@ -35,7 +44,7 @@ _FEEDBACK = {
 
 
 class Promotion(BaseModel, extra="forbid"):
-    """The arm whose strategy becomes the default."""
+    """The arm whose model and strategy become the default."""
 
     arm: str
 
@@ -56,11 +65,17 @@ def experiment_routes(experiments: Experiments, pipeline: Pipeline) -> APIRouter
     router.dependencies.append(Security(require_admin_key))
     registry, store = experiments.registry, experiments.store
 
-    async def default_cards() -> list[ModelCard]:
-        return Directions(await pipeline.transport.cards()).cards
+    routing = Router(pipeline.transport, experiments)
 
-    async def translate(card: ModelCard, strategy: str, texts: Sequence[str]) -> PipelineOutput:
-        return await pipeline.translate(card, find_strategy(card, strategy), texts)
+    async def read_catalog() -> ModelCatalog:
+        return (await routing.directions()).catalog
+
+    async def default_cards() -> list[ModelCard]:
+        return [await routing.load_default(card) for card in (await routing.directions()).cards]
+
+    async def translate(card: ModelCard, arm: Arm, texts: Sequence[str]) -> PipelineOutput:
+        route = await routing.follow_arm(arm, card, TranslationOptions(*parse_pair(card.pair)))
+        return await pipeline.translate(*route.legs[0], texts)
 
     async def propagated(experiment: Experiment) -> Experiment:
         """Returns once every gateway has had time to sync with the store."""
@@ -70,11 +85,13 @@ def experiment_routes(experiments: Experiments, pipeline: Pipeline) -> APIRouter
 
     @router.get("")
     async def list_experiments() -> Listing:
-        """Every experiment, and each language pair's default strategy."""
-        entries = list((await registry.read()).values())
-        defaults = {card.pair: default_strategy(entries, card) for card in await default_cards()}
+        """Every experiment, and each language pair's default strategy and model."""
+        await experiments.sync()
+        entries, cards = list((await registry.read()).values()), await default_cards()
+        defaults = {card.pair: default_strategy(entries, card) for card in cards}
+        models = {card.pair: str(ModelId.of(card)) for card in cards}
         newest_first = sorted(entries, key=lambda each: -each.started)
-        return Listing(experiments=newest_first, defaults=defaults)
+        return Listing(experiments=newest_first, defaults=defaults, models=models)
 
     @router.put("/{name}")
     async def start(
@@ -82,15 +99,22 @@ def experiment_routes(experiments: Experiments, pipeline: Pipeline) -> APIRouter
     ) -> Experiment:
         """Starts an experiment, or changes the traffic share of one that is running."""
         check_name(name)
-        return await propagated(await registry.start(name, _checked(plan, await default_cards())))
+        CURRENT.get().deadline += _LOADING_SECONDS
+        return await propagated(await registry.start(name, await _checked(plan, routing)))
 
     @router.get("/{name}")
     async def report(name: str) -> Report:
         """An experiment's results so far."""
         experiment = await registry.find(name)
-        if not experiment.stopped:
-            await propagated(experiment)
-        return await read_report(store, experiment)
+        if experiment.stopped:
+            return await read_report(store, experiment)
+        await propagated(experiment)
+        experiment, catalog = await registry.find(name), await read_catalog()
+        found = await read_report(store, experiment)
+        for pair, card in catalog.defaults.items():
+            if experiment.plan.covers(pair) and (why := find_obstacle(experiment, card, catalog)):
+                found.verdict = f"Paused on {pair}: {why}. {found.verdict}"
+        return found
 
     @router.delete("/{name}")
     async def stop(name: str) -> Experiment:
@@ -105,10 +129,21 @@ def experiment_routes(experiments: Experiments, pipeline: Pipeline) -> APIRouter
         await store.write([*tables.drop_text(time.time()), *tables.drop_results()])
         return experiment
 
+    @router.delete("/{name}/arms/{arm}")
+    async def drop(name: str, arm: str) -> Experiment:
+        """Sends an arm no more traffic. Its users are spread over the other arms."""
+        return await propagated(await registry.drop(name, arm, "the operator asked for it"))
+
     @router.post("/{name}/promote")
     async def promote(name: str, body: Validated[Promotion]) -> Experiment:
-        """Stops an experiment, and makes an arm's strategy the default on every gateway."""
-        return await propagated(await registry.promote(name, body.arm))
+        """Stops an experiment, and makes an arm the default on every gateway."""
+        experiment, catalog, promoted = await registry.find(name), await read_catalog(), None
+        check_arms(experiment, [body.arm])
+        if model := experiment.plan.arms[body.arm].model:
+            CURRENT.get().deadline += _LOADING_SECONDS
+            await routing.load(model)
+            promoted = new_promotion(model, catalog)
+        return await propagated(await registry.promote(name, body.arm, promoted))
 
     @router.delete("/{name}/promote")
     async def undo(name: str) -> Experiment:
@@ -131,14 +166,24 @@ def experiment_routes(experiments: Experiments, pipeline: Pipeline) -> APIRouter
     return router
 
 
-def _checked(plan: Plan, cards: Sequence[ModelCard]) -> Plan:
-    """The plan with its pair in the models' own codes, if they have all of its strategies."""
+async def _checked(plan: Plan, routing: Router) -> Plan:
+    """The plan with its pair in the models' own codes, once every arm can be served."""
+    directions = await routing.directions()
+    cards, catalog = directions.cards, directions.catalog
     if plan.pair is not None:
         cards = [find_card(cards, *parse_pair(plan.pair))]
-        plan = replace(plan, pair=cards[0].pair)
     if not cards:
         raise UnavailableError("no model is being served, so no strategy is known: try again")
-    for card in cards:
+    pairs = {catalog.pair_of(catalog.find(arm.model)) for arm in plan.arms.values() if arm.model}
+    if pairs := pairs | ({cards[0].pair} if plan.pair else set()):
+        if len(pairs) > 1:
+            raise InputError(
+                f"an experiment with models is on one pair, not {' and '.join(sorted(pairs))}: "
+                "start one for each"
+            )
+        plan = replace(plan, pair=pairs.pop())
+    for card in filter(lambda card: plan.covers(card.pair), cards):
+        options = TranslationOptions(*parse_pair(card.pair))
         for arm in plan.arms.values():
-            find_strategy(card, arm.strategy)
+            await routing.follow_arm(arm, await routing.load_default(card), options)
     return plan

@@ -35,9 +35,12 @@ class LanguageEntry(BaseModel):
 
 
 class ModelEntry(BaseModel):
+    name: str
     source: str
     target: str
+    default: bool = Field(description="Whether it is the default of its pair.")
     version: str
+    versions: list[str] = Field(description="Those that a request can pin.")
     systems: list[str]
     strategies: list[str]
 
@@ -60,8 +63,11 @@ def language_routes(service: TranslationService) -> APIRouter:
 
     @router.get("/models")
     async def models() -> list[ModelEntry]:
-        """The models, and the strategies of each."""
-        return list(map(_model, (await service.directions()).cards))
+        """The models, with the versions and strategies of each."""
+        catalog = (await service.directions()).catalog
+        return [
+            _model(card, card is catalog.defaults[card.pair]) for card in catalog.by_name.values()
+        ]
 
     return router
 
@@ -82,9 +88,16 @@ def _languages(directions: Directions) -> list[LanguageEntry]:
     return entries
 
 
-def _model(card: ModelCard) -> ModelEntry:
+def _model(card: ModelCard, is_default: bool) -> ModelEntry:
     source, target = parse_pair(card.pair)
     systems, strategies = list(card.systems), strategy_names(card)
     return ModelEntry(
-        source=source, target=target, version=card.version, systems=systems, strategies=strategies
+        name=card.name,
+        source=source,
+        target=target,
+        default=is_default,
+        version=card.version,
+        versions=list(card.versions),
+        systems=systems,
+        strategies=strategies,
     )

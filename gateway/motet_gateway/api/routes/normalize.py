@@ -12,6 +12,7 @@ from motet_gateway.api.schemas import (
     ApiKey,
     CamelCaseReply,
     LanguageCode,
+    ModelName,
     Omittable,
     Texts,
     api_router,
@@ -19,6 +20,7 @@ from motet_gateway.api.schemas import (
     listed,
     with_examples,
 )
+from motet_gateway.translation.routing import Router
 from motet_gateway.translation.speech import clean_speech
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.errors import InputError
@@ -45,6 +47,7 @@ class NormalizeRequest(BaseModel):
     recognized: tuple[Recognized, ...] | None = Field(None, max_length=MAX_HYPOTHESES)
     source: LanguageCode
     target: LanguageCode | None = None
+    model: ModelName = None
     speech: bool | SpeechOptions | None = True
     explain: bool | None = False
     api_key: ApiKey = None
@@ -58,7 +61,7 @@ class NormalizeReply(CamelCaseReply):
     changes: Omittable[list[Change | list[Change]]] = None
 
 
-def normalize_routes(transport: Transport) -> APIRouter:
+def normalize_routes(transport: Transport, routing: Router) -> APIRouter:
     router = api_router("translation")
 
     @router.post("/normalize", dependencies=[Security(require_api_key)])
@@ -69,7 +72,11 @@ def normalize_routes(transport: Transport) -> APIRouter:
         check_input(body.q, body.recognized)
         if body.speech is False:
             raise InputError("/normalize cleans only speech: leave `speech` out")
-        card = _card(await transport.cards(), body.source, body.target)
+        directions = await routing.directions()
+        default = _card(directions.cards, body.source, body.target)
+        card = await (routing.load(body.model) if body.model else routing.load_default(default))
+        if parse_pair(card.pair)[0] != parse_pair(default.pair)[0]:
+            raise InputError(f"the model {card.name} does not read {body.source}: name another")
         options = body.speech if isinstance(body.speech, SpeechOptions) else SpeechOptions()
         if body.q is None:
             utterances = [Utterance(body.recognized or ())]

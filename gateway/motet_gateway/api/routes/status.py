@@ -8,8 +8,11 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from motet_gateway.api.schemas import api_router
+from motet_gateway.experiments.promotions import promoted_model
+from motet_gateway.experiments.traffic import Experiments
 from motet_gateway.store import open_store
 from motet_shared.cards import ModelId
+from motet_shared.catalog import ModelCatalog
 from motet_shared.errors import UnavailableError
 from motet_shared.stages import Transport
 
@@ -22,12 +25,14 @@ class Status(BaseModel):
 
     state: Literal["ok", "degraded", "down"]
     models: list[str] = Field(description="Each model, and the version in use.")
+    defaults: dict[str, str] = Field({}, description="What each pair's requests get, by default.")
     replicas: dict[str, int] = Field(description="Those up, by service. Empty under `motet serve`.")
     parts: dict[str, bool] = Field(description="Whether the cache and the store answer.")
 
 
 def status_routes(
     transport: Transport,
+    experiments: Experiments,
     replica_counts: Callable[[], dict[str, int]],
     store_address: str | None,
     check_cache: Check | None,
@@ -46,9 +51,14 @@ def status_routes(
         parts = {name: await _passes(check) for name, check in checks.items() if check}
         is_complete = all(replicas.values()) and all(parts.values())
         is_ready = await _passes(transport.check_ready)
+        catalog = ModelCatalog(await transport.cards())
         return Status(
             state=("ok" if is_complete else "degraded") if is_ready else "down",
-            models=sorted(str(ModelId.of(card)) for card in await transport.cards()),
+            models=sorted(str(ModelId.of(card)) for card in catalog.by_name.values()),
+            defaults={
+                pair: str(promoted_model(experiments.promoted, pair, catalog) or ModelId.of(card))
+                for pair, card in catalog.defaults.items()
+            },
             replicas=replicas,
             parts=parts,
         )

@@ -17,6 +17,7 @@ from motet_gateway.api.schemas import (
     GlossaryEntries,
     GlossaryName,
     LanguageCode,
+    ModelName,
     Omittable,
     Texts,
     api_router,
@@ -77,6 +78,7 @@ class TranslateRequest(BaseModel):
     format: Format | None = "text"
     alternatives: int | None = Field(0, ge=0, le=MAX_ALTERNATIVES, description="How many to add.")
     api_key: ApiKey = None
+    model: ModelName = None
     strategy: str | None = Field(None, description="`best`, `fast`, a system or a combination.")
     glossary: GlossaryEntries | GlossaryName | None = Field(None, description="Entries, or a name.")
     speech: bool | SpeechOptions | None = Field(False, description="If `q` is recogniser output.")
@@ -145,6 +147,7 @@ def translate_routes(
             explain=bool(body.explain),
             drop_unknown=bool(body.drop_unknown),
             user=body.user,
+            model=body.model,
         )
         return _reply(body, await service.translate(body.inputs, options))
 

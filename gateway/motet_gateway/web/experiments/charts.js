@@ -40,9 +40,10 @@ export function tradeoffChart({ arms }) {
   const x = numberAxis(0, 1.1 * slowest, LEFT, RIGHT);
   const [low, high] = [Math.min(...means) - 0.05, Math.max(...means) + 0.05];
   const y = numberAxis(Math.max(low, 0), Math.min(high, 1), BOTTOM, TOP);
-  const marks = rated.flatMap(([name, { latency_ms, mean_feedback, strategy }]) => {
+  const marks = rated.flatMap(([name, { latency_ms, mean_feedback, model, strategy }]) => {
     const [cx, cy] = [x.place(latency_ms.p50), y.place(mean_feedback)];
-    const label = name === strategy ? name : `${name} (${strategy})`;
+    const tested = [model, strategy].filter(Boolean).join("/");
+    const label = name === tested ? name : `${name} (${tested})`;
     const anchor = cx > WIDTH / 2 ? "end" : "start";
     return [
       svg("line", { class: "line", x1: cx, x2: x.place(latency_ms.p95), y1: cy, y2: cy }),

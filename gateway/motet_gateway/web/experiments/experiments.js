@@ -9,7 +9,8 @@ const count = (value) => value.toLocaleString();
 const percent = (rate) => (rate === null ? null : `${(100 * rate).toFixed(1)}%`);
 
 const COLUMNS = {
-  Strategy: (arm) => arm.strategy + (arm.shadow ? " (shadow)" : ""),
+  Model: (arm) => arm.model,
+  Strategy: (arm) => (arm.strategy ?? "default") + (arm.shadow ? " (shadow)" : ""),
   Users: (arm) => count(arm.users),
   Requests: (arm) => count(arm.requests),
   "Without a user": (arm) => count(arm.anonymous),
@@ -18,6 +19,7 @@ const COLUMNS = {
   "p99 ms": (arm) => arm.latency_ms?.p99.toFixed(1),
   Degraded: (arm) => percent(arm.degraded_rate),
   Errors: (arm) => percent(arm.error_rate),
+  Warnings: (arm) => percent(arm.warning_rate ?? null),
   "Users with feedback": (arm) => count(arm.feedback_users),
   "Mean feedback": (arm) => arm.mean_feedback?.toFixed(3),
   Disagreement: (arm) => percent(arm.disagreement_rate),
@@ -67,7 +69,7 @@ async function showReport() {
   byId("summary").textContent = summary(report.experiment);
   byId("verdict").textContent = report.verdict;
   byId("verdict").classList.toggle("decided", report.winner !== null);
-  byId("verdict").classList.toggle("alarm", report.sample_ratio.alarm);
+  byId("verdict").classList.toggle("alarm", report.sample_ratio.alarm || !!report.experiment.dropped);
 
   const arms = Object.entries(report.arms);
   const columns = Object.entries(COLUMNS).filter(([, cell]) => arms.some(([, arm]) => cell(arm)));

@@ -37,7 +37,7 @@ function modelsInUse() {
   const pairs = from.flatMap(({ code, via }) =>
     via?.[to] ? [`${code}-${via[to]}`, `${via[to]}-${to}`] : [`${code}-${to}`],
   );
-  return models.filter((model) => pairs.includes(`${model.source}-${model.target}`));
+  return models.filter((each) => each.default && pairs.includes(`${each.source}-${each.target}`));
 }
 
 function offerChoices(wantedTarget) {
