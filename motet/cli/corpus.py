@@ -4,9 +4,30 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option, Typer
+from typer import Argument, Option, Typer
 
-command = Typer(no_args_is_help=True, help="Download public corpora.")
+command = Typer(no_args_is_help=True, help="Check your corpora, and download public ones.")
+
+
+@command.command()
+def check(
+    file: Annotated[
+        str, Argument(metavar="FILE", help="A file of pairs, or aligned files joined by commas.")
+    ],
+    pair: Annotated[
+        str | None, Option(help="The languages, such as zh-en. Default: guessed from the file.")
+    ] = None,
+    columns: Annotated[
+        str | None,
+        Option(help="The languages of a table's columns, such as en,zh, if not the pair's order."),
+    ] = None,
+    encoding: Annotated[str, Option(help="Such as gb18030.")] = "utf-8",
+) -> None:
+    """Read a corpus as training would. Show what is read, what is left out, and why."""
+    from motet.training.corpus_check import check_corpus
+
+    for line in check_corpus(file, pair, columns, encoding):
+        print(line, flush=True)
 
 
 @command.command()

@@ -1,23 +1,17 @@
 """Which column of a corpus holds which language, and whether its text agrees."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from motet.corpus.example import Rows
+from motet.corpus.labels import SOURCE, TARGET, read_label
 from motet_shared.errors import InputError
 from motet_shared.languages import Language, language, resolve_language
-from motet_shared.languages.catalogue import script_class
+from motet_shared.languages.catalogue import CATALOGUE, script_class
 from motet_shared.text.patterns import LazyPattern
 
 SKIPPED = "-"
 _SAMPLE_ROWS = 500
-_SOURCE, _TARGET = "source", "target"
-_ROLES = dict.fromkeys(("source", "src", "original", "text", "sentence", "原文"), _SOURCE)
-_ROLES |= dict.fromkeys(
-    ("target", "tgt", "trg", "translation", "reference", "ref", "译文"), _TARGET
-)
-_QUALIFIERS = ("simplified", "traditional", "1", "2", "3", "4")
-_NATIVE_NAMES = {"zh": ("中文", "汉语"), "en": ("英文", "英语")}
+_ROW_NUMBERS = ("id", "no", "nr")
 
 
 def parse_columns(columns: str, source: str, target: str) -> list[str]:
@@ -34,45 +28,52 @@ def parse_columns(columns: str, source: str, target: str) -> list[str]:
 
 def header_columns(cells: Sequence[str], source: str, target: str) -> list[str] | None:
     """Each column's language, if the cells name both languages or their roles."""
-    labels = [_label(cell, source, target) for cell in cells]
+    labels = [*map(read_label, cells)]
     named = [code for code in (source, target) if code in labels]
-    roles = {_SOURCE: source, _TARGET: target}
+    roles = {SOURCE: source, TARGET: target}
     if len(named) == 1:
         other = target if source in named else source
-        roles = {next((label for label in labels if label in roles), ""): other}
+        roles = {next((label for label in labels if label in roles), SOURCE): other}
     elif named:
         roles = {}
     codes = [label if label in named else roles.get(label, SKIPPED) for label in labels]
     return codes if source in codes and target in codes else None
 
 
-def check_header(
-    name: str, cells: Sequence[str], codes: Sequence[str], pair: Sequence[str]
-) -> None:
-    """Refuses a header that names another of the two languages than --columns does."""
+def labelled_columns(
+    labellings: Collection[tuple[str, ...]], source: str, target: str
+) -> dict[tuple[str, ...], list[str]]:
+    """The languages of the texts, for each way of labelling a unit that has the pair.
+
+    Where any unit names both languages, a label such as `source` is only a note.
+    """
+    named = [labels for labels in labellings if {source, target} <= {*map(read_label, labels)}]
+    found = {labels: header_columns(labels, source, target) for labels in named or labellings}
+    return {labels: codes for labels, codes in found.items() if codes}
+
+
+def named_languages(cells: Sequence[str]) -> list[str]:
+    """The languages that a row names, if it is surely a header."""
+    labels = {cell: read_label(cell) for cell in cells if cell.lower() not in _ROW_NUMBERS}
+    # Many words of three letters, such as `the`, are also the code of some rare language.
+    sure = {
+        code: None
+        for cell, code in labels.items()
+        if code and (len(cell) != 3 or code in CATALOGUE)
+    }
+    is_header = len(sure) > 1 and any(code in CATALOGUE for code in sure)
+    return [code for code in sure if is_header and code not in (SOURCE, TARGET)]
+
+
+def check_header(name: str, cells: Sequence[str], codes: Sequence[str]) -> None:
+    """Refuses a header that names another language than the column is to be read in."""
     for cell, code in zip(cells, codes, strict=False):
-        if code in pair and (label := _label(cell, *pair)) in pair and label != code:
+        if code != SKIPPED and (label := read_label(cell)) not in ("", SOURCE, TARGET, code):
             raise InputError(
-                f"the header of {name} has {language(label).name} where {language(code).name} is "
-                "expected: name each column's language in order with --columns"
+                f"the header of {name} has {cell!r} where {language(code).name} is expected, "
+                f"and that names {language(label).name}: check --pair and --columns, or correct "
+                "the header"
             )
-
-
-def _label(cell: str, *codes: str) -> str:
-    """The language or role in a heading such as `zh-CN`, `English` or `source_text`."""
-    words = re.findall(r"[^\W_]+", cell.lower())
-    if not 0 < len(words) <= 3 or (len(words) > 1 and not _is_qualified(words)):
-        return SKIPPED
-    for code in codes:
-        if {code, language(code).name.lower(), *_NATIVE_NAMES.get(code, ())} & {*words}:
-            return code
-    return next((_ROLES[word] for word in words if word in _ROLES), SKIPPED)
-
-
-def _is_qualified(words: Sequence[str]) -> bool:
-    """Whether the words are those of a heading or a language tag, and not of a short sentence."""
-    is_tag = len(words[0]) == 2 and all(len(word) in (2, 4) or word.isdigit() for word in words[1:])
-    return is_tag or sum(word in _ROLES or word in _QUALIFIERS for word in words) >= len(words) - 1
 
 
 def check_scripts(name: str, rows: Rows, codes: Sequence[str], used: Sequence[int]) -> None:
@@ -88,6 +89,16 @@ def check_scripts(name: str, rows: Rows, codes: Sequence[str], used: Sequence[in
                 f"column {at + 1} of {name} should be {expected.name}, but it is not in "
                 f"{'/'.join(expected.scripts)} script (it has {columns[at][0][:40]!r}): "
                 + _remedy(columns, languages)
+            )
+
+
+def check_labels(name: str, sides: Rows, pair: Sequence[str]) -> None:
+    """Refuses texts that are mostly not in the script of the language that they are read as."""
+    for texts, expected in zip(sides, map(language, pair), strict=True):
+        if not _is_written_in(expected, texts[:: len(texts) // _SAMPLE_ROWS + 1]):
+            raise InputError(
+                f"the {expected.name} of {name} is not in {'/'.join(expected.scripts)} script "
+                f"(it has {texts[0][:40]!r}): check --pair, and the languages that the file names"
             )
 
 

@@ -1,9 +1,22 @@
-"""The rows of a corpus file, and one sentence with its translations."""
+"""What a corpus file holds, and one sentence with its translations."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 Rows = Sequence[Sequence[str]]
+
+UNTRANSLATED = "without a translation"
+FUZZY = "marked as fuzzy or unfinished"
+
+
+class Unit(NamedTuple):
+    """One text in several languages, from a format that labels them."""
+
+    labels: tuple[str, ...]
+    """Each text's language or role, as the file spells it."""
+    texts: Sequence[str]
+    flaw: str = ""
+    """The reason to leave the unit out, if the file gives one."""
 
 
 class Example(NamedTuple):
@@ -15,9 +28,3 @@ class Example(NamedTuple):
 def turned(examples: Iterable[Example]) -> list[Example]:
     """The same pairs in the other direction."""
     return [Example(text, (source,)) for source, references in examples for text in references]
-
-
-def table_of(records: Sequence[Mapping[str, str]]) -> Rows:
-    """A header of every key, and a row for each record."""
-    header = [*dict.fromkeys(key for record in records for key in record)]
-    return [header, *([record.get(key, "") for key in header] for record in records)]

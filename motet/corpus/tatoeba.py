@@ -6,6 +6,8 @@ from http.client import HTTPException
 from pathlib import Path
 from urllib.request import urlopen
 
+import langcodes
+
 from motet.corpus.lines import decode_lines
 from motet_shared.errors import InputError, UnavailableError
 from motet_shared.languages import parse_pair
@@ -13,20 +15,16 @@ from motet_shared.languages import parse_pair
 EXPORTS = "https://downloads.tatoeba.org/exports"
 CREDIT = "The sentences are by the contributors to https://tatoeba.org, under CC BY 2.0 FR."
 
-_THREE_LETTER_CODES = (
-    "ar:ara bg:bul bn:ben bo:bod ca:cat cs:ces da:dan de:deu el:ell en:eng es:spa et:est fa:pes "
-    "fi:fin fr:fra he:heb hi:hin hr:hrv hu:hun id:ind it:ita ja:jpn km:khm ko:kor lo:lao lt:lit "
-    "lv:lvs mr:mar ms:zsm my:mya nb:nob ne:npi nl:nld pl:pol pt:por ro:ron ru:rus sk:slk sl:slv "
-    "sv:swe sw:swh ta:tam th:tha tl:tgl tr:tur uk:ukr ur:urd vi:vie zh:cmn"
-)
-_CODES = dict(entry.split(":") for entry in _THREE_LETTER_CODES.split())
+_INDIVIDUAL_CODES = {"fa": "pes", "ku": "kmr", "lv": "lvs", "ms": "zsm", "ne": "npi"}
+_INDIVIDUAL_CODES |= {"sw": "swh", "tl": "tgl", "zh": "cmn"}
+"""Where Tatoeba does not use the usual code of three letters."""
 
 
 def download_pairs(pair: str, out: Path, exports: str = EXPORTS) -> int:
     """Writes a new TSV in the pair's order, and gives the number of its lines."""
     if out.exists():
         raise InputError(f"{out} exists: remove it, or name another file with --out")
-    source, target = (_CODES.get(code, code) for code in parse_pair(pair))
+    source, target = map(_tatoeba_code, parse_pair(pair))
     folder = f"{exports.rstrip('/')}/per_language"
     links = [*_rows(f"{folder}/{source}/{source}-{target}_links.tsv.bz2")]
     sources, targets = (
@@ -38,6 +36,13 @@ def download_pairs(pair: str, out: Path, exports: str = EXPORTS) -> int:
     out.parent.mkdir(parents=True, exist_ok=True)
     out.write_text("".join(lines), "utf-8", newline="\n")
     return len(lines)
+
+
+def _tatoeba_code(code: str) -> str:
+    try:
+        return _INDIVIDUAL_CODES.get(code) or langcodes.Language.get(code).to_alpha3()
+    except LookupError:
+        raise InputError(f"there is no language {code!r}: give a code such as es or epo") from None
 
 
 def _rows(url: str) -> Iterator[list[str]]:

@@ -1,11 +1,10 @@
 """A dev set of recogniser output."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
-from motet.corpus.formats import read_aligned, read_tsv
+from motet.corpus.reader import paths_of, read_rows
 from motet.speech.lattices import best_paths
 from motet_shared.errors import InputError
 from motet_shared.speech import MAX_HYPOTHESES, Recognized, Utterance
@@ -36,11 +35,9 @@ def read_speech_dev(spec: str) -> list[SpokenExample]:
 
 
 def read_spoken(spec: str) -> list[SpokenExample]:
-    names = [spec] if Path(spec).expanduser().exists() else spec.split(",")
-    paths = [Path(name.strip()) for name in names]
-    examples = []
-    for number, row in enumerate(read_aligned(paths) if paths[1:] else read_tsv(paths[0]), 1):
-        heard, said, *references = (cell.strip() for cell in (*row, ""))
+    paths, examples = paths_of(spec), []
+    for number, row in enumerate(read_rows(paths), 1):
+        heard, said, *references = *row, ""
         try:
             examples.append(SpokenExample(_utterance(heard), said, (*filter(None, references),)))
         except ValueError as error:

@@ -1,11 +1,12 @@
 """Which pairs to train on, which to tune on, and which to leave out."""
 
 import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from motet.corpus import Example
+from motet.corpus.omissions import Omissions
 from motet_shared.errors import InputError
 
 MAX_TOKENS = 100
@@ -28,7 +29,7 @@ class PairFilter:
     def __init__(self, name: str = "corpus", minimum: int = 1) -> None:
         self._name = name
         self._minimum = minimum
-        self._dropped: Counter[str] = Counter()
+        self.dropped = Omissions()
         self._kept = 0
 
     def corpora(self, corpora: Iterable[Iterable[Example]]) -> list[list[Example]]:
@@ -41,28 +42,24 @@ class PairFilter:
         kept = []
         for number, (source, target) in enumerate(zip(sources, targets, strict=True)):
             shorter, longer = sorted((len(source), len(target)))
-            if shorter == 0:
-                self._dropped[_EMPTY] += 1
-            elif longer > MAX_TOKENS:
-                self._dropped[_TOO_LONG] += 1
-            elif longer > MAX_LENGTH_RATIO * shorter:
-                self._dropped[_BAD_RATIO] += 1
-            else:
+            if shorter and longer <= min(MAX_TOKENS, MAX_LENGTH_RATIO * shorter):
                 kept.append(number)
+            else:
+                reason = _EMPTY if not shorter else _TOO_LONG if longer > MAX_TOKENS else _BAD_RATIO
+                self.dropped.add(reason, " ".join([*source, "|", *target]))
         self._require(len(kept))
         return kept
 
     def summary(self) -> str:
-        reasons = ", ".join(f"{count:,} {reason}" for reason, count in self._dropped.most_common())
-        return f"{self._kept:,} pairs" + (f" (dropped {reasons})" if reasons else "")
+        return self.dropped.summary(self._kept, "dropped")
 
     def _usable(self, examples: Iterable[Example]) -> Iterator[Example]:
         for example in examples:
             references = tuple(text for text in example.references if text.strip())
             if not references or not example.source.strip():
-                self._dropped[_EMPTY] += 1
+                self.dropped.add(_EMPTY, example.source)
             elif max(map(len, (example.source, *references))) > _MAX_CHARACTERS:
-                self._dropped[_TOO_LONG] += 1
+                self.dropped.add(_TOO_LONG, example.source)
             else:
                 yield Example(example.source, references)
 

@@ -18,6 +18,26 @@ def test_spellings_of_a_code(code):
     assert resolve_language(code) == "zh"
 
 
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("eng_Latn", "en"),
+        ("zho", "zh"),
+        ("ger", "de"),
+        ("arb", "ar"),
+        ("iw", "he"),
+        ("ca-ES", "ca"),
+        ("zh-yue", "yue"),
+        ("fil", "tl"),
+        ("epo", "eo"),
+        ("xx", "xx"),
+        ("und", "und"),
+    ],
+)
+def test_codes_of_other_standards(code, expected):
+    assert resolve_language(code) == expected
+
+
 @pytest.mark.parametrize("code", ["", "e", "english", "en-", "../en", "中文"])
 def test_malformed_codes_are_refused(code):
     with pytest.raises(InputError, match="not a language code"):

@@ -109,3 +109,14 @@ def test_tatoeba_is_downloaded_as_a_corpus(tmp_path):
     assert read_corpus(str(tmp_path / "zh.tsv"), "zh-en") == EXAMPLES
     assert "cannot download" in missing.stderr
     assert not (tmp_path / "fr.tsv").exists()
+
+
+def test_json_keys_may_differ_from_line_to_line(tmp_path):
+    records = [
+        {"source": "wiki", "zh_CN": "茶", "EN": ["tea", "chai"]},
+        {"source": "wiki", "zh": "水"},
+        {"cmn": "好", "en-GB": "good", "fr": None},
+    ]
+    (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, records)))
+    examples = read_corpus(str(tmp_path / "a.jsonl"), "zh-en")
+    assert examples == [("茶", ("tea", "chai")), ("好", ("good",))]

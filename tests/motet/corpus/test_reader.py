@@ -29,6 +29,11 @@ def write(tmp_path):
         CLEAN.replace("\t", " \t ").replace("\n", "\t\n"),
         CLEAN.replace("\n", "\tCC BY, a note\n"),
         '你好。\tHello.\n"""走""，他说。"\t"""Go,"" he\nsaid."\n',
+        '你好。\tHello.\n"走"，他说。\t"""Go,"" he\r\n\r\nsaid."\n',
+        CLEAN.replace("他说", "他\r说").replace("he said", "he\u2028said"),
+        "zh\ten\n" + CLEAN.replace("\n", "\n\ufeffzh\ten\n"),
+        "zho_Hans\teng_Latn\n" + CLEAN,
+        "Chinese (China)\tTarget (en-US)\n" + CLEAN,
     ],
 )
 def test_files_as_people_save_them(write, content):
@@ -38,6 +43,32 @@ def test_files_as_people_save_them(write, content):
 def test_quotes_around_a_whole_sentence_are_text(write):
     examples = read_corpus(write('你好。\tHello.\n“走。”\t"Go."\n'), "zh-en")
     assert examples[1].references == ('"Go."',)
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (
+            '"你好\n朋友"\t"Hello,\nfriend"\n茶\t"Tea, hot"',
+            [("你好朋友", "Hello, friend"), ("茶", "Tea, hot")],
+        ),
+        ('好\t"Very\n\ngood"\n五寸\t5" long', [("好", "Very good"), ("五寸", '5" long')]),
+        ('“走\t"Go\n回来”\tback"\n', [("“走", '"Go'), ("回来”", 'back"')]),
+        ('走\t"Go\n回来"\tback\n', [("走", '"Go'), ('回来"', "back")]),
+    ],
+)
+def test_a_quoted_cell_may_span_lines_but_a_quotation_joins_no_pairs(write, content, expected):
+    assert read_corpus(write(content), "zh-en") == [(one, (other,)) for one, other in expected]
+
+
+def test_a_region_is_not_a_language(write):
+    path = write("ca-ES\tes-MX\ten-IE\tes_ES\nAdéu\tAdiós\tBye\t\nCotxe\t\tCar\tCoche\n")
+    assert read_corpus(path, "es-en") == [("Adiós", ("Bye",)), ("Coche", ("Car",))]
+
+
+@pytest.mark.parametrize("row", ["Ja.\tYes.", "Ja\tYes", "es\tit is", "die\tthe", "So!\tHi!"])
+def test_short_words_are_not_taken_for_a_header(write, row):
+    assert len(read_corpus(write(row), "de-en")) == 1
 
 
 def test_columns_choose_the_source_and_the_references(write):
@@ -57,7 +88,7 @@ def test_aligned_files_stay_aligned_across_empty_lines_and_stray_breaks(write):
     ]
     assert read_corpus(",".join(files), "es-en") == [
         ("uno", ("one", "1")),
-        ("tres\rtres\u2028\x85y", ("three\tthree", "third")),
+        ("tres tres y", ("three\tthree", "third")),
     ]
 
 
@@ -78,6 +109,10 @@ def test_aligned_files_of_unequal_length_are_refused(write):
         ("1\t你好\t2\tHello\n", "zh-en", None, "--columns=-,zh,-,en$"),
         (CLEAN, "ar-en", None, "Arabic script.*check --pair"),
         ("en\tes\nHello\tHola\n", "es-en", "es,en", "header.*--columns"),
+        ("ca-ES\ten-US\nAdéu\tBye\n", "es-en", None, "'ca-ES' where Spanish .* Catalan"),
+        ("ast_ES\tEnglish\nHola\tHi\n", "es-en", "es,en", "'ast_ES' where Spanish"),
+        ("Catalan\ttranslation\nAdéu\tBye\n", "es-en", None, "where Spanish"),
+        ('<?xml version="1.0"?>\n\t<a>茶</a>\n', "zh-en", None, "is XML"),
         (CLEAN, "zh-en", "zh,fr", "must name both zh and en"),
         (CLEAN.replace("\t", ","), "zh-en", None, "put a tab"),
         (CLEAN + "好\t的\tOK\n", "zh-en", None, "row 3 .* has 3 columns"),
