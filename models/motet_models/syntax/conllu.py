@@ -1,16 +1,16 @@
 """Reads dependency trees in the CoNLL-U format, and fits them to Motet's tokens."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import groupby
 from typing import NamedTuple
 
+from motet_models.syntax.origins import token_origins
 from motet_models.syntax.trees import is_valid_tree
 from motet_shared.errors import InputError
 from motet_shared.sentence import Tree
 
 _COLUMNS = 10
-_ID, _FORM, _UNIVERSAL_TAG, _TAG, _HEAD, _RELATION = 0, 1, 3, 4, 6, 7
+_ID, _FORM, _UNIVERSAL_TAG, _TAG, _HEAD, _RELATION, _NOTES = 0, 1, 3, 4, 6, 7, 9
 
 
 class ParsedSentence(NamedTuple):
@@ -34,11 +34,23 @@ def read_conllu(lines: Iterable[str], name: str) -> Iterator[ParsedSentence]:
                     f"{name}, line {number}: CoNLL-U has {_COLUMNS} columns separated by tabs, "
                     f"and this line has {len(row)}"
                 )
-            elif row[_ID].isdecimal():  # not a range of words, nor an empty node
-                rows.append(row)
-        if rows:
-            words = tuple(row[_FORM] for row in rows)
-            yield ParsedSentence(text or " ".join(words), words, _tree(rows))
+            else:
+                rows.append([cell.strip() for cell in row])
+        # A range of words and an empty node are no part of the tree.
+        if words := [row for row in rows if row[_ID].isdecimal()]:
+            forms = tuple(row[_FORM] for row in words)
+            yield ParsedSentence(text or _written(rows), forms, _tree(words))
+
+
+def _written(rows: Sequence[list[str]]) -> str:
+    """The sentence's text, in which a range such as `del` stands for its words."""
+    pieces, covered = [], 0
+    for row in rows:
+        last = row[_ID].rpartition("-")[2]
+        if last.isdecimal() and int(last) > covered:
+            covered = int(last)
+            pieces += [row[_FORM], "" if "SpaceAfter=No" in row[_NOTES] else " "]
+    return "".join(pieces[:-1])
 
 
 def _tree(rows: Sequence[list[str]]) -> Tree | None:
@@ -54,17 +66,10 @@ def _tree(rows: Sequence[list[str]]) -> Tree | None:
 
 def fitted_tree(parsed: ParsedSentence, tokens: Sequence[str]) -> Tree | None:
     """The tree over other tokens of the same text. Each stands for the word that it starts in."""
-    tree, words = parsed.tree, [word.lower() for word in parsed.words]
+    tree = parsed.tree
     if tree is None:
         return None
-    text, ends = "".join(words), [*accumulate(map(len, words))]
-    origins, cursor = [], 0
-    for token in tokens:
-        word = min(bisect_right(ends, cursor), len(words) - 1)
-        origins.append(word)
-        # A token that is spelled otherwise, such as a placeholder, takes up the word.
-        cursor = cursor + len(token) if text.startswith(token, cursor) else ends[word]
-
+    origins = token_origins(tokens, parsed.words)
     token_of = {word: position for position, word in enumerate(origins)}
 
     def head_of(position: int, word: int) -> int:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from motet_models.syntax.conllu import fitted_tree, read_conllu
+from motet_models.syntax.origins import token_origins
 from motet_models.syntax.parser import has_parser, parse
 from motet_models.syntax.trees import (
     CONSTITUENT,
@@ -49,6 +50,26 @@ def test_conllu_trees_are_fitted_to_other_tokens():
     assert tree.heads == (3,) * 6
     assert tree.tags == ("PRP", "MD", "RB", "VERB", "CD", "RB")
     assert fitted_tree(broken, ["loop", "back"]) is None
+
+
+@pytest.mark.parametrize(
+    ("words", "tokens", "origins"),
+    [
+        ("這個 問題 ， 我們 討論 過", "这个 问题 , 我们 讨论 过", [0, 1, 2, 3, 4, 5]),
+        ("他們 說 「 電腦 」 很 貴", "他 们 说 “ 电 脑 ” 很 贵", [0, 0, 1, 2, 3, 3, 4, 5, 6]),
+        ("有 3 萬 5 千 個 計程車 司機", "有 <num> 个 出租车 司机", [0, 1, 5, 6, 7]),
+        ("See http://n.o/w now , Ann", "see <link> now , ann", [0, 1, 2, 3, 4]),
+        ("Voy a el mar de el sur", "voy al mar del sur", [0, 1, 3, 4, 6]),
+        ("“ I do n’t … go ”", '" i don \'t ... go " .', [0, 1, 2, 3, 4, 5, 6, 6]),
+    ],
+)
+def test_a_token_that_is_spelled_otherwise_moves_no_other(words, tokens, origins):
+    assert token_origins(tokens.split(), words.split()) == origins
+
+
+def test_a_sentence_without_its_text_is_spaced_as_its_rows_say():
+    lines = CONLLU.replace("4\tobj\t_\t_", "4\tobj\t_\tSpaceAfter=No").splitlines()[1:]
+    assert next(read_conllu(lines, "trees")).text == "I can't pay 20now"
 
 
 def test_a_line_that_is_not_conllu_is_named():
