@@ -128,7 +128,7 @@ def command(
         *([str(gold_links)] if gold_links else ()),
     ]
     licences, progress = parse_licences(outside, licence or ()), ConsoleProgress()
-    first, *others = (read_corpus(spec, pair, columns, encoding) for spec in corpus)
+    first, *others = (read_corpus(spec, pair, columns, encoding, progress.note) for spec in corpus)
     if any(map(phrasebook.is_phrasebook, corpus)):
         progress.note(phrasebook.CREDIT)
         licences |= phrasebook.RESOURCE
@@ -137,7 +137,7 @@ def command(
         [
             entry
             for spec in dictionary or ()
-            for entry in read_corpus(spec, pair, columns, encoding)
+            for entry in read_corpus(spec, pair, columns, encoding, progress.note)
         ],
         parse_gold_links(read_lines(gold_links, encoding), str(gold_links)) if gold_links else (),
         read_speech_dev(speech_dev) if speech_dev else None,
@@ -148,7 +148,7 @@ def command(
         pair,
         out,
         further_corpora=others,
-        dev=None if dev is None else read_corpus(dev, pair, columns, encoding),
+        dev=None if dev is None else read_corpus(dev, pair, columns, encoding, progress.note),
         preset=preset,
         options=options,
         trees={code: Path(file) for code, _, file in (each.partition("=") for each in trees or ())},

@@ -41,7 +41,7 @@ def command(
     from motet_models.bundle import Bundle
 
     pair, progress = canonical_pair(pair), ConsoleProgress()
-    corpus = read_corpus(dev, pair, columns, encoding)
+    corpus = read_corpus(dev, pair, columns, encoding, progress.note)
     [examples] = PairFilter("dev set", MIN_DEV_PAIRS).corpora([corpus])
     refuse_trained_dev(Bundle.open(models / pair), examples)
     with progress.stage("Tuning"):

@@ -49,6 +49,15 @@ def test_the_pair_is_guessed(tmp_path, name, content, columns, pair):
     assert guess_pair(str(tmp_path / name), columns, "utf-8") == pair
 
 
+def test_training_prints_the_same_count(tmp_path):
+    path = tmp_path / "a.tsv"
+    path.write_text(MESSY, "utf-8")
+    counted = next(check_corpus(str(path), "zh-en", None, "utf-8"))
+    # The unknown preset ends the run as soon as the corpus has been read.
+    options = "--pair", "zh-en", "--corpus", path, "--out", tmp_path, "--preset", "absent"
+    assert counted in run_motet("train", *options).stderr
+
+
 def test_a_pair_that_cannot_be_guessed_is_asked_for(tmp_path):
     (tmp_path / "a.tsv").write_text("1\t2\n")
     with pytest.raises(InputError, match="--pair"):
