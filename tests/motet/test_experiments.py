@@ -57,6 +57,15 @@ def test_arms_are_named_or_go_by_their_strategy():
     }
 
 
+def test_an_arm_is_a_model_a_version_or_a_models_strategy():
+    arms = parse_arms(["hotel:19", "b=hotel@1f", "hotel/phrase@pinyin"], [], ["hotel"])
+    assert {name: (arm.get("model"), arm.get("strategy")) for name, arm in arms.items()} == {
+        "hotel": ("hotel", None),
+        "b": ("hotel@1f", None),
+        "hotel+phrase@pinyin": ("hotel", "phrase@pinyin"),
+    }
+
+
 @pytest.mark.parametrize("arms", [["fast", "fast"], ["a=fast:half"]])
 def test_bad_arms_are_refused(arms):
     with pytest.raises(InputError):

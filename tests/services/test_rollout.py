@@ -8,6 +8,7 @@ from motet_models.search.storage import set_weights
 from motet_services import rollout
 from motet_services.rollout import RollingTransport
 from motet_shared.cards import ModelId
+from motet_shared.errors import UnavailableError
 from tests.fleets import publish_revision
 
 pytestmark = pytest.mark.anyio
@@ -68,3 +69,18 @@ async def test_a_damaged_version_is_not_offered_until_it_is_mended(folder, caplo
 async def test_a_decoder_holds_only_its_own_systems(folder):
     assert [tuple(card.systems) for card in await decoder(folder).cards()] == [("phrase",)]
     assert await decoder(folder, "hiero").cards() == []
+
+
+async def test_kept_versions_are_loaded_on_demand_and_only_so_many(folder, monkeypatch):
+    monkeypatch.setattr(rollout, "MAX_KEPT_VERSIONS", 0)
+    monkeypatch.setattr(rollout, "_IDLE_SECONDS", 0)
+    first, second = current(folder), publish(folder)
+    last = ModelId.parse(publish_revision(folder, lambda draft: draft.save("mark", 1)))
+    transport = decoder(folder)
+    async with transport.connected():
+        for model in (first, second):
+            assert ModelId.of(await transport.load(model)) == model
+            assert set(transport.held) == {model, last}
+        monkeypatch.setattr(rollout, "_TRIES_FOR_ROOM", 0)
+        with pytest.raises(UnavailableError, match="too many versions"):
+            await transport.load(first)

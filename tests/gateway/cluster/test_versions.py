@@ -57,3 +57,11 @@ def test_a_new_system_that_is_ready_is_used_at_once(chooser):
 def test_a_pair_whose_services_are_down_stays_known(chooser):
     assert not chooser.choose([], set())
     assert list(chooser.cards) == ["zh-en"]
+
+
+def test_a_pinned_version_is_loaded_once_every_service_holds_it(chooser):
+    pinned = ModelId("zh-en", "new")
+    assert choose(chooser, normalizer="new old", phrase="new old", rescorer="old") == "old"
+    assert pinned not in chooser.loaded
+    assert choose(chooser, normalizer="new old", phrase="new old", rescorer="new old") == "old"
+    assert pinned in chooser.loaded

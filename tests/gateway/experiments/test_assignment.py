@@ -32,3 +32,13 @@ def test_experiments_split_independently():
 
 def test_assignment_does_not_change_between_releases():
     assert "".join(arms(USERS[:24])) == "bbbbaabababbabbbbbbbbbbb"
+
+
+def test_dropping_an_arm_moves_only_its_own_users():
+    plan = Plan({"a": Arm("x", 1), "b": Arm("y", 4), "c": Arm("z", 3)})
+    before, after = (
+        ArmAssigner(Experiment("trial", plan, "salt", 0.0, dropped=dropped))
+        for dropped in ({}, {"b": "errors"})
+    )
+    moves = Counter(before.assign(user).arm + after.assign(user).arm for user in USERS)
+    assert moves == pytest.approx({"aa": 1250, "cc": 3750, "ba": 1250, "bc": 3750}, abs=200)

@@ -13,6 +13,7 @@ import pytest
 
 from motet import Translator
 from motet.server.fleet import parse_scale
+from motet_models.bundle import Draft
 from motet_models.search.storage import set_weights
 from motet_shared.errors import InputError
 from tests.commands import run_motet, running_motet
@@ -158,6 +159,16 @@ def test_a_model_rolls_out_and_back_without_a_failed_or_mixed_answer(fleet):
     assert {(reply.status_code, *reply.json()["degraded"]) for reply in replies} == {(200,)}
     answers = {(reply.json()["model"], *reply.json()["translatedText"]) for reply in replies}
     assert len(answers) == len({answer[1:] for answer in answers}) == 2
+
+
+def test_the_services_load_a_pinned_version(fleet):
+    [current] = fleet.status()["models"]
+    with Draft.revise(fleet.models, "zh-en") as draft:
+        draft.save("mark", 1)
+        kept = f"zh-en@{draft.publish(make_current=False).card.version}"
+    eventually(lambda: translate(fleet.client, model=kept).status_code == 200)
+    replies = [translate(fleet.client, model=model).json() for model in (kept, None)]
+    assert [(each["model"], each["degraded"]) for each in replies] == [(kept, []), (current, [])]
 
 
 def test_sigterm_drains_the_gateway(fleet):
