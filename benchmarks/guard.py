@@ -45,7 +45,9 @@ def simulate(scenario: Scenario, seed: int) -> Drop | None:
     for user in warned[np.argsort(times[warned])]:
         affected[arms[user]] += 1
         counts = {
-            name: ArmCounts(weight, arrived[times[user]][at], {"errors": 0, "warnings": affected[at]})
+            name: ArmCounts(
+                weight, arrived[times[user]][at], {"errors": 0, "warnings": affected[at]}
+            )
             for at, (name, weight) in enumerate([("a", 1 - scenario.share), ("b", scenario.share)])
         }
         if worse := find_worse_arm(counts):

@@ -33,6 +33,9 @@ def command(
     ] = None,
     encoding: Annotated[str | None, Option(help="The input's. Default: UTF-8.")] = None,
     models: Models = None,
+    model: Annotated[
+        str | None, Option(metavar="NAME[@VERSION]", help="Default: the pair's default model.")
+    ] = None,
     strategy: Annotated[
         str | None, Option(envvar="MOTET_STRATEGY", help="best, fast, a system or a combination.")
     ] = None,
@@ -68,7 +71,7 @@ def command(
         document = read_document(SourceFile(name, content, source, target, encoding), kind)
 
     def translate(texts: Sequence[str], is_html: bool = False) -> list[str]:
-        options: TextOptions = {"glossary": terms, "drop_unknown": drop_unknown}
+        options: TextOptions = {"glossary": terms, "drop_unknown": drop_unknown, "model": model}
         options |= TextOptions(format="html") if is_html else TextOptions(speech=speech)
         translations = translator.translations(texts, source, target, strategy, **options)
         for each in translations:
@@ -80,7 +83,7 @@ def command(
         Translator(models or starter_models(), threads) as translator,
         atomic_write(output) if output else nullcontext(sys.stdout.buffer) as sink,
     ):
-        translate([])  # refuses a wrong language or strategy before it waits for input
+        translate([])  # refuses a wrong language, model or strategy before it waits for input
         if document is None:
             for lines in line_batches(sys.stdin.fileno()):
                 sink.write("".join(f"{line}\n" for line in translate(lines)).encode())

@@ -19,7 +19,10 @@ from tests.models.versions.test_folder import publish
 @pytest.fixture
 def motet(tmp_path):
     """Runs a command, and gives what it printed or the message of its error."""
-    app, variables = build_app(), {"MOTET_MODELS": str(tmp_path), "MOTET_STORE": f"{tmp_path}/store"}
+    app, variables = (
+        build_app(),
+        {"MOTET_MODELS": str(tmp_path), "MOTET_STORE": f"{tmp_path}/store"},
+    )
 
     def run(command, given=None):
         try:

@@ -14,6 +14,7 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 
 from motet_gateway.api.auth import authenticate
 from motet_gateway.api.parameters import MAX_BODY_BYTES, Parameters, form_fields
+from motet_gateway.api.schemas import ModelName
 from motet_gateway.documents.document import SourceFile
 from motet_gateway.documents.formats import Format, format_of
 from motet_gateway.documents.jobs import Upload
@@ -42,6 +43,7 @@ class FileForm(BaseModel):
     filename: str | None = Field(None, description="Default: the name that `file` is sent with.")
     file_format: Format | None = Field(None, description="Default: by the name's suffix.")
     encoding: str | None = Field(None, max_length=40, description="Default: UTF-8.")
+    model: ModelName = None
     strategy: str | None = Field(None, description="Default: `best`.")
 
     def upload(self, content: bytes, options: TranslationOptions) -> Upload:

@@ -51,14 +51,21 @@ async def site(models, tmp_path_factory):
             patch.setattr(module, name, 0.05)
         transport, clients = rollout.RollingTransport(folder, SERVICES, threads=1), []
         for _ in range(2):
-            gateway = app.gateway_app(transport, app.GatewaySettings(store=address, admin_key="admin"))
+            gateway = app.gateway_app(
+                transport, app.GatewaySettings(store=address, admin_key="admin")
+            )
             await stack.enter_async_context(gateway.router.lifespan_context(gateway))
             client = httpx.AsyncClient(transport=httpx.ASGITransport(gateway), base_url="http://m")
             clients.append(await stack.enter_async_context(client))
         keys = Keys(await stack.enter_async_context(aclosing(open_store(address))))
         current = f"zh-en@{ModelFolder(folder / 'zh-en').current}"
         yield SimpleNamespace(
-            folder=folder, clients=clients, transport=transport, keys=keys, kept=kept, current=current
+            folder=folder,
+            clients=clients,
+            transport=transport,
+            keys=keys,
+            kept=kept,
+            current=current,
         )
 
 

@@ -11,6 +11,7 @@ from motet_gateway.api.schemas import (
     CommaSeparated,
     GlossaryName,
     LanguageCode,
+    ModelName,
     Texts,
     api_router,
     text_list,
@@ -33,6 +34,7 @@ class DeeplRequest(BaseModel):
     text: Texts
     target_lang: LanguageCode
     source_lang: LanguageCode | None = None
+    model: ModelName = None
     tag_handling: Literal["html", "xml"] | None = None
     ignore_tags: _Tags = Field(None, description="XML elements that are not translated.")
     splitting_tags: _Tags = Field(None, description="XML elements that end a sentence.")
@@ -86,7 +88,7 @@ def deepl_routes(
         glossary = await glossaries.requested(key, ids, body.source_lang, body.target_lang)
         source = body.source_lang or AUTO
         options = TranslationOptions(
-            source, body.target_lang, markup=body.markup, glossary=glossary
+            source, body.target_lang, markup=body.markup, glossary=glossary, model=body.model
         )
         result, translations = await service.translate(texts, options), []
         for text, each in zip(texts, result.translations, strict=True):

@@ -71,7 +71,9 @@ def deepl_document_routes(jobs: FileJobs, glossaries: DeeplGlossaries, usage: Us
         ids = [*form.glossary_ids, form.glossary_id]
         glossary = await glossaries.requested(key, ids, form.source_lang, form.target_lang)
         source = form.source_lang or AUTO
-        options = TranslationOptions(source, form.target_lang, form.strategy, glossary=glossary)
+        options = TranslationOptions(
+            source, form.target_lang, form.strategy, glossary=glossary, model=form.model
+        )
         upload = form.upload(content, options)
         if form.output_format and SUFFIXES.get(f".{form.output_format.lower()}") != upload.format:
             raise InputError("Motet keeps a file's format: leave out `output_format`")

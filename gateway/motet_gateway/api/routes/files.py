@@ -53,7 +53,9 @@ def file_routes(jobs: FileJobs, glossaries: Glossaries) -> APIRouter:
         glossary = form.glossary or {}
         if isinstance(glossary, str):
             glossary = await glossaries.named(key, glossary)
-        options = TranslationOptions(form.source, form.target, form.strategy, glossary=glossary)
+        options = TranslationOptions(
+            form.source, form.target, form.strategy, glossary=glossary, model=form.model
+        )
         upload, token = form.upload(content, options), secrets.token_hex(20)
         await asyncio.shield(await jobs.start(_secret(token), key, upload))
         # Clients name what they download after the end of its URL.
