@@ -97,6 +97,7 @@ class Authenticator:
         raise HttpError(403, "this server needs an API key: send `api_key` or a Bearer header")
 
     def check_admin_key(self, secret: str | None) -> None:
+        KEY_MODELS.set(())
         if not self._admin_digest:
             raise HttpError(403, "admin routes are closed: start Motet with MOTET_ADMIN_KEY set")
         if not (secret and compare_digest(digest(secret), self._admin_digest)):
