@@ -107,7 +107,7 @@ def revised(arguments: argparse.Namespace, copies: Path) -> Bundle:
             corpus = read_corpus(arguments.corpus, arguments.pair, arguments.columns)
             train_speech(draft, [example.source for example in corpus], "default")
         if arguments.speech_dev:
-            tune_speech(draft, [], read_speech_dev(arguments.speech_dev), 0, print)
+            tune_speech(draft, [], read_speech_dev(arguments.speech_dev, arguments.pair), 0, print)
         return draft.publish()
 
 

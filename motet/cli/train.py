@@ -140,7 +140,7 @@ def command(
             for entry in read_corpus(spec, pair, columns, encoding, progress.note)
         ],
         parse_gold_links(read_lines(gold_links, encoding), str(gold_links)) if gold_links else (),
-        read_speech_dev(speech_dev) if speech_dev else None,
+        read_speech_dev(speech_dev, pair, encoding) if speech_dev else None,
         licences,
     )
     model = train(

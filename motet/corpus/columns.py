@@ -76,7 +76,7 @@ def check_header(name: str, cells: Sequence[str], codes: Sequence[str]) -> None:
             )
 
 
-def check_scripts(name: str, rows: Rows, codes: Sequence[str], used: Sequence[int]) -> None:
+def check_columns(name: str, rows: Rows, codes: Sequence[str], used: Sequence[int]) -> None:
     """Refuses a column that is mostly not in its language's script."""
     sample = rows[:: len(rows) // _SAMPLE_ROWS + 1]
     width = max(map(len, sample))
@@ -92,14 +92,14 @@ def check_scripts(name: str, rows: Rows, codes: Sequence[str], used: Sequence[in
             )
 
 
-def check_labels(name: str, sides: Rows, pair: Sequence[str]) -> None:
+def check_script(name: str, texts: Sequence[str], code: str, remedy: str) -> None:
     """Refuses texts that are mostly not in the script of the language that they are read as."""
-    for texts, expected in zip(sides, map(language, pair), strict=True):
-        if not _is_written_in(expected, texts[:: len(texts) // _SAMPLE_ROWS + 1]):
-            raise InputError(
-                f"the {expected.name} of {name} is not in {'/'.join(expected.scripts)} script "
-                f"(it has {texts[0][:40]!r}): check --pair, and the languages that the file names"
-            )
+    expected = language(code)
+    if not _is_written_in(expected, texts[:: len(texts) // _SAMPLE_ROWS + 1]):
+        raise InputError(
+            f"the {expected.name} of {name} is not in {'/'.join(expected.scripts)} script "
+            f"(it has {texts[0][:40]!r}): {remedy}"
+        )
 
 
 def _remedy(columns: Sequence[Sequence[str]], languages: Sequence[Language]) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from motet.corpus.example import Rows, Unit
 from motet.corpus.lines import DECOMPRESSORS
 from motet.corpus.memories import read_tmx_or_xliff
-from motet.corpus.records import read_json_lines, read_po
+from motet.corpus.records import read_json, read_po
 from motet.corpus.tables import read_csv
 
 TABLES: dict[str, Callable[[Path, str], Rows]] = {".csv": read_csv}
@@ -15,7 +15,7 @@ TABLES: dict[str, Callable[[Path, str], Rows]] = {".csv": read_csv}
 _XML = (".tmx", ".xliff", ".xlf", ".xlif", ".sdlxliff", ".mqxliff", ".mxliff", ".txlf", ".xml")
 LABELLED: dict[str, Callable[[Path, str], Iterable[Unit]]] = {
     **dict.fromkeys(_XML, read_tmx_or_xliff),
-    **dict.fromkeys((".jsonl", ".ndjson"), read_json_lines),
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), read_json),
     ".po": read_po,
 }
 """The formats that name the language of each text."""

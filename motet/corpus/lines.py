@@ -31,9 +31,7 @@ def read_lines(path: Path | str, encoding: str = UTF_8) -> list[str]:
 
 
 def decode_lines(content: bytes, name: str, encoding: str = UTF_8) -> list[str]:
-    """Only LF or CRLF ends a line: any other break inside one would misalign a corpus."""
+    """LF or CRLF ends a line, or CR if there is no LF. A stray break would misalign a corpus."""
     text = decode_text(content, name, encoding).removeprefix("\ufeff")
-    if "\n" not in text and "\r" in text.rstrip():
-        raise InputError(f"{name} ends its lines with CR alone: save it with LF or CRLF line ends")
-    lines = text.replace("\r\n", "\n").split("\n")
+    lines = text.replace("\r\n", "\n").split("\n" if "\n" in text else "\r")
     return lines if lines[-1] else lines[:-1]

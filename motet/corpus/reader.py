@@ -8,9 +8,9 @@ from pathlib import Path
 from motet.corpus.cells import single_line
 from motet.corpus.columns import (
     SKIPPED,
+    check_columns,
     check_header,
-    check_labels,
-    check_scripts,
+    check_script,
     header_columns,
     labelled_columns,
     named_languages,
@@ -127,7 +127,7 @@ class _Reader:
             elif self._add(number, row, codes):
                 kept.append(row)
         self._require_examples()
-        check_scripts(corpus.name, kept, codes, used)
+        check_columns(corpus.name, kept, codes, used)
         self._check_drift()
         return corpus
 
@@ -155,7 +155,8 @@ class _Reader:
                 source, references = corpus.examples[-1]  # regions that agree count once
                 corpus.examples[-1] = Example(source, tuple(dict.fromkeys(references)))
         self._require_examples()
-        check_labels(corpus.name, self._sides(), pair)
+        for texts, code in zip(self._sides(), pair, strict=True):
+            check_script(corpus.name, texts, code, "check --pair, and the file's own labels")
         self._check_drift()
         return corpus
 
@@ -181,9 +182,9 @@ class _Reader:
             sample = " | ".join(filter(None, texts))
             self._corpus.left_out.add(reason, f"{self._entry} {number}: {sample}")
 
-    def _sides(self) -> Rows:
+    def _sides(self) -> list[list[str]]:
         examples = self._corpus.examples
-        return [each.source for each in examples], [each.references[0] for each in examples]
+        return [[each.source for each in examples], [each.references[0] for each in examples]]
 
     def _require_examples(self) -> None:
         if not self._corpus.examples:

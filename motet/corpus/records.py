@@ -1,25 +1,20 @@
-"""The units of JSON Lines and of gettext's PO."""
+"""The units of JSON and of gettext's PO."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from motet.corpus.example import FUZZY, Unit
 from motet.corpus.lines import read_lines
 from motet_shared.errors import InputError
 
 
-def read_json_lines(path: Path, encoding: str) -> Iterator[Unit]:
+def read_json(path: Path, encoding: str) -> Iterator[Unit]:
     """Objects whose keys name the languages, perhaps under `translation`, or arrays."""
-    for number, line in enumerate(read_lines(path, encoding), 1):
-        try:
-            record = json.loads(line, strict=False) if line.strip() else {}
-        except (ValueError, RecursionError):
-            record = None
+    for record in _json_records(read_lines(path, encoding), path):
         if isinstance(record, list):
             record = dict(zip(("source", "target"), record, strict=False))
-        if not isinstance(record, dict):
-            raise InputError(f"{path}, line {number}, is not JSON: put one object on each line")
         fields = record["translation"] if isinstance(record.get("translation"), dict) else record
         texts = [
             (key, text or "")
@@ -28,6 +23,28 @@ def read_json_lines(path: Path, encoding: str) -> Iterator[Unit]:
             if isinstance(text, str | None)
         ]
         yield Unit(tuple(key for key, _ in texts), [text for _, text in texts])
+
+
+def _json_records(lines: Sequence[str], path: Path) -> list[Any]:
+    """The items of one array, or else a record from each line."""
+    whole = _parsed("\n".join(lines))
+    if isinstance(whole, list) and all(isinstance(each, dict | list) for each in whole):
+        return whole
+    records = [_parsed(line) if line.strip() else {} for line in lines]
+    for number, record in enumerate(records, 1):
+        if not isinstance(record, dict | list):
+            raise InputError(
+                f"{path}, line {number}, is not JSON: put one object on each line, "
+                "or all in one valid array"
+            )
+    return records
+
+
+def _parsed(text: str) -> object:
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return None
 
 
 def read_po(path: Path, encoding: str) -> Iterator[Unit]:

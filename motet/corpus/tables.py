@@ -18,16 +18,21 @@ _XML_STARTS = ("<?xml", "<tmx", "<xliff")
 
 
 def read_tsv(path: Path, encoding: str = UTF_8) -> Rows:
-    """Cells between tabs. A quotation mark is text, unless a spreadsheet put it there."""
     lines = read_lines(path, encoding)
     if lines and lines[0].startswith(_XML_STARTS):
         raise InputError(f"{path} is XML: if it is TMX or XLIFF, end its name with .tmx or .xlf")
+    return tsv_rows(lines)
+
+
+def tsv_rows(lines: Sequence[str]) -> Rows:
+    """Cells between tabs. A quotation mark is text, unless a spreadsheet put it there."""
     text = "\n".join(lines) + "\n"
-    if '"' not in text:
-        return [line.split("\t") for line in lines]
-    joined = _with_cells_joined(text, lines)
-    is_saved_by_spreadsheet = '""' in text or len(joined) < len(lines)
-    return _unquoted(text, is_saved_by_spreadsheet) or [line.split("\t") for line in joined]
+    if '"' in text:
+        joined = _with_cells_joined(text, lines)
+        if rows := _spreadsheet_rows(text, has_joined_cells=len(joined) < len(lines)):
+            return rows
+        lines = joined
+    return [line.split("\t") for line in lines]
 
 
 def _with_cells_joined(text: str, lines: Sequence[str]) -> list[str]:
@@ -49,19 +54,22 @@ def _with_cells_joined(text: str, lines: Sequence[str]) -> list[str]:
     return _QUOTED_CELL.sub(joined, text).split("\n")[:-1]
 
 
-def _unquoted(text: str, may_be_bare: bool) -> Rows | None:
-    """The cells, if all quotes fit CSV's rules. Unless some may be bare, all must be quoted."""
+def _spreadsheet_rows(text: str, has_joined_cells: bool) -> Rows | None:
+    """The unquoted cells, if every quote fits CSV's rules, and they are as a spreadsheet's."""
     rows: list[list[str]] = [[]]
+    kinds: Counter[tuple[bool, bool]] = Counter()  # whether a cell is quoted, and has a comma
     position = 0
     while cell := _CELL.match(text, position):
         quoted, bare, end = cell.groups("")
-        if bare and not may_be_bare:
-            return None
-        rows[-1].append(bare or quoted.replace('""', '"'))
+        rows[-1].append(value := bare or quoted.replace('""', '"'))
+        kinds[not bare, "," in value] += bool(value)
         if end == "\n":
             rows.append([])
         position = cell.end()
-    return rows[:-1] if position == len(text) else None
+    all_quoted = not (kinds[False, False] or kinds[False, True])
+    commas_quoted = kinds[True, True] > 1 and not (kinds[True, False] or kinds[False, True])
+    is_spreadsheet = has_joined_cells or '""' in text or all_quoted or commas_quoted
+    return rows[:-1] if is_spreadsheet and position == len(text) else None
 
 
 def read_csv(path: Path, encoding: str) -> Rows:

@@ -46,10 +46,16 @@ def read_rules(
     # A phrase pair that the reordering table lacks scores nothing there.
     orientations = np.ones((len(lengths[0]), _REORDERING_SCORES), np.float32)
     if reordering_table:
+        is_used = False
         with _reading(reordering_table) as lines:
             for source, target, probabilities, *_ in lines:
                 if (source, target) in rows:
+                    is_used = True
                     orientations[rows[source, target]] = _numbers(probabilities, _REORDERING_SCORES)
+        if not is_used:
+            raise InputError(
+                f"{reordering_table} has no phrase pair of {phrase_table}: give its own table"
+            )
 
     sources, targets = (
         Ragged(np.array(values, np.int32), offsets_of(counts))

@@ -1,10 +1,11 @@
 """Reads gold word alignments, from which the discriminative aligner learns."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, chain, pairwise, product
 from typing import NamedTuple
 
+from motet.corpus.tables import tsv_rows
 from motet_shared.errors import InputError
 
 _LINK = re.compile(r"(\d+)([-?p])(\d+)")
@@ -19,15 +20,15 @@ class GoldPair(NamedTuple):
     links: tuple[tuple[int, int], ...]
 
 
-def parse_gold_links(lines: Iterable[str], name: str) -> list[GoldPair]:
+def parse_gold_links(lines: Sequence[str], name: str) -> list[GoldPair]:
     """Reads the sure links, not the possible ones (1?2 or 1p2). Positions count from 0."""
-    pairs = []
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
+    pairs: list[GoldPair] = []
+    for number, cells in enumerate(tsv_rows(lines), 1):
+        source, target, marks, *_ = map(str.split, (*cells, "", ""))
+        if not (source or target or marks) or (not pairs and _is_heading(target, marks)):
             continue
-        source, target, marks, *_ = map(str.split, f"{line}\t\t".split("\t"))
         found = [link for link in map(_LINK.fullmatch, marks) if link]
-        is_complete = line.count("\t") >= 2 and source and target and len(found) == len(marks)
+        is_complete = len(cells) >= 3 and source and target and len(found) == len(marks)
         if not is_complete:
             raise InputError(f"cannot read {name} at line {number}: {_FORM}")
         links = tuple((int(link[1]), int(link[3])) for link in found if link[2] == "-")
@@ -39,6 +40,11 @@ def parse_gold_links(lines: Iterable[str], name: str) -> list[GoldPair]:
     if not any(pair.links for pair in pairs):
         raise InputError(f"{name} holds no link: {_FORM}")
     return pairs
+
+
+def _is_heading(target: Sequence[str], marks: Sequence[str]) -> bool:
+    """Whether a row above the first pair is a title, or a header with words in place of links."""
+    return not any(map(str.isdigit, "".join(marks))) if marks else not target
 
 
 def retokenised(pair: GoldPair, source_tokens: Tokenise, target_tokens: Tokenise) -> GoldPair:

@@ -22,6 +22,7 @@ FILES = {
         json.dumps({"id": 1, "translation": {"en": en, "zh": zh}}) for zh, (en,) in EXAMPLES
     ),
     "arrays.jsonl": "\n\n".join(json.dumps([zh, en]) for zh, (en,) in EXAMPLES),
+    "all.json": json.dumps([{"zh": zh, "en": en} for zh, (en,) in EXAMPLES], indent=1),
     "memory.tmx": """<tmx><body><tu><tuv xml:lang="EN-US"><seg>Hello,
         <bpt>&lt;b></bpt>"you"<ept>&lt;/b></ept>.</seg></tuv>
         <tuv xml:lang="fr"><seg>Salut</seg></tuv>

@@ -21,6 +21,7 @@ def write(tmp_path):
     [
         CLEAN,
         CLEAN.rstrip(),
+        CLEAN.replace("\n", "\r"),
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         "zh\ten\n" + CLEAN,
         "My corpus\n\nChinese\tEnglish\n" + CLEAN,
@@ -53,11 +54,13 @@ def test_quotes_around_a_whole_sentence_are_text(write):
             [("你好朋友", "Hello, friend"), ("茶", "Tea, hot")],
         ),
         ('好\t"Very\n\ngood"\n五寸\t5" long', [("好", "Very good"), ("五寸", '5" long')]),
+        ('好\t"Yes, sir"\n不\t"No, sir"\n', [("好", "Yes, sir"), ("不", "No, sir")]),
+        ('好\t"Yes, sir"\n不\tNo, sir\n', [("好", '"Yes, sir"'), ("不", "No, sir")]),
         ('“走\t"Go\n回来”\tback"\n', [("“走", '"Go'), ("回来”", 'back"')]),
         ('走\t"Go\n回来"\tback\n', [("走", '"Go'), ('回来"', "back")]),
     ],
 )
-def test_a_quoted_cell_may_span_lines_but_a_quotation_joins_no_pairs(write, content, expected):
+def test_a_spreadsheets_quotes_are_told_from_a_writers(write, content, expected):
     assert read_corpus(write(content), "zh-en") == [(one, (other,)) for one, other in expected]
 
 
@@ -116,7 +119,6 @@ def test_aligned_files_of_unequal_length_are_refused(write):
         (CLEAN, "zh-en", "zh,fr", "must name both zh and en"),
         (CLEAN.replace("\t", ","), "zh-en", None, "put a tab"),
         (CLEAN + "好\t的\tOK\n", "zh-en", None, "row 3 .* has 3 columns"),
-        (CLEAN.replace("\n", "\r"), "zh-en", None, "CR alone"),
         (CLEAN.encode("gbk"), "zh-en", None, "line 1, is not UTF-8"),
         (CLEAN.encode("utf-16"), "zh-en", None, "save the file as UTF-8"),
         ("", "zh-en", None, "no sentence pairs"),

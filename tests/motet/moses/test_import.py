@@ -109,6 +109,7 @@ def test_an_imported_model_translates_plain_text(tmp_path, saved):
         ({"phrases": PHRASES + "茶 ||| cha ||| 0.5\n"}, "line 4: it has 1 scores"),
         ({"phrases": PHRASES.replace("0-1", "3-1")}, "line 3: its alignment point"),
         ({"phrases": ""}, "is empty"),
+        ({"phrases": "水 ||| water ||| 1 1 1 1\n"}, "reordering has no phrase pair"),
     ],
 )
 def test_a_system_that_cannot_be_imported_is_refused_with_the_cause(tmp_path, change, cause):

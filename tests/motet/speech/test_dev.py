@@ -24,7 +24,16 @@ def test_text_lattices_and_lists_are_read(tmp_path):
     assert {each.heard.hypotheses[0].text for each in examples} == {"a c"}
     assert examples[0][1:] == ("A c.", ("X", "Y"))
     with pytest.raises(InputError, match="at least 20"):
-        read_speech_dev(str(path))
+        read_speech_dev(str(path), "en-zh")
+
+
+def test_a_header_is_left_out_and_columns_out_of_order_are_refused(tmp_path):
+    path, row = tmp_path / "dev.tsv", ["thank thank you", "Thank you.", "谢谢。"]
+    path.write_text("\n".join(["ASR output\ttranscript\tzh", *["\t".join(row)] * 20]), "gbk")
+    assert [each.said for each in read_speech_dev(str(path), "en-zh", "gbk")] == [row[1]] * 20
+    path.write_text("\n".join(["\t".join(reversed(row))] * 20), "utf-8")
+    with pytest.raises(InputError, match="not in Latin script"):
+        read_speech_dev(str(path), "en-zh")
 
 
 @pytest.mark.parametrize("heard", ["((('a', 0, 2),),)", "((('a', 1e999, 1),),)", "((a", "[{}]"])

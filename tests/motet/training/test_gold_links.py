@@ -10,6 +10,11 @@ def test_sure_links_are_read_and_follow_their_words_into_tokens():
     assert retokenised(pair, list, str.split).links == ((0, 1), (1, 1), (2, 0))
 
 
+def test_a_spreadsheets_title_header_and_quotes_are_not_words():
+    lines = ["My links\t\t", "source\ttarget\tlinks", '走\t""" go """\t0-1']
+    assert parse_gold_links(lines, "gold.tsv") == [(("走",), ('"', "go", '"'), ((0, 1),))]
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
