@@ -80,6 +80,7 @@ services:
       MOTET_STORE: redis://store:6379
       MOTET_ADMIN_KEY: ${MOTET_ADMIN_KEY:-}
       MOTET_REQUIRE_KEYS: ${MOTET_REQUIRE_KEYS:-false}
+      MOTET_CORS_ORIGINS: ${MOTET_CORS_ORIGINS:-*}
       MOTET_KEEP_CORRECTIONS: ${MOTET_KEEP_CORRECTIONS:-false}
       MOTET_WORKERS: ${MOTET_WORKERS:-1}
     networks: [default, private]

@@ -4,10 +4,12 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from motet_shared.cards import ModelCard
 from motet_shared.errors import ModelError
 from motet_shared.files import format_number, sha256_of
+from motet_shared.languages import parse_pair
 
 FORMAT = 2
 MANIFEST = "manifest.json"
@@ -38,7 +40,10 @@ def read_manifest(path: Path) -> Manifest:
                 "upgrade Motet"
             )
         fields = msgspec.json.decode(content)
-        return msgspec.convert(_from_format_1(fields) if found == 1 else fields, Manifest)
+        manifest = msgspec.convert(_from_format_1(fields) if found == 1 else fields, Manifest)
+        # Earlier releases kept a code such as `deu` as it was typed.
+        pair = "-".join(parse_pair(manifest.card.pair))
+        return replace(manifest, card=replace(manifest.card, pair=pair))
     except (FileNotFoundError, NotADirectoryError):
         raise ModelError(
             f"there is no model in {path} (no {MANIFEST}): train one with `motet train`"

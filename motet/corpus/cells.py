@@ -6,7 +6,7 @@ from motet_shared.languages.base import UNSPACED
 from motet_shared.text.patterns import LazyPattern
 
 _BREAK = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
-_INVISIBLE = re.compile("[\0\ufeff]")
+_INVISIBLE = re.compile("[\0\ufeff\ud800-\udfff]")
 _WIDE_MARK = "[\u3001-\u303f\uff01-\uff0f\uff1a-\uff20]"
 _TIGHT = LazyPattern(
     rf"(?<={UNSPACED})\n(?={UNSPACED})|(?<={_WIDE_MARK})\n|\n(?={_WIDE_MARK}|[.,!?;:)](?!\w))"

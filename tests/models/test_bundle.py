@@ -36,6 +36,14 @@ def test_parts_come_back_as_saved_and_read_only(tmp_path):
     assert "par" not in bundle
 
 
+def test_a_model_that_was_stored_under_a_three_letter_code_serves_its_language(tmp_path):
+    publish(tmp_path, 1)
+    manifest = (tmp_path / "zh-en").rename(tmp_path / "deu-en") / "manifest.json"
+    manifest.write_text(manifest.read_text().replace("zh-en", "deu-en"))
+    [bundle] = open_models(tmp_path)
+    assert (bundle.card.name, bundle.card.pair) == ("deu-en", "de-en")
+
+
 def test_a_running_server_keeps_its_version_while_the_next_is_published(tmp_path):
     oldest, previous, current = (publish(tmp_path, number) for number in (1, 2, 3))
     assert Bundle.open(tmp_path / "zh-en").card.version == current.card.version

@@ -34,6 +34,7 @@ patches:
           - { name: MOTET_CACHE_URL, value: "redis://motet-cache:6379" }
           - { name: MOTET_STORE, value: "redis://motet-store:6379" }
           - { name: MOTET_REQUIRE_KEYS, value: "false" }
+          - { name: MOTET_CORS_ORIGINS, value: "*" }
           - { name: MOTET_KEEP_CORRECTIONS, value: "false" }
           - name: MOTET_ADMIN_KEY
             valueFrom:

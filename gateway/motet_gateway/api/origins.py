@@ -18,7 +18,7 @@ _FOREIGN = "motet.foreign_origin"
 # A route that is in neither list is closed, so a new admin route is safe from the start.
 _STATELESS = re.compile(
     r"/(translate|detect|languages|models|normalize|combine|frontend/settings|openapi\.json"
-    r"|health|healthz|readyz|translate_file|download_file/.+|v2/(translate|document(/.+)?)"
+    r"|static/.+|health|healthz|readyz|translate_file|download_file/.+|v2/(translate|document(/.+)?)"
     r"|v2/(languages|glossary-language-pairs)|v3/languages(/resources)?)/?"
 )
 _STORED = re.compile(r"/(feedback|suggest|v2/usage|memories|(v[23]/)?glossaries)(/.*)?")

@@ -143,6 +143,7 @@ def test_deepl_reads_its_own_keys_usage(server):
 
 
 def test_javas_http_client_posts(server):
+    require_program("javac")  # without the JDK, java cannot run a source file
     command = [require_program("java"), Path(__file__).with_name("Post.java")]
     body = json.dumps({"q": "谢谢。", "source": "zh", "target": "en"}).encode()
     printed = subprocess.check_output(

@@ -178,6 +178,7 @@ def deepl_glossary_routes(service: TranslationService, glossaries: DeeplGlossari
     async def delete_glossary_by_id(glossary_id: str, key: CallerKey) -> None:
         await glossaries.delete(key, await find(key, glossary_id))
 
+    # This route and the last declare their languages for /docs, and validate them as any field.
     @router.get("/v3/glossaries/{glossary_id}/entries")
     async def read_dictionary(
         glossary_id: str,
