@@ -179,9 +179,10 @@ class ModelFolder:
         link = staged.with_name("link")
         for file, checksum in read_manifest(staged).checksums.items():
             with suppress(OSError):  # some file systems have no hard links
-                if checksum in copies and sha256_of(copies[checksum]) == checksum:
+                copy = copies.get(checksum)
+                if copy and not copy.samefile(staged / file) and sha256_of(copy) == checksum:
                     link.unlink(missing_ok=True)
-                    link.hardlink_to(copies[checksum])
+                    link.hardlink_to(copy)
                     link.replace(staged / file)
 
 
