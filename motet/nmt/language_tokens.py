@@ -27,8 +27,7 @@ def settings_for(config: Any, tokenizer: Any, source: str, target: str) -> NmtSe
         return NmtSettings((_token(_MARIAN_TOKEN, vocabulary, target),) if has_tokens else ())
     if config.model_type == "m2m_100":
         form = _NLLB_TOKEN if any(map(_NLLB_TOKEN.fullmatch, vocabulary)) else _M2M100_TOKEN
-        tokens = [*vocabulary, *getattr(tokenizer, "lang_token_to_id", ())]
-        first, second = ((_token(form, tokens, code),) for code in (source, target))
+        first, second = ((_token(form, vocabulary, code),) for code in (source, target))
         return NmtSettings(source_start=first, target_start=second)
     usual = f"translate {language(source).name} to {language(target).name}:"
     prefix = t5_task(config, source, target).get("prefix", usual)

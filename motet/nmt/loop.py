@@ -98,7 +98,7 @@ class Trainer:
         with self._autocast():  # one block, so that each weight is cast once
             logits = [*map(self._model, batches)]
         smoothing = self._schedule.label_smoothing
-        gradients = [_loss_gradient(*each, smoothing) for each in zip(logits, batches, strict=True)]
+        gradients = [loss_gradient(*each, smoothing) for each in zip(logits, batches, strict=True)]
         torch.autograd.backward(logits, gradients)
         self._processes.average_gradients(self._model)
         for optimizer in self._optimizers:
@@ -144,7 +144,7 @@ class Trainer:
             report(f"resuming after {self._position.steps} steps")
 
 
-def _loss_gradient(logits: Tensor, batch: Batch, smoothing: float) -> Tensor:
+def loss_gradient(logits: Tensor, batch: Batch, smoothing: float) -> Tensor:
     """The gradient of smoothed cross-entropy. Autograd would take five passes over the logits."""
     gradient = logits.detach().softmax(-1).sub_(smoothing / logits.shape[1])
     gradient[torch.arange(len(gradient)), batch.labels] -= 1 - smoothing

@@ -29,10 +29,10 @@ from motet_shared.text.glossary import TERM
 from motet_shared.text.parallel import MaskedPair
 from motet_shared.text.spans import MASK
 
-_FROZEN_LAYERS, _TRAINED_LAYERS = 6, 2
+_FROZEN_LAYERS, _TRAINED_LAYERS = 5, 1
 _SCRATCH_ENCODER = Shape(layers=4, width=256, heads=4, inner=768)
-_DECODER = Shape(layers=2, width=256, heads=4, inner=768)
-_DROPOUT = 0.15
+_DECODER = Shape(layers=3, width=256, heads=4, inner=768)
+_DROPOUT = 0.1
 _MERGES = 4000
 _MOST_PASSES, _FEWEST_STEPS = 40, 300
 _STEP_TOKENS, _STEPS_IN_A_PASS = 4000, 20

@@ -1,9 +1,12 @@
 """A translation model from Hugging Face, to fine-tune or to serve as it is."""
 
 import shutil
+import warnings
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import torch
@@ -18,8 +21,15 @@ from motet.nmt.loop import Schedule, TrainingJob
 from motet.nmt.start import unmasked
 from motet.nmt.texts import NmtTexts
 from motet_models.arrays.ragged import Ragged
+from motet_models.nmt.placeholders import unused_codes
 from motet_models.nmt.settings import NmtSettings
-from motet_models.nmt.subwords import SENTENCEPIECE_SUFFIX, TOKENIZERS_SUFFIX, load_subwords
+from motet_models.nmt.subwords import (
+    SENTENCEPIECE_SUFFIX,
+    TOKENIZERS_SUFFIX,
+    Subwords,
+    can_copy,
+    load_subwords,
+)
 from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair
 from motet_shared.text.parallel import MaskedPair
@@ -28,7 +38,7 @@ _MODEL_TYPES = ("marian", "m2m_100", "t5", "mt5")
 """NLLB has M2M100's type."""
 _LONGEST_EXAMPLE = 160
 _MOST_PASSES = 4
-_STEP_TOKENS = 2000
+_STEP_TOKENS = 3000
 
 
 def check_translator(folder: Path, pair: str, is_tuned: bool) -> NmtSettings:
@@ -41,7 +51,30 @@ def check_translator(folder: Path, pair: str, is_tuned: bool) -> NmtSettings:
         )
     if "t5" in config.model_type and not (is_tuned or t5_task(config, *languages)):
         raise InputError(f"this T5 model was not trained on {pair}: give a --corpus to teach it")
-    return settings_for(config, AutoTokenizer.from_pretrained(folder), *languages)
+    return settings_for(config, _load_tokenizer(folder), *languages)
+
+
+def _load_tokenizer(folder: Path) -> Any:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Recommended: pip install sacremoses")  # it is not used
+        tokenizer = AutoTokenizer.from_pretrained(folder)
+    # M2M100's language tokens may be outside the vocabulary, where the converter misses them.
+    tokenizer.add_tokens([*getattr(tokenizer, "lang_token_to_id", ())], special_tokens=True)
+    return tokenizer
+
+
+class _Converter(TransformersConverter):  # type: ignore[misc]
+    """Converts a model that is in memory."""
+
+    def __init__(self, folder: Path, model: PreTrainedModel, tokenizer: Any) -> None:
+        super().__init__(str(folder))
+        self._model, self._tokenizer = model, tokenizer
+
+    def load_model(self, *arguments: Any, **options: Any) -> PreTrainedModel:
+        return self._model
+
+    def load_tokenizer(self, *arguments: Any, **options: Any) -> Any:
+        return self._tokenizer
 
 
 class _Logits(nn.Module):
@@ -70,7 +103,7 @@ class PretrainedTranslator:
 
     def __init__(self, folder: Path, pair: str, texts: NmtTexts | None) -> None:
         self._settings, self._texts = check_translator(folder, pair, bool(texts)), texts
-        self._tokenizer = AutoTokenizer.from_pretrained(folder)
+        self._folder, self._tokenizer = folder, _load_tokenizer(folder)
         # Fused attention is slow on a CPU in bf16. A few passes need no dropout.
         self._model = AutoModelForSeq2SeqLM.from_pretrained(
             folder, dtype=torch.float32, attn_implementation="eager"
@@ -98,10 +131,8 @@ class PretrainedTranslator:
         return TrainingJob(_Logits(self._model), examples, dev, schedule, seed)
 
     def export(self, folder: Path) -> NmtSettings:
-        with TemporaryDirectory(dir=folder.parent) as scratch:
-            self._model.save_pretrained(scratch)
-            self._tokenizer.save_pretrained(scratch)
-            TransformersConverter(scratch).convert(str(folder), quantization="int8", force=True)
+        converter = _Converter(self._folder, self._model, self._tokenizer)
+        converter.convert(str(folder), quantization="int8", force=True)
         self._save_subwords(folder)
         return self._settings
 
@@ -120,7 +151,7 @@ class PretrainedTranslator:
             self._save_subwords(Path(scratch))
             source, target = (load_subwords(Path(scratch), side) for side in ("source", "target"))
         settings, ids = self._settings, self._tokenizer.convert_tokens_to_ids
-        texts = [unmasked(pair, [span.text for span in pair.spans]) for pair in pairs]
+        texts = [unmasked(pair, _wordings(pair, source, target)) for pair in pairs]
         # A target that the model cannot spell would teach it to write the unknown token.
         texts = [text for text in texts if target.can_write(text.target)]
         if len(texts) < len(pairs) / 2:
@@ -136,3 +167,9 @@ class PretrainedTranslator:
         targets = [ids([*settings.target_start, *target.split(text.target), end]) for text in texts]
         examples = Examples(Ragged.of(sources), Ragged.of(targets), np.ones(len(texts), np.float32))
         return examples.within(_LONGEST_EXAMPLE)
+
+
+def _wordings(pair: MaskedPair, source: Subwords, target: Subwords) -> list[str]:
+    texts = [span.text for span in pair.spans]
+    is_copied = can_copy(texts, source, target)
+    return texts if is_copied else [*islice(unused_codes(pair.source), len(texts))]

@@ -1,8 +1,9 @@
-"""Numbered placeholders, by which a model that Motet trains carries spans into its output."""
+"""The stand-ins by which a neural model carries spans into its output."""
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
+from itertools import count
 
 from motet_shared.text.glossary import TERM
 from motet_shared.text.spans import MASK
@@ -29,3 +30,8 @@ def number_by_kind(kinds: Iterable[str], known: Container[str]) -> list[tuple[st
         numbered.append((kind, counts[kind]))
         counts[kind] += 1
     return numbered
+
+
+def unused_codes(text: str) -> Iterator[str]:
+    """Stand-ins that a pretrained model, which knows no placeholder, is likely to copy."""
+    return (code for number in count(1) if (code := f"X{number}") not in text)

@@ -60,6 +60,10 @@ def subwords_in(encoding: Encoding) -> list[str]:
     return [token.strip() for token in encoding.tokens]
 
 
+def can_copy(texts: Sequence[str], source: Subwords, target: Subwords) -> bool:
+    return all(side.can_write(text) for text in texts for side in (source, target))
+
+
 def load_subwords(folder: Path, side: Side) -> Subwords:
     """Marian and M2M100 publish SentencePiece models, and the others Hugging Face tokenizers."""
     if (file := folder / f"{side}{SENTENCEPIECE_SUFFIX}").exists():

@@ -1,22 +1,31 @@
 """The system `neural`: a Transformer that translates, and scores other systems' hypotheses."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
+import regex
 from msgspec.structs import replace
 
 from motet_models.bundle import Bundle
 from motet_models.casing import Truecaser
-from motet_models.nmt.placeholders import number_by_kind, numbered_placeholder
+from motet_models.nmt.placeholders import (
+    all_placeholders,
+    number_by_kind,
+    numbered_placeholder,
+    unused_codes,
+)
 from motet_models.nmt.settings import FOLDER_PART, SETTINGS_PART, NmtSettings
+from motet_models.nmt.subwords import can_copy
 from motet_models.systems.text import ScoredText, TextSystem, with_spans
 from motet_shared.cards import SystemCard
+from motet_shared.languages.catalogue import script_class
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 from motet_shared.symbols import marker
+from motet_shared.text.glossary import TERM
 from motet_shared.text.sentences import first_words
 from motet_shared.text.spacing import space_tokens
 
@@ -35,9 +44,18 @@ class NeuralSystem(TextSystem):
         self._model = NmtModel(bundle.load(FOLDER_PART, Path), self._settings, self.target.spaced)
         self.writes_case = self._settings.is_cased
         self._truecaser = Truecaser.load(bundle) if self.writes_case else None
+        scripts = (*self.source.scripts, *self.target.scripts, "Latin", "Common")
+        own = script_class(scripts) if self.source.scripts and self.target.scripts else r"\p{L}"
+        self._foreign = regex.compile(rf"[\p{{L}}--{own}]+", regex.V1)
 
     def translate(self, texts: Sequence[str]) -> list[list[ScoredText]]:
-        return [[ScoredText(*one) for one in each] for each in self._model.translate(texts)]
+        """Words in a third script, which the model may be unable to read, are copied."""
+        hidden = [self._hide_foreign_words(text) for text in texts]
+        found = self._model.translate([text for text, _ in hidden])
+        return [
+            [ScoredText(_restored(text, words), score) for text, score in translations]
+            for (_, words), translations in zip(hidden, found, strict=True)
+        ]
 
     def wordings(self, sentence: Sentence) -> Iterator[Sentence]:
         """A model that Motet trained has placeholders. A pretrained one has to copy."""
@@ -47,11 +65,11 @@ class NeuralSystem(TextSystem):
             if all(number < limits[kind] for kind, number in numbered):
                 yield _reworded(sentence, [numbered_placeholder(*each) for each in numbered])
             return
-        if all(self._model.target.can_write(span.text) for span in sentence.spans):
+        texts = [span.text for span in sentence.spans]
+        if can_copy(texts, self._model.source, self._model.target):
             yield sentence
-        if sentence.spans:
-            codes = (f"X{number}" for number in count(1) if f"X{number}" not in sentence.text)
-            yield _reworded(sentence, [next(codes) for _ in sentence.spans])
+        if texts:
+            yield _reworded(sentence, [*islice(unused_codes(sentence.text), len(texts))])
 
     def score(self, items: Sequence[tuple[Sentence, NBest]]) -> list[NBest]:
         shown = [next(self.wordings(sentence), sentence) for sentence, _ in items]
@@ -65,6 +83,16 @@ class NeuralSystem(TextSystem):
             )
             for (_, nbest), row in zip(items, self._model.likelihoods(pairs), strict=True)
         ]
+
+    def _hide_foreign_words(self, text: str) -> tuple[str, dict[str, str]]:
+        """The text with a stand-in for each such word, and the word for each stand-in."""
+        if not (foreign := [*dict.fromkeys(self._foreign.findall(text))]):
+            return text, {}
+        terms = all_placeholders({TERM: self._settings.placeholders.get(TERM, 0)})
+        free = (each for each in terms if each not in text) if terms else unused_codes(text)
+        stand_ins = dict(zip(foreign, free, strict=False))
+        hidden: str = self._foreign.sub(lambda word: stand_ins.get(word[0], word[0]), text)
+        return hidden, {stand_in: word for word, stand_in in stand_ins.items()}
 
     def _text(self, sentence: Sentence, nbest: NBest, rank: int) -> str:
         """A hypothesis as this model would write it."""
@@ -86,6 +114,13 @@ class NeuralSystem(TextSystem):
         for at in first_words(words):
             cased[at] = cased[at][0].upper() + cased[at][1:]
         return cased
+
+
+def _restored(text: str, words: Mapping[str, str]) -> str:
+    """A word whose stand-in was lost goes at the end."""
+    for stand_in, word in reversed(words.items()):  # X10 before X1
+        text = text.replace(stand_in, f" {word}") if stand_in in text else f"{text} {word}"
+    return " ".join(text.split()) if words else text
 
 
 def _reworded(sentence: Sentence, texts: Sequence[str]) -> Sentence:

@@ -1,9 +1,8 @@
-import pytest
+"""The tests here import PyTorch as they are collected, so they are skipped or failed as a whole."""
 
 from tests.requirements import require_module
 
 
-@pytest.fixture(scope="package", autouse=True)
-def _pytorch():
+def pytest_pycollect_makemodule():
     require_module("torch")
     require_module("transformers")
