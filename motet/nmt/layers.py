@@ -13,14 +13,20 @@ from torch.nn import functional
 _MASK_POOL = 1 << 23
 
 
-def dropout(values: Tensor, rate: float) -> Tensor:
+class Dropout(nn.Module):
     """Takes its mask from a random place in a pool that is drawn once."""
-    size = values.numel()
-    if not (rate and values.requires_grad) or size > _MASK_POOL // 2:
-        return functional.dropout(values, rate, values.requires_grad)
-    start = int(torch.randint(_MASK_POOL - size, ()))
-    pool = _mask_pool(rate, values.dtype, values.device)
-    return values * pool[start : start + size].view(values.shape)
+
+    def __init__(self, rate: float) -> None:
+        super().__init__()
+        self.rate = rate
+
+    def forward(self, values: Tensor) -> Tensor:
+        size = values.numel()
+        if not (self.training and self.rate) or size > _MASK_POOL // 2:
+            return functional.dropout(values, self.rate, self.training)
+        start = int(torch.randint(_MASK_POOL - size, ()))
+        pool = _mask_pool(self.rate, values.dtype, values.device)
+        return values * pool[start : start + size].view(values.shape)
 
 
 @cache
@@ -55,14 +61,14 @@ class EncoderLayer(nn.Module):
 
     def __init__(self, width: int, heads: int, inner: int, rate: float) -> None:
         super().__init__()
-        self.rate = rate
+        self.dropout = Dropout(rate)
         self.attention, self.attention_norm = Attention(width, heads, width), nn.LayerNorm(width)
         self.feed_forward, self.feed_forward_norm = feed_forward(width, inner), nn.LayerNorm(width)
 
     def forward(self, states: Tensor, bias: Tensor) -> Tensor:
         attended = self.attention(states, states, bias)
-        states = self.attention_norm(states + dropout(attended, self.rate))
-        fed: Tensor = self.feed_forward_norm(states + dropout(self.feed_forward(states), self.rate))
+        states = self.attention_norm(states + self.dropout(attended))
+        fed: Tensor = self.feed_forward_norm(states + self.dropout(self.feed_forward(states)))
         return fed
 
 
@@ -71,7 +77,7 @@ class DecoderLayer(nn.Module):
 
     def __init__(self, width: int, heads: int, inner: int, memory_width: int, rate: float) -> None:
         super().__init__()
-        self.rate = rate
+        self.dropout = Dropout(rate)
         self.attention, self.attention_norm = Attention(width, heads, width), nn.LayerNorm(width)
         self.cross_attention = Attention(width, heads, memory_width)
         self.cross_attention_norm = nn.LayerNorm(width)
@@ -79,7 +85,8 @@ class DecoderLayer(nn.Module):
 
     def forward(self, states: Tensor, bias: Tensor, memory: Tensor, memory_bias: Tensor) -> Tensor:
         normed = self.attention_norm(states)
-        states = states + dropout(self.attention(normed, normed, bias), self.rate)
+        states = states + self.dropout(self.attention(normed, normed, bias))
         normed = self.cross_attention_norm(states)
-        states = states + dropout(self.cross_attention(normed, memory, memory_bias), self.rate)
-        return states + dropout(self.feed_forward(self.feed_forward_norm(states)), self.rate)
+        states = states + self.dropout(self.cross_attention(normed, memory, memory_bias))
+        fed: Tensor = states + self.dropout(self.feed_forward(self.feed_forward_norm(states)))
+        return fed

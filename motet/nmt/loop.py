@@ -1,10 +1,10 @@
 """The training loop, which is the same for every start."""
 
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from itertools import chain, count
 from pathlib import Path
+from time import monotonic
 from typing import NamedTuple
 
 import numpy as np
@@ -67,7 +67,7 @@ class Trainer:
         position, schedule = self._position, self._schedule
         report(f"{self._processes}, in {str(self._dtype).removeprefix('torch.')}")
         interval = min(max(_REPORT_SECONDS, schedule.seconds / 30), schedule.seconds / 4)
-        started, next_report = time.monotonic() - position.seconds, position.seconds + interval
+        started, next_report = monotonic() - position.seconds, position.seconds + interval
         for chunks in self._steps():
             done = max(position.seconds / schedule.seconds, position.passes / schedule.passes)
             if (done := self._processes.from_first(done)) >= 1:
@@ -75,7 +75,7 @@ class Trainer:
             tokens = self._step(chunks, min((done + 0.002) / _WARM_UP, (1 - done) / (1 - _WARM_UP)))
             position.steps += 1
             position.passes += tokens / self._examples.tokens_in_a_pass
-            position.seconds = time.monotonic() - started
+            position.seconds = monotonic() - started
             if checkpoint and position.seconds >= next_report:
                 next_report = position.seconds + interval
                 self._save(checkpoint)

@@ -37,7 +37,7 @@ from motet_shared.text.parallel import MaskedPair
 _MODEL_TYPES = ("marian", "m2m_100", "t5", "mt5")
 """NLLB has M2M100's type."""
 _LONGEST_EXAMPLE = 160
-_MOST_PASSES = 4
+_MOST_PASSES = 3
 _STEP_TOKENS = 3000
 
 
@@ -91,10 +91,12 @@ class _Logits(nn.Module):
             for side in (batch.source, batch.target)
         )
         previous = nn.functional.pad(target[:, :-1], (1, 0), value=config.decoder_start_token_id)
-        output = self.model(
-            source, batch.source != PADDING, decoder_input_ids=previous, use_cache=False
-        )
-        logits: Tensor = output.logits[batch.target != PADDING]
+        # The output layer is the largest, so it is spared the padding.
+        head, is_token = self.model.get_output_embeddings(), batch.target != PADDING
+        with head.register_forward_pre_hook(lambda _, inputs: inputs[0][is_token]):
+            logits: Tensor = self.model(
+                source, batch.source != PADDING, decoder_input_ids=previous, use_cache=False
+            ).logits
         return logits
 
 
@@ -125,7 +127,7 @@ class PretrainedTranslator:
         targets = examples.target.lengths - len(self._settings.target_start) - 1
         self._settings = replace(self._settings, length_ratio=float(targets.sum() / sources.sum()))
         # T5's weights are about ten times the size of the others'.
-        rate = 1e-3 if "t5" in self._model.config.model_type else 1e-4
+        rate = 2e-3 if "t5" in self._model.config.model_type else 2e-4
         schedule = Schedule(seconds, _MOST_PASSES, _STEP_TOKENS, rate)
         dev = self._encode(self._texts.dev)
         return TrainingJob(_Logits(self._model), examples, dev, schedule, seed)

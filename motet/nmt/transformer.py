@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from motet.nmt.batches import PADDING, Batch
-from motet.nmt.layers import DecoderLayer, EncoderLayer, dropout
+from motet.nmt.layers import DecoderLayer, Dropout, EncoderLayer
 
 MAX_POSITIONS = 512
 START = 1
@@ -28,10 +28,11 @@ class Encoder(nn.Module):
 
     def __init__(self, words: int, shape: Shape, rate: float, frozen: int = 0) -> None:
         super().__init__()
-        self.shape, self.rate, self.frozen = shape, rate, frozen
+        self.shape, self.dropout, self.frozen = shape, Dropout(rate), frozen
         self.words, self.positions = _embeddings(words, shape.width)
         self.norm = nn.LayerNorm(shape.width)
-        self.layers = nn.ModuleList(EncoderLayer(*shape[1:], rate) for _ in range(shape.layers))
+        rates = [0.0] * frozen + [rate] * (shape.layers - frozen)
+        self.layers = nn.ModuleList(EncoderLayer(*shape[1:], each) for each in rates)
         for module in (self.words, self.positions, self.norm, *self.layers[:frozen]):
             module.requires_grad_(not frozen)
         self._cache: dict[int, Tensor] = {}
@@ -40,7 +41,7 @@ class Encoder(nn.Module):
     def forward(self, batch: Batch, bias: Tensor) -> Tensor:
         is_cached = self.frozen and self.training  # rows identify examples only in training
         states = self._cached(batch, bias) if is_cached else self._lower(batch.source, bias)
-        states = dropout(states.requires_grad_(self.training), self.rate)
+        states = self.dropout(states)
         for layer in self.layers[self.frozen :]:
             states = layer(states, bias)
         return states
@@ -75,7 +76,7 @@ class Decoder(nn.Module):
 
     def __init__(self, words: int, shape: Shape, memory_width: int, rate: float) -> None:
         super().__init__()
-        self.shape, self.rate = shape, rate
+        self.shape, self.dropout = shape, Dropout(rate)
         self.words, self.positions = _embeddings(words, shape.width)
         self.layers = nn.ModuleList(
             DecoderLayer(*shape[1:], memory_width, rate) for _ in range(shape.layers)
@@ -97,7 +98,7 @@ class Decoder(nn.Module):
         length = target.shape[1]
         previous = functional.pad(target[:, :-1].clamp(min=0), (1, 0), value=START)
         embedded = self.embedding_norm(self.words(previous) + self.positions.weight[:length])
-        states = dropout(embedded.to(memory.dtype), self.rate)
+        states = self.dropout(embedded.to(memory.dtype))
         future = memory.new_full((length, length), -torch.inf).triu(1)
         for layer in self.layers:
             states = layer(states, future, memory, memory_bias)

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from motet.nmt.batches import PADDING, Batch, Examples
 from motet.nmt.export import export
-from motet.nmt.layers import dropout
+from motet.nmt.layers import Dropout
 from motet.nmt.loop import loss_gradient
 from motet.nmt.muon import Muon
 from motet.nmt.pretrained_encoder import PretrainedEncoder
@@ -85,8 +85,7 @@ def test_a_pass_takes_each_example_once_and_the_others_by_their_chance():
 
 
 def test_dropout_keeps_the_mean_and_differs_each_time():
-    ones = torch.ones(100_000, requires_grad=True)
-    first, second = dropout(ones, 0.2).detach(), dropout(ones, 0.2).detach()
+    first, second = map(Dropout(0.2), torch.ones(2, 100_000))
     assert (first.mean(), (first == 0).float().mean()) == pytest.approx((1, 0.2), abs=0.01)
     assert not torch.equal(first, second)
 
