@@ -38,13 +38,15 @@ def report(
         with running(command, models, NO_CACHE, *options) as server:
             for strategy in _PEER_POP_LIMITS:
                 rate = _rate(server.port, requests(texts, card.pair, strategy), CONNECTIONS)
-                idle = _idle(server.port, requests(_spread(texts), card.pair, strategy), 300)
+                idle = idle_milliseconds(
+                    server.port, requests(spread(texts), card.pair, strategy), 300
+                )
                 peer = peers.get(strategy)
                 beside = f"{peer:,.0f} | {rate / peer:.2f}×" if peer else " | "
                 name = " ".join((command, *options))
                 print(f"| `{name}` | `{strategy}` | {rate:,.0f} | {idle:.1f} | {beside} |")
             latencies = latencies or {
-                name: _idle(server.port, requests(_spread(texts), card.pair, name), 60)
+                name: idle_milliseconds(server.port, requests(spread(texts), card.pair, name), 60)
                 for name in card.strategies
             }
     return latencies
@@ -55,11 +57,11 @@ def _rate(port: int, messages: Iterator[bytes], connections: int) -> float:
     return complete_per_second(closed_loop(port, messages, connections, _SECONDS))
 
 
-def _idle(port: int, messages: Iterator[bytes], count: int) -> float:
+def idle_milliseconds(port: int, messages: Iterator[bytes], count: int) -> float:
     return 1000 * median(reply.seconds for reply in closed_loop(port, messages, 1, 60, count))
 
 
-def _spread(texts: list[str]) -> list[str]:
+def spread(texts: list[str]) -> list[str]:
     """Interleaves texts that may be sorted by domain, so that the first few are a fair sample."""
     step = max(len(texts) // 60, 1)
     return [text for start in range(step) for text in texts[start::step]]

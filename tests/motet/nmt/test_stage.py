@@ -1,16 +1,16 @@
 """The system `neural`, trained from each start, combined and served."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
 
-import psutil
 import pytest
 
 from motet import Translator
 from motet.corpus import Example
-from motet.nmt import loop, new_translator
+from motet.nmt import loop, new_translator, vocabulary
 from motet.nmt.transformer import Shape
 from motet.training import AuxiliaryData, train
 from motet.training.progress import Progress
@@ -48,6 +48,7 @@ def _small_network():
         patch.setattr(new_translator, "_SCRATCH_ENCODER", Shape(1, 64, 4, 128))
         patch.setattr(new_translator, "_DECODER", Shape(1, 64, 4, 128))
         patch.setattr(new_translator, "_MOST_PASSES", 20)
+        patch.setattr(vocabulary, "_CHARACTERS_FOR_A_MERGE", 40)
         yield
 
 
@@ -128,9 +129,7 @@ def test_in_a_fleet_the_statistical_systems_answer_while_it_is_away(from_scratch
     request = {"q": "我们想去伦敦。", "strategy": "pool-scored"}
     with running_motet("fleet", "--models", from_scratch) as fleet:
         assert translate(fleet.client, **request).json()["degraded"] == []
-        children = psutil.Process(fleet.process.pid).children()
-        [neural] = [each for each in children if "neural" in " ".join(each.cmdline()[-8:])]
-        os.kill(neural.pid, signal.SIGKILL)
+        os.kill(int(re.search(r"neural .*process (\d+)", fleet.printed)[1]), signal.SIGKILL)
         reply = translate(fleet.client, **request).json()
         assert reply["degraded"] == ["decoder:neural"]
         assert reply["translatedText"] == "We want to go to London."

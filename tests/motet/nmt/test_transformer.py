@@ -51,7 +51,7 @@ def test_ctranslate2_gives_the_same_probabilities(tmp_path):
 
 @pytest.mark.parametrize("config", [transformers.BertConfig, transformers.XLMRobertaConfig])
 def test_a_pretrained_encoder_gives_the_states_that_transformers_does(tmp_path, config):
-    pretrained = PretrainedEncoder(toy.encoder(tmp_path, config))
+    pretrained = PretrainedEncoder(toy.encoder(tmp_path, config, spread=0.2))
     subwords = pretrained.subwords(str.isalpha)
     encoder = pretrained.encoder(subwords, torch.zeros(1, 48), 1, 1, 0.0).eval()
     own = torch.tensor([[1, 9, 5, 30, 2]])

@@ -96,7 +96,7 @@ def nllb(folder):
     return _saved(folder, transformers.M2M100ForConditionalGeneration, config, tokenizer)
 
 
-def encoder(folder, config_class=transformers.BertConfig):
+def encoder(folder, config_class=transformers.BertConfig, spread=0.02):
     tokenizer = _trained_tokenizer()
     tokenizer.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
     wrapped = transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer, unk_token="<unk>")
@@ -104,5 +104,5 @@ def encoder(folder, config_class=transformers.BertConfig):
     config = config_class(
         vocab_size=len(wrapped), num_hidden_layers=3, max_position_embeddings=514, **sizes
     )
-    config.initializer_range = 0.2
+    config.initializer_range = spread
     return _saved(folder, transformers.AutoModel.from_config, config, wrapped)
