@@ -12,6 +12,8 @@ def test_settings_need_no_key_and_say_what_is_on(server, locked_server):
     )
     assert settings["language"]["target"] == {"code": "en", "name": "English"}
     assert (settings["charLimit"], settings["language"]["source"]["code"]) == (100_000, "auto")
+    assert settings["filesTranslation"]
+    assert {".txt", ".docx", ".srt"} < {*settings["supportedFilesFormat"]}
     assert (settings["keyRequired"], settings["suggestions"]) == (False, False)
     assert (locked["keyRequired"], locked["suggestions"]) == (True, True)
 

@@ -1,5 +1,6 @@
 """The routes that LibreTranslate's apps call beside /translate: settings, health, suggestions."""
 
+import asyncio
 import time
 from typing import Annotated
 
@@ -16,6 +17,7 @@ from motet_gateway.api.schemas import (
     api_router,
     with_examples,
 )
+from motet_gateway.documents.formats import SUFFIXES
 from motet_gateway.errors import HttpError
 from motet_gateway.experiments.corrections import Correction, keep_correction
 from motet_gateway.experiments.records import new_ids
@@ -50,8 +52,8 @@ class FrontendSettings(CamelCaseReply):
     api_keys: bool
     key_required: bool
     suggestions: bool
-    files_translation: bool
-    supported_files_format: list[str]
+    files_translation: bool = True
+    supported_files_format: tuple[str, ...] = tuple(SUFFIXES)
     language: DefaultLanguages
 
 
@@ -84,8 +86,6 @@ def libretranslate_routes(
             api_keys=keys_required,
             key_required=keys_required,
             suggestions=experiments.keep_corrections,
-            files_translation=False,
-            supported_files_format=[],
             language=DefaultLanguages(
                 source=NamedLanguage(code=AUTO, name="Auto Detect"),
                 target=NamedLanguage(code=target, name=language(target).name),
@@ -101,14 +101,13 @@ def libretranslate_routes(
             )
         directions, source, target = await service.directions(), body.source, body.target
         if source.lower() == AUTO:
-            source = directions.detect([body.q], otherwise=resolve_language(target))[0].language
+            [found] = await asyncio.to_thread(directions.detect, [body.q], resolve_language(target))
+            source = found.language
         if not directions.models(source, target):
             raise InputError("`q` is in the target language already: name its own as `source`")
-        pair, [key] = (
-            f"{resolve_language(source)}-{resolve_language(target)}",
-            new_ids(1, time.time()),
-        )
-        await experiments.commit([keep_correction(pair, key, Correction(body.q, body.s))])
+        pair = f"{resolve_language(source)}-{resolve_language(target)}"
+        [item_id] = new_ids(1, time.time())
+        await experiments.commit([keep_correction(pair, item_id, Correction(body.q, body.s))])
         return Success()
 
     return router
