@@ -22,14 +22,12 @@ from motet_gateway.translation.options import TranslationOptions
 from motet_shared.errors import InputError
 from motet_shared.serving.middleware import release_admission
 
-MAX_DOCX_BYTES = 30 << 20
-MAX_TEXT_BYTES = 5 << 20
+# Parsed Markdown takes hundreds of times its size, and DOCX is mostly pictures.
+MAX_BYTES: dict[Format, int] = {"markdown": 1 << 20, "docx": 30 << 20}
+MAX_OTHER_BYTES = 5 << 20
 
 _MAX_FIELDS = 50
-_TOO_LARGE = (
-    f"the file is over {MAX_TEXT_BYTES >> 20} MiB, or {MAX_DOCX_BYTES >> 20} MiB for DOCX: "
-    "split it, or use `motet translate`"
-)
+_TOO_LARGE = "the file is over {} MiB: split it, or use `motet translate`"
 _BINARY = "application/octet-stream"
 FILE_REPLY: dict[str, Any] = {
     "response_class": Response,
@@ -51,8 +49,8 @@ class FileForm(BaseModel):
         if not (name or self.file_format):
             raise InputError("the file has no name to tell its format by: send `filename`")
         format = self.file_format or format_of(name, options.source)
-        if len(content) > (MAX_DOCX_BYTES if format == "docx" else MAX_TEXT_BYTES):
-            raise InputError(_TOO_LARGE)
+        if len(content) > (most := MAX_BYTES.get(format, MAX_OTHER_BYTES)):
+            raise InputError(_TOO_LARGE.format(most >> 20))
         file = SourceFile(name or "file", content, options.source, options.target, self.encoding)
         return Upload(file, format, options)
 
@@ -106,10 +104,11 @@ async def _read_form(request: Request) -> tuple[Parameters, bytes | None]:
 
 
 async def _bounded(request: Request) -> AsyncGenerator[bytes, None]:
-    room = MAX_DOCX_BYTES + MAX_BODY_BYTES
+    most = max(MAX_BYTES.values())
+    room = most + MAX_BODY_BYTES
     async for chunk in request.stream():
         if (room := room - len(chunk)) < 0:
-            raise InputError(_TOO_LARGE)
+            raise InputError(_TOO_LARGE.format(most >> 20))
         yield chunk
 
 

@@ -1,4 +1,4 @@
-"""Takes a document's segments through the pipeline a batch at a time."""
+"""Groups a document's segments into batches for the pipeline, and collects the results."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple

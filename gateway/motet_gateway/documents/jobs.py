@@ -21,6 +21,7 @@ from motet_gateway.translation.service import TranslationService
 from motet_shared.documents import Markup
 from motet_shared.errors import InputError, MotetError, UnavailableError
 from motet_shared.serving.context import CURRENT, Context
+from motet_shared.text.markup.blocks import visible_text
 
 MAX_CHARACTERS = 1_000_000
 MAX_JOBS = 16
@@ -55,6 +56,12 @@ class Upload(NamedTuple):
 
     def written(self, translations: Iterator[str]) -> bytes:
         return read_document(self.file, self.format).write(translations)
+
+
+class _Progress:
+    characters = 0
+    left: int | None = None
+    """An estimate, in seconds."""
 
 
 class FileJobs:
@@ -134,9 +141,9 @@ class FileJobs:
             raise
         return progress.characters
 
-    async def _translate(self, upload: Upload, progress: "_Progress") -> bytes:
+    async def _translate(self, upload: Upload, progress: _Progress) -> bytes:
         segments = await self._in_thread(upload.segments)
-        progress.characters = sum(len(each.text) for each in segments)
+        progress.characters = await self._in_thread(lambda: sum(map(_characters, segments)))
         if progress.characters > MAX_CHARACTERS:
             raise InputError(
                 f"{upload.file.name} has over {MAX_CHARACTERS:,} characters to translate: "
@@ -170,10 +177,8 @@ class FileJobs:
         return await asyncio.get_running_loop().run_in_executor(self._threads, work)
 
 
-class _Progress:
-    characters = 0
-    left: int | None = None
-    """An estimate, in seconds."""
+def _characters(segment: Segment) -> int:
+    return len(visible_text(segment.text, Markup("html")) if segment.is_html else segment.text)
 
 
 def _cause(error: BaseException) -> str:

@@ -1,6 +1,7 @@
 """JSON resources and speech recognisers' transcripts. Only some strings' characters change."""
 
 import json
+import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -13,7 +14,12 @@ from motet_gateway.documents.subtitles.cues import Cue
 from motet_gateway.documents.text import Line, space_between
 from motet_shared.errors import InputError
 
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{},]')
+MAX_DEPTH = 64
+
+_STRING = r'"(?:[^"\\]++|\\.)*+"?'
+_TOKEN = re.compile(rf"{_STRING}|[\[\]{{}},]")
+_COMMENT = re.compile(rf"({_STRING})|//[^\r\n]*|/\*.*?(?:\*/|\Z)|\A{BOM}", re.DOTALL)
+_LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])")
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _IDENTIFIER = re.compile(r"[a-z][\w.\-]*", re.ASCII)
 _IDENTIFIER_KEYS = frozenset({"id", "key", "type", "locale", "lang", "language", "code", "icon"})
@@ -36,11 +42,12 @@ class _String(NamedTuple):
 
 def read(file: SourceFile) -> Document:
     text = file.text()
+    strict = _LAST_COMMA.sub(_blanked, _COMMENT.sub(_blanked, text))
     try:
-        root = json.loads(text.removeprefix(BOM), parse_int=float)
+        root = json.loads(strict, parse_int=float)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{file.name} is not valid JSON ({error}): mend it") from None
-    strings = [*_strings(text)]
+    strings = [*_strings(strict, file.name)]
     if bad := next((each for each in strings if _NOT_TEXT.search(each.value)), None):
         line = text.count("\n", 0, bad.start) + 1
         raise InputError(f"{file.name}, line {line}, has a NUL or half a character: remove it")
@@ -50,13 +57,20 @@ def read(file: SourceFile) -> Document:
     return _resource(text, strings)
 
 
-def _strings(text: str) -> Iterator[_String]:
+def _blanked(found: re.Match[str]) -> str:
+    """Browsers and editors allow comments and final commas. Spaces keep every place as it is."""
+    return found[1] or re.sub(".", " ", found[0])
+
+
+def _strings(text: str, name: str) -> Iterator[_String]:
     """The string values of valid JSON, with their places, which `json` does not give."""
     path: list[Any] = []  # None where a key is due
     for token in _TOKEN.finditer(text):
         match token[0]:
             case "{" | "[":
                 path.append(None if token[0] == "{" else 0)
+                if len(path) > MAX_DEPTH:
+                    raise InputError(f"{name} is nested over {MAX_DEPTH} deep: flatten it")
             case "}" | "]":
                 path.pop()
             case ",":
@@ -103,16 +117,25 @@ def _times(segments: object) -> list[tuple[float, float, str]]:
     times = []
     for segment in segments if isinstance(segments, list) else ():
         match segment:
-            case {"start": float(start), "end": float(end), "text": str()}:
-                pass
-            case {"offsets": {"from": float(start), "to": float(end)}, "text": str()}:
-                start, end = start / 1000, end / 1000
-            case {"timestamp": [float(start), last], "text": str()}:
-                end = last if isinstance(last, float) else start
+            case {"text": str(), "offsets": {"from": start, "to": end}}:
+                unit = 0.001
+            case {"text": str(), "start": start, "end": end} | {
+                "text": str(),
+                "timestamp": [start, end],
+            }:
+                unit = 1.0
             case _:
                 return []
-        times.append((start, end, str(segment.get("speaker"))))
+        times.append((unit * _number(start), unit * _number(end), str(segment.get("speaker"))))
     return times
+
+
+def _number(value: Any) -> float:
+    """A time that is missing is near no other."""
+    try:
+        return float(value)
+    except (TypeError, ValueError):
+        return math.nan
 
 
 def _transcript(

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import polib
@@ -13,6 +14,9 @@ from motet_gateway.documents.messages import Message
 from motet_gateway.documents.text import Line, split_lines
 from motet_shared.errors import InputError
 from motet_shared.text.decoding import UTF_8
+
+MAX_ENTRY_LINES = 100_000
+"""polib takes quadratic time over an entry."""
 
 _CHARSET = re.compile(rb"Content-Type: ?text/plain; ?charset=(?!CHARSET)([\w\-]+)")
 _NPLURALS = re.compile(r"nplurals\s*=\s*([1-9])\b")
@@ -34,7 +38,11 @@ def read(file: SourceFile) -> Document:
     charset = None if file.content.startswith(BOM_UTF8) else _CHARSET.search(file.content)
     text = file.text(charset[1].decode() if charset else UTF_8)
     lines = split_lines(text)
-    catalogue, places, ending = _parse(lines, file.name), _places(lines), lines[0].ending or "\n"
+    places, ending = _places(lines), lines[0].ending or "\n"
+    edges = [0, *(each.line_number for each in places), len(lines)]
+    if any(end - start > MAX_ENTRY_LINES for start, end in pairwise(edges)):
+        raise InputError(f"{file.name} has an entry of over {MAX_ENTRY_LINES:,} lines: split it")
+    catalogue = _parse(lines, file.name)
     language = catalogue.metadata.get("Language", "")
     # A catalogue in the source language has keys for msgids, and its text in the msgstrs.
     is_source = is_language(language, file.source) and not is_language(language, file.target)

@@ -1,5 +1,6 @@
 """XLIFF 1.2 and 2. Each source that still needs a translation gets a target."""
 
+import re
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 
@@ -18,6 +19,7 @@ from motet_shared.errors import InputError
 
 _CONTAINERS = ("g", "pc", "mrk")
 _STARTS, _ENDS = ("bpt", "bx", "sc", "sm"), ("ept", "ex", "ec", "em")
+_ANGULAR_TAG = re.compile(r"(START|CLOSE)_(\w{1,50}?)(?:_\d+)?")
 _UNTRANSLATED = ("new", "needs-translation", "needs-l10n", "initial")
 
 
@@ -112,13 +114,20 @@ def _pieces(source: Element) -> list[Piece]:
             pieces += *stop, Code(Role.OPENING, child), *_pieces(child)
             pieces += Code(Role.CLOSING, child), *stop
         else:
-            is_break = name in (*_STARTS, *_ENDS) or child.get("ctype") == "lb"
-            if name in (*_STARTS, *_ENDS):
-                key = child.get("startRef") or child.get("rid") or child.get("id", "")
-                tags.append((len(pieces), key, name in _ENDS))
+            if tag := _native_tag(child):
+                tags.append((len(pieces), *tag))
+            is_break = tag or child.get("ctype") == "lb"
             pieces.append(Code(Role.BREAK if is_break else Role.ATOM, child))
         pieces.append(child.tail or "")
     return paired(pieces, nested_pairs(tags))
+
+
+def _native_tag(code: Element) -> tuple[str, bool] | None:
+    """The id that pairs a start or end tag, and whether it is the end. Angular has its own way."""
+    if (name := local_name(code)) in (*_STARTS, *_ENDS):
+        return code.get("startRef") or code.get("rid") or code.get("id", ""), name in _ENDS
+    angular = _ANGULAR_TAG.fullmatch(code.get("id", "")) if name == "x" else None
+    return (angular[2], angular[1] == "CLOSE") if angular else None
 
 
 def _write(target: Element, pieces: Sequence[Piece]) -> None:

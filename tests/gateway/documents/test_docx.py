@@ -106,6 +106,12 @@ def test_what_an_archive_unpacks_to_is_bounded(docx, monkeypatch, limit):
         translated(saved(docx.Document()), "docx")
 
 
+def test_formatting_that_would_multiply_is_refused(docx):
+    many = run("<w:t>a</w:t><w:tab/>" * 5000, f"<w:rStyle w:val='{'x' * 100_000}'/>")
+    with pytest.raises(InputError, match="too much formatting"):
+        translated(with_paragraph(docx, many), "docx")
+
+
 def test_other_files_are_refused(docx):
     with zipfile.ZipFile(other := io.BytesIO(), "w") as archive:
         archive.writestr("[Content_Types].xml", "<Types/>")

@@ -10,6 +10,7 @@ from tests.documents import in_capitals, translated
     "expected",
     [
         '{\r\n\t"save": "SAVE \\"{name}\\"", "n": 1.50, "n": [true, "TEA", {"url": ""}]\r\n}',
+        '\ufeff{ // a "note"\n"a": "TEA // MILK", /* "b": "c", */ "d": ["TEA",],}',
         '{"@@locale": "en", "hi": "HELLO", "@hi": {"description": "a greeting"}}',
         '{"hi": {"message": "HELLO $user$", "description": "a greeting"}}',
         '{"error": {"message": "FAILED", "title": "SORRY"}, "type": "TYPE OF TEA"}',
@@ -35,7 +36,7 @@ def test_unnamed_placeholders_keep_their_order():
     [
         ("segments", lambda at: {"id": at, "start": at, "end": at + 1.0, "tokens": [5]}),
         ("transcription", lambda at: {"offsets": {"from": 1000 * at, "to": 1000 * at + 1000}}),
-        ("chunks", lambda at: {"timestamp": [at, at + 1]}),
+        ("chunks", lambda at: {"timestamp": [str(at), at + 1 if at < 2 else None]}),
     ],
 )
 def test_a_transcript_is_translated_sentence_by_sentence(key, times):

@@ -56,6 +56,12 @@ def test_the_second_version_has_its_state_on_the_segment():
     assert seen[0].count("<span") == 2
 
 
+def test_angulars_tags_are_a_pair():
+    source, seen = '<source>a <x id="START_LINK_1"/>b<x id="CLOSE_LINK"/></source>', []
+    translated(FIRST.format(source), "xliff", seen=seen)
+    assert seen == ["a <span id=1>b</span>"]
+
+
 def test_a_declared_encoding_is_read():
     given = FIRST.format("<source>茶</source>")
     assert translated(

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterator
 
 from motet_gateway.documents.document import Document, SourceFile
-from motet_gateway.documents.docx.paragraphs import Paragraph, paragraphs_of
+from motet_gateway.documents.docx.paragraphs import copied_bytes, paragraphs_of
 from motet_gateway.documents.xml_trees import Element, parse_xml, serialised
 from motet_shared.errors import InputError
 
@@ -31,12 +31,14 @@ def read(file: SourceFile) -> Document:
         archive = zipfile.ZipFile(io.BytesIO(file.content))
         entries = _unpacked(archive, file.name)
         roots = _text_parts(entries, file.name)
+        if sum(map(copied_bytes, roots.values())) > MAX_UNPACKED_BYTES:
+            raise InputError(f"{file.name} has too much formatting in its paragraphs: split it")
+        paragraphs = [each for root in roots.values() for each in paragraphs_of(root)]
     except _DAMAGED:
         raise InputError(
             f"{file.name} is not a DOCX file, or is damaged or has a password: "
             "save it from Word as .docx, without one"
         ) from None
-    paragraphs: list[Paragraph] = [each for root in roots.values() for each in paragraphs_of(root)]
 
     def write(translations: Iterator[str]) -> bytes:
         for paragraph in paragraphs:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from copy import deepcopy
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from motet_gateway.documents.inline import Code, InlineText, Piece, Role
@@ -21,6 +21,8 @@ _FIGURES = ("drawing", "pict", "AlternateContent", "annotationRef")
 _STARTS = re.compile(r".*Start")
 _ENDS = re.compile(r".*End|commentReference|del|moveFrom")
 _OUTDATED = ("proofErr", "lastRenderedPageBreak", "softHyphen")
+_NODE_BYTES = 20
+_NEIGHBOURS = 16
 _UNSEEN = ("lang", "noProof", "hint")
 """Properties that split runs without changing their look."""
 
@@ -51,12 +53,13 @@ class Paragraph:
         self._element = element
         self._starts: list[_Item] = []
         self._ends: list[_Item] = []
-        runs = [each.run for each in _items(element) if each.name == "t" and each.run is not None]
+        texts = [(_text_look(each), each) for each in _items(element) if each.name == "t"]
         lengths: Counter[Hashable] = Counter()
-        for run in runs:
-            lengths[_look(run)] += len(run.findtext("{*}t") or "")
+        for look, each in texts:
+            lengths[look] += len(each.element.text or "")
+        # The look of most of the text needs no code.
         self._look = max(lengths, key=lengths.__getitem__, default=())
-        self._usual = next((run for run in runs if _look(run) == self._look), None)
+        self._usual = next((each.run for look, each in texts if look == self._look), None)
         self.text = InlineText(self._pieces(element))
 
     def rewrite(self, translations: Iterator[str]) -> None:
@@ -169,7 +172,7 @@ def _with_fields(items: list[_Item]) -> Iterator[Code | list[_Item]]:
 
 def _is_between_sentences(pieces: Sequence[Piece], at: int) -> bool:
     def text(places: range) -> str:
-        texts = (pieces[place] for place in places)
+        texts = (pieces[place] for place in places[:_NEIGHBOURS])
         return next((each.strip() for each in texts if isinstance(each, str) and each.strip()), "")
 
     before, after = text(range(at, -1, -1)), text(range(at, len(pieces)))
@@ -180,10 +183,32 @@ def _text_look(item: _Item) -> Hashable | None:
     return _look(item.run) if item.run is not None and item.name in ("t", "noBreakHyphen") else None
 
 
+def _properties(run: Element | None) -> list[Element]:
+    """A run's rPr, if it has one."""
+    return [each for each in islice(() if run is None else run, 1) if local_name(each) == "rPr"]
+
+
+def copied_bytes(root: Element) -> int:
+    """At most how much formatting is copied when the runs are made anew."""
+    total = 0
+    for paragraph in root.iter(named_like(root, "p")):
+        runs = [*paragraph.iter("{*}r")]
+        sizes = (
+            sum(
+                _NODE_BYTES + len("".join([*map(str, each.values()), each.text or ""]))
+                for each in properties.iter()
+            )
+            for run in runs
+            for properties in _properties(run)
+        )
+        total += max(sizes, default=0) * sum(map(len, runs))
+    return total
+
+
 def _look(run: Element) -> Hashable:
     """The same for runs that look the same."""
     look = []
-    for each in run.iterfind("{*}rPr/*"):
+    for each in (child for properties in _properties(run) for child in properties):
         settings = sorted(pair for pair in each.items() if not pair[0].endswith(_UNSEEN))
         if local_name(each) not in _UNSEEN and (settings or not each.attrib):
             look.append((local_name(each), *settings))
@@ -196,7 +221,7 @@ def _empty(element: Element) -> None:
 
 def _new_run(parent: Element, like: Element | None) -> Element:
     run = parent.makeelement(named_like(parent, "r"))
-    run.extend(map(deepcopy, () if like is None else like.iterfind("{*}rPr")))
+    run.extend(map(deepcopy, _properties(like)))
     parent.append(run)
     return run
 

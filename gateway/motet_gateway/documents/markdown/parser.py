@@ -9,16 +9,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-_NOTED = (
-    "escape",
-    "backticks",
-    "link",
-    "image",
-    "autolink",
-    "html_inline",
-    "math_inline",
-    "footnote_ref",
-)
+_NOTED = ("escape", "backticks", "link", "image", "autolink", "html_inline", "math_inline")
 
 # What site generators read, and elements whose content is code.
 _DIRECTIVE = re.compile(
@@ -28,10 +19,12 @@ _VERBATIM = re.compile(
     r"\[\[[^\[\]\n]+\]\]|\{\{[^{}]*\}\}|<(code|kbd|samp|var|tt|script|style)\b[^<>]*>[^<]*</\1>"
     r"""|<(\w++)(?=[^<>]*(?:translate=["']?no|notranslate))[^<>]*>[^<]*</\2>"""
 )
+_FOOTNOTE_MARK = re.compile(r"\[\^[^\s\[\]]+\]")
+_EXTENSIONS = {"directive": _DIRECTIVE, "verbatim": _VERBATIM, "footnote_mark": _FOOTNOTE_MARK}
 
 
 def _extension(state: StateInline, silent: bool) -> bool:
-    for kind, pattern in ("directive", _DIRECTIVE), ("verbatim", _VERBATIM):
+    for kind, pattern in _EXTENSIONS.items():
         found = pattern.match(state.src, state.pos, state.posMax)
         if found and not state.src.startswith("(", found.end()):  # which would make it a link
             if not silent:
@@ -50,7 +43,7 @@ def _noting(rule: RuleFuncInlineType) -> RuleFuncInlineType:
             return False
         if not silent and len(state.tokens) > count:
             token, written = state.tokens[-1], state.src[start : state.pos]
-            if written.startswith(("[", "![")) and token.type != "footnote_ref":
+            if written.startswith(("[", "![")):
                 label_start = start + written.index("[") + 1
                 label_end = state.md.helpers.parseLinkLabel(state, label_start - 1)
                 written = state.src[label_end : state.pos]
@@ -64,9 +57,10 @@ def _noting(rule: RuleFuncInlineType) -> RuleFuncInlineType:
 
 
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"maxNesting": 40}).enable(["table", "strikethrough"])
     parser.use(front_matter_plugin).use(dollarmath_plugin, allow_space=False, allow_digits=False)
-    parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
+    parser.use(footnote_plugin, inline=False, move_to_end=False)
+    parser.disable("footnote_ref")  # which takes quadratic time
     parser.disable("text_join")  # which would hide what was escaped
     ruler = parser.inline.ruler
     for name, rule in zip(ruler.get_active_rules(), ruler.getRules(""), strict=True):

@@ -1,7 +1,7 @@
 """The content of a paragraph, a heading or a cell, with its inline markup as codes."""
 
 import re
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -23,7 +23,7 @@ from motet_gateway.documents.text import space_between
 from motet_shared.text.punctuation import SENTENCE_ENDS
 
 _TEXTS = ("text", "text_special")
-_EMPHASIS = ("*", "**", "_", "__", "~~")
+_EMPHASIS = {"*": "em", "_": "em", "**": "strong", "__": "strong", "~~": "s"}
 _LINE_ENDS = SENTENCE_ENDS | {":", "："}
 _TAG = re.compile(r"<(/?)([A-Za-z][\w\-]*)")
 _SPECIAL = re.compile(r"[\\*_`\[\]<&~$#{]|!$")
@@ -34,22 +34,30 @@ _PROSE = re.compile(r"[^\W\d_][^\\*_`\[\]<&~$#{\n]*")
 class Span:
     def __init__(self, token: Token, references: dict[str, Any]) -> None:
         self._tokens, self._references = token.children or [], references
-        self._escaped = {each.content for each in self._tokens if each.info == "escape"}
+        self._escapes = {
+            each.content: each.markup for each in self._tokens if each.type == "text_special"
+        }
         self.text = InlineText(_pieces(self._tokens))
 
     def translated(self, translations: Iterator[str]) -> str:
-        """Escapes and pads only where a parser would otherwise find another structure."""
+        """The plainest spelling in which a parser finds the structure of the source."""
         pieces = self.text.translated(translations)
-        plain = written(
-            _with_escapes(each, self._escaped) if isinstance(each, str) else each for each in pieces
-        )
-        if _PROSE.fullmatch(plain):
+        plain = written(self._escaped(each) if isinstance(each, str) else each for each in pieces)
+        if _PROSE.fullmatch(plain) or self._has_structure(plain):
             return plain
-        blocks = PARSER.parse(plain, {"references": dict(self._references)})
+        if self._has_structure(padded := "".join(_unambiguous(pieces))):
+            return padded
+        return "".join(_unambiguous([*map(_as_html, pieces)]))
+
+    def _escaped(self, text: str) -> str:
+        """With the marks escaped as the source had them."""
+        text = _SPECIAL.sub(lambda mark: self._escapes.get(mark[0], mark[0]), text)
+        return text.replace("\xa0", "&nbsp;")
+
+    def _has_structure(self, text: str) -> bool:
+        blocks = PARSER.parse(text, {"references": ChainMap({}, self._references)})
         is_one = [each.type for each in blocks] == ["paragraph_open", "inline", "paragraph_close"]
-        if is_one and _structure(blocks[1].children or []) == _structure(self._tokens):
-            return plain
-        return "".join(_unambiguous(pieces))
+        return is_one and _structure(blocks[1].children or []) == _structure(self._tokens)
 
 
 def _structure(tokens: Sequence[Token]) -> Counter[str]:
@@ -84,7 +92,7 @@ def _pieces(tokens: Sequence[Token]) -> list[Piece]:
             pieces.append(Code(Role.BREAK, raw))
         else:
             follows_end = at and tokens[at - 1].content[-1:] in SENTENCE_ENDS
-            is_break = token.type == "directive" or (token.type == "footnote_ref" and follows_end)
+            is_break = token.type == "directive" or (token.type == "footnote_mark" and follows_end)
             pieces.append(Code(Role.BREAK if is_break else Role.ATOM, raw))
     return paired(pieces, nested_pairs(tags))
 
@@ -107,10 +115,12 @@ def _is_seen(token: Token) -> bool:
     return not token.nesting and (bool(token.content) or token.type not in _TEXTS)
 
 
-def _with_escapes(text: str, characters: set[str]) -> str:
-    """Escapes the marks that the source escaped."""
-    text = text.replace("\xa0", "&nbsp;")
-    return _SPECIAL.sub(lambda mark: "\\" * (mark[0] in characters) + mark[0], text)
+def _as_html(piece: Piece) -> Piece:
+    """Emphasis that is nested in its own kind cannot always be written with marks."""
+    if isinstance(piece, str) or piece.original not in _EMPHASIS:
+        return piece
+    slash = "/" * (piece.role is Role.CLOSING)
+    return piece._replace(original=f"<{slash}{_EMPHASIS[piece.original]}>")
 
 
 def _unambiguous(given: Sequence[Piece]) -> Iterator[str]:
@@ -125,7 +135,8 @@ def _unambiguous(given: Sequence[Piece]) -> Iterator[str]:
         elif piece.original in _EMPHASIS and piece.role is Role.CLOSING:
             yield piece.original.replace("_", "*") + " " * _needs_space(piece, after, before, 0)
         else:
-            yield piece.original
+            joins_code = piece.original.startswith("`") and role_of(before) is Role.ATOM
+            yield " " * joins_code + piece.original
 
 
 def _needs_space(code: Code, outside: Piece, inside: Piece, edge: int) -> bool:

@@ -66,8 +66,7 @@ class Caption:
             bool(self.said and following.said)
             and not (following.starts_turn or following.is_sung)
             and following.voice in (None, self.voice)
-            # The lines of a bilingual cue differ in script.
-            and any(map(is_unspaced, self.said)) == any(map(is_unspaced, following.said))
+            and not _differ_in_script(self.said, following.said)
         )
 
     def edit(self, words: Sequence[Piece]) -> Edit:
@@ -92,6 +91,12 @@ def captions_of(cue: Cue, dialect: Dialect) -> Iterator[Caption]:
             joined = [each.lines[0] for each in group]
             yield Caption(cue, joined, dialect) if len(group) > 1 else line
             group = []
+
+
+def _differ_in_script(*texts: str) -> bool:
+    """As the lines of a bilingual cue do."""
+    shares = [sum(map(is_unspaced, text)) / len(text) for text in texts]
+    return min(shares) == 0 and max(shares) > 1 / 3
 
 
 def _parts(line: Line, dialect: Dialect) -> Iterator[Line]:

@@ -14,7 +14,7 @@ _AFTER_MARK = -0.5
 _WITHIN_TAGS = 0.4
 _BEFORE_PARTICLE = 0.6
 
-_MARKS = SENTENCE_ENDS | CLAUSE_ENDS
+_MARKS = SENTENCE_ENDS | CLAUSE_ENDS - {":", "："}  # a speaker stays with what is said
 _WIDE_MARKS = "".join(mark for mark in _MARKS if not mark.isascii())
 _GAP = re.compile(rf"(?: ++|[{_WIDE_MARKS}]++[{re.escape(''.join(CLOSING))}]*+ *+)(?=.)")
 _PARTICLES = "的地得了着著过過们們吗嗎呢吧啊"
