@@ -29,6 +29,14 @@ class Markup(Struct, frozen=True):
 PLAIN_TEXT = Markup()
 
 
+class MixedLines(Struct, frozen=True):
+    """Says that texts have lines in several languages, and how to tell them apart."""
+
+    served: tuple[str, ...]
+    usual: str
+    """The language of any line that is too short to tell."""
+
+
 class PrepareOptions(Struct, frozen=True):
     """Options for preparing the texts of one call."""
 
@@ -43,6 +51,8 @@ class PrepareOptions(Struct, frozen=True):
     """Leaves out the words that neither the corpus nor the dictionary translates."""
     punctuate: bool = True
     """Supplies missing final marks and commas. False for a decoder that writes its own."""
+    mixed: MixedLines | None = None
+    """If given, only the lines in the source language are translated."""
 
 
 class InlineElement(NamedTuple):
@@ -55,6 +65,15 @@ class InlineElement(NamedTuple):
     start: int
     end: int
     depth: int = 0
+
+
+class Aside(NamedTuple):
+    """A parenthesis or footnote mark, which is left out of its sentence for the decoders."""
+
+    position: int
+    """Among the sentence's tokens and asides."""
+    space: str
+    text: str
 
 
 class SentenceLayout(Struct, frozen=True):
@@ -71,11 +90,24 @@ class SentenceLayout(Struct, frozen=True):
     unknown: tuple[int, ...] = ()
     """The positions of the words that the training corpus lacks."""
     elements: tuple[InlineElement, ...] = ()
-    """With offsets in tokens."""
+    """With offsets that count tokens and asides."""
     format: Format = "text"
     """How its words are escaped. Its spans are escaped already."""
     ending: str | None = None
     """If it was typed without a final mark, what its translation ends in: `?`, `,` or nothing."""
+    asides: tuple[Aside, ...] = ()
+
+
+class Inset(NamedTuple):
+    """A text within a text that is translated apart, such as a quoted title or an `alt`."""
+
+    key: str
+    """Stands in its place in the document, or in an earlier inset."""
+    start: int
+    """Its first sentence. The last is the one before the next inset's first."""
+    after: str
+    delimiter: str = ""
+    """The end of the attribute or CDATA section that holds it, if one does."""
 
 
 class Document(Struct, frozen=True):
@@ -87,6 +119,8 @@ class Document(Struct, frozen=True):
     sentences: tuple[Sentence, ...]
     layouts: tuple[SentenceLayout, ...] = ()
     after: str = ""
+    insets: tuple[Inset, ...] = ()
+    """Their sentences come after the text's own."""
 
 
 class FinishOptions(Struct, frozen=True):

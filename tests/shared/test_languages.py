@@ -148,3 +148,9 @@ def test_a_negative_affix_of_an_unknown_word_becomes_a_word(word, pieces):
 def test_free_after_an_allergen_gets_its_hyphen():
     tokens = language("en").source_tokens("Is the Gluten free bread free?")
     assert [token for _, token in tokens] == ["Is", "the", "Gluten-free", "bread", "free", "?"]
+
+
+def test_a_long_run_of_marks_is_composed_in_pieces():
+    unified = language("en").unify("a" + "\u0301\u0323" * 49_999)
+    assert unified[0] == "ạ"
+    assert len(unified) == 99_998

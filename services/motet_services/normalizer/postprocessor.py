@@ -7,7 +7,9 @@ from itertools import accumulate, islice, pairwise
 
 from motet_models.arrays.vocabulary import RESERVED
 from motet_models.casing import Truecaser
-from motet_services.normalizer.elements import insert_markup
+from motet_services.normalizer.asides import with_asides
+from motet_services.normalizer.elements import TargetWord, insert_markup
+from motet_services.normalizer.stray_marks import MARKS, with_sound_pairs
 from motet_shared.documents import SentenceLayout
 from motet_shared.languages.base import Language, Token
 from motet_shared.nbest import UNLINKED, Surface
@@ -21,12 +23,12 @@ from motet_shared.text.sentences import first_words
 from motet_shared.text.spacing import space_tokens
 from motet_shared.text.spans import NAME
 
-_LINK = placeholder("link")
+_LINK, _TERM = placeholder("link"), placeholder(TERM)
 _QUANTITIES = frozenset(map(placeholder, QUANTITY_KINDS))
-_TRANSLATED = _QUANTITIES | {placeholder(TERM), placeholder(NAME)}
+_TRANSLATED = _QUANTITIES | {_TERM, placeholder(NAME)}
 _CONVERTED = _QUANTITIES | {placeholder(NAME)}
 """The spans whose text a rule wrote, which take the requested script."""
-_REPLACED_BY_ENDING = frozenset(".。,，")
+_REPLACED_BY_ENDING = frozenset(".。,，:：")
 _ENDS = SENTENCE_ENDS | CLAUSE_ENDS
 _SPACED_BY_RULE = _ENDS | OPENING | CLOSING | QUOTES
 
@@ -49,6 +51,10 @@ class Postprocessor:
         """The hypothesis as text. Given a `surface`, its case and spacing are kept."""
         if layout.ending is not None:
             hypothesis, links, surface = _with_ending(layout.ending, hypothesis, links, surface)
+        if not (MARKS.isdisjoint(hypothesis) and MARKS.isdisjoint(sentence.tokens)):
+            hypothesis, links, surface = with_sound_pairs(
+                sentence.tokens, hypothesis, links, surface
+            )
         if not surface and (stray := {*self._stray_words(sentence, hypothesis)}):
             hypothesis = [word for at, word in enumerate(hypothesis) if at not in stray]
             links = [link for at, link in enumerate(links) if at not in stray]
@@ -57,9 +63,12 @@ class Postprocessor:
         verbatim = {at: spans[origin] for at, origin in origins.items() if origin in spans}
         copied = {at: origin for at, origin in origins.items() if origin not in spans}
         cased = [*map(str.lstrip, surface)] or self._restore_case(words, copied, layout)
+        if surface and layout.continues:
+            cased[:1] = self._amid_sentence(words[:1], cased[:1])
         cased = [verbatim.get(at, word) for at, word in enumerate(cased)]
         for at in first_words(words, layout.continues) if verbatim else ():
-            if words[at] in _QUANTITIES:  # a value can be in words, as in "five yuan"
+            is_plain_term = words[at] == _TERM and cased[at].partition(" ")[0].islower()
+            if is_plain_term or words[at] in _QUANTITIES:  # a value can be in words: "five yuan"
                 cased[at] = cased[at][0].upper() + cased[at][1:]
         kept = [at for at in verbatim if words[at] not in _CONVERTED]
         spaces = {at: " " * word[0].isspace() for at, word in enumerate(surface)}
@@ -73,9 +82,19 @@ class Postprocessor:
                 (space, word if at in verbatim else escape(word, layout.format))
                 for at, (space, word) in enumerate(spaced)
             ]
-        if layout.elements:
-            return insert_markup(spaced, links, layout.elements)
-        return "".join(space + word for space, word in spaced)
+        if not (layout.elements or layout.asides):
+            return "".join(space + word for space, word in spaced)
+        linked = [TargetWord(*spaced[at], link, at in verbatim) for at, link in enumerate(links)]
+        if linked and links[-1] == len(sentence.tokens) - 1 and words[-1] in SENTENCE_ENDS:
+            linked[-1] = linked[-1]._replace(is_pinned=True)
+        if layout.asides:
+            linked = with_asides(linked, layout.asides, sentence.tokens, self.target)
+        return insert_markup(linked, layout.elements)
+
+    def _amid_sentence(self, words: list[str], cased: list[str]) -> list[str]:
+        """An engine gives a capital to any text, even to one that goes on with a sentence."""
+        is_common = self.truecaser and all(word in self.truecaser for word in words)
+        return self.truecaser.restore(words) if self.truecaser and is_common else cased
 
     def _stray_words(self, sentence: Sentence, hypothesis: Sequence[str]) -> Iterator[int]:
         """The positions of words that a phrase brought along, and that are wrong where they are."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from motet_models.bundle import Bundle
 from motet_models.casing import Truecaser
 from motet_models.syntax.parser import with_trees
+from motet_services.normalizer.insets import join_document
 from motet_services.normalizer.meaning import MeaningChecker
 from motet_services.normalizer.postprocessor import Postprocessor
 from motet_services.normalizer.preprocessor import Preprocessor
@@ -62,8 +63,9 @@ class Normalizer:
         sentences = zip(document.sentences, document.layouts, item.lists, strict=True)
         translations = [self._distinct_texts(*sentence, options) for sentence in sentences]
         texts = (
-            "".join(choices[rank if rank < len(choices) else 0] for choices in translations)
-            + document.after
+            join_document(
+                document, [each[rank if rank < len(each) else 0] for each in translations]
+            )
             for rank in range(max(map(len, translations), default=1))
         )
         best, *alternatives = dict.fromkeys(texts)

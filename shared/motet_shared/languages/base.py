@@ -1,6 +1,6 @@
 """The base class for a language's tokenisation. It also serves languages without a subclass."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import zip_longest
 from typing import ClassVar
@@ -76,6 +76,10 @@ class Language:
     def regional_words(self, text: str) -> Iterator[tuple[int, int, str]]:
         """The start and end of each word of another region, and the standard word for it."""
         return iter(())
+
+    def word_edges(self, text: str) -> Container[int] | None:
+        """Where words start and end, if spaces do not show it."""
+        return None
 
     def source_tokens(self, text: str) -> list[Token]:
         return self._tokens(text)

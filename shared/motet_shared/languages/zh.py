@@ -1,13 +1,15 @@
 """Chinese, in simplified script: a source is split into words, and a target into characters."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 
 from motet_shared.languages.base import Language, Token
 from motet_shared.languages.mainland import REGIONAL_WORDS, TRADITIONAL_WORDS
 from motet_shared.languages.pinyin import to_pinyin
+from motet_shared.languages.segmenter import word_edges
 from motet_shared.languages.traditional import choose_forms
+from motet_shared.numerals.han.cardinals import NUMERALS
 from motet_shared.numerals.han.typed import HanNumerals
 
 _FULL_WIDTH_MARKS = dict(zip(",.．?!;:「」『』", "，。。？！；：“”‘’", strict=True))
@@ -21,8 +23,9 @@ _FUNCTION_WORD = re.compile(
     "[不没别我你您他她它这那哪谁是在有和与或也都就还很太又再给让从对向为会能要请]+|[哈呵嘿嘻]{2,}"
     "|.*[吗呢吧啊呀啦嘛哦噢喔哟呦呗咯喽嘞嗯呃么的了们这].*"
 )
+_BOUND_VERB = re.compile("[喝吃买卖穿坐订]")
+"""The segmenter takes these verbs and their objects for one word, as in 喝茶."""
 _NAME_TAGS = frozenset(("nr", "nrt", "nrfg", "ns", "nt", "nz", "x"))  # x: new to the segmenter
-_NUMERALS = frozenset("零一二两三四五六七八九十百千万")
 _LONGEST_WORD = 6
 _TRADITIONAL_TAGS = frozenset(("zt", "hant", "tw", "hk", "mo"))
 
@@ -56,6 +59,10 @@ class Chinese(Language):
 
     def regional_words(self, text: str) -> Iterator[tuple[int, int, str]]:
         return REGIONAL_WORDS.find(text)
+
+    def word_edges(self, text: str) -> Container[int]:
+        edges = set(word_edges(text))
+        return edges | {verb.end() for verb in _BOUND_VERB.finditer(text) if verb.start() in edges}
 
     def source_tokens(self, text: str) -> list[Token]:
         import rjieba  # loads its dictionary, which a target language never needs
@@ -92,7 +99,7 @@ class Chinese(Language):
 
 def _cuts_number(word: str, at: int) -> bool:
     """十二楼 is 十二 and 楼, although 二楼 is a word too."""
-    return at > 0 and _NUMERALS.issuperset(word[at - 1 : at + 1])
+    return at > 0 and word[at - 1] in NUMERALS and word[at] in NUMERALS
 
 
 def _simplify(text: str) -> str:

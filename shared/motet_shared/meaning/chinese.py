@@ -15,7 +15,7 @@ from motet_shared.meaning.facts import (
     MeaningRules,
     concept_fact,
 )
-from motet_shared.numerals.han.cardinals import parse_cardinal
+from motet_shared.numerals.han.cardinals import NUMERALS, parse_cardinal
 from motet_shared.numerals.values import HALF
 from motet_shared.text.spans import MASK
 
@@ -71,8 +71,7 @@ _IMPLIED_NEGATION = (
     "|难(?!道|过)|很少|少[了于]|[卖用售吃花喝住订]?[完光满]了|售[完罄]|戒|谢绝|休想|除了|除非|懒得|错过|走错|[打弄搞]错|零"
 )
 
-_NUMERAL = "零〇一二两三四五六七八九十百千万亿"
-_NUMBER_CUE = re.compile(rf"[\d{_NUMERAL}半俩仨]")
+_NUMBER_CUE = re.compile(rf"[\d{NUMERALS}半俩仨]")
 _MEASURE = (
     "[个位人名口间晚夜天日号周月年岁点时分秒张份杯瓶碗盘双件条只本辆次趟遍层楼站路米斤克元块毛角美英欧折倍片粒包盒袋箱"
     "套台把支根颗头匹门家场节页篇首封种样句步成星小公厘毫磅升度寸尺床架艘座棵朵枚顿餐罐桶道笔项段]"
@@ -86,7 +85,7 @@ _NOT_NUMBERS = (
 _NUMBER = re.compile(
     rf"(?P<idiom>{_NOT_NUMBERS})"
     rf"|(?P<ordinal>第)?(?P<number>(?:\d{{1,15}}(?:,\d{{3}}){{0,4}}(?:\.\d{{1,9}})?[十百千万亿]{{0,2}}){{1,3}}"
-    rf"|[{_NUMERAL}]{{1,20}}(?:点[零一二三四五六七八九]{{1,3}}(?![十刻分点]))?)(?=[多来几余]?(?P<measure>{_MEASURE}|$)?)"
+    rf"|[{NUMERALS}]{{1,20}}(?:点[零一二三四五六七八九]{{1,3}}(?![十刻分点]))?)(?=[多来几余]?(?P<measure>{_MEASURE}|$)?)"
 )
 _ADJACENT = re.compile("[零〇一二两三四五六七八九]{2}")
 _ALLOWED_NUMBERS = {
@@ -114,7 +113,7 @@ _ASKED_TWICE = re.compile(
     "(?<![^，。！？])[^，。！？知告问看查认]{0,20}?(?:有没有|可不可以|([能是要会])不\\1)[^，。！？]{0,40}吗"
 )
 """A clause that asks with both 能不能 and 吗, and is no question about a question."""
-_YUAN = re.compile(rf"(?:(?<=[\d{MASK}{_NUMERAL}多少几])|^)元(?![旦宵素气首音]|人民币)")
+_YUAN = re.compile(rf"(?:(?<=[\d{MASK}{NUMERALS}多少几])|^)元(?![旦宵素气首音]|人民币)")
 
 _DAY_TO_DAY = "[周期拜][一二三四五六日天][到至~～—-](?:周|星期|礼拜)[一二三四五六日天]"
 _CONCEPTS = {
@@ -196,12 +195,12 @@ _CONCEPTS = {
 _COUNT = rf"[\d{MASK}二两三四五六七八九十]"
 _CONTEXTUAL = (
     rf"(?=[吗怎点楼层第年左右免押上下饭餐退岁一两减周期拜])(?:(?P<days>{_DAY_TO_DAY})|(?P<polar>吗)|(?P<how_about>怎么样)(?=[？?])"
-    rf"|(?<={MASK})(?P<oclock_of_span>点)(?![\d{_NUMERAL}心])"
-    rf"|(?<={_COUNT})(?:(?P<oclock>点)(?![\d{_NUMERAL}心])|(?P<floor>[楼层]))"
+    rf"|(?<={MASK})(?P<oclock_of_span>点)(?![\d{NUMERALS}心])"
+    rf"|(?<={_COUNT})(?:(?P<oclock>点)(?![\d{NUMERALS}心])|(?P<floor>[楼层]))"
     rf"|(?P<ordinal>第)(?=[三四五六七八九十])|(?:(?<={MASK})|(?<=\d{{4}}))(?P<calendar_year>年)(?!代)"
     r"|(?P<left>左[转拐边手侧])|(?<!左)(?P<right>右[转拐边手侧])|(?P<gratis>免费)|(?P<deposit>押金)"
     rf"|(?P<check_out>退房)|(?<={_COUNT})(?P<age>岁)|(?P<reduction>减)(?={_COUNT})"
-    rf"|(?<![第周期{_NUMERAL}])(?P<approximate>一两|两三)(?={_MEASURE})"
+    rf"|(?<![第周期{NUMERALS}])(?P<approximate>一两|两三)(?={_MEASURE})"
     r"|(?P<morning>上午)|(?P<afternoon>下午)|(?P<before_meals>[饭餐]前)|(?P<after_meals>[饭餐]后))"
 )
 _OTHER_WORDS = "重磅 磅礴 周年 年轻 年代 周一定 周一直 周一共 周一起 周一次 周天气 星期一次"

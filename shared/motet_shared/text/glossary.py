@@ -13,6 +13,8 @@ from motet_shared.text.spans import TextSpan, find_spans
 TERM = "term"
 
 _INSIDE_WORD = LazyPattern(rf"(?<={LETTER})(?={LETTER})|(?<=\d[.,:])(?=\d)|(?<=\d)(?=[.,:]\d)")
+_SURE_LENGTH = 4
+"""So many characters do not meet by chance, wherever a segmenter cuts them."""
 _ENTRY = ""
 """The key under which a trie node keeps the entries that end there."""
 
@@ -43,6 +45,15 @@ class Glossary:
             at for span in find_spans(text, VERBATIM) for at in range(span.start + 1, span.end)
         }
 
+        edges = cache(lambda: self._source.word_edges(folded))
+
+        def is_whole_words(start: int, end: int) -> bool:
+            allowed = edges() if end - start < _SURE_LENGTH else None
+            return allowed is None or all(at in allowed or is_spaced(at) for at in (start, end))
+
+        def is_spaced(at: int) -> bool:
+            return any(map(str.isascii, folded[max(at - 1, 0) : at + 1]))
+
         def is_edge(at: int) -> bool:
             return at not in protected and not _INSIDE_WORD.compiled.match(folded, at)
 
@@ -52,11 +63,11 @@ class Glossary:
                 continue
             for end, entries in reversed([*self._matches(folded, start)]):
                 translation = entries.get(self._case_key(text[start:end])) or entries.get("")
-                if translation and is_edge(end):
-                    tokens = self._target.target_tokens(translation)
-                    yield TextSpan(
-                        start, end, TERM, translation, tuple(t.lower() for _, t in tokens)
-                    )
+                if translation and is_edge(end) and is_whole_words(start, end):
+                    tokens = tuple(t.lower() for _, t in self._target.target_tokens(translation))
+                    # A term that stays as it is, such as npm, never takes a capital.
+                    kind = "code" if translation == text[start:end] else TERM
+                    yield TextSpan(start, end, kind, translation, tokens)
                     done = end
                     break
 

@@ -12,9 +12,11 @@ _WORD = r"[\p{Latin}\d_]"
 _START = rf"(?<!{_WORD})"
 _END = rf"(?!{_WORD})"
 
-# Chinese follows a link with no space, so it counts as part of one only after / = or #.
+# Chinese follows a link with no space. It is part of one only as a value, an anchor, a title in
+# an encyclopedia, or where the path goes on after it.
 _LINK_PART = (
-    r"(?:[\p{Latin}\p{Cyrillic}\p{Greek}\d\-_~/#@$&*+=%|]|(?<=[/=#])\p{L}++"
+    r"(?:[\p{Latin}\p{Cyrillic}\p{Greek}\d\-_~/#@$&*+=%|]"
+    r"|(?<=[=#]|/wiki/|/item/)\p{L}++|(?<=/)\p{L}++(?=[/_#]|[.?\-][a-z\d])"
     r"|\([[!-~]--[()]]{0,200}\)|\[[\w:.]{0,50}\]|\{\w{1,50}\})"
 )
 _LINK_REST = rf"(?:[.,;:!?']{{0,9}}+{_LINK_PART})"
@@ -22,6 +24,17 @@ _ENDINGS = (
     "com|org|net|edu|gov|io|ai|app|dev|info|cn|uk|de|fr|jp|ru|eu|tw|hk"
     "|txt|pdf|docx?|xlsx?|pptx?|csv|json|xml|ya?ml|html?|md|py|js|exe|zip|gz|png|jpe?g|gif|mp[34]"
 )
+
+_MATH_SIGN = r"[\\^_=+<>{(]"
+FORMULA = (
+    rf"\$\$(?=[^$\n]*?{_MATH_SIGN}|[^$\s]++\$)[^$\n]++\$\$"
+    r"|\\\((?:(?!\\[()]).)++\\\)"
+    rf"|\\\[(?=(?:(?!\\[\[\]]).)*?{_MATH_SIGN}(?!\]))(?:(?!\\[\[\]]).)++\\\]"
+    # Pandoc's rule for single dollars, narrowed so that two prices or variables are no formula.
+    r"|(?<![A-Za-z\d\\$])\$(?:(?! )(?=[^$\n]*?\\|[^$\n\p{Han}]++\$)(?!\d[^$\n\\^=]*? [a-z]{2})"
+    r"[^$\n]++(?<! )| (?=[^$\n]*?[\\^=])[^$\n\p{Han}]++(?<= ))\$(?![A-Za-z\d{])"
+)
+"""A pattern for TeX between its delimiters."""
 
 LINK = pattern_finder(
     "link",
@@ -43,7 +56,8 @@ SITE_OR_FILE = pattern_finder(
 )
 FIELD = pattern_finder(
     "field",
-    r"[%{$<\[`&]",
+    r"[%{$<\[`&\\]",
+    FORMULA,
     r"(?<!\d)%(?:\d+\$|\(\w{1,50}\))?[-+#0]?\d{0,3}(?:\.\d+)?l{0,2}[sdifuxXeg@](?![a-z]{2})",
     r"(?<!\d)%(?:\d{1,2}(?!\d)|[A-Z_]{2,50}%)",
     r"\{\{[^{}\n]{1,100}\}\}|[$%#]?\{[\w.:!,<>^+\-\[\]]{0,100}\}",
@@ -73,9 +87,26 @@ CODE = pattern_finder(
     rf"|[a-z]{{2,}}+(?:\.[a-z]{{2,}}+){{2}})"
     rf"{_WORD}++(?:(?:-|\.(?![A-Z][a-z])){_WORD}++)*+",
 )
+_ARGUMENTS = r"\([\p{Greek}a-zA-Z\d +\-*/^.,]{0,40}+\)"
+_OPERAND = (
+    rf"-?(?:(?:sin|cos|tan|log|ln|exp|sqrt|\d{{0,9}}+[A-Za-z]?){_ARGUMENTS}"
+    rf"|(?:\d{{1,15}}+(?:\.\d++)?(?:[a-zπ]{{1,2}})?|[a-z]{{2}}|[A-Za-z\p{{Greek}}])[²³]?{_END})"
+)
+_ARITHMETIC, _RELATION = r"[+\-−*/×÷]", r"(?:[<>=!]=|[=<>≤≥≠≈^])"
+EQUATION = pattern_finder(
+    "code",
+    r"[=<>≤≥≠≈^(]",
+    rf"(?<!{_WORD}|['’.,:$]|\d ){_OPERAND}(?:(?: {_ARITHMETIC} |{_ARITHMETIC}){_OPERAND}){{0,12}}+"
+    rf"(?: {_RELATION} |{_RELATION}){_OPERAND}"
+    rf"(?:( ?)(?:{_RELATION}|{_ARITHMETIC})\1{_OPERAND})*+(?!['’%]|[,:]\d)",
+    # Calls: f(x), print()
+    rf"(?<!{_WORD}|['’.])"
+    r"(?:[a-zA-Z]\([a-z\d](?:, ?[a-z\d])*+\)|[A-Za-z_][A-Za-z\d_.]{0,60}+\(\))",
+)
 EMOJI = pattern_finder(
     "emoji",
-    r"[©®\u203c-\u2bff〰〽㊗㊙\U0001f000-\U0001faff]|[:;]-?[()DP]",
+    r"[©®\u203c-\u2bff〰〽㊗㊙\U0001f000-\U0001faff]|[:;]-?[()DP]|:[\w+\-]{1,40}:",
+    r"(?<![A-Za-z\d:])(?::[a-z\d+\-][a-z\d_+\-]{0,39}+:(?![A-Za-z\d]))++",
     r"(?:(?:[\p{Extended_Pictographic}\p{Regional_Indicator}]|[\d#*]\ufe0f?\u20e3)"
     r"[\p{Emoji_Modifier}\p{M}\u200d\U000e0020-\U000e007f]*+)++",
     r"(?<![\d(])[:;]-?(?:\)++|[(DP](?!\w))",
@@ -108,7 +139,7 @@ LATIN_PHRASE = pattern_finder(
     rf"(?: (?:\d{{1,4}} (?=\p{{Lu}}))?{_LATIN_WORD})++(?!\d)",
 )
 
-VERBATIM = (LINK, MAIL, FIELD, SITE_OR_FILE, EMOJI, PRICE, CODE, SYMBOLS)
+VERBATIM = (LINK, MAIL, FIELD, SITE_OR_FILE, EMOJI, EQUATION, PRICE, CODE, SYMBOLS)
 """The finders for spans that are the same in every language."""
 
 
@@ -119,7 +150,7 @@ def span_finders(source: Language, target: Language, in_target: bool = False) ->
     """
     own, other = (target, source) if in_target else (source, target)
     quantities = QuantityFinder(own.numerals, other.numerals)
-    finders: list[Finder] = [LINK, MAIL, FIELD, SITE_OR_FILE, EMOJI, CODE]
+    finders: list[Finder] = [LINK, MAIL, FIELD, SITE_OR_FILE, EMOJI, EQUATION, CODE]
     quotes_latin = source.scripts and "Latin" not in source.scripts
     finders += people_finders(own, other)
     if quotes_latin and not in_target:

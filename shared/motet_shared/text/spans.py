@@ -9,6 +9,8 @@ MASK = "\ufffc"
 """Stands for one span. Every tokeniser makes it a token of its own."""
 NAME = "name"
 """The kind of span for a name, whether it is copied or translated."""
+ASIDE = "aside"
+"""The kind of span that no decoder sees, and that follows the translation of the word before it."""
 
 
 class TextSpan(NamedTuple):

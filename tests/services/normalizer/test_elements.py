@@ -8,8 +8,8 @@ from motet_models.bundle import Draft
 from motet_services.normalizer.service import Normalizer
 from motet_shared.documents import Markup
 from motet_shared.text.conversion import convert_script
-from motet_shared.text.markup.blocks import visible_text
 from motet_shared.text.markup.html import tokenise_html
+from motet_shared.text.markup.lines import line_texts
 from motet_shared.text.markup.tokens import TokenKind
 from tests.normalizing import echo, finish, prepare
 
@@ -124,11 +124,12 @@ def test_broken_html_loses_no_tag_and_gains_none(normalizer):
         assert sorted(re.findall("<[/a-z]+>", output)) == sorted(re.findall("<[/a-z]+>", source))
 
 
-def test_visible_text_is_what_would_be_translated():
-    assert visible_text("<style>p{}</style><p class=a>你<b>好</b></p><pre>x</pre>", HTML) == "你好"
+def test_the_lines_for_detection_are_what_would_be_translated():
+    tokens = tokenise_html("<style>p{}</style><p title=a>你<b>好</b></p><pre>x</pre>")
+    assert [*filter(None, line_texts(tokens, HTML))] == ["a", "你好"]
 
 
 def test_a_change_of_script_keeps_what_a_translation_would():
-    source = "<a title=学>学</a><code>学</code> https://a.cn/学"
-    assert convert_script(source, "zh-TW", markup=HTML) == source.replace(">学</a>", ">學</a>")
+    source = "<a title=学>学</a><code>学</code> https://a.cn/?q=学"
+    assert convert_script(source, "zh-TW", markup=HTML) == source.replace("学>学", "學>學")
     assert convert_script("學習", "zh") == "学习"

@@ -5,7 +5,7 @@ import pytest
 
 from motet_models.arrays.vocabulary import RESERVED
 from motet_models.bundle import Draft
-from motet_services.normalizer.preprocessor import CLAUSE_TOKENS
+from motet_services.normalizer.segments import CLAUSE_TOKENS
 from motet_services.normalizer.service import Normalizer
 from motet_services.normalizer.training import prepare_corpus
 from motet_shared.documents import Document
@@ -56,7 +56,7 @@ def test_symbols_that_stand_for_no_span_are_not_written(normalizers):
         ("zh-en", "五元够了。", "<0> is enough .", "Five yuan is enough."),
         ("zh-en", "大概十来分钟。", "about <1> minutes .", "About ten minutes."),
         ("zh-en", "要M号。", "size <1> .", "Size M."),
-        ("zh-en", "是 ab<=3 & cd", "if ab <2> <3> <4> cd", "If ab<=3 & cd"),
+        ("zh-en", "是 abc<=3 & cd", "if abc <2> <3> <4> cd", "If abc<=3 & cd"),
     ],
 )
 def test_case_and_spacing(normalizers, pair, text, hypothesis, expected):
@@ -73,9 +73,9 @@ def test_a_first_capital_or_shouting_does_not_decide_a_copied_word(tmp_path, tex
 def test_the_spelling_of_a_request_does_not_change_its_tokens(normalizers):
     texts = ['Please don\'t say "no".', "PLEASE DON’T\u00a0SAY “NO”.", 'please don\'t say "no"．']
     for text in texts:
-        (sentence,) = prepare(normalizers["en-zh"], text).sentences
-        assert sentence.tokens == ("please", "don", "'t", "say", '"', "no", '"', ".")
-        assert not sentence.spans
+        sentence, quoted = prepare(normalizers["en-zh"], text).sentences
+        assert sentence.tokens == ("please", "don", "'t", "say", "<name>", ".")
+        assert quoted.tokens == ("no",)
 
 
 def test_layout_comes_back_as_sent(normalizers):
@@ -131,19 +131,22 @@ def test_any_text_gives_sound_sentences_and_keeps_its_layout_and_spans(normalize
         document = msgspec.msgpack.decode(msgspec.msgpack.encode(document), type=Document)
         output = echo(normalizer, document, order=lambda links: list(links)[::-1])
         assert re.findall("[\n\r\t]", output) == re.findall("[\n\r\t]", text)
+        keys = {inset.key for inset in document.insets}
+        assert not any(key in output for key in keys)
         for sentence in document.sentences:
             assert all(token.split() == [token] for token in sentence.tokens)
             assert not any(marked_position(token) is not None for token in sentence.tokens)
             assert not set(RESERVED) & set(sentence.tokens)
             places = [at for at, token in enumerate(sentence.tokens) if is_placeholder(token)]
             assert places == [span.position for span in sentence.spans]
-            assert all(span.text in output for span in sentence.spans)
+            spans = [span for span in sentence.spans if span.text not in keys]
+            assert all(span.text in output for span in spans)
             kept = [
-                one
-                for one in sentence.spans
-                if sentence.tokens[one.position][1:-1] not in QUANTITY_KINDS
+                one for one in spans if sentence.tokens[one.position][1:-1] not in QUANTITY_KINDS
             ]
-            assert all(span.text in text for span in kept)
+            # A run of symbols may have had markup inside it.
+            patterns = ("(?:[_~*]|</?s>)*".join(map(re.escape, span.text)) for span in kept)
+            assert all(re.search(pattern, text) for pattern in patterns)
 
 
 def test_a_span_survives_any_surroundings_exactly_once(normalizers):

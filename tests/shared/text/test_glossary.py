@@ -21,6 +21,8 @@ def applied(code, entries, text):
         ("en", {"user": "A", "3": "B"}, "user_id a.com/user 3.5", "user_id a.com/user 3.5"),
         ("en", {"US": "A"}, "us in the US", "us in the [A]"),
         ("en", {"tea": "A", "TEA": "B", " ": "C", "in": " "}, "tea in", "[B] in"),
+        ("zh", {"和服": "A"}, "产品和服务，和服装，穿和服", "产品和服务，和服装，穿[A]"),
+        ("zh", {"大学": "A", "茶": "B"}, "大学生在大学喝茶", "大学生在[A]喝[B]"),
         ("zh", {"故宫": "A", "臺灣": "B", "ibm": "C"}, "故宮和台湾的ＩＢＭ", "[A]和[B]的[C]"),
     ],
 )

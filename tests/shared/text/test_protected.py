@@ -16,7 +16,7 @@ SPANS = {
     ],
     "mail": ["ann.lee+trip@mail.example.co.uk", "ann@www.example.org"],
     "field": ["%1$s", "%d", "%.2f", "%(name)s", "{n}", "{}", "{{ a.b }}", "${x}", "$HOME", "</s>"],
-    "emoji": ["😀", "👨‍👩‍👧", "🇨🇳", "👍🏽", "1️⃣", "❤️", ":-)"],
+    "emoji": ["😀", "👨‍👩‍👧", "🇨🇳", "👍🏽", "1️⃣", "❤️", ":-)", ":thumbs_up:"],
     "price": ["₹45", "¥1000.50", "$5", "45€"],
     "code": [
         "CN0077700012",
@@ -68,6 +68,18 @@ def test_latin_names_are_protected_in_another_script():
     spans = find_spans(text, span_finders(language("zh"), language("en")))
     assert [span.text for span in spans] == ["Tom", "IBM", "Apple Watch", "iPhone", "x"]
     assert find_spans(text, PROTECTED) == []
+
+
+@pytest.mark.parametrize(
+    ("link", "after"),
+    [
+        ("https://a.cn/", "了解更多"),
+        ("https://a.cn/文档/a", "吧"),
+        ("https://a.cn/wiki/北京", "。"),
+    ],
+)
+def test_chinese_after_a_final_slash_is_no_part_of_a_link(link, after):
+    assert [span.text for span in find_spans(link + after, PROTECTED)] == [link]
 
 
 def test_an_earlier_finder_wins():

@@ -1,19 +1,15 @@
 """Corrects one-letter typos in the English words that a model does not know."""
 
-import gzip
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 from string import ascii_lowercase
-
-import msgspec
 
 from motet_services.normalizer.chat.rules import respelling
 from motet_shared.languages.pinyin import is_pinyin
 from motet_shared.languages.replacements import parse_table
+from motet_shared.languages.word_lists import read_word_counts
 from motet_shared.numerals.english.cardinals import NUMBER_WORDS
 from motet_shared.text.spans import TextSpan
 
@@ -105,12 +101,8 @@ def is_english_word(word: str) -> bool:
 
 @cache
 def _english_words() -> frozenset[str]:
-    """The word list of pyspellchecker (MIT licence), read when the first unknown word comes."""
-    package = find_spec("spellchecker")
-    assert package and package.origin  # noqa: PT018
-    packed = Path(package.origin).with_name("resources") / "en.json.gz"
-    listed = msgspec.json.decode(gzip.decompress(packed.read_bytes()))
-    return frozenset((*listed, *_UNLISTED_WORDS.split(), *_BRITISH))
+    """Read when the first unknown word comes."""
+    return frozenset((*read_word_counts("en"), *_UNLISTED_WORDS.split(), *_BRITISH))
 
 
 def _american_spellings(word: str) -> Iterator[str]:

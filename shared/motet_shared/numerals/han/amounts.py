@@ -5,11 +5,11 @@ from decimal import Decimal
 
 from motet_shared.numerals import digits
 from motet_shared.numerals.base import Groups
-from motet_shared.numerals.han.cardinals import parse_cardinal, spell_cardinal
+from motet_shared.numerals.han.cardinals import NUMERALS, parse_cardinal, spell_cardinal
 from motet_shared.numerals.values import Amount, Number, Range
 
 DIGIT = "[一二两兩三四五六七八九]"
-NUMERAL = "[零〇一二两兩三四五六七八九十百千万萬亿億]"
+NUMERAL = f"[{NUMERALS}]"
 SCALE = "[万萬亿億]"
 FIRST = rf"(?<!{NUMERAL}|[几幾数數]){digits.START}"
 BELOW_100 = rf"(?:\d\d?|[二三四五]?十{DIGIT}?|[零〇]?{DIGIT})"

@@ -5,6 +5,8 @@ from decimal import Decimal
 from motet_shared.numerals.digits import parse_digits
 
 DIGITS = "零一二三四五六七八九"
+NUMERALS = DIGITS + "〇两兩十百千万萬亿億"
+"""Every character of a whole number, in either script."""
 FINANCIAL = "壹贰叁肆伍陆柒捌玖貳參陸拾佰仟"
 """The numerals of cheques and receipts."""
 _FROM_FINANCIAL = str.maketrans(FINANCIAL + "〇", "一二三四五六七八九二三六十百千零")

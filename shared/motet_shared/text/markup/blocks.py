@@ -1,22 +1,22 @@
-"""Separates HTML and Markdown markup from text, so that sentences can run across inline tags."""
+"""Groups a text's tokens into blocks of plain text, so that sentences can run across markup."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from motet_shared.documents import InlineElement, Markup
 from motet_shared.text.markup.entities import unescape
 from motet_shared.text.markup.html import tokenise_html
-from motet_shared.text.markup.tokens import MarkupToken, TokenKind
+from motet_shared.text.markup.html_runs import TWO_WORDS, as_displayed
+from motet_shared.text.markup.lines import line_texts
+from motet_shared.text.markup.plain import tokenise_plain
+from motet_shared.text.markup.tokens import InnerText, MarkupToken, TokenKind, has_words
 from motet_shared.text.markup.xml import tokenise_xml
-from motet_shared.text.spans import TextSpan
+from motet_shared.text.spans import TextSpan, replace_spans
 
-_HTML_SPACE = " \t\n\r\f"
-_SPACES = re.compile(f"[{_HTML_SPACE}]+")
-_EMPHASIS = re.compile(
-    r"`[^`\n]{1,200}`|(?<![!#-&)-Z\\-~])(\*{1,3}|~~)(?=[^\W_])([^*~`\n\r\t]{1,500})(?<=\S)\1"
-    r"(?![*~A-Za-z\d])"
-)
+_SPACE = " \t\n\r\f"
+_SPACES = re.compile(f"[{_SPACE}]+")
+_END_OF_LINK = re.compile(r"[A-Za-z\d/](?!e?s\b)[A-Za-z\d]")
 
 
 class TextBlock(NamedTuple):
@@ -29,80 +29,102 @@ class TextBlock(NamedTuple):
     """Markup that moves as one word, such as an image."""
 
 
-def markdown_block(text: str) -> TextBlock:
-    """Takes out the markup of `**bold**`, `*italics*` and `~~deletions~~`."""
-    parts: list[str] = []
-    elements = []
-    done = removed = 0
-    for match in _EMPHASIS.finditer(text) if "*" in text or "~~" in text else ():
-        if mark := match[1]:
-            parts += text[done : match.start()], match[2]
-            start = match.start() - removed
-            elements.append(InlineElement(mark, mark, start, start + len(match[2])))
-            done, removed = match.end(), removed + 2 * len(mark)
-    return TextBlock("".join(parts) + text[done:], elements)
-
-
 def tokenise(source: str, markup: Markup) -> list[MarkupToken]:
     """The last token is a BREAK."""
     if markup.format == "text":
-        return [MarkupToken(TokenKind.TEXT, source), MarkupToken(TokenKind.BREAK, "")]
+        return tokenise_plain(source)
     if markup.format == "html":
         return tokenise_html(source, markup.ignore_tags)
     return tokenise_xml(source, markup)
 
 
-def text_blocks(source: str, markup: Markup) -> Iterator[str | TextBlock]:
-    """Yields, in order, markup to leave as it is and the text blocks between."""
-    if markup.format == "text":
-        yield markdown_block(source)
+def text_blocks(
+    tokens: Sequence[MarkupToken], markup: Markup, key_of: Callable[[InnerText], str]
+) -> Iterator[str | TextBlock]:
+    """Yields, in order, markup to leave as it is and the text blocks between.
+
+    Each inner text is replaced by the key that `key_of` gives it.
+    """
+    if markup.format == "text" and len(tokens) == 2 and tokens[0].kind is TokenKind.TEXT:
+        yield from (TextBlock(tokens[0].raw), tokens[1].raw)
         return
-    run: list[MarkupToken] = []
-    for token in tokenise(source, markup):
-        if token.kind is not TokenKind.BREAK:
-            run.append(token)
-            continue
+    keyed = (_with_keys(token, key_of) if token.inner else token for token in tokens)
+    if markup.format == "html":
+        keyed = (token for run, end in _runs(keyed) for token in (*as_displayed(run), end))
+    for run, end in _runs(keyed):
         raw = "".join(one.raw for one in run)
-        if any(one.kind is TokenKind.TEXT and _has_words(one.raw) for one in run):
-            yield raw[: len(raw) - len(raw.lstrip(_HTML_SPACE))]
-            yield _text_block(run, markup.format == "html" or markup.joins_lines)
-            raw = raw[len(raw.rstrip(_HTML_SPACE)) :]
-        yield raw + token.raw
-        run = []
+        if any(map(has_words, run)):
+            yield raw[: len(raw) - len(raw.lstrip(_SPACE))]
+            run[0] = run[0]._replace(raw=run[0].raw.lstrip(_SPACE))
+            run[-1] = run[-1]._replace(raw=run[-1].raw.rstrip(_SPACE))
+            yield _text_block(run, markup)
+            raw = raw[len(raw.rstrip(_SPACE)) :]
+        yield raw + end.raw
 
 
 def visible_text(source: str, markup: Markup) -> str:
-    """The translatable text of a marked-up one."""
-    parts = text_blocks(source, markup)
-    return "\n".join(part.text for part in parts if isinstance(part, TextBlock))
+    return "\n".join(line_texts(tokenise(source, markup), markup))
 
 
-def _has_words(raw: str) -> bool:
-    return any(map(str.isalnum, unescape(raw)))
+def _with_keys(token: MarkupToken, key_of: Callable[[InnerText], str]) -> MarkupToken:
+    keys = [TextSpan(one.start, one.end, "", key_of(one)) for one in token.inner]
+    return token._replace(raw=replace_spans(token.raw, keys, lambda key: key.text), inner=())
 
 
-def _text_block(run: Sequence[MarkupToken], joins_lines: bool) -> TextBlock:
+def _runs(tokens: Iterable[MarkupToken]) -> Iterator[tuple[list[MarkupToken], MarkupToken]]:
+    """The tokens before each BREAK, and that BREAK."""
+    run: list[MarkupToken] = []
+    for token in tokens:
+        if token.kind is TokenKind.BREAK:
+            yield run, token
+            run = []
+        elif token.raw:
+            run.append(token)
+
+
+def _text_block(run: Sequence[MarkupToken], markup: Markup) -> TextBlock:
     texts: list[str] = []
     elements: list[InlineElement] = []
     atoms = []
     opened: list[int] = []
-    length, follows_space = 0, True
-    for kind, raw, _ in run:
-        text = ""
-        if kind is TokenKind.TEXT:
-            text = unescape(raw if length else raw.lstrip(_HTML_SPACE))
-            if joins_lines:
-                text = _SPACES.sub(" ", text).removeprefix(" " * follows_space)
-        elif kind is TokenKind.ATOM:
+    tags: list[MarkupToken] = []  # those since the last text
+    length = 0
+    for token in run:
+        text, last = "", texts[-1][-1] if texts else " "
+        if token.kind is TokenKind.TEXT:
+            text = _read(token.raw, last, markup)
+            text = text and " " * _separates(tags, last + text[:3], markup) + text
+        elif token.kind is TokenKind.ATOM:
             text = "\0"
-            atoms.append(TextSpan(length, length + 1, "name", raw))
-        elif kind is TokenKind.OPENING:
-            elements.append(InlineElement(raw, "", length, length, len(opened)))
+            atoms.append(TextSpan(length, length + 1, token.span_kind, token.raw))
+        elif token.kind is TokenKind.OPENING:
+            elements.append(InlineElement(token.raw, "", length, length, len(opened)))
             opened.append(len(elements) - 1)
         else:
             index = opened.pop()
-            elements[index] = elements[index]._replace(closing=raw, end=length)
-        texts.append(text)
-        length += len(text)
-        follows_space = text.endswith(" ") if text else follows_space
-    return TextBlock("".join(texts).rstrip(_HTML_SPACE), elements, atoms)
+            elements[index] = elements[index]._replace(closing=token.raw, end=length)
+        if text:
+            texts.append(text)
+            length, tags = length + len(text), []
+        elif token.kind is not TokenKind.TEXT:
+            tags.append(token)
+    return TextBlock("".join(texts), elements, atoms)
+
+
+def _read(raw: str, last: str, markup: Markup) -> str:
+    if markup.format == "text":
+        return raw
+    if markup.format == "xml" and not markup.joins_lines:
+        return unescape(raw)
+    return _SPACES.sub(" ", unescape(raw)).removeprefix(" " * (last == " "))
+
+
+def _separates(tags: Sequence[MarkupToken], joint: str, markup: Markup) -> bool:
+    """Whether tags stand between two words with no space, rather than inside one word."""
+    if not tags:
+        return False
+    if any(tag.name in ("a", "label", "sup", "sub") for tag in tags) and markup.format == "html":
+        return bool(_END_OF_LINK.match(joint))
+    are_siblings = {TokenKind.CLOSING, TokenKind.OPENING} <= {tag.kind for tag in tags}
+    is_named = any(tag.name in markup.non_splitting_tags for tag in tags)
+    return are_siblings and not is_named and bool(TWO_WORDS.match(joint))

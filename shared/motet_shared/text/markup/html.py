@@ -6,28 +6,22 @@
 import re
 from collections.abc import Container, Iterator
 
-from motet_shared.text.markup.tokens import MarkupToken, TokenKind, pair_tags
+from motet_shared.text.markup.entities import UNQUOTED, unescape
+from motet_shared.text.markup.html_names import ANNOTATIONS, BLOCKS, CODE, VOID, tag_names
+from motet_shared.text.markup.plain import tokenise_plain
+from motet_shared.text.markup.tokens import InnerText, MarkupToken, TokenKind, pair_tags
 
-
-def _names(names: str) -> frozenset[str]:
-    return frozenset(names.split())
-
-
-_BLOCKS = _names(
-    "address article aside base blockquote body br button caption col colgroup dd details dialog "
-    "div dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr html iframe "
-    "legend li link main menu meta nav noscript ol optgroup option p pre script section select "
-    "style summary table tbody td template textarea tfoot th thead title tr ul"
-)
-_VOID = _names("area base br col embed hr img input link meta source track wbr")
-_CODE = _names("code kbd math pre samp svg tt var")
-_ENDED_BY_SIBLING = _names("dd dt li option p td th tr")
+_ENDED_BY_SIBLING = tag_names("dd dt li option p td th tr")
+_TEXT_ATTRIBUTES = tag_names("alt title placeholder label aria-label aria-description")
+_BUTTONS = tag_names("button reset submit")
+_TEXT_METADATA = tag_names("description og:title og:description twitter:title twitter:description")
 
 # An unclosed construct runs to the end, as in a browser, which keeps the search linear.
 _ATTRIBUTES = r"""(?:=\s*+"[^"]*+"?|=\s*+'[^']*+'?|[^>])*+"""
 _MARKUP = re.compile(
     r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|<[!?][^>]*+>?"
-    rf"|<(?P<raw>script|style|textarea)(?=[\s/>]){_ATTRIBUTES}.*?(?:</(?P=raw)\s*>|\Z)"
+    rf"|<(?P<raw>script|style|textarea)(?=[\s/>])(?P<raw_attributes>{_ATTRIBUTES})"
+    r".*?(?:</(?P=raw)\s*>|\Z)"
     rf"|<(?P<slash>/?)(?P<name>[a-z][^\s/>]*+)(?P<attributes>{_ATTRIBUTES})(?P<end>>?)",
     re.IGNORECASE | re.DOTALL | re.ASCII,
 )
@@ -44,6 +38,8 @@ def _scan(source: str, ignored: Container[str]) -> Iterator[MarkupToken]:
         if tag.start() > done:
             yield MarkupToken(TokenKind.TEXT, source[done : tag.start()])
         name, done = (tag["name"] or "").lower(), tag.end()
+        values = _values(tag["attributes"] or tag["raw_attributes"] or "")
+        is_kept = name in ignored or _forbids_translation(values)
         if not tag["end"]:
             is_comment = tag[0].startswith("<!--") and tag[0].endswith("-->")
             kind = TokenKind.ATOM if is_comment else TokenKind.BREAK
@@ -51,23 +47,46 @@ def _scan(source: str, ignored: Container[str]) -> Iterator[MarkupToken]:
             kind = TokenKind.CLOSING
         elif _is_empty(tag):
             kind = TokenKind.ATOM
-        elif name in _CODE or name in ignored or _forbids_translation(tag["attributes"]):
+        elif is_kept or name in CODE or name in ANNOTATIONS:
             done, is_closed = _element_end(source, name, done)
+            is_closed |= name in ANNOTATIONS and done < len(source)  # its end tag is optional
             kind = TokenKind.ATOM if is_closed else TokenKind.BREAK
         else:
             kind = TokenKind.OPENING
-        kind = TokenKind.BREAK if name in _BLOCKS else kind
-        yield MarkupToken(kind, source[tag.start() : done], name)
+        kind = TokenKind.BREAK if name in BLOCKS else kind
+        inner = () if is_kept or not values else [*_attribute_texts(tag, values)]
+        yield MarkupToken(kind, source[tag.start() : done], name, inner)
     yield MarkupToken(TokenKind.TEXT, source[done:])
 
 
 def _is_empty(tag: re.Match[str]) -> bool:
-    return tag["name"].lower() in _VOID or bool(re.search(r"""(^|["'\s])/$""", tag["attributes"]))
+    return tag["name"].lower() in VOID or bool(re.search(r"""(^|["'\s])/$""", tag["attributes"]))
 
 
-def _forbids_translation(attributes: str) -> bool:
-    values = {key: value.strip("\"'") for key, value in _ATTRIBUTE.findall(attributes.lower())}
+def _values(attributes: str) -> dict[str, str]:
+    return {key: value.strip("\"'") for key, value in _ATTRIBUTE.findall(attributes.lower())}
+
+
+def _forbids_translation(values: dict[str, str]) -> bool:
     return values.get("translate") == "no" or "notranslate" in values.get("class", "").split()
+
+
+def _attribute_texts(tag: re.Match[str], values: dict[str, str]) -> Iterator[InnerText]:
+    """The values that people read. A form sends a named button's, so that one stays."""
+    wanted = _TEXT_ATTRIBUTES
+    if values.get("type") in _BUTTONS and "name" not in values:
+        wanted |= {"value"}
+    if values.get("name", values.get("property")) in _TEXT_METADATA:
+        wanted |= {"content"}
+    attributes = tag.span("raw_attributes" if tag["raw"] else "attributes")
+    for found in _ATTRIBUTE.finditer(tag.string, *attributes):
+        if found[1].lower() in wanted and (value := found[2]):
+            is_quoted = value[0] in "\"'" and value[1:].endswith(value[0])
+            start, end = found.start(2) + is_quoted, found.end(2) - is_quoted
+            if any(map(str.isalpha, text := unescape(tag.string[start:end]))):
+                place = start - tag.start(), end - tag.start()
+                delimiter = value[0] if is_quoted else UNQUOTED
+                yield InnerText(*place, tokenise_plain(text), delimiter=delimiter)
 
 
 def _element_end(source: str, name: str, start: int) -> tuple[int, bool]:

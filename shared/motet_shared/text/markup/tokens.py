@@ -1,10 +1,12 @@
 """The tokens of a marked-up text, classified by their effect on a sentence."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from motet_shared.documents import PLAIN_TEXT, Markup
 from motet_shared.text.markup.entities import unescape
+from motet_shared.text.spans import NAME
 
 MAX_DEPTH = 40
 """Inline tags that are nested more deeply end a sentence."""
@@ -21,11 +23,27 @@ class TokenKind(Enum):
     """Ends a sentence, and is not translated."""
 
 
+class InnerText(NamedTuple):
+    """Characters `start:end` of a token that are a text of their own, such as an image's `alt`."""
+
+    start: int
+    end: int
+    tokens: "Sequence[MarkupToken]"
+    markup: Markup = PLAIN_TEXT
+    delimiter: str = ""
+    """As in `Inset`."""
+    continues: bool = False
+    """Whether it stands in the middle of a sentence."""
+
+
 class MarkupToken(NamedTuple):
     kind: TokenKind
     raw: str
     name: str = ""
     """A tag's name."""
+    inner: Sequence[InnerText] = ()
+    span_kind: str = NAME
+    """The kind of span that an ATOM becomes."""
 
 
 def pair_tags(scanned: Iterable[MarkupToken]) -> list[MarkupToken]:
@@ -52,3 +70,7 @@ def pair_tags(scanned: Iterable[MarkupToken]) -> list[MarkupToken]:
 
 def _is_blank(token: MarkupToken) -> bool:
     return token.kind is TokenKind.TEXT and not unescape(token.raw).strip()
+
+
+def has_words(token: MarkupToken) -> bool:
+    return token.kind is TokenKind.TEXT and any(map(str.isalnum, unescape(token.raw)))

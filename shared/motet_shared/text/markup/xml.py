@@ -8,7 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from motet_shared.documents import Markup
-from motet_shared.text.markup.tokens import MarkupToken, TokenKind, pair_tags
+from motet_shared.text.markup.entities import CDATA_END
+from motet_shared.text.markup.html import tokenise_html
+from motet_shared.text.markup.plain import tokenise_plain
+from motet_shared.text.markup.tokens import InnerText, MarkupToken, TokenKind, pair_tags
 
 # An unclosed construct runs to the end, which keeps the search linear.
 _MARKUP = re.compile(
@@ -20,6 +23,7 @@ _MARKUP = re.compile(
 )
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w++;)")
 _NOT_TRANSLATED = re.compile(r"""[\s:]translate\s*+=\s*+["']no["']""")
+_CDATA_START = "<![CDATA["
 _LONGEST_REFERENCE = 9
 
 
@@ -97,9 +101,20 @@ def _scan(source: str) -> Iterator[MarkupToken]:
         else:
             kind = TokenKind.BREAK
         yield _text(source[done : match.start()])
-        yield MarkupToken(kind, raw, name)
+        yield MarkupToken(kind, raw, name, _cdata_text(raw))
         done = match.end()
     yield _text(source[done:])
+
+
+def _cdata_text(raw: str) -> list[InnerText]:
+    """A CDATA section holds plain text or, as in a feed, HTML."""
+    if not (raw.startswith(_CDATA_START) and raw.endswith(CDATA_END)):
+        return []
+    start, end = len(_CDATA_START), len(raw) - len(CDATA_END)
+    text = raw[start:end]
+    if "</" in text or "/>" in text:
+        return [InnerText(start, end, tokenise_html(text), Markup("html"), CDATA_END)]
+    return [InnerText(start, end, tokenise_plain(text), delimiter=CDATA_END)]
 
 
 def _text(raw: str) -> MarkupToken:
