@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from motet_shared.documents import InlineElement, Markup
@@ -72,14 +73,17 @@ def _with_keys(token: MarkupToken, key_of: Callable[[InnerText], str]) -> Markup
 
 
 def _runs(tokens: Iterable[MarkupToken]) -> Iterator[tuple[list[MarkupToken], MarkupToken]]:
-    """The tokens before each BREAK, and that BREAK."""
+    """The tokens before each BREAK, with neighbouring texts as one, and that BREAK."""
     run: list[MarkupToken] = []
-    for token in tokens:
-        if token.kind is TokenKind.BREAK:
-            yield run, token
-            run = []
-        elif token.raw:
-            run.append(token)
+    for kind, group in groupby(tokens, lambda token: token.kind):
+        if kind is TokenKind.BREAK:
+            for token in group:
+                yield run, token
+                run = []
+        elif kind is not TokenKind.TEXT:
+            run += group
+        elif raw := "".join(token.raw for token in group):
+            run.append(MarkupToken(kind, raw))
 
 
 def _text_block(run: Sequence[MarkupToken], markup: Markup) -> TextBlock:
