@@ -1,11 +1,13 @@
 """Plain text, and the lines of any text file."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
 from motet_gateway.documents.document import BOM, Document, Edit, Segment, SourceFile, edited
+from motet_shared.text.markup.markdown_blocks import verbatim_ranges
 
 _LINE_END = re.compile(r"(\r{1,2}\n|[\r\n])")
 
@@ -22,7 +24,10 @@ class Line(NamedTuple):
 
 def read(file: SourceFile) -> Document:
     text = file.text()
-    lines = [line for line in split_lines(text) if line.text.strip()]
+    mark = len(text) - len(text.removeprefix(BOM))
+    code = [mark + edge for edges in verbatim_ranges(text[mark:]) for edge in edges]
+    filled = (line for line in split_lines(text) if line.text.strip())
+    lines = [line for line in filled if bisect_right(code, line.start) % 2 == 0]
 
     def write(translations: Iterator[str]) -> bytes:
         return edited(text, (Edit(line.start, line.stop, next(translations)) for line in lines))

@@ -12,6 +12,13 @@ def test_a_text_file_keeps_its_line_ends_and_a_line_is_translated_once():
     assert seen == ["a", "b", "c"]
 
 
+def test_a_text_file_keeps_its_fenced_code():
+    assert (
+        translated("\ufeff```\na\n```\nb\n~~~\nc\n~~~", "text")
+        == "\ufeff```\na\n```\nB\n~~~\nc\n~~~"
+    )
+
+
 def test_utf_16_is_known_by_its_mark():
     assert translated("a\r\n".encode("utf-16"), "text") == b"A\r\n"
 
