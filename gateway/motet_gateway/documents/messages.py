@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TypeGuard
 
+from motet_gateway.documents.document import Segment
 from motet_gateway.documents.inline import (
     Code,
     InlineText,
@@ -14,10 +15,12 @@ from motet_gateway.documents.inline import (
     Role,
     nested_pairs,
     paired,
+    role_of,
     written,
 )
 
 _ICU = re.compile(r"\{\s*\w+\s*,\s*(?:plural|select)")
+_ARGUMENT = re.compile(r"(\{code_\d+_\})")
 _UNNAMED = re.compile(
     r"(?<![\d%])%[-+#0]?\d{0,3}(?:\.\d+)?(?:hh?|ll?|z)?[sdifuxXegcr@](?![a-z]{2})"
     r"|(?<!\{)\{(?:[:!][^{}]{1,20})?\}"
@@ -39,7 +42,7 @@ class Message:
     """
 
     def __init__(self, text: str) -> None:
-        pieces = [text] if _ICU.search(text) else _pieces(text)
+        pieces = [text] if is_icu(text) else _pieces(text)
         self._whole = InlineText(pieces)
         self._order = _unnamed(pieces)
         stops = (Code(Role.BREAK, each.original) if _is_unnamed(each) else each for each in pieces)
@@ -52,6 +55,28 @@ class Message:
         if not piecewise or [*map(id, _unnamed(whole))] == [*map(id, self._order)]:
             return written(whole)
         return written(_spaced(piecewise))
+
+
+class IcuMessage:
+    """One with inline codes. They become arguments, since only plain text is read as ICU."""
+
+    def __init__(self, pieces: Sequence[Piece]) -> None:
+        self._pieces = pieces
+        parts = (
+            each if isinstance(each, str) else f"{{code_{at}_}}" for at, each in enumerate(pieces)
+        )
+        self.segments = [Segment("".join(parts))]
+
+    def translated(self, translations: Iterator[str]) -> list[Piece]:
+        """Only atoms move. Tags fill the places of tags in their own order, and so stay nested."""
+        tags = (each for each in self._pieces if role_of(each) not in (None, Role.ATOM))
+        codes = {f"{{code_{at}_}}": each for at, each in enumerate(self._pieces) if role_of(each)}
+        pieces = (codes.get(part, part) for part in _ARGUMENT.split(next(translations)))
+        return [each if role_of(each) in (None, Role.ATOM) else next(tags, "") for each in pieces]
+
+
+def is_icu(text: str) -> bool:
+    return bool(_ICU.search(text))
 
 
 class _Unnamed(Code):

@@ -5,8 +5,16 @@ from collections.abc import Iterator, Sequence
 from copy import deepcopy
 
 from motet_gateway.documents.document import Document, SourceFile
-from motet_gateway.documents.inline import Code, InlineText, Piece, Role, nested_pairs, paired
-from motet_gateway.documents.messages import Message
+from motet_gateway.documents.inline import (
+    Code,
+    InlineText,
+    Piece,
+    Role,
+    nested_pairs,
+    paired,
+    visible,
+)
+from motet_gateway.documents.messages import IcuMessage, Message, is_icu
 from motet_gateway.documents.xml_trees import (
     Element,
     append_text,
@@ -28,7 +36,7 @@ class _Unit:
 
     def __init__(self, element: Element, source: Element) -> None:
         self._element, self._source = element, source
-        self.text = InlineText(_pieces(source)) if len(source) else Message(source.text or "")
+        self.text = _text_of(source)
 
     def fill(self, translations: Iterator[str]) -> None:
         translated = self.text.translated(translations)
@@ -77,6 +85,13 @@ def read(file: SourceFile) -> Document:
         return content.replace(b"\n", b"\r\n") if b"\r\n" in file.content else content
 
     return Document([segment for unit in units for segment in unit.text.segments], write)
+
+
+def _text_of(source: Element) -> Message | IcuMessage | InlineText:
+    if not len(source):
+        return Message(source.text or "")
+    pieces = _pieces(source)
+    return IcuMessage(pieces) if is_icu(visible(pieces)) else InlineText(pieces)
 
 
 def _needs_translation(unit: Element, source: Element) -> bool:

@@ -62,6 +62,14 @@ def test_angulars_tags_are_a_pair():
     assert seen == ["a <span id=1>b</span>"]
 
 
+def test_an_icu_message_with_codes_is_plain_text_to_the_pipeline():
+    message, seen = '{N, plural, other {<x id="n"/> <g id="b">books</g>}}', []
+    given = FIRST.format(f"<source>{message}</source>")
+    written = translated(given, "xliff", lambda text: text.replace("books", "书"), seen)
+    assert NEW.format(message.replace("books", "书")) in written
+    assert seen == ["{N, plural, other {{code_1_} {code_3_}books{code_5_}}}"]
+
+
 def test_a_declared_encoding_is_read():
     given = FIRST.format("<source>茶</source>")
     assert translated(
