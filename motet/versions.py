@@ -155,12 +155,26 @@ def show_models(summaries: Sequence[ModelSummary], with_history: bool) -> str:
                 for event in model.history
             ]
             parts.append(format_table(["when", "what", "version", "note"], rows))
-    if spare := sum(model.spare_bytes for model in summaries):
-        parts.append(
-            f"The versions that are not current take {format_size(spare)}. "
-            "`motet models delete` frees that."
-        )
-    return "\n\n".join(parts)
+    return "\n\n".join([*parts, *_spare_space(summaries)])
+
+
+def training_notes(model: Path) -> list[str]:
+    """What someone who has just added a version to this model might not expect."""
+    [summary] = summarise(model.parent, model.name)
+    if summary.is_default:
+        return _spare_space([summary])
+    default = default_models(model.parent).get(summary.pair or "")
+    return [
+        f"{default} stays the default for {summary.pair}. Ask for the model {model.name} by name, "
+        f"or run `motet models default {model.name}`.",
+        *_spare_space([summary]),
+    ]
+
+
+def _spare_space(summaries: Sequence[ModelSummary]) -> list[str]:
+    spare = sum(model.spare_bytes for model in summaries)
+    note = f"Versions that are not current take {format_size(spare)}: see `motet models delete`."
+    return [note] if spare else []
 
 
 def _version_table(model: ModelSummary) -> str:

@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from motet.admin import with_store
 from motet.cli import build_app
+from motet.versions import training_notes
 from motet_gateway.experiments.registry import ExperimentRegistry
 from motet_gateway.experiments.schema import Arm, Plan
 from motet_models.versions.folder import ModelFolder
@@ -74,6 +75,8 @@ def test_nothing_that_is_in_use_is_deleted_unless_forced(tmp_path, motet):
 def test_a_default_is_deleted_only_once_another_takes_its_place(tmp_path, motet):
     for name in ("zh-en", "hotel"):
         publish(tmp_path, 1, name)
+    assert training_notes(tmp_path / "zh-en") == []
+    assert training_notes(tmp_path / "hotel")[0].startswith("zh-en stays the default")
     assert "name a model" in motet("models rollback")
     assert "motet models default" in motet("models delete zh-en --all")
     motet("models default hotel")

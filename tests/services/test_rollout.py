@@ -84,3 +84,13 @@ async def test_kept_versions_are_loaded_on_demand_and_only_so_many(folder, monke
         monkeypatch.setattr(rollout, "_TRIES_FOR_ROOM", 0)
         with pytest.raises(UnavailableError, match="too many versions"):
             await transport.load(first)
+
+
+async def test_a_kept_version_that_is_damaged_is_refused_without_its_path(folder):
+    old, new = current(folder), publish(folder)
+    (folder / "zh-en" / old.version / "systems" / "phrase" / "settings.json").unlink()
+    transport = decoder(folder)
+    async with transport.connected():
+        with pytest.raises(UnavailableError, match=f"^{old} cannot be loaded: the server's log"):
+            await transport.load(old)
+        assert list(transport.held) == [new]
