@@ -78,7 +78,9 @@ class FileJobs:
         """Once this returns, `state` knows the file. The task gives its number of characters."""
         options, owner = upload.options, owner_of(key)
         source = options.target if options.source.lower() == AUTO else options.source
-        (await self._service.directions()).models(source, options.target)  # refuses a wrong pair
+        directions = await self._service.directions()
+        directions.models(source, options.target)  # refuses a wrong pair
+        directions.check_named(options)
         owners = [*self._owners.values()]
         if len(owners) >= MAX_JOBS or owners.count(owner) >= MAX_JOBS // 2:
             message = "too many files are being translated: try again when one is done"
