@@ -25,7 +25,7 @@ _CONNECTIONS = 64
 _WITHOUT_CHECK = """
 from motet.cli import main
 from motet_gateway.translation.pipeline import CheckedList, Run
-async def unchecked(run, strategy, size):
+async def unchecked(run, strategy, *_):
     return [*map(CheckedList, await run.answers(strategy))]
 Run.checked_answers = unchecked
 main()

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 from motet_shared.errors import InputError, ModelError, MotetError
 
 if TYPE_CHECKING:
+    from motet.memory import Memory
     from motet.translator import Translator
     from motet_gateway.translation.options import Translation
     from motet_shared.speech import Recognized, SpeechOptions, Utterance
 
 __all__ = [
     "InputError",
+    "Memory",
     "ModelError",
     "MotetError",
     "Recognized",
@@ -23,6 +25,7 @@ __all__ = [
 
 # Imported on first use, so that the command line starts quickly.
 _MODULES = {
+    "Memory": "motet.memory",
     "Recognized": "motet_shared.speech",
     "SpeechOptions": "motet_shared.speech",
     "Translation": "motet_gateway.translation.options",

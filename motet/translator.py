@@ -8,6 +8,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypedDict, Unpack, get_args, overload
 
+from motet.memory import Memory
+from motet_gateway.memories.library import MemoryLibrary
+from motet_gateway.store import Store, open_store
+from motet_gateway.store.memories import MemoryId
 from motet_gateway.translation.options import Translation, TranslationOptions
 from motet_gateway.translation.pipeline import Pipeline
 from motet_gateway.translation.routing import find_card
@@ -35,6 +39,7 @@ class TextOptions(TypedDict, total=False):
     speech: bool | SpeechOptions
     drop_unknown: bool
     model: str | None
+    memory: Memory | None
 
 
 class Translator:
@@ -54,6 +59,8 @@ class Translator:
         self._bundles = [models] if isinstance(models, Bundle) else list(models)
         self._transport = LocalTransport(self._bundles, threads)
         self._service = TranslationService(Pipeline(self._transport))
+        self._stores: dict[str | None, Store] = {}
+        self._libraries: dict[str | None, MemoryLibrary] = {}
         # A loop of its own, so that it also works where one is already running, as in a notebook.
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=_run_loop, args=(self._loop,), daemon=True).start()
@@ -66,6 +73,8 @@ class Translator:
         self.close()
 
     def close(self) -> None:
+        while self._stores:
+            self._wait(self._stores.popitem()[1].aclose())
         self._closer()
 
     def card(self, source: str, target: str, model: str | None = None) -> ModelCard:
@@ -77,6 +86,20 @@ class Translator:
             TranslationOptions(source, target, model=model)
         )
         return self._wait(self._service.router.load(model))
+
+    def memory(
+        self, name: str, store: str | PathLike[str] | None = None, key: str | None = None
+    ) -> Memory:
+        """A translation memory, which adding pairs makes if need be.
+
+        `store` is a SQLite file or a Redis URL: by default, the file that `motet serve` uses.
+        `key` is the API key that owns the memory.
+        """
+        address = str(store) if store else None
+        if address not in self._stores:
+            self._stores[address] = open_store(address)
+        library = self._libraries.setdefault(address, MemoryLibrary(self._stores[address]))
+        return Memory(library, MemoryId.of(key, name), self._wait)
 
     @overload
     def translate(  # type: ignore[overload-overlap]
@@ -129,6 +152,7 @@ class Translator:
         alternatives: int = 0,
         explain: bool = False,
         model: str | None = None,
+        memory: Memory | None = None,
     ) -> list[Translation]:
         """For each text, its translation with the alternatives, language and explanation."""
         markup = format if isinstance(format, Markup) else Markup(format)
@@ -148,6 +172,7 @@ class Translator:
             explain,
             drop_unknown,
             model=model,
+            memory=memory.open() if memory else None,
         )
         return self._wait(self._service.translate(inputs, options)).translations
 

@@ -9,7 +9,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from motet.cli.options import Models, Threads
+from motet.cli.memory import api_key
+from motet.cli.options import Models, StoreAddress, Threads
 from motet_gateway.documents.batches import Batch
 from motet_gateway.documents.document import SourceFile
 from motet_gateway.documents.formats import Format, format_of, read_document
@@ -47,6 +48,10 @@ def command(
     drop_unknown: Annotated[
         bool, Option("--drop-unknown", help="Leave out unknown words.")
     ] = False,
+    memory: Annotated[
+        str | None, Option(help="A memory in --store, of the key in MOTET_API_KEY or of no key.")
+    ] = None,
+    store: StoreAddress = None,
     threads: Threads = None,
 ) -> None:
     """Translate standard input, a line in and a line out, or a whole file."""
@@ -72,6 +77,7 @@ def command(
 
     def translate(texts: Sequence[str], is_html: bool = False) -> list[str]:
         options: TextOptions = {"glossary": terms, "drop_unknown": drop_unknown, "model": model}
+        options["memory"] = translator.memory(memory, store, api_key()) if memory else None
         options |= TextOptions(format="html") if is_html else TextOptions(speech=speech)
         translations = translator.translations(texts, source, target, strategy, **options)
         for each in translations:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from fastapi import FastAPI
 
+from motet.memory import read_uploaded_pairs
 from motet_gateway.api.app import GatewaySettings, gateway_app
 from motet_shared.serving.middleware import ServerSettings
 from motet_shared.serving.server import run_server
@@ -27,7 +28,8 @@ def all_in_one(models: Path, threads: int | None, settings: GatewaySettings) -> 
     """The gateway, with every service in its process."""
     from motet_services.rollout import RollingTransport
 
-    return gateway_app(RollingTransport(models, SERVICES, threads=threads), settings)
+    transport = RollingTransport(models, SERVICES, threads=threads)
+    return gateway_app(transport, settings, read_pairs=read_uploaded_pairs)
 
 
 def gateway(services: Sequence[str], settings: GatewaySettings) -> FastAPI:
@@ -35,4 +37,4 @@ def gateway(services: Sequence[str], settings: GatewaySettings) -> FastAPI:
     from motet_gateway.cluster.transport import HttpTransport
 
     transport = HttpTransport(services)
-    return gateway_app(transport, settings, transport.registry.replica_counts)
+    return gateway_app(transport, settings, transport.registry.replica_counts, read_uploaded_pairs)

@@ -19,6 +19,7 @@ from motet_shared.serving.batching import Batcher
 from motet_shared.serving.wire import encode
 from motet_shared.serving.workload import workload
 from motet_shared.stages import (
+    ALIGN,
     CHECK,
     FINISH,
     NORMALIZE,
@@ -43,7 +44,7 @@ _SERVICE_CLASSES = {
 }
 
 # These stages hold the GIL, so a thread only keeps long work from stalling the event loop.
-_LIGHT_STAGES = frozenset(stage.name for stage in (PREPARE, CHECK, FINISH, NORMALIZE))
+_LIGHT_STAGES = frozenset(stage.name for stage in (PREPARE, ALIGN, CHECK, FINISH, NORMALIZE))
 _LIGHT_WORKLOAD = 32
 
 

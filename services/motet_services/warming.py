@@ -1,14 +1,19 @@
 """Runs a sentence through a service, so that it loads its parts and kernels before any request."""
 
+import numpy as np
+from msgspec.structs import replace
+
 from motet_services.local import LocalTransport
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.combining import TextOptions
 from motet_shared.documents import FinishOptions, PrepareOptions, TranslatedDocument
 from motet_shared.meaning.contracts import CheckOptions
+from motet_shared.memory import MemoryHints, Segment
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 from motet_shared.speech import Recognized, SpeechOptions, Utterance
 from motet_shared.stages import (
+    ALIGN,
     CHECK,
     COMBINE_TEXTS,
     DECODE,
@@ -19,6 +24,7 @@ from motet_shared.stages import (
     SCORE,
     STEP_STAGES,
     Candidates,
+    Matched,
     NoOptions,
 )
 from motet_shared.strategy import Decoding, Step
@@ -28,6 +34,16 @@ _TEXT = "Hello, it's 2 o'clock. 你好，這是世界。"
 _UTTERANCE = Utterance((Recognized("helo it is two thirty 你好两点半"), Recognized("hello 你好")))
 _SENTENCE = Sentence(("hello", "你好", "."), text="Hello 你好.")
 _LIST = NBest.of([["hello", "你", "."], ["你", "hello"]], [0, -1], [[0, 1, 2], [1, 0]])
+_NEAR = Matched(_SENTENCE, _SENTENCE.tokens, (Segment("hello .", "你 ."),))
+_HINTS = MemoryHints(
+    ["你"],
+    np.zeros(1, np.int32),
+    np.ones(1, np.float32),
+    np.array([[0, 1, 0, 1]], np.int32),
+    np.zeros(1, np.int16),
+    np.zeros((1, 2), np.float32),
+)
+_HINTED = replace(_SENTENCE, memory=_HINTS)
 
 
 def warm_service(transport: LocalTransport, service: str, card: ModelCard) -> None:
@@ -37,7 +53,8 @@ def warm_service(transport: LocalTransport, service: str, card: ModelCard) -> No
         [document] = transport.run(PREPARE, model, PrepareOptions(), [_TEXT])
         copies = tuple(NBest.of([sentence.tokens[:1]]) for sentence in document.sentences)
         transport.run(FINISH, model, FinishOptions(), [TranslatedDocument(document, copies)])
-        transport.run(CHECK, model, CheckOptions(), [Candidates(_SENTENCE, {"": _LIST})])
+        transport.run(CHECK, model, CheckOptions(1, True), [Candidates(_SENTENCE, {"": _LIST})])
+        transport.run(ALIGN, model, NoOptions(), [_NEAR, Matched(_SENTENCE, answer=_LIST.head(1))])
         transport.run(NORMALIZE, model, SpeechOptions(), [_UTTERANCE])
         if any(system.needs_tree for system in card.systems.values()):
             transport.run(PARSE, model, NoOptions(), [_SENTENCE])
@@ -46,7 +63,7 @@ def warm_service(transport: LocalTransport, service: str, card: ModelCard) -> No
             transport.warm_engine(model, name)
         for name in card.own_systems:
             system = card.systems[name]
-            sentences = [_SENTENCE] if system.allows_fallback else []  # it is loaded either way
+            sentences = [_SENTENCE, _HINTED] if system.allows_fallback else []  # loaded either way
             transport.run(DECODE, model, Decoding(name, nbest=2), sentences)
             if system.scores:
                 items = [Candidates(sentence, {"": _LIST}) for sentence in sentences]
@@ -55,7 +72,7 @@ def warm_service(transport: LocalTransport, service: str, card: ModelCard) -> No
         for strategy in card.strategies.values():
             for step in strategy.steps:
                 if step.service == service:
-                    candidates = Candidates(_SENTENCE, dict.fromkeys(step.inputs, _LIST))
+                    candidates = Candidates(_HINTED, dict.fromkeys(step.inputs, _LIST))
                     transport.run(STEP_STAGES[service], model, step, [candidates])
 
 

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from motet_shared.memory import MemoryHints
+
 MAX_SENTENCE_TOKENS = 250
 """The longest sentence that a decoder accepts. The normalizer splits longer ones."""
 
@@ -37,3 +39,5 @@ class Sentence(Struct, frozen=True):
     """Added by the `parse` stage, and only for the systems that read it."""
     text: str = ""
     """The sentence in its own case and spacing, with one MASK character for each span."""
+    memory: MemoryHints | None = None
+    """Added by the `align` stage, if the request's memory has near matches."""

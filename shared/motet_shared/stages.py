@@ -23,6 +23,7 @@ from motet_shared.documents import (
 )
 from motet_shared.errors import MotetError
 from motet_shared.meaning.contracts import CheckedList, CheckOptions
+from motet_shared.memory import Segment
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 from motet_shared.speech import Shortlist, SpeechOptions, Utterance
@@ -50,6 +51,16 @@ def candidates(
     ]
 
 
+class Matched(Struct, frozen=True):
+    """A sentence and what a memory has for it: near matches, or else its translation."""
+
+    sentence: Sentence
+    written: tuple[str, ...] = ()
+    """As in its layout."""
+    segments: tuple[Segment, ...] = ()
+    answer: NBest | None = None
+
+
 class NoOptions(Struct, frozen=True):
     """The options of a stage that takes none."""
 
@@ -65,6 +76,7 @@ class Stage(Generic[Options, Item, Result]):
 
 PREPARE = Stage("normalizer", "prepare", PrepareOptions, str, Document)
 PARSE = Stage("normalizer", "parse", NoOptions, Sentence, Sentence)
+ALIGN = Stage("normalizer", "align", NoOptions, Matched, Matched)
 DECODE = Stage("decoder", "decode", Decoding, Sentence, NBest)
 SCORE = Stage("decoder", "score", Step, Candidates, NBest)
 RESCORE = Stage("rescorer", "rescore", Step, Candidates, NBest)

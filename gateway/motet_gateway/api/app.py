@@ -20,6 +20,7 @@ from motet_gateway.api.routes.experiments import experiment_routes, feedback_rou
 from motet_gateway.api.routes.glossaries import glossary_routes
 from motet_gateway.api.routes.languages import language_routes
 from motet_gateway.api.routes.libretranslate import libretranslate_routes
+from motet_gateway.api.routes.memories import PairReader, memory_routes
 from motet_gateway.api.routes.normalize import normalize_routes
 from motet_gateway.api.routes.pages import experiments_page, page_routes
 from motet_gateway.api.routes.status import status_routes
@@ -27,6 +28,7 @@ from motet_gateway.api.routes.translate import translate_routes
 from motet_gateway.errors import HttpError
 from motet_gateway.experiments.traffic import SYNC_SECONDS, Experiments
 from motet_gateway.experiments.upkeep import UPKEEP_SECONDS, follow_models
+from motet_gateway.memories.library import MemoryLibrary
 from motet_gateway.store import open_store
 from motet_gateway.store.deepl_glossaries import DeeplGlossaries
 from motet_gateway.store.glossaries import Glossaries
@@ -61,6 +63,7 @@ def gateway_app(
     transport: Transport,
     settings: GatewaySettings | None = None,
     replica_counts: Callable[[], dict[str, int]] = dict,
+    read_pairs: PairReader | None = None,
 ) -> FastAPI:
     """`replica_counts` is for /status, where the services run in other processes."""
     settings = settings or GatewaySettings()
@@ -73,6 +76,7 @@ def gateway_app(
     admin_key = settings.admin_key.get_secret_value()
     authenticator = Authenticator(store, settings.require_keys, admin_key)
     experiments, glossaries = Experiments(store, settings.keep_corrections), Glossaries(store)
+    memories = MemoryLibrary(store)
     deepl_glossaries, usage = DeeplGlossaries(store), Usage(store)
     service = TranslationService(Pipeline(transport, cache), experiments)
 
@@ -92,7 +96,7 @@ def gateway_app(
     async def refuse(request: Request, error: HttpError) -> Response:
         return json_error(request.scope["path"], error.status, str(error), error.headers)
 
-    translate_router, shortcut = translate_routes(service, glossaries)
+    translate_router, shortcut = translate_routes(service, glossaries, memories)
     app.router.routes.insert(0, shortcut)
     app.include_router(translate_router)
     app.include_router(language_routes(service))
@@ -101,9 +105,10 @@ def gateway_app(
     app.include_router(deepl_language_routes(service))
     app.include_router(deepl_glossary_routes(service, deepl_glossaries))
     app.include_router(glossary_routes(glossaries))
+    app.include_router(memory_routes(memories, read_pairs))
     app.include_router(normalize_routes(transport, service.router))
     app.include_router(combine_routes(transport))
-    app.include_router(feedback_routes(experiments))
+    app.include_router(feedback_routes(experiments, memories))
     app.include_router(experiment_routes(experiments, Pipeline(transport)))
     app.include_router(
         status_routes(transport, experiments, replica_counts, settings.store, check_cache)

@@ -1,12 +1,11 @@
 """The corrections that an operator has chosen to keep, as a corpus."""
 
-import csv
-import io
 from collections.abc import Iterable
 
 import msgspec
 from msgspec import Struct
 
+from motet_gateway.memories.files import tsv_text
 from motet_gateway.store import Drop, Put, Store
 from motet_shared.languages import parse_pair
 
@@ -37,14 +36,4 @@ async def delete_corrections(store: Store, pair: str) -> int:
 
 
 def corpus_text(corrections: Iterable[Correction]) -> str:
-    """TSV, quoted as a spreadsheet would, with one line for each correction."""
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    writer.writerows([_cell(each.source), _cell(each.translation)] for each in corrections)
-    return text.getvalue()
-
-
-def _cell(text: str) -> str:
-    text = " ".join(text.split())
-    # A space stops a spreadsheet from taking it for a formula, and training ignores it.
-    return f" {text}" if text.startswith(("=", "+", "-", "@")) else text
+    return tsv_text((each.source, each.translation) for each in corrections)

@@ -3,18 +3,27 @@
 import asyncio
 import time
 from itertools import count
-from typing import Self
+from typing import NamedTuple, Self
 
 import msgspec
 from pydantic import BaseModel, Field, model_validator
 
 from motet_gateway.errors import HttpError
 from motet_gateway.experiments.corrections import Correction, corrections_table
-from motet_gateway.experiments.records import UNASSIGNED, Score, ServedTranslation, time_of
+from motet_gateway.experiments.records import (
+    CORRECTABLE,
+    UNASSIGNED,
+    Correctable,
+    Score,
+    ServedTranslation,
+    time_of,
+)
 from motet_gateway.experiments.schema import Assignment
 from motet_gateway.experiments.traffic import SETTLE_SECONDS, Experiments
 from motet_gateway.experiments.trial import Trial
+from motet_gateway.memories.library import MemoryLibrary
 from motet_gateway.store import Change, Delete, Put
+from motet_gateway.store.memories import owner_of
 from motet_shared.errors import InputError
 
 # How late another gateway's writes can be, allowing for clock skew and the rounding in ids.
@@ -44,14 +53,33 @@ class Receipt(BaseModel):
 
     score: float = Field(description="The rating, or the chrF from 0 to 1.")
     experiment: Assignment | None
+    pair_id: str | None = Field(
+        None,
+        serialization_alias="memoryPair",
+        exclude_if=lambda value: value is None,
+        description="The id of the pair that a correction became, in the request's memory.",
+    )
 
 
-async def record_feedback(experiments: Experiments, feedback: Feedback) -> Receipt:
-    trial, item = await _find_item(experiments, feedback.id)
+class _Found(NamedTuple):
+    item: ServedTranslation
+    trial: Trial | None = None
+    correctable: Correctable | None = None
+
+
+async def record_feedback(
+    experiments: Experiments, memories: MemoryLibrary, feedback: Feedback, key: str | None
+) -> Receipt:
+    item, trial, correctable = await _find_item(experiments, feedback.id, owner_of(key))
     correction = feedback.correction
     value = feedback.rating or 0.0
     if correction is not None:
         value = await asyncio.to_thread(_chrf, item.translation, correction)
+
+    pair_id = None
+    if correctable and correction is not None:
+        use, texts = correctable.use, (correctable.source, correction)
+        pair_id = await memories.correct(use.memory, correctable.pair, *texts, use.is_markup)
 
     # Both are keyed by the id, so a repeat replaces the earlier feedback.
     changes: list[Change] = []
@@ -67,12 +95,10 @@ async def record_feedback(experiments: Experiments, feedback: Feedback) -> Recei
             changes.append(Put(table, {feedback.id: kept}))
     await experiments.commit(changes)
     assignment = Assignment(trial.experiment.name, item.arm) if trial else None
-    return Receipt(score=value, experiment=assignment)
+    return Receipt(score=value, experiment=assignment, pair_id=pair_id)
 
 
-async def _find_item(
-    experiments: Experiments, item_id: str
-) -> tuple[Trial | None, ServedTranslation]:
+async def _find_item(experiments: Experiments, item_id: str, owner: str) -> _Found:
     """Looks a translation up by its id, and waits if it may still be in a write buffer."""
     served, now = time_of(item_id), time.time()
     deadline = max(served + _LATE_SECONDS, now + SETTLE_SECONDS)
@@ -83,9 +109,14 @@ async def _find_item(
             for trial, expiring in (*candidates, (None, UNASSIGNED))
             if -_LATE_SECONDS <= now - served <= expiring.seconds + 1
         ]
+        # A translation's records are written together, so with this one any other is there too.
+        own = await _correctable(experiments, item_id, owner)
         for trial, table in possible:
             if value := await experiments.store.get(table, item_id):
-                return trial, msgspec.msgpack.decode(value, type=ServedTranslation)
+                own = own or await _correctable(experiments, item_id, owner)
+                return _Found(msgspec.msgpack.decode(value, type=ServedTranslation), trial, own)
+        if own:
+            return _Found(ServedTranslation(own.pair, own.translation, None), None, own)
         if not attempt:
             await experiments.sync()  # while the store is down this fails, so no 404 is false
         elif possible and time.time() < deadline:
@@ -94,9 +125,16 @@ async def _find_item(
             break
     raise HttpError(
         404,
-        "the id is unknown or expired: only a translation in a running experiment takes feedback, "
-        "unless the server keeps corrections",
+        "the id is unknown or expired: only a translation in a running experiment, or one that "
+        "named a memory of this key, takes feedback, unless the server keeps corrections",
     )
+
+
+async def _correctable(experiments: Experiments, item_id: str, owner: str) -> Correctable | None:
+    """Only the memory's owner can correct it."""
+    value = await experiments.store.get(CORRECTABLE.table(time_of(item_id)), item_id)
+    found = msgspec.msgpack.decode(value, type=Correctable) if value else None
+    return found if found and found.use.memory.owner == owner else None
 
 
 def _chrf(translation: str, correction: str) -> float:

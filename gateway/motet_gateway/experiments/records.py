@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from motet_gateway.experiments.schema import FEEDBACK_HOURS, Experiment
 from motet_gateway.store import Drop
+from motet_gateway.store.memories import MemoryId
 from motet_shared.documents import FinishedText
 
 _LATENCY_STEP = log(1.04)  # so a percentile is within 2%
@@ -73,6 +74,22 @@ class Tally(Struct):
 
 def milliseconds(step: int) -> float:
     return 1000 * exp(step * _LATENCY_STEP)
+
+
+class MemoryUse(Struct, frozen=True, array_like=True):
+    """The memory that a request named, and whether its text was HTML or XML."""
+
+    memory: MemoryId
+    is_markup: bool
+
+
+class Correctable(Struct, frozen=True, array_like=True):
+    """A translation whose correction would go into a memory."""
+
+    use: MemoryUse
+    pair: str
+    source: str
+    translation: str
 
 
 class ServedTranslation(Struct, frozen=True, array_like=True):
@@ -140,6 +157,8 @@ class ExpiringTable(NamedTuple):
 
 UNASSIGNED = ExpiringTable("items", 3600 * FEEDBACK_HOURS)
 """Translations outside any experiment, if the operator keeps corrections."""
+CORRECTABLE = ExpiringTable("correctable", 3600 * FEEDBACK_HOURS)
+"""Translations whose request named a memory."""
 
 
 class Tables:

@@ -7,7 +7,15 @@ from contextlib import contextmanager, nullcontext, suppress
 
 from motet_gateway.errors import HttpError
 from motet_gateway.experiments.guard import find_worse_arm, read_counts
-from motet_gateway.experiments.records import UNASSIGNED, Answer, ServedTranslation, new_ids
+from motet_gateway.experiments.records import (
+    CORRECTABLE,
+    UNASSIGNED,
+    Answer,
+    Correctable,
+    MemoryUse,
+    ServedTranslation,
+    new_ids,
+)
 from motet_gateway.experiments.registry import ExperimentRegistry
 from motet_gateway.experiments.schema import Experiment
 from motet_gateway.experiments.shadows import ShadowQueue
@@ -64,12 +72,19 @@ class Experiments:
         sources: Sequence[str],
         answer: Answer,
         shadow: Translate,
+        memory: MemoryUse | None = None,
     ) -> list[str]:
         """Counts an answer, queues the shadow arms, and returns an id for each translation."""
-        if not (enrolment or self.keep_corrections):
+        if not (enrolment or self.keep_corrections or memory):
             return new_ids(len(sources))
         now = time.time()
         ids = new_ids(len(sources), now)
+        if memory:
+            table = self._buffer.current_table(CORRECTABLE, now)
+            for key, source, each in zip(ids, sources, answer.texts, strict=True):
+                self._buffer.put(table, key, Correctable(memory, pair, source, each.text))
+            if not (enrolment or self.keep_corrections):
+                return ids
         items, arm, user = UNASSIGNED, "", ""
         if enrolment:
             trial, unit = enrolment.trial, enrolment.unit

@@ -1,4 +1,4 @@
-"""What gateways share and must not lose: keys, glossaries, experiments and feedback.
+"""What gateways share and must not lose: keys, glossaries, memories, experiments and feedback.
 
 A store holds named tables, each a map from strings to bytes.
 """
@@ -32,6 +32,10 @@ class Drop(NamedTuple):
 Change = Put | Delete | Drop
 
 
+def set_entry(table: str, key: str, value: bytes | None) -> Change:
+    return Delete(table, key) if value is None else Put(table, {key: value})
+
+
 class Window(NamedTuple):
     """A counter's value in its current time window."""
 
@@ -44,6 +48,8 @@ class Store(Protocol):
 
     async def get(self, table: str, key: str) -> bytes | None: ...
 
+    async def get_many(self, table: str, keys: Sequence[str]) -> list[bytes | None]: ...
+
     async def items(self, table: str) -> dict[str, bytes]: ...
 
     async def size(self, table: str) -> int: ...
@@ -51,8 +57,18 @@ class Store(Protocol):
     async def write(self, changes: Sequence[Change]) -> None:
         """Makes all the changes at once and in order, and returns when they are on disk."""
 
-    async def swap(self, table: str, key: str, old: bytes | None, new: bytes) -> bool:
-        """Writes `new` only if the entry is still `old`, and says whether it did."""
+    async def swap(
+        self,
+        table: str,
+        key: str,
+        old: bytes | None,
+        new: bytes | None,
+        changes: Sequence[Change] = (),
+    ) -> bool:
+        """Writes `new` and the changes only if the entry is still `old`, and says whether it did.
+
+        None stands for no entry.
+        """
 
     async def count(self, name: str, amount: int, seconds: float) -> Window:
         """Adds to a counter that ends `seconds` after its first use. A crash may reset it."""

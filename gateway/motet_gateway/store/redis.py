@@ -6,22 +6,16 @@ from contextlib import asynccontextmanager
 from math import ceil
 from typing import Any
 
-from redis import RedisError
+from redis import RedisError, WatchError
 from redis.asyncio import BlockingConnectionPool, Redis
 
-from motet_gateway.store import FORMAT, Change, Delete, Drop, Put, Window, check_format
+from motet_gateway.store import FORMAT, Change, Delete, Drop, Put, Window, check_format, set_entry
 from motet_shared.errors import InputError, UnavailableError
 
 _TIMEOUT_SECONDS = 2.0
 _FORMAT_KEY = "motet:store:format"
 _TABLE = "motet:store:table:"
 _COUNTER = "motet:store:counter:"
-
-_SWAP = """
-if redis.call('HGET', KEYS[1], ARGV[1]) ~= (ARGV[3] or false) then return 0 end
-redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])
-return 1
-"""
 
 log = logging.getLogger("motet.gateway")
 
@@ -47,6 +41,10 @@ class RedisStore:
             value: bytes | None = await redis.hget(_TABLE + table, key)
             return value
 
+    async def get_many(self, table: str, keys: Sequence[str]) -> list[bytes | None]:
+        async with self._server() as redis:
+            return list(await redis.hmget(_TABLE + table, keys)) if keys else []
+
     async def items(self, table: str) -> dict[str, bytes]:
         async with self._server() as redis:  # in pieces, or a large table would stall the server
             entries = redis.hscan_iter(_TABLE + table, count=1000)
@@ -58,23 +56,28 @@ class RedisStore:
 
     async def write(self, changes: Sequence[Change]) -> None:
         async with self._server() as redis, redis.pipeline() as transaction:
-            for change in changes:
-                name = _TABLE + change.table
-                match change:
-                    case Put(_, entries, seconds) if entries:
-                        transaction.hset(name, mapping=entries)
-                        if seconds is not None:
-                            transaction.pexpire(name, ceil(1000 * seconds))
-                    case Delete(_, key):
-                        transaction.hdel(name, key)
-                    case Drop():
-                        transaction.unlink(name)
-            await transaction.execute()
+            await _execute(transaction, changes)
 
-    async def swap(self, table: str, key: str, old: bytes | None, new: bytes) -> bool:
-        expected = [] if old is None else [old]
-        async with self._server() as redis:
-            return bool(await redis.eval(_SWAP, 1, _TABLE + table, key, new, *expected))
+    async def swap(
+        self,
+        table: str,
+        key: str,
+        old: bytes | None,
+        new: bytes | None,
+        changes: Sequence[Change] = (),
+    ) -> bool:
+        async with self._server() as redis, redis.pipeline() as transaction:
+            while True:  # until no other entry of the table changes meanwhile
+                await transaction.watch(_TABLE + table)
+                if await transaction.hget(_TABLE + table, key) != old:
+                    return False
+                transaction.multi()
+                try:
+                    await _execute(transaction, [set_entry(table, key, new), *changes])
+                    return True
+                except WatchError as error:
+                    if "changed" not in str(error):  # a lost connection raises it too
+                        raise
 
     async def count(self, name: str, amount: int, seconds: float) -> Window:
         async with self._server() as redis, redis.pipeline() as transaction:
@@ -108,3 +111,18 @@ class RedisStore:
                 "--appendonly yes --appendfsync always --maxmemory-policy noeviction"
             )
         self._checked = True
+
+
+async def _execute(transaction: Any, changes: Sequence[Change]) -> None:
+    for change in changes:
+        name = _TABLE + change.table
+        match change:
+            case Put(_, entries, seconds) if entries:
+                transaction.hset(name, mapping=entries)
+                if seconds is not None:
+                    transaction.pexpire(name, ceil(1000 * seconds))
+            case Delete(_, key):
+                transaction.hdel(name, key)
+            case Drop():
+                transaction.unlink(name)
+    await transaction.execute()

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from filelock import FileLock
 
-from motet_gateway.store import FORMAT, Change, Delete, Drop, Put, Window, check_format
+from motet_gateway.store import FORMAT, Change, Delete, Drop, Put, Window, check_format, set_entry
 from motet_shared.errors import UnavailableError
 
 Result = TypeVar("Result")
@@ -44,6 +44,18 @@ class SqliteStore:
         rows = await self._select(_GET, table, key)
         return rows[0][0] if rows else None
 
+    async def get_many(self, table: str, keys: Sequence[str]) -> list[bytes | None]:
+        def get_many(database: sqlite3.Connection) -> list[bytes | None]:
+            found: dict[str, bytes] = {}
+            remaining = iter(keys)
+            while batch := list(islice(remaining, _ROWS_PER_STATEMENT)):
+                places = ", ".join("?" * len(batch))
+                query = f"SELECT key, value FROM entries WHERE name = ? AND key IN ({places})"
+                found.update(database.execute(query, (table, *batch)))
+            return [*map(found.get, keys)]
+
+        return await self._run(get_many)
+
     async def items(self, table: str) -> dict[str, bytes]:
         return dict(await self._select("SELECT key, value FROM entries WHERE name = ?", table))
 
@@ -59,12 +71,20 @@ class SqliteStore:
 
         await self._run(write)
 
-    async def swap(self, table: str, key: str, old: bytes | None, new: bytes) -> bool:
+    async def swap(
+        self,
+        table: str,
+        key: str,
+        old: bytes | None,
+        new: bytes | None,
+        changes: Sequence[Change] = (),
+    ) -> bool:
         def swap(database: sqlite3.Connection) -> bool:
             with _transaction(database):
                 if (database.execute(_GET, (table, key)).fetchone() or (None,)) != (old,):
                     return False
-                _put(database, table, {key: new})
+                for change in (set_entry(table, key, new), *changes):
+                    _apply(database, change)
                 return True
 
         return await self._run(swap)

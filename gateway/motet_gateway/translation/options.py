@@ -7,6 +7,8 @@ from typing import Annotated
 from msgspec import Struct
 
 from motet_gateway.experiments.schema import Assignment
+from motet_gateway.memories.library import OpenMemory
+from motet_gateway.memories.match import MemoryMatch
 from motet_gateway.translation.explanation import Explanation
 from motet_gateway.translation.strategies import DEFAULT_STRATEGY
 from motet_shared.documents import PLAIN_TEXT, Markup
@@ -35,6 +37,7 @@ class TranslationOptions(Struct, frozen=True):
     user: str | None = None
     model: str | None = None
     """A name or name@version. Several, for different pairs, have spaces between them."""
+    memory: OpenMemory | None = None
 
     def __post_init__(self) -> None:
         if self.speech and self.markup.format != "text":
@@ -82,6 +85,8 @@ class Translation(Struct, frozen=True):
     """Only where the source was `auto`."""
     explanation: Explanation | None = None
     """Only if it was asked for, and a model was needed."""
+    memory: MemoryMatch | None = None
+    """Only if a memory was named."""
 
 
 class TranslationResult(Struct, frozen=True):

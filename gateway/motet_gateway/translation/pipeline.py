@@ -5,11 +5,23 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from typing import NamedTuple, Protocol
 
+from msgspec.structs import replace
+
+from motet_gateway.memories.index import MemoryIndex
+from motet_gateway.memories.match import MemoryMatch
+from motet_gateway.translation.memory import joined_matches
+from motet_gateway.translation.recall import recall
 from motet_gateway.translation.retries import Retry, first_attempt, list_retries
-from motet_gateway.translation.strategies import answer_names, list_size, sized_for
+from motet_gateway.translation.strategies import (
+    DEFAULT_STRATEGY,
+    answer_names,
+    list_size,
+    sized_for,
+)
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.documents import (
     Document,
@@ -49,6 +61,9 @@ _WINDOW = 512
 
 # An optional stage gets this share of the time left, so that the answer can still be finished.
 _SHARE_OF_TIME = 0.75
+
+MEMORY = "memory"
+"""The name of the list that is an exact match."""
 
 PLAIN_PREPARE = PrepareOptions()
 PLAIN_FINISH = FinishOptions()
@@ -96,6 +111,8 @@ class PipelineOutput(NamedTuple):
     warnings: Sequence[tuple[MeaningWarning, ...]] = ()
     """Those of each text."""
     trace: Trace | None = None
+    matches: Sequence[MemoryMatch] = ()
+    """That of each text, if there was a memory."""
 
 
 def with_gaps_filled(lists: Sequence[NBest], substitutes: Sequence[NBest]) -> list[NBest]:
@@ -193,10 +210,12 @@ class Run:
                 return self.lists[name]
         raise UnavailableError(f"no decoder for {self._model.name} answered: try again shortly")
 
-    async def checked_answers(self, strategy: Strategy, size: int) -> list[CheckedList]:
+    async def checked_answers(
+        self, strategy: Strategy, size: int, prefers_corpus: bool = False
+    ) -> list[CheckedList]:
         """The answers after the meaning check. A sentence that fails it is tried again."""
         lists = await self.answers(first_attempt(self._card, strategy, size))
-        answers = await self._check(lists, size)
+        answers = await self._check(lists, CheckOptions(size, prefers_corpus))
         failed = [at for at, each in enumerate(answers) if each.penalty]
         if failed or strategy.second_opinion:
             for retry in list_retries(self._card, strategy, size):
@@ -220,7 +239,7 @@ class Run:
         with suppress(UnavailableError), within_share(_SHARE_OF_TIME):
             await again.follow(retry.strategy)
             made = [name for name in answer_names(retry.strategy) if name in again.lists]
-            found = await again._check(again.lists[made[0]], size) if made else []
+            found = await again._check(again.lists[made[0]], CheckOptions(size)) if made else []
             for at, each in zip(rows, found, strict=False):
                 answers[at] = min(answers[at], each, key=retry.faults)
         for name in retry.strategy.systems & again.lists.keys() - self.lists.keys():
@@ -233,9 +252,9 @@ class Run:
         part.degraded = self.degraded
         return part
 
-    async def _check(self, lists: Sequence[NBest], size: int) -> list[CheckedList]:
+    async def _check(self, lists: Sequence[NBest], options: CheckOptions) -> list[CheckedList]:
         started, items = time.perf_counter(), candidates(self._sentences, {"": lists}, [""])
-        checked = await self._transport.call(CHECK, self._model, CheckOptions(size), items)
+        checked = await self._transport.call(CHECK, self._model, options, items)
         self._trace.add_time(CHECK.name, started)
         return checked
 
@@ -287,6 +306,7 @@ class Pipeline:
         finish: FinishOptions = PLAIN_FINISH,
         prepare: PrepareOptions = PLAIN_PREPARE,
         trace: Trace | None = None,
+        memory: MemoryIndex | None = None,
     ) -> PipelineOutput:
         """With a trace to fill in, every list is made anew, and none comes from the cache."""
         model = ModelId.of(card)
@@ -298,10 +318,29 @@ class Pipeline:
             trace.add_time(PREPARE.name, started)
 
         answers: list[CheckedList] = []
+        matches: list[MemoryMatch] = []
+        names = partial(self._translate_names, card, strategy)
         degraded: set[str] = set()
+        layouts = (
+            [layout for document in documents for layout in document.layouts] if memory else []
+        )
         for start in range(0, len(sentences), _WINDOW):
-            window = sentences[start : start + _WINDOW]
-            answers += await self._answer(card, strategy, size, window, degraded, trace)
+            rows = slice(start, start + _WINDOW)
+            exact: Sequence[CheckedList | None] = [None] * len(sentences[rows])
+            if memory:
+                found = await recall(
+                    self.transport, card, memory, sentences[rows], layouts[rows], names
+                )
+                sentences[rows], exact = found.sentences, found.answers
+                matches += found.matches
+            answers += await self._answer(
+                card, strategy, size, sentences[rows], exact, degraded, trace
+            )
+        by_text: list[MemoryMatch] = []
+        if memory:
+            documents = _with_sentences(documents, sentences)
+            parts = iter(matches)
+            by_text = [joined_matches([*islice(parts, len(d.sentences))]) for d in documents]
 
         remaining = iter(answers)
         translated, warnings = [], []
@@ -316,7 +355,12 @@ class Pipeline:
             trace.documents, trace.answers = documents, [each.nbest for each in answers]
         for name in degraded:
             metrics.DEGRADED.labels(name).inc()
-        return PipelineOutput(finished, sorted(degraded), warnings, trace)
+        return PipelineOutput(finished, sorted(degraded), warnings, trace, by_text)
+
+    async def _translate_names(
+        self, card: ModelCard, strategy: Strategy, names: Sequence[str]
+    ) -> list[str]:
+        return [each.text for each in (await self.translate(card, strategy, names)).texts]
 
     async def _answer(
         self,
@@ -324,24 +368,53 @@ class Pipeline:
         strategy: Strategy,
         size: int,
         sentences: list[Sentence],
+        exact: Sequence[CheckedList | None],
         degraded: set[str],
         trace: Trace | None,
     ) -> list[CheckedList]:
-        """A list for each sentence, from the cache where it has one. Adds to `degraded`."""
+        """A list for each sentence that has no `exact` answer, from the cache where it has one.
+
+        A sentence's key there covers its hints, so a change to a memory leaves nothing stale.
+        It adds to `degraded`.
+        """
+        prefers_corpus = not _is_bare_system(card, strategy)
         model, strategy = ModelId.of(card), sized_for(strategy, size)
         cache = None if trace else self._cache
-        known: Sequence[CheckedList | None] = [None] * len(sentences)
-        if cache:
-            known = await cache.read(model, strategy, sentences)
-        new = [sentence for sentence, hit in zip(sentences, known, strict=True) if hit is None]
+        known = exact
+        if cache and (wanted := _unanswered(sentences, exact)):
+            known = _filled(exact, await cache.read(model, strategy, wanted))
         answers: list[CheckedList] = []
-        if new:
+        lists: list[dict[str, NBest]] = []
+        if new := _unanswered(sentences, known):
             run = Run(self.transport, card, new, trace)
-            answers = await run.checked_answers(strategy, size)
+            answers = await run.checked_answers(strategy, size, prefers_corpus)
             degraded |= run.degraded
-            if trace:
-                trace.lists += run.by_sentence()
+            lists = run.by_sentence() if trace else []
             if cache and not run.degraded:
                 await cache.write(model, strategy, new, answers)
-        fresh = iter(answers)
-        return [next(fresh) if hit is None else hit for hit in known]
+        if trace:
+            trace.lists += _filled([{MEMORY: one.nbest} if one else None for one in exact], lists)
+        return _filled(known, answers)
+
+
+def _is_bare_system(card: ModelCard, strategy: Strategy) -> bool:
+    """Whether it asks what one system says by itself, as a comparison of systems does."""
+    defaults = card.strategies.get("fast"), card.strategies.get(DEFAULT_STRATEGY)
+    return not (strategy.steps or strategy.second_opinion or strategy in defaults)
+
+
+def _unanswered(
+    sentences: Sequence[Sentence], answers: Sequence[CheckedList | None]
+) -> list[Sentence]:
+    return [each for each, answer in zip(sentences, answers, strict=True) if answer is None]
+
+
+def _filled(known: Sequence[Item | None], others: Sequence[Item]) -> list[Item]:
+    remaining = iter(others)
+    return [next(remaining) if each is None else each for each in known]
+
+
+def _with_sentences(documents: Sequence[Document], sentences: Sequence[Sentence]) -> list[Document]:
+    """A memory may have reworded a span. Its hints are of no more use."""
+    remaining = (replace(each, memory=None) for each in sentences)
+    return [replace(d, sentences=tuple(islice(remaining, len(d.sentences)))) for d in documents]

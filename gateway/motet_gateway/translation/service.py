@@ -6,10 +6,13 @@ from contextlib import nullcontext
 
 from msgspec.structs import replace
 
-from motet_gateway.experiments.records import new_ids
+from motet_gateway.experiments.records import MemoryUse, new_ids
 from motet_gateway.experiments.schema import Arm
 from motet_gateway.experiments.traffic import Experiments
+from motet_gateway.memories.index import MemoryIndex
+from motet_gateway.memories.match import NO_MATCH
 from motet_gateway.translation.explain import explain_route
+from motet_gateway.translation.memory import joined_matches, remembered_texts
 from motet_gateway.translation.options import (
     AUTO,
     DetectedLanguage,
@@ -90,8 +93,11 @@ class TranslationService:
 
         with experiments.serving(route.enrolment) if experiments else nullcontext():
             outputs = await self._follow(route, texts, options)
-        if experiments:
-            ids = experiments.record(route.enrolment, models[0].pair, texts, outputs[0], shadow)
+        if recorder := (self._experiments if options.memory else experiments):
+            is_markup = options.markup.format != "text"
+            into = MemoryUse(options.memory.id, is_markup) if options.memory else None
+            pair = _direction(route)
+            ids = recorder.record(route.enrolment, pair, texts, outputs[-1], shadow, into)
         else:
             ids = new_ids(len(texts))
 
@@ -103,6 +109,12 @@ class TranslationService:
         ]
         for warning in (warning for each in translations for warning in each.warnings):
             metrics.WARNINGS.labels(warning.kind).inc()
+        if options.memory:
+            matches = map(joined_matches, zip(*(each.matches for each in outputs), strict=True))
+            translations = [
+                replace(each, memory=match)
+                for each, match in zip(translations, matches, strict=True)
+            ]
         if options.explain:
             explained = await explain_route(self.transport, route, outputs, cleaned)
             translations = [
@@ -120,7 +132,24 @@ class TranslationService:
     async def _follow(
         self, route: Route, texts: Sequence[str], options: TranslationOptions
     ) -> list[PipelineOutput]:
-        """The output of each leg of the route."""
+        """The output of each leg of the route. A text that a memory has whole goes by none."""
+        if not options.memory:
+            return await self._run_legs(route, texts, options)
+        known = await remembered_texts(options.memory, _direction(route), texts, options)
+        others = ["" if at in known else text for at, text in enumerate(texts)]
+        outputs = await self._run_legs(route, others, options)
+        for number, output in enumerate(outputs):
+            matches = [*output.matches] or [NO_MATCH] * len(texts)
+            for at, (finished, match) in known.items():
+                matches[at] = match
+                if output is outputs[-1]:
+                    output.texts[at] = finished
+            outputs[number] = output._replace(matches=matches)
+        return outputs
+
+    async def _run_legs(
+        self, route: Route, texts: Sequence[str], options: TranslationOptions
+    ) -> list[PipelineOutput]:
         glossary, outputs = tuple(options.glossary.items()), list[PipelineOutput]()
         final = FinishOptions(options.alternatives, resolve_script(options.target))
         for number, (card, strategy) in enumerate(route.legs, 1):
@@ -137,7 +166,8 @@ class TranslationService:
                 punctuate=not strategy.decodings[0].system.endswith(UNPUNCTUATED),
             )
             trace = Trace(finish) if options.explain else None
-            outputs.append(await self._run(card, strategy, texts, finish, prepare, trace))
+            memory = await options.memory.index(card.pair) if options.memory else None
+            outputs.append(await self._run(card, strategy, texts, finish, prepare, trace, memory))
         return outputs
 
     async def _run(
@@ -148,14 +178,16 @@ class TranslationService:
         finish: FinishOptions,
         prepare: PrepareOptions,
         trace: Trace | None,
+        memory: MemoryIndex | None,
     ) -> PipelineOutput:
         """Short requests that arrive in one turn of the event loop run as one batch.
 
         Each stage then runs many times while its code is in the processor's cache. A request is
         never delayed to fill a batch.
         """
-        if trace or len(texts) != 1 or len(texts[0]) > _LONGEST_MERGED_TEXT:
-            return await self._pipeline.translate(card, strategy, texts, finish, prepare, trace)
+        if trace or memory or len(texts) != 1 or len(texts[0]) > _LONGEST_MERGED_TEXT:
+            translate = self._pipeline.translate
+            return await translate(card, strategy, texts, finish, prepare, trace, memory)
 
         async def together(texts: list[str]) -> list[PipelineOutput]:
             output = await self._pipeline.translate(card, strategy, texts, finish, prepare)
@@ -167,6 +199,11 @@ class TranslationService:
         # A strategy has no hash. Its id is safe for as long as the call holds it.
         key = card.name, card.version, id(strategy), finish, prepare
         return (await self._batcher.submit(key, together, texts))[0]
+
+
+def _direction(route: Route) -> str:
+    first, last = route.models[0].pair, route.models[-1].pair
+    return f"{first.partition('-')[0]}-{last.partition('-')[2]}"
 
 
 def _text(each: Input) -> str:
@@ -183,7 +220,10 @@ def _detect(
 def _untranslated(inputs: Sequence[Input], options: TranslationOptions) -> list[Translation]:
     """Texts that are in the target language already."""
     texts = [convert_script(_text(each), options.target, options.markup) for each in inputs]
-    return list(map(Translation, texts, new_ids(len(texts))))
+    match = NO_MATCH if options.memory else None
+    return [
+        Translation(*each, memory=match) for each in zip(texts, new_ids(len(texts)), strict=True)
+    ]
 
 
 def _joined(

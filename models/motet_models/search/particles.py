@@ -9,7 +9,7 @@ from copy import copy
 from motet_models.bundle import Bundle
 from motet_models.rules.facts import masked
 from motet_models.rules.ranking import Ranking
-from motet_models.search.searcher import Searcher
+from motet_models.search.memory import MemorySearcher
 from motet_models.search.storage import particle_free_part
 from motet_shared.languages import parse_pair
 from motet_shared.meaning.comparison import MeaningComparer
@@ -18,7 +18,7 @@ from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 
 
-class ParticleSearcher(Searcher):
+class ParticleSearcher(MemorySearcher):
     """Searches such a sentence with a second ranking, if the model has one, without those rules."""
 
     def __init__(self, bundle: Bundle, system: str) -> None:

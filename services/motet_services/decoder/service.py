@@ -2,7 +2,11 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from motet_models.bundle import Bundle
+from motet_models.memory.weights import LIST_SIZE, LIST_WEIGHTS
+from motet_models.rescore.memory import favour_memory
 from motet_models.systems.protocol import System
 from motet_models.systems.registry import system_class
 from motet_shared.errors import InputError
@@ -18,9 +22,25 @@ class Decoder:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
         self._systems: dict[str, System] = {}
+        self._nats: dict[str, float] = {}
+        """What a nat of log-probability is worth in each system's scores."""
 
     def decode(self, decoding: Decoding, sentences: Sequence[Sentence]) -> list[NBest]:
-        return self._system(decoding.system).decode(decoding, sentences)
+        system = self._system(decoding.system)
+        if not any(each.memory for each in sentences):
+            return system.decode(decoding, sentences)
+        # Whatever the system, a memory then chooses among its best few.
+        longer = replace(decoding, nbest=max(decoding.nbest, LIST_SIZE))
+        hinted = iter(system.decode(longer, [each for each in sentences if each.memory]))
+        others = [each for each in sentences if not each.memory]
+        plain = iter(system.decode(decoding, others) if others else ())
+        weights = LIST_WEIGHTS * self._nats[decoding.system]
+        return [
+            favour_memory(each, next(hinted), weights, decoding.nbest)
+            if each.memory
+            else next(plain)
+            for each in sentences
+        ]
 
     def score(self, step: Step, items: Sequence[Candidates]) -> list[NBest]:
         """Reranks each sentence's first list, with the features that the step's system adds."""
@@ -38,6 +58,8 @@ class Decoder:
                     f"the {card.name} model has no system {name!r}: "
                     f"choose one of {', '.join(card.systems)}"
                 )
+            weights = system_class(name).weights(self._bundle, name)
+            self._nats[name] = max(weights.get("lm", weights.get("engine-score", 1.0)), 0.01)
             self._systems[name] = system_class(name)(self._bundle, name)
         return self._systems[name]
 

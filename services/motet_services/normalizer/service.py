@@ -1,12 +1,15 @@
 """The first and last stages: texts to sentences, and n-best lists to checked, finished texts."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from motet_models.bundle import Bundle
 from motet_models.casing import Truecaser
 from motet_models.syntax.parser import with_trees
+from motet_services.normalizer.attested import CORPUS_PARTS, CorpusPreference
 from motet_services.normalizer.insets import join_document
 from motet_services.normalizer.meaning import MeaningChecker
+from motet_services.normalizer.memory import MatchAligner
 from motet_services.normalizer.postprocessor import Postprocessor
 from motet_services.normalizer.preprocessor import Preprocessor
 from motet_services.normalizer.speech.normalizer import SpeechNormalizer
@@ -24,7 +27,7 @@ from motet_shared.meaning.contracts import CheckedList, CheckOptions
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 from motet_shared.speech import Shortlist, SpeechOptions, Utterance
-from motet_shared.stages import Candidates, NoOptions
+from motet_shared.stages import Candidates, Matched, NoOptions
 
 
 class Normalizer:
@@ -35,6 +38,7 @@ class Normalizer:
         self._preprocessor = Preprocessor(source, target, unknown)
         self._speech = SpeechNormalizer(bundle)
         self._checker = MeaningChecker(bundle, unknown.known if unknown else None)
+        self._bundle = bundle
 
     def normalize(self, options: SpeechOptions, utterances: Sequence[Utterance]) -> list[Shortlist]:
         return self._speech.normalize(options, utterances)
@@ -45,17 +49,32 @@ class Normalizer:
     def parse(self, options: NoOptions, sentences: Sequence[Sentence]) -> list[Sentence]:
         return with_trees(self._preprocessor.source.code, sentences)
 
+    def align(self, options: NoOptions, items: Sequence[Matched]) -> list[Matched]:
+        return [*map(self._aligner.align, items)]
+
     def check(self, options: CheckOptions, items: Sequence[Candidates]) -> list[CheckedList]:
         """Checks each sentence's first list."""
-        return [
+        answers = [
             self._checker.check(item.sentence, next(iter(item.lists.values())), options.keep)
             for item in items
         ]
+        if options.prefers_corpus and self._corpus:
+            return self._corpus.apply([item.sentence for item in items], answers, options.keep)
+        return answers
 
     def finish(
         self, options: FinishOptions, items: Sequence[TranslatedDocument]
     ) -> list[FinishedText]:
         return [self._finish(item, options) for item in items]
+
+    @cached_property
+    def _aligner(self) -> MatchAligner:
+        return MatchAligner(self._bundle)
+
+    @cached_property
+    def _corpus(self) -> CorpusPreference | None:
+        has_parts = all(part in self._bundle for part in CORPUS_PARTS)
+        return CorpusPreference(self._bundle, self._checker) if has_parts else None
 
     def _finish(self, item: TranslatedDocument, options: FinishOptions) -> FinishedText:
         """The nth alternative joins each sentence's nth text, or its best if it has too few."""

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from motet_models.bundle import Bundle
+from motet_models.memory.weights import RESCORING_WEIGHTS
 from motet_models.rescore.bilingual import BilingualBatch
 from motet_models.rescore.features import FEATURES
+from motet_models.rescore.memory import favour_memory
 from motet_shared.errors import InputError
 from motet_shared.nbest import MARGIN, NBest
 from motet_shared.stages import Candidates
@@ -38,4 +40,10 @@ class Rescorer:
             batch = BilingualBatch(self._bundle, [item.sentence for item in items], lists)
             names = [name for feature in wanted for name in feature.names]
             lists = batch.with_features(names, [feature.compute(batch) for feature in wanted])
-        return [one.ranked(step.weights or UNTUNED, step.keep) for one in lists]
+        weights = step.weights or UNTUNED
+        return [
+            favour_memory(item.sentence, one.ranked(weights), RESCORING_WEIGHTS, step.keep)
+            if item.sentence.memory
+            else one.ranked(weights, step.keep)
+            for item, one in zip(items, lists, strict=True)
+        ]

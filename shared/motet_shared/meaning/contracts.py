@@ -25,6 +25,8 @@ class MeaningWarning:
 class CheckOptions(Struct, frozen=True):
     keep: int = 1
     """How many hypotheses are wanted."""
+    prefers_corpus: bool = False
+    """Whether a sentence that the training corpus has gets the corpus's translation."""
 
 
 class CheckedList(Struct, frozen=True):

@@ -3,7 +3,7 @@
 from motet_shared.documents import TranslatedDocument
 from motet_shared.sentence import Sentence
 from motet_shared.serving.wire import encode
-from motet_shared.stages import Candidates
+from motet_shared.stages import Candidates, Matched
 
 _TOKENS = 16
 _BYTES = 64
@@ -14,7 +14,7 @@ def workload(item: object) -> int:
     match item:
         case Sentence():
             return 1 + len(item.tokens) // _TOKENS
-        case Candidates():
+        case Candidates() | Matched():
             return workload(item.sentence)
         case TranslatedDocument():
             return max(len(item.lists), 1)

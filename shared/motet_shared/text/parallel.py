@@ -26,13 +26,10 @@ class MaskedPair(NamedTuple):
 
 def mask_pairs(pair: str, texts: Sequence[tuple[str, str]]) -> list[MaskedPair]:
     source, target = map(language, parse_pair(pair))
-    shared_spans, masked = _SharedSpanFinder(source, target), []
+    shared_spans, masked = SharedSpanFinder(source, target), []
     for source_text, target_text in texts:
         source_spans, target_spans = shared_spans(source_text, target_text)
-        unpaired, order = [*map(_key, source_spans)], []
-        for span in target_spans:
-            order.append(unpaired.index(_key(span)))
-            unpaired[order[-1]] = None
+        order = span_order(source_spans, target_spans)
         sides = (
             "".join(map("".join, side.target_tokens(mask_spans(text, spans)))).lstrip()
             for side, text, spans in (
@@ -49,7 +46,7 @@ def tokenise_pairs(
 ) -> list[tuple[list[str], list[str]]]:
     """The source and target tokens of each pair, in their own case."""
     source, target = map(language, parse_pair(pair))
-    shared_spans, tokenised = _SharedSpanFinder(source, target), []
+    shared_spans, tokenised = SharedSpanFinder(source, target), []
     for source_text, target_text in texts:
         source_spans, target_spans = shared_spans(source_text, target_text)
         source_words = _words(source.source_tokens, source_text, source_spans)
@@ -57,11 +54,20 @@ def tokenise_pairs(
     return tokenised
 
 
-class _SharedSpanFinder:
+def span_order(source_spans: Sequence[TextSpan], target_spans: Sequence[TextSpan]) -> list[int]:
+    """For each shared span of the target, the index of the source's."""
+    unpaired, order = [*map(_key, source_spans)], []
+    for span in target_spans:
+        order.append(unpaired.index(_key(span)))
+        unpaired[order[-1]] = None
+    return order
+
+
+class SharedSpanFinder:
     """Finds the spans that both sides have equally often. Any other is ordinary text."""
 
     def __init__(self, source: Language, target: Language) -> None:
-        self._in_source = span_finders(source, target)
+        self.in_source = span_finders(source, target)
         self._in_target = span_finders(source, target, in_target=True)
         self._in_words = [
             QuantityFinder(target.numerals, target.numerals, [rule])
@@ -69,8 +75,14 @@ class _SharedSpanFinder:
         ]
 
     def __call__(self, source_text: str, target_text: str) -> tuple[list[TextSpan], list[TextSpan]]:
+        return self.among(find_spans(source_text, self.in_source), target_text)
+
+    def among(
+        self, spans: Sequence[TextSpan], target_text: str
+    ) -> tuple[list[TextSpan], list[TextSpan]]:
+        """The same, given the source's spans."""
         # A span with target tokens is placed by its words, so the models must see such words.
-        source_spans = [one for one in find_spans(source_text, self._in_source) if not one.target]
+        source_spans = [one for one in spans if not one.target]
         if not source_spans:
             return [], []
         wanted = Counter(map(_key, source_spans))

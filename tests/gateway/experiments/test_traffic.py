@@ -11,6 +11,7 @@ from motet_gateway.experiments.records import Tables
 from motet_gateway.experiments.report import read_report
 from motet_gateway.experiments.schema import Arm, Plan
 from motet_gateway.experiments.traffic import Experiments
+from motet_gateway.memories.library import MemoryLibrary
 from motet_gateway.store import open_store
 from motet_gateway.translation.pipeline import PipelineOutput
 from motet_shared.catalog import ModelCatalog
@@ -134,10 +135,11 @@ async def test_text_expires(experiments):
     experiment = await start(experiments, Plan(SHADOWED.arms, feedback_hours=0.0001))
     [key] = await serve(experiments)
     feedback = Feedback(id=key, rating=1)
-    assert (await record_feedback(experiments, feedback)).score == 1
+    memories = MemoryLibrary(experiments.store)
+    assert (await record_feedback(experiments, memories, feedback, None)).score == 1
     await asyncio.sleep(1.5)
     with pytest.raises(HttpError, match="expired"):
-        await record_feedback(experiments, feedback)
+        await record_feedback(experiments, memories, feedback, None)
     assert not await texts(experiments, experiment)
 
 

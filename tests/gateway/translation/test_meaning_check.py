@@ -36,7 +36,7 @@ class Forgetful(LocalTransport):
 def translate(models, rank, strategy="phrase"):
     bundle = Bundle.open(models / "zh-en")
     transport, strategy = Forgetful(bundle, rank), bundle.card.strategies[strategy]
-    output = asyncio.run(Pipeline(transport).translate(bundle.card, strategy, ["我不喜欢茶。"]))
+    output = asyncio.run(Pipeline(transport).translate(bundle.card, strategy, ["你不喜欢茶。"]))
     return output.texts[0].text, [each.kind for each in output.warnings[0]], transport.searches
 
 

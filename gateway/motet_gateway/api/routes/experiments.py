@@ -9,7 +9,7 @@ from typing import Annotated
 from fastapi import APIRouter, Response, Security
 from pydantic import BaseModel
 
-from motet_gateway.api.auth import require_admin_key, require_api_key
+from motet_gateway.api.auth import CallerKey, require_admin_key
 from motet_gateway.api.parameters import Validated
 from motet_gateway.api.schemas import API_KEY_ERRORS, api_router, with_examples
 from motet_gateway.experiments.differences import Differences, Vote, find_differences, record_vote
@@ -21,6 +21,7 @@ from motet_gateway.experiments.report import Listing, Report, read_report
 from motet_gateway.experiments.schema import Arm, Experiment, Plan, check_name
 from motet_gateway.experiments.traffic import SETTLE_SECONDS, Experiments
 from motet_gateway.experiments.trial import find_obstacle
+from motet_gateway.memories.library import MemoryLibrary
 from motet_gateway.translation.options import TranslationOptions
 from motet_gateway.translation.pipeline import Pipeline, PipelineOutput
 from motet_gateway.translation.routing import Router, default_strategy, find_card
@@ -49,13 +50,15 @@ class Promotion(BaseModel, extra="forbid"):
     arm: str
 
 
-def feedback_routes(experiments: Experiments) -> APIRouter:
+def feedback_routes(experiments: Experiments, memories: MemoryLibrary) -> APIRouter:
     router = api_router("experiments", errors=(*API_KEY_ERRORS, 404))
 
-    @router.post("/feedback", dependencies=[Security(require_api_key)])
-    async def feedback(body: Annotated[Validated[Feedback], with_examples(_FEEDBACK)]) -> Receipt:
+    @router.post("/feedback")
+    async def feedback(
+        body: Annotated[Validated[Feedback], with_examples(_FEEDBACK)], key: CallerKey
+    ) -> Receipt:
         """Rates or corrects a translation. A repeat replaces the earlier feedback."""
-        return await record_feedback(experiments, body)
+        return await record_feedback(experiments, memories, body, key)
 
     return router
 

@@ -26,7 +26,10 @@ from motet_gateway.api.schemas import (
     with_examples,
 )
 from motet_gateway.experiments.schema import Assignment
+from motet_gateway.memories.library import MemoryLibrary
+from motet_gateway.memories.match import MemoryMatch
 from motet_gateway.store.glossaries import Glossaries
+from motet_gateway.store.memories import MemoryId
 from motet_gateway.translation.explanation import Explanation
 from motet_gateway.translation.options import (
     AUTO,
@@ -81,6 +84,7 @@ class TranslateRequest(BaseModel):
     model: ModelName = None
     strategy: str | None = Field(None, description="`best`, `fast`, a system or a combination.")
     glossary: GlossaryEntries | GlossaryName | None = Field(None, description="Entries, or a name.")
+    memory: str | None = Field(None, description="The name of one of the key's memories.")
     speech: bool | SpeechOptions | None = Field(False, description="If `q` is recogniser output.")
     recognized: tuple[Recognized, ...] | None = Field(
         None, min_length=1, max_length=MAX_HYPOTHESES, description="An n-best list, best first."
@@ -118,12 +122,13 @@ class TranslateReply(CamelCaseReply):
     )
     alternatives: Omittable[list[str | list[str]]] = None
     detected_language: Omittable[DetectedLanguage | list[DetectedLanguage | None]] = None
+    memory: Omittable[MemoryMatch | list[MemoryMatch | None]] = None
     experiment: Omittable[Assignment] = None
     explain: Omittable[Explanation | list[Explanation | None]] = None
 
 
 def translate_routes(
-    service: TranslationService, glossaries: Glossaries
+    service: TranslationService, glossaries: Glossaries, memories: MemoryLibrary
 ) -> tuple[APIRouter, Route]:
     """The declared route, and a shortcut to its endpoint that skips FastAPI's dependency solver."""
     router = api_router("translation")
@@ -148,6 +153,7 @@ def translate_routes(
             drop_unknown=bool(body.drop_unknown),
             user=body.user,
             model=body.model,
+            memory=await memories.open(MemoryId.of(key, body.memory)) if body.memory else None,
         )
         return _reply(body, await service.translate(body.inputs, options))
 
@@ -181,6 +187,7 @@ def _reply(request: TranslateRequest, result: TranslationResult) -> TranslateRep
             [*shaped([list(each.alternatives) for each in items])] if request.alternatives else None
         ),
         detected_language=shaped([each.detected for each in items]) if is_auto else None,
+        memory=shaped([each.memory for each in items]) if request.memory else None,
         experiment=result.experiment,
         explain=shaped([each.explanation for each in items]) if request.explain else None,
     )
