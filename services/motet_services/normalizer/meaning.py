@@ -5,6 +5,7 @@ from itertools import accumulate, zip_longest
 
 from motet_models.bundle import Bundle, Draft
 from motet_models.dictionary.coverage import KnownWords
+from motet_models.rules.facts import masked
 from motet_shared.languages import language, parse_pair
 from motet_shared.languages.catalogue import script_class
 from motet_shared.meaning.comparison import Analysis, MeaningComparer, Mismatch, analyse, compare
@@ -25,7 +26,6 @@ from motet_shared.sentence import Sentence
 from motet_shared.symbols import marker, placeholder
 from motet_shared.text.patterns import LazyPattern
 from motet_shared.text.punctuation import CLAUSE_ENDS
-from motet_shared.text.spans import MASK
 
 _YEAR, _ANY_YEAR = placeholder("year"), "2000"
 _RENDERINGS = "name-renderings"
@@ -123,9 +123,9 @@ class MeaningChecker:
 def _analysed(rules: MeaningRules, tokens: Tokens, sentence: Sentence) -> Analysis:
     """Takes the sentence's own tokens or a translation's. Each span but a year is a MASK."""
     if sentence.spans:
-        years = {_YEAR, *(marker(at) for at, each in enumerate(sentence.tokens) if each == _YEAR)}
-        tokens = [_ANY_YEAR if token in years else token for token in tokens]
-        tokens = [MASK if token[0] == "<" and token[-1] == ">" else token for token in tokens]
+        kinds = {marker(span.position): sentence.tokens[span.position] for span in sentence.spans}
+        unmarked = (kinds.get(token, token) for token in tokens)
+        tokens = masked(_ANY_YEAR if token == _YEAR else token for token in unmarked)
     return analyse(rules, rules.separator.join(tokens))
 
 

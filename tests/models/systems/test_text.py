@@ -31,9 +31,9 @@ def decode(bundle, text, script):
     normalizer, system = Normalizer(bundle), Scripted(bundle, "scripted")
     system.script = script
     [document] = normalizer.prepare(PrepareOptions(), [text])
-    [nbest] = system.decode(Decoding("scripted", 5), document.sentences)
-    [finished] = normalizer.finish(FinishOptions(4), [TranslatedDocument(document, (nbest,))])
-    return nbest, [finished.text, *finished.alternatives]
+    lists = tuple(system.decode(Decoding("scripted", 5), document.sentences))
+    [finished] = normalizer.finish(FinishOptions(4), [TranslatedDocument(document, lists)])
+    return lists[0], [finished.text, *finished.alternatives]
 
 
 def test_it_retokenises_and_aligns_and_keeps_case_and_spacing(bundle):
@@ -51,6 +51,17 @@ def test_it_retokenises_and_aligns_and_keeps_case_and_spacing(bundle):
 def test_a_translation_that_loses_changes_or_repeats_a_span_is_dropped(bundle, wrong):
     script = {"我们需要15个房间。": [wrong, "We need 15 rooms."]}
     assert decode(bundle, "我们需要15个房间。", script)[1] == ["We need 15 rooms."]
+
+
+def test_structure_holds_whatever_marks_and_case_the_engine_adds(bundle):
+    text = "| 你喜欢[茶](/a)（咖啡）吗？ | {n, plural, other {#个房间}} |"
+    script = {
+        "你喜欢茶吗？": ["Do you like tea)?"],
+        "咖啡": ["Coffee."],
+        "#个房间": ["# rooms"],
+    }
+    expected = "| Do you like [tea](/a) (coffee)? | {n, plural, other {# rooms}} |"
+    assert decode(bundle, text, script)[1] == [expected]
 
 
 def test_equal_spans_and_spans_within_spans_are_told_apart(bundle):
