@@ -4,7 +4,7 @@ In bf16, PyTorch's fused attention is over ten times slower there than two matri
 its dropout takes as long as a layer's largest product.
 """
 
-from functools import cache
+from functools import lru_cache
 
 import torch
 from torch import Tensor, nn
@@ -16,9 +16,8 @@ _MASK_POOL = 1 << 23
 class Dropout(nn.Module):
     """Takes its mask from a random place in a pool that is drawn once."""
 
-    def __init__(self, rate: float) -> None:
-        super().__init__()
-        self.rate = rate
+    rate = 0.0
+    """The training loop sets it."""
 
     def forward(self, values: Tensor) -> Tensor:
         size = values.numel()
@@ -29,7 +28,7 @@ class Dropout(nn.Module):
         return values * pool[start : start + size].view(values.shape)
 
 
-@cache
+@lru_cache(1)
 def _mask_pool(rate: float, dtype: torch.dtype, device: torch.device) -> Tensor:
     return functional.dropout(torch.ones(_MASK_POOL, device=device), rate).to(dtype)
 
@@ -59,9 +58,9 @@ def feed_forward(width: int, inner: int) -> nn.Sequential:
 class EncoderLayer(nn.Module):
     """Normalises after each block, as BERT does, so that it can take BERT's weights."""
 
-    def __init__(self, width: int, heads: int, inner: int, rate: float) -> None:
+    def __init__(self, width: int, heads: int, inner: int) -> None:
         super().__init__()
-        self.dropout = Dropout(rate)
+        self.dropout = Dropout()
         self.attention, self.attention_norm = Attention(width, heads, width), nn.LayerNorm(width)
         self.feed_forward, self.feed_forward_norm = feed_forward(width, inner), nn.LayerNorm(width)
 
@@ -75,9 +74,9 @@ class EncoderLayer(nn.Module):
 class DecoderLayer(nn.Module):
     """Normalises before each block, which trains faster from random weights."""
 
-    def __init__(self, width: int, heads: int, inner: int, memory_width: int, rate: float) -> None:
+    def __init__(self, width: int, heads: int, inner: int, memory_width: int) -> None:
         super().__init__()
-        self.dropout = Dropout(rate)
+        self.dropout = Dropout()
         self.attention, self.attention_norm = Attention(width, heads, width), nn.LayerNorm(width)
         self.cross_attention = Attention(width, heads, memory_width)
         self.cross_attention_norm = nn.LayerNorm(width)

@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from motet.nmt.batches import Batch, Examples
+from motet.nmt.layers import Dropout
 from motet.nmt.muon import Muon
 from motet.nmt.processes import Processes
 from motet_models.arrays.types import Longs
@@ -92,7 +93,9 @@ class Trainer:
 
     def _step(self, chunks: list[Longs], rate_factor: float) -> int:
         """Updates the model, and gives the number of target tokens that it learnt from."""
-        self._model.train()
+        for module in self._model.train().modules():
+            if isinstance(module, Dropout):
+                module.rate = _dropout_rate(self._position.passes)
         tokens = sum(int(self._examples.target.lengths[rows].sum()) for rows in chunks)
         batches = [self._examples.batch(rows, self._device) for rows in chunks]
         with self._autocast():  # one block, so that each weight is cast once
@@ -149,6 +152,11 @@ def loss_gradient(logits: Tensor, batch: Batch, smoothing: float) -> Tensor:
     gradient = logits.detach().softmax(-1).sub_(smoothing / logits.shape[1])
     gradient[torch.arange(len(gradient)), batch.labels] -= 1 - smoothing
     return gradient
+
+
+def _dropout_rate(passes: float) -> float:
+    """Dropout slows learning, so it rises only once the model begins to memorise the corpus."""
+    return min(0.1 + 0.05 * max(int(passes) - 6, 0), 0.3)
 
 
 def _fastest_dtype(device: torch.device) -> torch.dtype:

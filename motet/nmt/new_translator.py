@@ -32,7 +32,6 @@ from motet_shared.text.spans import MASK
 _FROZEN_LAYERS, _TRAINED_LAYERS = 5, 1
 _SCRATCH_ENCODER = Shape(layers=4, width=256, heads=4, inner=768)
 _DECODER = Shape(layers=3, width=256, heads=4, inner=768)
-_DROPOUT = 0.1
 _MERGES = 4000
 _MOST_PASSES, _FEWEST_STEPS = 40, 300
 _STEP_TOKENS, _STEPS_IN_A_PASS = 4000, 20
@@ -75,18 +74,18 @@ class NewTranslator:
             # A placeholder starts as its kind's name and a letter, which the encoder understands.
             names = [f"{kind} {ascii_lowercase[at]}" for kind, at in placeholders.values()]
             added = pretrained.embed(names)
-            encoder = pretrained.encoder(known, added, _FROZEN_LAYERS, _TRAINED_LAYERS, _DROPOUT)
+            encoder = pretrained.encoder(known, added, _FROZEN_LAYERS, _TRAINED_LAYERS)
             self._source = with_placeholders(pretrained.tokenizer, placeholders)
             self._source_subwords = [*known, *placeholders]
         else:
             self._source = learn_subwords(sources, placeholders, _MERGES)
             self._source_subwords = subwords_of(self._source)
-            encoder = Encoder(len(self._source_subwords), _SCRATCH_ENCODER, _DROPOUT)
+            encoder = Encoder(len(self._source_subwords), _SCRATCH_ENCODER)
         pairs += self._common_entries(texts.other_entries)
 
         self._target = learn_subwords([pair.target for pair in pairs], placeholders, _MERGES)
         subwords = subwords_of(self._target)
-        decoder = Decoder(len(subwords), _DECODER, encoder.shape.width, _DROPOUT)
+        decoder = Decoder(len(subwords), _DECODER, encoder.shape.width)
         if pretrained:
             spelt = [subword.replace("▁", " ").strip(MASK) for subword in subwords]
             decoder.start_from(pretrained.embed(spelt))

@@ -56,15 +56,13 @@ class PretrainedEncoder:
         ids = ([id for id in each.ids if id != blank] or [0] for each in encodings)
         return torch.stack([table[each].sum(0) / len(each) ** 0.5 for each in ids])
 
-    def encoder(
-        self, subwords: Sequence[str], added: Tensor, frozen: int, trained: int, rate: float
-    ) -> Encoder:
+    def encoder(self, subwords: Sequence[str], added: Tensor, frozen: int, trained: int) -> Encoder:
         """Its vocabulary is `subwords`, and then one token for each `added` embedding."""
         config, embeddings = self._model.config, self._model.embeddings
         layers = min(frozen + trained, config.num_hidden_layers)
         sizes = config.hidden_size, config.num_attention_heads, config.intermediate_size
         shape, frozen = Shape(layers, *sizes), max(layers - trained, 1)
-        encoder = Encoder(len(subwords) + len(added), shape, rate, frozen)
+        encoder = Encoder(len(subwords) + len(added), shape, frozen)
         known = embeddings.word_embeddings.weight[[*map(self.tokenizer.token_to_id, subwords)]]
         first = 0 if config.model_type == "bert" else config.pad_token_id + 1
         positions = embeddings.position_embeddings.weight[first : first + MAX_POSITIONS]

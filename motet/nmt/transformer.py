@@ -26,13 +26,12 @@ class Shape(NamedTuple):
 class Encoder(nn.Module):
     """It has BERT's shape. With `frozen` layers, those and the embeddings are not trained."""
 
-    def __init__(self, words: int, shape: Shape, rate: float, frozen: int = 0) -> None:
+    def __init__(self, words: int, shape: Shape, frozen: int = 0) -> None:
         super().__init__()
-        self.shape, self.dropout, self.frozen = shape, Dropout(rate), frozen
+        self.shape, self.dropout, self.frozen = shape, Dropout(), frozen
         self.words, self.positions = _embeddings(words, shape.width)
         self.norm = nn.LayerNorm(shape.width)
-        rates = [0.0] * frozen + [rate] * (shape.layers - frozen)
-        self.layers = nn.ModuleList(EncoderLayer(*shape[1:], each) for each in rates)
+        self.layers = nn.ModuleList(EncoderLayer(*shape[1:]) for _ in range(shape.layers))
         for module in (self.words, self.positions, self.norm, *self.layers[:frozen]):
             module.requires_grad_(not frozen)
         self._cache: dict[int, Tensor] = {}
@@ -50,7 +49,7 @@ class Encoder(nn.Module):
         embedded = self.words(source.clamp(min=0)) + self.positions.weight[: source.shape[1]]
         states: Tensor = self.norm(embedded).to(bias.dtype)
         for layer in self.layers[: self.frozen]:
-            states = layer(states, bias)
+            states = layer.eval()(states, bias)
         return states
 
     def _cached(self, batch: Batch, bias: Tensor) -> Tensor:
@@ -74,12 +73,12 @@ class Encoder(nn.Module):
 class Decoder(nn.Module):
     """Its embeddings are also its output layer."""
 
-    def __init__(self, words: int, shape: Shape, memory_width: int, rate: float) -> None:
+    def __init__(self, words: int, shape: Shape, memory_width: int) -> None:
         super().__init__()
-        self.shape, self.dropout = shape, Dropout(rate)
+        self.shape, self.dropout = shape, Dropout()
         self.words, self.positions = _embeddings(words, shape.width)
         self.layers = nn.ModuleList(
-            DecoderLayer(*shape[1:], memory_width, rate) for _ in range(shape.layers)
+            DecoderLayer(*shape[1:], memory_width) for _ in range(shape.layers)
         )
         self.embedding_norm, self.norm = nn.LayerNorm(shape.width), nn.LayerNorm(shape.width)
         self.output_bias = nn.Parameter(torch.zeros(words))

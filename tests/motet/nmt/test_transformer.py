@@ -32,8 +32,8 @@ def random_examples(count):
 
 def new_model(frozen=0):
     torch.manual_seed(0)
-    encoder = Encoder(len(WORDS), Shape(2, 48, 4, 64), 0.0, frozen)
-    return Transformer(encoder, Decoder(len(WORDS), Shape(2, 32, 2, 64), 48, 0.0))
+    encoder = Encoder(len(WORDS), Shape(2, 48, 4, 64), frozen)
+    return Transformer(encoder, Decoder(len(WORDS), Shape(2, 32, 2, 64), 48))
 
 
 def test_ctranslate2_gives_the_same_probabilities(tmp_path):
@@ -53,7 +53,7 @@ def test_ctranslate2_gives_the_same_probabilities(tmp_path):
 def test_a_pretrained_encoder_gives_the_states_that_transformers_does(tmp_path, config):
     pretrained = PretrainedEncoder(toy.encoder(tmp_path, config, spread=0.2))
     subwords = pretrained.subwords(str.isalpha)
-    encoder = pretrained.encoder(subwords, torch.zeros(1, 48), 1, 1, 0.0).eval()
+    encoder = pretrained.encoder(subwords, torch.zeros(1, 48), 1, 1).eval()
     own = torch.tensor([[1, 9, 5, 30, 2]])
     ids = torch.tensor([[pretrained.tokenizer.token_to_id(subwords[at]) for at in own[0]]])
     expected = transformers.AutoModel.from_pretrained(tmp_path)(ids, output_hidden_states=True)
@@ -85,7 +85,9 @@ def test_a_pass_takes_each_example_once_and_the_others_by_their_chance():
 
 
 def test_dropout_keeps_the_mean_and_differs_each_time():
-    first, second = map(Dropout(0.2), torch.ones(2, 100_000))
+    dropout = Dropout()
+    dropout.rate = 0.2
+    first, second = map(dropout, torch.ones(2, 100_000))
     assert (first.mean(), (first == 0).float().mean()) == pytest.approx((1, 0.2), abs=0.01)
     assert not torch.equal(first, second)
 
