@@ -8,7 +8,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypedDict, Unpack, get_args, overload
 
+from motet.documents.files import atomic_write, check_output, read_bounded, translate_document
 from motet.memory import Memory
+from motet_gateway.documents.document import SourceFile
+from motet_gateway.documents.formats import Format as FileFormat
+from motet_gateway.documents.formats import format_of, read_document
 from motet_gateway.memories.library import MemoryLibrary
 from motet_gateway.store import Store, open_store
 from motet_gateway.store.memories import MemoryId
@@ -175,6 +179,38 @@ class Translator:
             memory=memory.open() if memory else None,
         )
         return self._wait(self._service.translate(inputs, options)).translations
+
+    def translate_file(
+        self,
+        file: str | PathLike[str],
+        source: str,
+        target: str,
+        strategy: StrategyOrName = None,
+        *,
+        output: str | PathLike[str] | None = None,
+        file_format: FileFormat | None = None,
+        encoding: str | None = None,
+        **options: Unpack[TextOptions],
+    ) -> bytes:
+        """Translates a whole file, and also writes the result to `output` if that is given."""
+
+        def translate(texts: Sequence[str], is_html: bool) -> list[str]:
+            own = TextOptions(format="html", speech=False) if is_html else TextOptions()
+            return self.translate(texts, source, target, strategy, **(options | own))
+
+        if "format" in options:
+            raise InputError("`format` is for texts: name a file's with `file_format`")
+        check_output(Path(file), Path(output) if output else None)
+        name = str(Path(file))
+        kind = file_format or format_of(name, source)
+        with Path(file).open("rb") as given:
+            content = read_bounded(given, name)
+        document = read_document(SourceFile(name, content, source, target, encoding), kind)
+        content = translate_document(document, translate)
+        if output:
+            with atomic_write(Path(output)) as sink:
+                sink.write(content)
+        return content
 
     def normalize(
         self,

@@ -14,9 +14,11 @@ from motet_gateway.api.auth import REFRESH_SECONDS, Authenticator
 from motet_gateway.api.origins import ANY_ORIGIN, OriginPolicy, parse_origins
 from motet_gateway.api.routes.combine import combine_routes
 from motet_gateway.api.routes.deepl import deepl_routes
+from motet_gateway.api.routes.deepl_documents import deepl_document_routes
 from motet_gateway.api.routes.deepl_glossaries import deepl_glossary_routes
 from motet_gateway.api.routes.deepl_languages import deepl_language_routes
 from motet_gateway.api.routes.experiments import experiment_routes, feedback_routes
+from motet_gateway.api.routes.files import file_routes
 from motet_gateway.api.routes.glossaries import glossary_routes
 from motet_gateway.api.routes.languages import language_routes
 from motet_gateway.api.routes.libretranslate import libretranslate_routes
@@ -25,12 +27,14 @@ from motet_gateway.api.routes.normalize import normalize_routes
 from motet_gateway.api.routes.pages import experiments_page, page_routes
 from motet_gateway.api.routes.status import status_routes
 from motet_gateway.api.routes.translate import translate_routes
+from motet_gateway.documents.jobs import FileJobs
 from motet_gateway.errors import HttpError
 from motet_gateway.experiments.traffic import SYNC_SECONDS, Experiments
 from motet_gateway.experiments.upkeep import UPKEEP_SECONDS, follow_models
 from motet_gateway.memories.library import MemoryLibrary
 from motet_gateway.store import open_store
 from motet_gateway.store.deepl_glossaries import DeeplGlossaries
+from motet_gateway.store.files import Files
 from motet_gateway.store.glossaries import Glossaries
 from motet_gateway.store.usage import FLUSH_SECONDS, Usage
 from motet_gateway.translation.pipeline import Pipeline
@@ -79,12 +83,20 @@ def gateway_app(
     memories = MemoryLibrary(store)
     deepl_glossaries, usage = DeeplGlossaries(store), Usage(store)
     service = TranslationService(Pipeline(transport, cache), experiments)
+    # Without the cache, which a file would flood, and where its text would outlive it.
+    jobs = FileJobs(TranslationService(Pipeline(transport), experiments), Files(store))
 
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
         closing_cache = aclosing(cache) if cache else nullcontext()
         store_sync = _syncing(authenticator, experiments, usage, transport)
-        async with transport.connected(), aclosing(store), store_sync, closing_cache:
+        async with (
+            transport.connected(),
+            aclosing(store),
+            store_sync,
+            closing_cache,
+            aclosing(jobs),
+        ):
             yield
 
     summary = "Translation of spoken dialogue. The API is a superset of LibreTranslate's."
@@ -102,6 +114,8 @@ def gateway_app(
     app.include_router(language_routes(service))
     app.include_router(libretranslate_routes(service, experiments, settings.require_keys))
     app.include_router(deepl_routes(service, deepl_glossaries, usage))
+    app.include_router(file_routes(jobs, glossaries, memories))
+    app.include_router(deepl_document_routes(jobs, deepl_glossaries, memories, usage))
     app.include_router(deepl_language_routes(service))
     app.include_router(deepl_glossary_routes(service, deepl_glossaries))
     app.include_router(glossary_routes(glossaries))

@@ -18,6 +18,9 @@ from motet_gateway.api.schemas import ModelName
 from motet_gateway.documents.document import SourceFile
 from motet_gateway.documents.formats import Format, format_of
 from motet_gateway.documents.jobs import Upload
+from motet_gateway.memories.library import MemoryLibrary
+from motet_gateway.store.glossaries import Entries
+from motet_gateway.store.memories import MemoryId
 from motet_gateway.translation.options import TranslationOptions
 from motet_shared.errors import InputError
 from motet_shared.serving.middleware import release_admission
@@ -43,6 +46,15 @@ class FileForm(BaseModel):
     encoding: str | None = Field(None, max_length=40, description="Default: UTF-8.")
     model: ModelName = None
     strategy: str | None = Field(None, description="Default: `best`.")
+    memory: str | None = Field(None, description="The name of one of the key's memories.")
+
+    async def options(
+        self, source: str, target: str, glossary: Entries, memories: MemoryLibrary, key: str | None
+    ) -> TranslationOptions:
+        memory = await memories.open(MemoryId.of(key, self.memory)) if self.memory else None
+        return TranslationOptions(
+            source, target, self.strategy, glossary=glossary, model=self.model, memory=memory
+        )
 
     def upload(self, content: bytes, options: TranslationOptions) -> Upload:
         name = re.sub(r"[\0-\x1f\x7f]", "", PureWindowsPath(self.filename or "").name)[-200:]

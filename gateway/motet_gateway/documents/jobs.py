@@ -167,7 +167,9 @@ class FileJobs:
         return await self._translate_batch(batch, options)
 
     async def _translate_batch(self, batch: Batch, options: TranslationOptions) -> list[str]:
-        options = replace(options, markup=Markup("html")) if batch.is_html else options
+        options = replace(
+            options, markup=Markup("html" if batch.is_html else "text"), is_private=True
+        )
         async with self._turns:
             seconds = _BATCH_SECONDS * max(batch.characters / _BATCH_CHARACTERS, 1)
             CURRENT.set(Context(CURRENT.get().ids, time.monotonic() + seconds))

@@ -38,6 +38,8 @@ class TranslationOptions(Struct, frozen=True):
     model: str | None = None
     """A name or name@version. Several, for different pairs, have spaces between them."""
     memory: OpenMemory | None = None
+    is_private: bool = False
+    """If so, it is in no experiment, and its texts are not kept for feedback."""
 
     def __post_init__(self) -> None:
         if self.speech and self.markup.format != "text":

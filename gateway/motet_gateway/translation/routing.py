@@ -68,7 +68,8 @@ class Router:
         models = [await self._load(catalog, model) for model in chosen]
         if options.strategy is not None or not self._experiments or len(models) > 1:
             return _named_route(models, options, options.strategy_name)
-        enrolment = None if named else self._experiments.assign(models[0], options.user, catalog)
+        is_apart = named or options.is_private
+        enrolment = None if is_apart else self._experiments.assign(models[0], options.user, catalog)
         if not enrolment:
             return _named_route(models, options, default_strategy(self._promoted, models[0]))
         with enrolment.measuring():  # a version that does not load is an error of its arm

@@ -93,7 +93,8 @@ class TranslationService:
 
         with experiments.serving(route.enrolment) if experiments else nullcontext():
             outputs = await self._follow(route, texts, options)
-        if recorder := (self._experiments if options.memory else experiments):
+        recorder = self._experiments if options.memory else experiments
+        if recorder and not options.is_private:
             is_markup = options.markup.format != "text"
             into = MemoryUse(options.memory.id, is_markup) if options.memory else None
             pair = _direction(route)

@@ -28,9 +28,10 @@ class Service:
         self.is_open.set()
 
     async def directions(self):
-        return SimpleNamespace(models=lambda *_: ())
+        return SimpleNamespace(models=lambda *_: (), check_named=lambda _: None)
 
-    async def translate(self, texts, _options):
+    async def translate(self, texts, options):
+        assert options.is_private
         await self.is_open.wait()
         if self.failures:
             self.failures -= 1

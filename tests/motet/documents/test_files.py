@@ -1,5 +1,6 @@
 import pytest
 
+from motet import Translator
 from motet.documents.files import atomic_write
 from tests.commands import run_motet
 
@@ -37,3 +38,20 @@ def test_the_command_never_overwrites_its_input(tmp_path):
     finished = run_motet("translate", tmp_path / "notes", "-o", tmp_path / "notes", *ZH_EN)
     assert finished.returncode == 2
     assert "would overwrite" in finished.stderr
+
+
+def test_the_command_refuses_an_unknown_format(tmp_path):
+    (tmp_path / "table.csv").write_text("谢谢。", "utf-8")
+    finished = run_motet("translate", tmp_path / "table.csv", *ZH_EN)
+    assert finished.returncode == 2
+    assert "does not know the format .csv" in finished.stderr
+
+
+def test_python_translates_a_file(models, tmp_path):
+    (tmp_path / "notes").write_bytes("# 谢谢。\n\n我喜欢**茶**。\n".encode("gbk"))
+    options = {"file_format": "markdown", "encoding": "gbk", "glossary": {"茶": "Oolong"}}
+    with Translator(models, threads=1) as translator:
+        content = translator.translate_file(
+            tmp_path / "notes", "auto", "en", output=tmp_path / "out", **options
+        )
+    assert content == (tmp_path / "out").read_bytes() == b"# Thank you.\n\nI like **Oolong**.\n"

@@ -27,10 +27,11 @@ from motet_gateway.api.uploads import (
 from motet_gateway.documents.formats import SUFFIXES
 from motet_gateway.documents.jobs import FileJobs
 from motet_gateway.errors import HttpError
+from motet_gateway.memories.library import MemoryLibrary
 from motet_gateway.store.deepl_glossaries import DeeplGlossaries
 from motet_gateway.store.files import FileState, owner_of
 from motet_gateway.store.usage import Usage
-from motet_gateway.translation.options import AUTO, TranslationOptions
+from motet_gateway.translation.options import AUTO
 from motet_shared.errors import InputError, UnavailableError
 
 _WAIT_SECONDS = 2
@@ -62,7 +63,9 @@ class DocumentStatus(BaseModel):
     error_message: Omittable[str] = None
 
 
-def deepl_document_routes(jobs: FileJobs, glossaries: DeeplGlossaries, usage: Usage) -> APIRouter:
+def deepl_document_routes(
+    jobs: FileJobs, glossaries: DeeplGlossaries, memories: MemoryLibrary, usage: Usage
+) -> APIRouter:
     router = api_router("DeepL", "/v2/document", (*API_KEY_ERRORS, 404))
 
     async def upload_document(request: Request) -> DocumentHandle:
@@ -71,9 +74,7 @@ def deepl_document_routes(jobs: FileJobs, glossaries: DeeplGlossaries, usage: Us
         ids = [*form.glossary_ids, form.glossary_id]
         glossary = await glossaries.requested(key, ids, form.source_lang, form.target_lang)
         source = form.source_lang or AUTO
-        options = TranslationOptions(
-            source, form.target_lang, form.strategy, glossary=glossary, model=form.model
-        )
+        options = await form.options(source, form.target_lang, glossary, memories, key)
         upload = form.upload(content, options)
         if form.output_format and SUFFIXES.get(f".{form.output_format.lower()}") != upload.format:
             raise InputError("Motet keeps a file's format: leave out `output_format`")

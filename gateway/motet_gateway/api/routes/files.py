@@ -28,9 +28,9 @@ from motet_gateway.api.uploads import (
 )
 from motet_gateway.documents.jobs import FileJobs
 from motet_gateway.errors import HttpError
+from motet_gateway.memories.library import MemoryLibrary
 from motet_gateway.store.files import owner_of
 from motet_gateway.store.glossaries import Glossaries
-from motet_gateway.translation.options import TranslationOptions
 
 
 class TranslateFileForm(FileForm):
@@ -44,7 +44,7 @@ class TranslateFileReply(CamelCaseReply):
     translated_file_url: str = Field(description="Works for an hour. Keep it secret.")
 
 
-def file_routes(jobs: FileJobs, glossaries: Glossaries) -> APIRouter:
+def file_routes(jobs: FileJobs, glossaries: Glossaries, memories: MemoryLibrary) -> APIRouter:
     router = api_router("files", errors=(*API_KEY_ERRORS, 404))
 
     async def translate_file(request: Request) -> TranslateFileReply:
@@ -53,9 +53,7 @@ def file_routes(jobs: FileJobs, glossaries: Glossaries) -> APIRouter:
         glossary = form.glossary or {}
         if isinstance(glossary, str):
             glossary = await glossaries.named(key, glossary)
-        options = TranslationOptions(
-            form.source, form.target, form.strategy, glossary=glossary, model=form.model
-        )
+        options = await form.options(form.source, form.target, glossary, memories, key)
         upload, token = form.upload(content, options), secrets.token_hex(20)
         await asyncio.shield(await jobs.start(_secret(token), key, upload))
         # Clients name what they download after the end of its URL.
