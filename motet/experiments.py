@@ -42,7 +42,10 @@ def describe(experiment: Experiment) -> str:
 
 
 def show_listing(listing: Listing) -> str:
-    rows = [[each.name, _arms(each), _scope(each), _status(each)] for each in listing.experiments]
+    rows = [
+        [each.name, _arms(each), _scope(each), _status(each) + _not_in_effect(each, listing)]
+        for each in listing.experiments
+    ]
     defaults = ", ".join(f"{strategy} for {pair}" for pair, strategy in listing.defaults.items())
     table = format_table(["name", "arms", "traffic", "state"], rows) if rows else "No experiments."
     models = ", ".join(f"{model} for {pair}" for pair, model in listing.models.items())
@@ -104,6 +107,17 @@ def _arms(experiment: Experiment) -> str:
 
 def _scope(experiment: Experiment) -> str:
     return f"{100 * experiment.plan.traffic:g}% of {experiment.plan.pair or 'every pair'}"
+
+
+def _not_in_effect(experiment: Experiment, listing: Listing) -> str:
+    """A later promotion may have replaced a promoted strategy, or a new version may lack it."""
+    promoted = experiment.promoted and experiment.plan.arms[experiment.promoted].strategy
+    others = [
+        f"{pair} uses {strategy}"
+        for pair, strategy in listing.defaults.items()
+        if promoted and strategy != promoted and experiment.plan.covers(pair)
+    ]
+    return f", but not in effect: {', '.join(others)}" if others else ""
 
 
 def _status(experiment: Experiment) -> str:

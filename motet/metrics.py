@@ -21,15 +21,23 @@ def standard_metrics(
     target: Language, references: References
 ) -> "dict[str, SacreBleuMetric | Nist]":
     streams = list(zip_longest(*references))
-    bleu = {"tokenize": target.bleu_tokenizer, "references": streams, "force": True}
     by_character = not target.spaced
     return {
-        "BLEU": SacreBleuMetric(BLEU(lowercase=True, **bleu)),
-        "cased BLEU": SacreBleuMetric(BLEU(**bleu)),
+        "BLEU": bleu_metric(target, references),
+        "cased BLEU": bleu_metric(target, references, lowercase=False),
         "chrF": SacreBleuMetric(CHRF(references=streams)),
         "TER": Ter(TER(by_character, asian_support=by_character, references=streams), references),
         "NIST": Nist(target.bleu_tokenizer, references),
     }
+
+
+def bleu_metric(
+    target: Language, references: References, lowercase: bool = True
+) -> "SacreBleuMetric":
+    streams = list(zip_longest(*references))
+    return SacreBleuMetric(
+        BLEU(lowercase, force=True, tokenize=target.bleu_tokenizer, references=streams)
+    )
 
 
 class SacreBleuMetric:

@@ -1,6 +1,7 @@
 """The starter model: Chinese and English both ways, trained on first use."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -20,21 +21,21 @@ _TURNS_IN_A_ROW, _TUNED_ONE_IN = 20, 6
 """Tuning takes runs of dialogue, since a lone turn shares its words with its neighbours."""
 
 
-def starter_models(folder: Path | None = None) -> Path:
-    """The folder of the starter model, after training whichever direction it lacks."""
+def starter_models(folder: Path | None = None, pairs: Sequence[str] = PAIRS) -> Path:
+    """The folder of the starter model, after training whichever of the pairs it lacks."""
     folder = folder or user_data_path("motet") / "starter"
-    if _missing(folder):
+    if _missing(folder, pairs):
         from filelock import FileLock
 
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / ".training.lock"):  # another first start may be training it
-            if pairs := _missing(folder):
-                _train(folder, pairs)
+            if missing := _missing(folder, pairs):
+                _train(folder, missing)
     return folder
 
 
-def _missing(folder: Path) -> list[str]:
-    return [pair for pair in PAIRS if not (folder / pair / MANIFEST).exists()]
+def _missing(folder: Path, pairs: Sequence[str]) -> list[str]:
+    return [pair for pair in pairs if not (folder / pair / MANIFEST).exists()]
 
 
 def _train(folder: Path, pairs: list[str]) -> None:

@@ -5,19 +5,31 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from motet.cli.options import canonical_pair
+
 if TYPE_CHECKING:
     from motet_models.bundle import Bundle
 
 
 def command(
     pair: Annotated[str, Option(help="The source and target languages, such as zh-en.")],
-    out: Annotated[Path, Option(metavar="DIR", help="The model is written to DIR/PAIR.")],
+    out: Annotated[Path, Option(metavar="DIR", help="The model is written to DIR/NAME.")],
     corpus: Annotated[
         list[str] | None,
         Option(
             metavar="FILE",
             help="Pairs as TSV, CSV, JSON Lines, TMX, XLIFF or PO, or aligned files joined by "
             "commas. Repeat it for more corpora. `phrasebook` is Motet's own, for zh-en and en-zh.",
+        ),
+    ] = None,
+    name: Annotated[
+        str | None, Option(help="The model's name, to keep several for a pair. Default: the pair.")
+    ] = None,
+    base: Annotated[
+        str | None,
+        Option(
+            metavar="DIR|starter",
+            help="A model to extend: the new one learns its pairs too, and takes its recipe.",
         ),
     ] = None,
     dev: Annotated[
@@ -38,12 +50,13 @@ def command(
     ] = None,
     encoding: Annotated[str, Option(help="For every text file, such as gb18030.")] = "utf-8",
     preset: Annotated[
-        str,
+        str | None,
         Option(
             envvar="MOTET_PRESET",
-            help="quick, default, neural, full, or a paper's system such as i2r-2010.",
+            help="quick, default, neural, full, or a paper's system such as i2r-2010. "
+            "Default: `default`, or the base's recipe.",
         ),
-    ] = "default",
+    ] = None,
     decoders: Annotated[
         str | None,
         Option(help="Decoders joined by commas, or all, in place of the preset's."),
@@ -109,8 +122,9 @@ def command(
         return
     given = {"decoders": decoders, "pretrained": pretrained, "neural-minutes": neural_minutes}
     options = read_options(recipe, settings or ())
-    options |= {name: value for name, value in given.items() if value is not None}
-    if not corpus:
+    options |= {option: value for option, value in given.items() if value is not None}
+    progress, corpus = ConsoleProgress(), corpus or []
+    if not corpus and base is None:
         if "pretrained" not in options:
             raise InputError("give a --corpus to learn from, or a --pretrained model")
         unused = (dev, speech_dev, trees, target_text, dictionary, gold_links)
@@ -118,7 +132,7 @@ def command(
             raise InputError(
                 "without a --corpus nothing is trained or tuned: give only --pretrained"
             )
-        _report(import_pretrained(options["pretrained"], pair, out, progress=ConsoleProgress()))
+        report(import_pretrained(options["pretrained"], pair, out, name=name, progress=progress))
         return
     if no_dictionary:
         options["dictionary"] = False
@@ -127,8 +141,11 @@ def command(
         *(dictionary or ()),
         *([str(gold_links)] if gold_links else ()),
     ]
-    licences, progress = parse_licences(outside, licence or ()), ConsoleProgress()
-    first, *others = (read_corpus(spec, pair, columns, encoding, progress.note) for spec in corpus)
+    if not (corpus or outside or options or preset or dev or speech_dev or trees):
+        raise InputError("give a --corpus to extend the base with")
+    licences = parse_licences(outside, licence or ())
+    corpora = [read_corpus(spec, pair, columns, encoding, progress.note) for spec in corpus]
+    first, *others = corpora or [[]]
     if any(map(phrasebook.is_phrasebook, corpus)):
         progress.note(phrasebook.CREDIT)
         licences |= phrasebook.RESOURCE
@@ -147,6 +164,8 @@ def command(
         first,
         pair,
         out,
+        name=name,
+        base=None if base is None else _base_folder(base, pair),
         further_corpora=others,
         dev=None if dev is None else read_corpus(dev, pair, columns, encoding, progress.note),
         preset=preset,
@@ -156,8 +175,23 @@ def command(
         seed=seed,
         progress=progress,
     )
-    _report(model)
+    report(model)
 
 
-def _report(model: "Bundle") -> None:
-    print(f"Wrote {model.folder.parent}, version {model.card.version}")
+def report(model: "Bundle") -> None:
+    from motet_models.versions.folder import ModelFolder
+
+    folder, version = model.folder.parent, model.card.version
+    is_served = ModelFolder(folder).current == version
+    print(f"Wrote {folder}, version {version}" + ("" if is_served else ", which is not served"))
+
+
+def _base_folder(base: str, pair: str) -> Path:
+    from motet.starter import PAIRS, starter_models
+    from motet_shared.errors import InputError
+
+    if base != "starter":
+        return Path(base)
+    if (pair := canonical_pair(pair)) not in PAIRS:
+        raise InputError(f"the starter has {' and '.join(PAIRS)}: train {pair} without --base")
+    return starter_models(pairs=[pair]) / pair

@@ -9,7 +9,9 @@ import numpy as np
 from motet.moses.config import Feature, MosesConfig, read_config
 from motet.moses.escaping import ESCAPED_PART, unescape
 from motet.moses.tables import read_rules
-from motet.tuning.engines import Report, keep_engines
+from motet.publishing import model_in_use, publish_checked
+from motet.tuning.engines import Report
+from motet.tuning.kept_strategies import complete_strategies
 from motet_models.arrays.vocabulary import RESERVED, UNKNOWN, Vocabulary
 from motet_models.bundle import Bundle, Draft
 from motet_models.lm.arpa import read_arpa
@@ -56,6 +58,7 @@ def import_moses(ini: Path, pair: str, models: Path, report: Report = lambda _: 
     sides = _numbering([]), _numbering(lm_words.words[len(RESERVED) :])
     rules = read_rules(table, names, reordering, sides)
 
+    in_use = model_in_use(models / pair, pair)
     with Draft.begin(models, pair) as draft:
         is_escaped = all(len(set(map(unescape, ids))) == len(ids) for ids in sides)
         is_escaped &= any(unescape(word) != word for ids in sides for word in ids)
@@ -69,8 +72,8 @@ def import_moses(ini: Path, pair: str, models: Path, report: Report = lambda _: 
         save_system(draft, _SYSTEM, settings)
         strategy = Strategy((Decoding(_SYSTEM),))
         draft.describe({_SYSTEM: SystemCard()}, dict.fromkeys((_SYSTEM, "fast", "best"), strategy))
-        keep_engines(draft, report)
-        return draft.publish()
+        complete_strategies(draft, [in_use] if in_use else [], report)
+        return publish_checked(draft, in_use, report)
 
 
 def _supported_features(config: MosesConfig) -> dict[str, Feature]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from motet.corpus import read_lines
+from motet.training.base import BaseModel
 from motet.training.bitext import ALIGNED, BITEXT, HELD, AlignedBitext, Bitext
 from motet.training.folding import FoldedTreebank, folded
 from motet.training.inputs import TrainingInputs
@@ -14,7 +15,7 @@ from motet.training.progress import Progress
 from motet.training.recipe import Recipe
 from motet.training.selection import PairFilter
 from motet_models.align.aligner import Alignment
-from motet_models.bundle import Draft
+from motet_models.bundle import Bundle, Draft
 from motet_models.parts import vocabularies
 from motet_models.search.spec import DecoderTrainingData
 from motet_models.syntax.conllu import fitted_tree, read_conllu
@@ -35,10 +36,19 @@ class TrainingContext:
     seed: int = 0
     pair_filter: PairFilter = field(default_factory=PairFilter)
     progress: Progress = field(default_factory=Progress)
+    base: BaseModel | None = None
+    """The model that this one extends. Its corpora are the last of the inputs'."""
+    in_use: Bundle | None = None
+    """The version that this one is to replace."""
     alignment: Alignment | None = field(default=None, init=False)
     """Kept in memory for the rescorer's stage, being too large to store. A resumed run lacks it."""
     unfolded: "TrainingContext | None" = None
     """Once the held-out pairs are folded in, the context from before."""
+
+    @property
+    def earlier(self) -> list[Bundle]:
+        """The models whose strategies and engines it keeps."""
+        return [*filter(None, (self.in_use, self.base.model if self.base else None))]
 
     def folded(self) -> Self:
         return replace(self, unfolded=self)

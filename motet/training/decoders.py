@@ -8,6 +8,7 @@ from motet.training.alignment import run_aligners, train_alignment
 from motet.training.bitext import ALIGNED, OUTSIDE_RULES, AlignedBitext
 from motet.training.context import TrainingContext
 from motet.training.recipe import Recipe
+from motet.training.reuse import base_weights, reuse_counted_facts
 from motet.training.selection import MAX_TOKENS
 from motet.training.tokenising import encode_side
 from motet_models import parts
@@ -31,6 +32,7 @@ def train_phrase_table(context: TrainingContext) -> None:
     rules = with_fallback(draft, rules, draft.load(OUTSIDE_RULES, FallbackRules))
     save_coverage(draft, rules, context.bitext.sentence_pairs()[0])
     save_phrases(draft, rules)
+    reuse_counted_facts(context)
     if recipe.operation_model:
         save_operation_model(draft, context.training_data.corpus)
 
@@ -54,9 +56,9 @@ def train_view(context: TrainingContext, system: str) -> None:
 
 
 def train_system(context: TrainingContext, name: str) -> None:
-    """Trains a system of any kind. One that is being trained again keeps its tuned weights."""
+    """Trains a system of any kind. One that is trained again, or extended, keeps its weights."""
     draft, data, system = context.draft, context.training_data, system_class(name)
-    tuned = system.weights(draft, name)
+    tuned = system.weights(draft, name) or base_weights(context, name)
     if view := view_of(name):
         viewed = draft.load(f"{ALIGNED}@{view}", AlignedBitext).corpus()
         data = replace(data, corpus=viewed, word_aligned=None)

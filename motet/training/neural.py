@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from motet.publishing import model_in_use, publish_checked
 from motet.training.naming import model_name
 from motet.training.progress import Progress
 from motet.training.recipe import Recipe, recipe_for
+from motet.tuning.kept_strategies import complete_strategies
 from motet_gateway.translation.strategies import DEFAULT_STRATEGY
 from motet_models.bundle import Bundle, Draft
 from motet_models.manifest import Origin
@@ -53,13 +55,16 @@ def import_pretrained(
     """Publishes a Hugging Face translation model as it is, as a model's only system."""
     pair, progress = "-".join(parse_pair(pair)), progress or Progress()
     recipe = recipe_for("quick", {"pretrained": model, "decoders": NEURAL})
+    name = model_name(name, pair)
+    in_use = model_in_use(out / name, pair)
     with (
         open_neural(recipe, pair, False, progress.note) as neural,
-        Draft.begin(out, pair, model_name(name, pair)) as draft,
+        Draft.begin(out, pair, name) as draft,
     ):
         with progress.stage("Converting the pretrained model"):
             neural.convert(draft)
         alone = Strategy((Decoding(NEURAL),))
         draft.describe(system_cards([NEURAL]), dict.fromkeys(("fast", DEFAULT_STRATEGY), alone))
         draft.origin = Origin(msgspec.to_builtins(recipe), neural.resources)
-        return draft.publish()
+        complete_strategies(draft, [in_use] if in_use else [], progress.note)
+        return publish_checked(draft, in_use, progress.note)

@@ -11,25 +11,30 @@ from typing import Any
 import msgspec
 
 from motet.corpus import Example
+from motet.publishing import model_in_use, publish_checked, record_dev
 from motet.speech.tuning import tune_speech
 from motet.training.alignment import align_words, train_rescorer_models
+from motet.training.base import EXTRAS, open_base
 from motet.training.bitext import SCRATCH
 from motet.training.checkpoints import Checkpoints, TrainingStage
 from motet.training.context import TrainingContext
 from motet.training.decoders import train_phrase_table, train_system, train_view
 from motet.training.dev_overlap import record_trained_dev
-from motet.training.folding import left_out
+from motet.training.folding import Corpora
 from motet.training.inputs import AuxiliaryData, TrainingInputs
 from motet.training.language_models import train_language_models
 from motet.training.naming import model_name
 from motet.training.neural import open_neural
+from motet.training.preparation import split_corpora, with_base_extras
 from motet.training.progress import Progress
 from motet.training.recipe import recipe_for_corpus
-from motet.training.selection import MIN_DEV_PAIRS, PairFilter, hold_out
+from motet.training.reuse import base_weights, reuse_neural_system, reuse_speech_models
+from motet.training.selection import MIN_DEV_PAIRS, PairFilter
 from motet.training.system_choice import choose_systems
 from motet.training.tokenising import tokenise
+from motet.training_data.stored import TRAINING_DATA
 from motet.tuning import tune_model
-from motet.tuning.engines import keep_engines
+from motet.tuning.kept_strategies import complete_strategies, keep_plans
 from motet.tuning.plans import plan_model
 from motet_models.bundle import Bundle
 from motet_models.dictionary import cedict
@@ -47,9 +52,10 @@ def train(
     out: Path,
     *,
     name: str | None = None,
+    base: Path | Bundle | None = None,
     further_corpora: Sequence[Sequence[Example]] = (),
     dev: Sequence[Example] | None = None,
-    preset: str = "default",
+    preset: str | None = None,
     options: Mapping[str, Any] | None = None,
     trees: Mapping[str, Path] | None = None,
     extras: AuxiliaryData | None = None,
@@ -58,41 +64,53 @@ def train(
 ) -> Bundle:
     """Trains a model, and only then publishes it as `out/name`, by default `out/pair`.
 
-    `options` change the preset's recipe, and `trees` names a CoNLL-U file for a language.
+    With a `base`, the model also learns all that one did, and has its recipe unless there is a
+    `preset`. `options` change the recipe, and `trees` names a CoNLL-U file for a language.
     Without `dev`, it tunes on examples that it holds out, and then learns from them too.
     The same input gives the same model, and resumes a run that was interrupted.
+    A version that is clearly worse than the one in use is kept, but not served.
     """
-    progress, options, trees = progress or Progress(), options or {}, trees or {}
+    progress, given, trees = progress or Progress(), options or {}, trees or {}
     pair, extras = "-".join(parse_pair(pair)), extras or AuxiliaryData()
     name = model_name(name, pair)
-    corpora: Sequence[Sequence[Example]] = [examples, *further_corpora]
-    recipe = recipe_for_corpus(preset, options, corpora, bool(extras.gold_links), progress.note)
+    in_use = model_in_use(out / name, pair)
+    corpora: Corpora = [examples, *further_corpora]
+    pair_filter, dev_filter = PairFilter(), PairFilter("dev set", MIN_DEV_PAIRS)
+    extended, options = None, given
+    if base is not None:
+        extended = open_base(base, pair, name, progress)
+        extras, options = with_base_extras(extras, extended), extended.options(preset, given)
+        preset = preset or "quick"  # whose every option the base's replace
+    has_gold_links = bool(extras.gold_links)
+    recipe = recipe_for_corpus(preset or "default", options, corpora, has_gold_links, progress.note)
     is_named = "decoders" in options and "all" not in recipe.decoders
     systems = choose_systems(recipe.decoders, pair, trees, None if is_named else progress.note)
     plan_model(systems, recipe.effort, recipe.strategies)  # refuses now what tuning would refuse
-    if "neural-minutes" in options and NEURAL not in systems:
+    if "neural-minutes" in given and NEURAL not in systems:
         raise InputError("--neural-minutes needs the system neural: add --preset neural")
+    keeps_neural = bool(extended and NEURAL in systems and extended.keeps_neural(given))
 
-    pair_filter, dev_filter = PairFilter(), PairFilter("dev set", MIN_DEV_PAIRS)
-    corpora = pair_filter.corpora(corpora)
+    # A base may be trained again with other options, and no new pair.
+    corpora = pair_filter.corpora(corpora) if any(corpora) or not extended else []
     if recipe.fold_dev is None:
         recipe = msgspec.structs.replace(recipe, fold_dev=dev is None)
-    if dev is None:
-        whole, (corpora, dev) = corpora, hold_out(corpora, recipe.held_out, seed)
-        held, [dev] = left_out(whole, corpora), dev_filter.corpora([dev])
-    else:
-        held = [dev] = dev_filter.corpora([dev])
+    usable_dev = None if dev is None else dev_filter.corpora([dev])[0]
+    corpora, held, dev = split_corpora(corpora, usable_dev, extended, recipe, seed)
+    [dev] = dev_filter.corpora([dev])
     progress.note(f"tuning on {dev_filter.summary()}")
-    inputs = TrainingInputs(corpora, dev, trees, extras, held if recipe.fold_dev else ())
+    inputs = TrainingInputs(corpora, dev, trees, extras, held)
 
-    fingerprint = inputs.fingerprint(pair, recipe, systems, seed)
+    base_version = extended and extended.model.card.version
+    fingerprint = inputs.fingerprint(pair, recipe, systems, seed, base_version, keeps_neural)
     with ExitStack() as stack:
         neural = None
-        if NEURAL in systems:
+        if NEURAL in systems and not keeps_neural:
             neural = stack.enter_context(open_neural(recipe, pair, True, progress.note))
         checkpoints = stack.enter_context(Checkpoints.open(out / name, pair, fingerprint, progress))
         draft = checkpoints.draft
-        context = TrainingContext(draft, inputs, recipe, systems, seed, pair_filter, progress)
+        context = TrainingContext(
+            draft, inputs, recipe, systems, seed, pair_filter, progress, extended, in_use
+        )
         state = checkpoints.file_for(NEURAL)
         train_neural = partial(neural.train, checkpoint=state) if neural else None
         checkpoints.run(TrainingPipeline(context, train_neural).stages())
@@ -100,9 +118,20 @@ def train(
         pretrained = neural.resources if neural else {}
         resources = {**draft.origin.resources, **built_in, **pretrained, **extras.licences}
         draft.origin = Origin(msgspec.to_builtins(recipe) | {"seed": seed}, resources)
-        draft.discard(SCRATCH)
-        keep_engines(draft, progress.note)
-        return draft.publish()
+        with progress.stage("Publishing"):
+            return _publish(context)
+
+
+def _publish(context: TrainingContext) -> Bundle:
+    draft, note = context.draft, context.progress.note
+    draft.save(EXTRAS, context.inputs.extras)
+    draft.discard(SCRATCH)
+    if not context.recipe.store_text:
+        draft.discard(TRAINING_DATA)
+    # Another version may have come into use during a long run.
+    in_use = model_in_use(draft.destination, draft.card.pair)
+    complete_strategies(draft, replace(context, in_use=in_use).earlier, note)
+    return publish_checked(draft, in_use, note, context.inputs.dev)
 
 
 class TrainingPipeline:
@@ -119,9 +148,8 @@ class TrainingPipeline:
         yield from self.corpus_stages()
         yield self._stage("tune", "Tuning", _tune)
         yield self._stage("tune-speech", "Tuning the cleaning of speech", _tune_speech)
-        if self._context.recipe.fold_dev:
-            record = partial(record_trained_dev, self._context.draft, self._context.inputs.dev)
-            yield TrainingStage("record-dev", "Folding dev in", record)
+        yield self._stage("record-dev", "Translating held-out sentences", _record_dev)
+        if any(self._context.inputs.held):
             # Training speech again would undo its tuning, and the neural model has had its time.
             for stage in TrainingPipeline(self._context.folded())._model_stages():
                 yield TrainingStage(f"{stage.id}+dev", f"{stage.label}, with dev", stage.run)
@@ -132,6 +160,8 @@ class TrainingPipeline:
         yield from self._model_stages()
         if self._train_neural:
             yield self._stage("neural", "Training the neural model", self._train_neural)
+        elif NEURAL in self._context.systems:
+            yield self._stage("neural", "Copying the base's neural model", reuse_neural_system)
 
     def _model_stages(self) -> Iterator[TrainingStage]:
         yield self._stage("language-models", "Estimating language models", train_language_models)
@@ -153,11 +183,14 @@ class TrainingPipeline:
 
 
 def _train_speech(context: TrainingContext) -> None:
-    texts = [example.source for example in chain(*context.inputs.corpora)]
-    train_speech(context.draft, texts, context.recipe.effort)
+    if not reuse_speech_models(context):
+        texts = [example.source for example in chain(*context.inputs.corpora)]
+        train_speech(context.draft, texts, context.recipe.effort)
 
 
 def _tune(context: TrainingContext) -> None:
+    keep_plans(context.draft, context.earlier)
+    is_tuned = all(base_weights(context, system) for system in context.systems)
     tune_model(
         context.draft,
         context.systems,
@@ -168,7 +201,16 @@ def _tune(context: TrainingContext) -> None:
         shortest=context.recipe.reference_length == "shortest",
         optimizer=context.recipe.optimizer,
         strategies=context.recipe.strategies,
+        tuned_before=context.base.model.card if context.base and is_tuned else None,
     )
+
+
+def _record_dev(context: TrainingContext) -> None:
+    draft, inputs, base = context.draft, context.inputs, context.base
+    held = [*chain(*inputs.held)]
+    record_dev(draft, inputs.dev, held)
+    if held or base:
+        record_trained_dev(draft, held, base.model if base else None)
 
 
 def _tune_speech(context: TrainingContext) -> None:

@@ -67,6 +67,8 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     reference_length: Literal["closest", "shortest"] = "closest"
     fold_dev: bool | None = None
     """Whether to learn from dev too, once the weights are tuned. None: if it was held out."""
+    store_text: bool = True
+    """Whether the model keeps the text that it learnt from, for `--base` and later comparisons."""
 
     @property
     def limits(self) -> dict[str, int]:

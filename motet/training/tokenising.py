@@ -9,7 +9,9 @@ import numpy as np
 from motet.training.bitext import BITEXT, HELD, OUTSIDE_RULES, Bitext
 from motet.training.context import TrainingContext
 from motet.training.gold_links import retokenised
+from motet.training.reuse import DICTIONARY_CHOICES, base_dictionary_choices
 from motet.training.selection import MAX_TOKENS, Tokens
+from motet.training_data.stored import StoredPair, StoredPairs
 from motet_models import parts
 from motet_models.arrays.ragged import Ragged, stacked
 from motet_models.arrays.types import Ints
@@ -22,7 +24,7 @@ from motet_models.parts import vocabularies
 from motet_models.search.storage import view_of
 from motet_models.views.characters import Characters
 from motet_models.views.given import save_given_words
-from motet_services.normalizer.training import prepare_corpus
+from motet_services.normalizer.training import learn_case, tokenise_corpus
 from motet_shared.languages import language, parse_pair
 from motet_shared.text import target_tokens
 
@@ -33,7 +35,10 @@ def tokenise(context: TrainingContext) -> None:
     """Saves the bitext, the vocabularies, and what the normalizer learns from the corpus."""
     draft, recipe, (bitext, held) = context.draft, context.recipe, _encode_inputs(context)
     words = vocabularies(draft)
-    outside = look_outside(draft.card.pair, bitext.sentence_pairs(), words, recipe.dictionary)
+    outside = base_dictionary_choices(context) or look_outside(
+        draft.card.pair, bitext.sentence_pairs(), words, recipe.dictionary
+    )
+    draft.save(DICTIONARY_CHOICES, outside)
     entries = _encoded(words, outside.attested)
     draft.save(BITEXT, _with_entries(bitext, *entries, len(context.inputs.corpora)))
     draft.save(HELD, held)
@@ -89,15 +94,35 @@ def _encode_inputs(context: TrainingContext) -> tuple[Bitext, Bitext]:
 
 
 def _tokenise_corpora(context: TrainingContext) -> tuple[list[Pair], Ints]:
-    """The usable pairs of the corpora and then of their held-out parts, and which each is from."""
+    """The usable pairs of the corpora and then of their held-out parts, and which each is from.
+
+    It stores them in the model, for training that extends it.
+    """
+    draft, inputs, count = context.draft, context.inputs, len(context.inputs.corpora)
     groups = [
         [(example.source, text) for example in group for text in example.references]
-        for group in (*context.inputs.corpora, *context.inputs.held)
+        for group in (*inputs.corpora, *inputs.held)
     ]
-    sources, targets = prepare_corpus(context.draft, chain.from_iterable(groups))
+    pairs = _with_tokens(context, [*chain.from_iterable(groups)])
+    cased = ((each.source_tokens.split(), each.target_tokens.split()) for each in pairs)
+    sources, targets = learn_case(draft, cased)
     kept = context.pair_filter.tokenised(sources, targets)
-    owners = np.arange(len(groups), dtype=np.int32).repeat([*map(len, groups)])
-    return [(sources[row], targets[row]) for row in kept], owners[kept]
+    owners = np.arange(len(groups), dtype=np.int32).repeat([*map(len, groups)])[kept]
+    stored: list[list[StoredPair]] = [[] for _ in range(2 * count)]
+    for row, owner in zip(kept, owners.tolist(), strict=True):
+        stored[owner].append(pairs[row])
+    StoredPairs(stored[:count], stored[count:]).save(draft)
+    return [(sources[row], targets[row]) for row in kept], owners
+
+
+def _with_tokens(context: TrainingContext, texts: Sequence[tuple[str, str]]) -> list[StoredPair]:
+    """A base's pairs have their tokens already."""
+    earlier = context.base.pairs.everything if context.base else ()
+    pairs = {(each.source, each.target): each for each in earlier}
+    new = [text for text in dict.fromkeys(texts) if text not in pairs]
+    for text, tokens in zip(new, tokenise_corpus(context.draft.card.pair, new), strict=True):
+        pairs[text] = StoredPair(*text, " ".join(tokens[0]), " ".join(tokens[1]))
+    return [pairs[text] for text in texts]
 
 
 def _encoded(words: Sequence[Vocabulary], pairs: Sequence[Pair]) -> tuple[Ragged, Ragged]:

@@ -74,9 +74,22 @@ def read_plans(file: Path, card: ModelCard) -> dict[str, Strategy]:
 
 
 def stored_plans(bundle: Bundle) -> dict[str, Strategy]:
-    """The strategies that operators have added and that need no engine, before tuning."""
-    own = set(bundle.card.own_systems)
-    return {name: plan for name, plan in all_stored_plans(bundle).items() if plan.systems <= own}
+    """The strategies that operators have added and that its own systems can run, before tuning."""
+    card = bundle.card
+    return {
+        name: plan
+        for name, plan in all_stored_plans(bundle).items()
+        if plan.systems.isdisjoint(card.engines) and not obstacle(name, plan, card)
+    }
+
+
+def obstacle(name: str, plan: Strategy, card: ModelCard) -> str:
+    """Why a strategy that was defined for another version does not fit this one, if it does not."""
+    if missing := sorted(plan.systems - card.systems.keys()):
+        return f"it needs {', '.join(missing)}: train with that in --decoders, and it comes back"
+    if taken := {name, *(step.output for step in plan.steps)} & card.systems.keys():
+        return f"{min(taken)} is now a system's name: define it again under another"
+    return ""
 
 
 def all_stored_plans(bundle: Bundle) -> dict[str, Strategy]:

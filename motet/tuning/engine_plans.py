@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from motet_gateway.translation.strategies import DEFAULT_STRATEGY, answer_names, sized_for
+from motet_gateway.translation.strategies import answer_names, own_best, sized_for
 from motet_models.combine.methods import METHODS
 from motet_services.rescorer.service import RERANK
 from motet_shared.cards import ModelCard
@@ -28,7 +28,7 @@ def strategies_of(engine: str) -> EngineStrategies:
 
 def plan_engine(card: ModelCard, engine: str, weights: Weights) -> dict[str, Strategy]:
     """`weights` rank the combination. With none, it is a plan to be tuned."""
-    names, own = strategies_of(engine), _own_best(card)
+    names, own = strategies_of(engine), own_best(card)
     listed = sized_for(own, _OWN_HYPOTHESES)
     inputs, pooled = (answer_names(own)[0], engine), f"{engine}-candidates"
     steps = (
@@ -45,14 +45,6 @@ def plan_engine(card: ModelCard, engine: str, weights: Weights) -> dict[str, Str
 def carried_weights(earlier: Mapping[str, Strategy], card: ModelCard, engine: str) -> Weights:
     """The weights of an earlier version's combination, for the list that `best` now gives."""
     *_, pool, rerank = earlier[strategies_of(engine).combined].steps
-    was, now = pool.inputs[0], answer_names(_own_best(card))[0]
+    was, now = pool.inputs[0], answer_names(own_best(card))[0]
     renamed = {f"{kind}:{was}": f"{kind}:{now}" for kind in ("from", "margin")}
     return {renamed.get(name, name): weight for name, weight in rerank.weights.items()}
-
-
-def _own_best(card: ModelCard) -> Strategy:
-    """`best`, without any engine that an operator has put in it."""
-    best = card.strategies[DEFAULT_STRATEGY]
-    for engine in card.engines:
-        best = best.without(engine)
-    return best if best.decodings else Strategy((Decoding(card.fallbacks[0]),))

@@ -11,12 +11,11 @@ from msgspec.structs import replace
 
 from motet.corpus import Example
 from motet.tuning.budget import BUDGETS
-from motet.tuning.custom_strategies import all_stored_plans
+from motet.tuning.custom_strategies import all_stored_plans, obstacle
 from motet.tuning.dev_set import split_dev
 from motet.tuning.engine_plans import UNTUNED, carried_weights, plan_engine, strategies_of
 from motet.tuning.strategy_tuner import StrategyTuner
 from motet_models.bundle import Bundle, Draft
-from motet_models.manifest import MANIFEST
 from motet_models.systems.registry import SYSTEMS
 from motet_services.engines.apis import APIS
 from motet_services.engines.client import EngineClient
@@ -73,26 +72,30 @@ def remove_engine(models: Path, model: str, name: str) -> Bundle:
         return draft.publish()
 
 
-def keep_engines(draft: Draft, report: Report) -> None:
-    """Gives a draft the engines of the version that it will replace, and sends them nothing."""
-    if not (draft.destination / MANIFEST).exists():
-        return
+def keep_engines(draft: Draft, earlier: Bundle, report: Report) -> None:
+    """Gives a draft the engines of an earlier model that it lacks, and sends them nothing."""
     try:
-        earlier = Bundle.open(draft.destination)
         engines = load_engines(earlier)
     except ModelError:
-        report("the model that this replaces cannot be read: add any engines of it again")
+        report("the engines of the earlier model cannot be read: add them again")
         return
-    # An operator's strategy that names an engine is not tuned unasked, so it stays as it was.
-    defined = all_stored_plans(draft).keys() - earlier.card.own_strategies.keys()
-    kept = {key: one for key, one in earlier.card.strategies.items() if key in defined}
     for name, engine in engines.items():
-        if earlier.card.pair != draft.card.pair or _taken(draft.card, name):
+        if name in draft.card.engines:
+            continue
+        if _taken(draft.card, name):
             report(f"the engine {name} does not fit the new model: add it again")
             continue
         weights = carried_weights(earlier.card.strategies, draft.card, name)
         _install(draft, name, engine, weights)
         report(f"kept the engine {name} with its weights: `motet engine add --dev` tunes them anew")
+    # An operator's strategy that names an engine is not tuned unasked, so it stays as it was.
+    kept = {
+        name: earlier.card.strategies[name]
+        for name, plan in all_stored_plans(draft).items()
+        if not plan.systems.isdisjoint(engines)
+        and name in earlier.card.strategies
+        and not obstacle(name, plan, draft.card)
+    }
     draft.describe(draft.card.systems, draft.card.strategies | kept)
 
 

@@ -1,22 +1,24 @@
 """Tunes a model: fits on half of dev, chooses `best` on the other half, and refits on all of it."""
 
-from collections.abc import Callable, Sequence
+import logging
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
 from motet.corpus import Example
+from motet.publishing import publish_checked
 from motet.tuning.budget import BUDGETS
 from motet.tuning.calibration import calibrate
 from motet.tuning.custom_strategies import read_plans, store_plans, stored_plans
 from motet.tuning.dev_set import DevSet, split_dev
-from motet.tuning.engines import keep_engines
+from motet.tuning.kept_strategies import complete_strategies
 from motet.tuning.plans import candidates_for_best, fast_plan, plan_model
 from motet.tuning.strategy_choice import fastest_unbeaten, prune_decoders
 from motet.tuning.strategy_tuner import StrategyTuner, TunedStrategy
 from motet.tuning.system_tuner import SystemTuner
-from motet_gateway.translation.strategies import DEFAULT_STRATEGY
+from motet_gateway.translation.strategies import DEFAULT_STRATEGY, answer_names, own_best
 from motet_models.bundle import Bundle, Draft
 from motet_models.optimize.bleu import corpus_bleu
 from motet_models.optimize.optimizers import Optimizer
@@ -25,6 +27,8 @@ from motet_shared.cards import ModelCard
 from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair
 from motet_shared.strategy import Strategy
+
+log = logging.getLogger("motet.training")
 
 Report = Callable[[str], None]
 
@@ -40,14 +44,20 @@ def tune_model(
     shortest: bool = False,
     optimizer: Optimizer = "mert",
     strategies: Sequence[str] = (),
+    tuned_before: ModelCard | None = None,
 ) -> None:
     """Tunes the systems, given fastest first, then the strategies, and writes the draft's card.
 
     BLEU's brevity penalty goes by the reference closest in length, or by the `shortest`.
     If `strategies` are named, no other combination is tuned, and `best` is the first of them.
+    If the weights are those of a model `tuned_before` on much the same data, its choice of `best`
+    stands, and each system takes one round on all of dev.
     """
     budget, random = BUDGETS[effort]._replace(optimizer=optimizer), np.random.default_rng(seed)
     plans = plan_model(systems, effort, strategies)
+    if tuned_before:
+        budget = budget._replace(rounds=0, full_dev_rounds=1)
+        plans = _with_earlier_best(plans, tuned_before)
     draft.describe(system_cards(systems), {})
     split = split_dev(draft, systems, dev, shortest, random)
     tuning_half, full = split
@@ -72,12 +82,25 @@ def tune_model(
             lists = tuner.decode(full) if number > 1 else strategy_tuner.decoded(tuner.decoding)
             tuner.optimize(full, lists, is_last=number == budget.full_dev_rounds)
     strategy_tuner = StrategyTuner(draft, full, full, budget, random)
-    tuned = {}
-    for name, plan in (plans | stored_plans(draft)).items():
+    tuned, defined = {}, stored_plans(draft)
+    for name, plan in (plans | defined).items():
         progress(f"Tuning {name} on all of dev")
-        tuned[name] = strategy_tuner.tune(plan).strategy if plan.steps else plan
+        result = strategy_tuner.tune(plan) if plan.steps else TunedStrategy(plan, {})
+        tuned[name] = result.strategy
+        for problem in _unknown_features(name, plan, result) if name in defined else ():
+            log.warning("Your %s, so its weight counts for nothing.", problem)
     draft.describe(draft.card.systems, tuned)
     calibrate(draft, dev)
+
+
+def _with_earlier_best(plans: dict[str, Strategy], earlier: ModelCard) -> dict[str, Strategy]:
+    """The same combination of the same systems, if that is among the plans."""
+    chosen = own_best(earlier)
+    if DEFAULT_STRATEGY in plans or not (best := plans.get(answer_names(chosen)[0])):
+        return plans
+    for system in sorted(best.systems - chosen.systems):
+        best = best.without(system)
+    return plans | {DEFAULT_STRATEGY: best} if best.decodings else plans
 
 
 def _choose_best(
@@ -106,11 +129,17 @@ def retune(
     optimizer: Optimizer = "mert",
     seed: int = 0,
     progress: Report = lambda _: None,
+    note: Report | None = None,
 ) -> Bundle:
-    """Publishes a new version, with the strategies of a TOML file added or else all tuned again."""
+    """Publishes a new version, with the strategies of a TOML file added or else all tuned again.
+
+    One that is clearly worse is kept, but not served. A `note` gets the results in place of
+    `progress`.
+    """
     if not (models / name).exists():
         with suppress(InputError):
             name = "-".join(parse_pair(name))  # any spelling of a pair names its default model
+    in_use, note = Bundle.open(models / name), note or progress
     with Draft.revise(models, name) as draft:
         card, effort = draft.card, draft.origin.recipe.get("effort", "default")
         if strategies is None:
@@ -125,7 +154,7 @@ def retune(
                 optimizer=optimizer,
                 strategies=draft.origin.recipe.get("strategies", ()),
             )
-            keep_engines(draft, progress)
+            complete_strategies(draft, [in_use], note)
         else:
             plans, random = read_plans(strategies, card), np.random.default_rng(seed)
             systems = [decoding.system for plan in plans.values() for decoding in plan.decodings]
@@ -134,22 +163,29 @@ def retune(
             tuner = StrategyTuner(draft, full, full, budget, random)
             for strategy, plan in plans.items():
                 tuned = tuner.tune(plan)
-                _check_features(strategy, plan, tuned)
+                for problem in _unknown_features(strategy, plan, tuned):
+                    raise InputError(
+                        f"{problem}: correct its name, or leave the weights out to have them tuned"
+                    )
                 progress(f"Tuned {strategy}: BLEU {full.bleu(tuned.answers):.2f} on the dev set")
                 draft.describe(card.systems, draft.card.strategies | {strategy: tuned.strategy})
             store_plans(draft, plans)
             if DEFAULT_STRATEGY in plans:
                 calibrate(draft, dev)
-        return draft.publish()
+        # If only other strategies were added, both versions have the same `best`.
+        is_same = draft.card.strategies.get(DEFAULT_STRATEGY) == card.strategies.get(
+            DEFAULT_STRATEGY
+        )
+        return publish_checked(draft, None if strategies and is_same else in_use, note, dev)
 
 
-def _check_features(name: str, plan: Strategy, tuned: TunedStrategy) -> None:
-    """Refuses a weight for a feature that its step lacks, which shows only once it has run."""
+def _unknown_features(name: str, plan: Strategy, tuned: TunedStrategy) -> Iterator[str]:
+    """The weights for features that their steps lack, which shows only once those have run."""
     for step in plan.steps:
         features = tuned.lists[step.output][0].names
         for feature, weight in step.weights.items():
             if weight and feature not in features:
-                raise InputError(
+                yield (
                     f"strategy {name!r}: the {step.method} step has no feature {feature!r} in "
-                    "this model: correct its name, or leave the weights out to have them tuned"
+                    "this model"
                 )

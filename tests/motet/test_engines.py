@@ -187,9 +187,11 @@ def test_tuning_learns_to_distrust_a_bad_engine_and_retuning_keeps_that(copied, 
 def test_training_again_keeps_it(copied, server):
     notes, progress, options = [], Progress(), {"decoders": "phrase", "dictionary": False}
     progress.note = notes.append
-    train(DEV, "zh-en", copied, preset="quick", options=options, progress=progress)
-    assert (server.texts, "kept the engine far" in notes[-1]) == ([], True)
-    assert translated(copied, TEXT, "far") == THEIRS
+    model = train(DEV, "zh-en", copied, preset="quick", options=options, progress=progress)
+    assert any("kept the engine far" in note for note in notes)
+    extended = train(DEV[:2], "zh-en", copied.with_name("other"), base=model)
+    assert server.texts == []
+    assert translated([model], TEXT, "far") == translated([extended], TEXT, "far") == THEIRS
 
 
 def test_fast_cannot_name_it(copied, server, tmp_path):

@@ -10,7 +10,9 @@ from pathlib import Path
 import pytest
 
 from motet.corpus import starter_corpus
-from motet.experiments import parse_arms
+from motet.experiments import parse_arms, show_listing
+from motet_gateway.experiments.report import Listing
+from motet_gateway.experiments.schema import Arm, Experiment, Plan
 from motet_shared.errors import InputError, UnavailableError
 from tests.commands import run_motet, running_motet
 from tests.requirements import require
@@ -47,6 +49,18 @@ def test_the_walk_through(models, tmp_path):
     assert re.search(r"^best - fast: [-+]0\.\d+ \(.*\)\n(Arm|Not enough)", shell.stdout, re.M)
     assert "fast for zh-en" in shell.stdout
     assert (refusal.returncode, "nothing to undo" in refusal.stderr) == (2, True)
+
+
+def test_the_list_says_where_a_promoted_strategy_is_not_in_effect():
+    plan = Plan({"duet": Arm(strategy="duet"), "best": Arm(strategy="best")})
+    trial = Experiment("trial", plan, "salt", started=1.0, stopped=2.0, promoted="duet")
+
+    def listed(defaults):
+        return show_listing(Listing(experiments=[trial], defaults=defaults, models={}))
+
+    assert "duet promoted\n" in listed({"zh-en": "duet"})
+    lost = listed({"zh-en": "best", "en-zh": "duet"})
+    assert "duet promoted, but not in effect: zh-en uses best\n" in lost
 
 
 def test_arms_are_named_or_go_by_their_strategy():

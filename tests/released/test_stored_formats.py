@@ -16,6 +16,8 @@ import redis
 
 from motet import Translator
 from motet.corpus import Example
+from motet.training import train
+from motet.training_data.stored import StoredPairs
 from motet.tuning import retune
 from motet_models.bundle import Bundle
 from motet_models.syntax.parser import has_parser
@@ -80,6 +82,16 @@ def test_the_model_can_be_revised_and_rolled_back(released, tmp_path):
     )
     assert ModelFolder(model).roll_back() == before.version
     assert Bundle.open(model).card == before
+
+
+def test_the_model_can_be_extended(released, tmp_path):
+    new = [Example("我喜欢西瓜。", ("I like watermelon.",))]
+    model = train(new, "zh-en", tmp_path, base=released / "models", options={"decoders": "phrase"})
+    pairs = StoredPairs.of(model).everything
+    assert len(pairs) == 65  # it held out 6 of its 70
+    with Translator(model) as translator:
+        translations = translator.translate(["我喜欢西瓜。", "你好。"], "zh", "en")
+    assert translations == ["I like watermelon.", "Hello."]
 
 
 def test_the_combination_weights_combine_as_they_did(released, expected):

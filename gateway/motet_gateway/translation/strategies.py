@@ -28,6 +28,14 @@ def find_strategy(card: ModelCard, name: str) -> Strategy:
     raise InputError(f"the {card.name} model has no strategy {name[:40]!r}: choose from {names}")
 
 
+def own_best(card: ModelCard) -> Strategy:
+    """`best`, without any engine that an operator has put in it."""
+    best = card.strategies[DEFAULT_STRATEGY]
+    for engine in card.engines:
+        best = best.without(engine)
+    return best if best.decodings else Strategy((Decoding(card.fallbacks[0]),))
+
+
 def strategy_names(card: ModelCard) -> list[str]:
     return sorted({*card.strategies, *card.systems})
 

@@ -92,7 +92,9 @@ def _not_extracted(outside: FallbackRules, rules: RuleSet) -> Ints:
     offered, extracted = (
         3 * phrase_keys(each.sources) ^ phrase_keys(each.targets) for each in (outside, rules)
     )
-    return np.flatnonzero(~np.isin(offered, extracted)).astype(np.int32)
+    extracted.sort()  # several times as fast as np.isin
+    is_new = extracted.searchsorted(offered) == extracted.searchsorted(offered, "right")
+    return np.flatnonzero(is_new).astype(np.int32)
 
 
 def _features(added: FallbackRules, names: Sequence[str]) -> Floats:

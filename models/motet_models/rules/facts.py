@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable
 from functools import cache
+from hashlib import blake2b
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from motet_models.arrays.ragged import Ragged, offsets_of
 from motet_models.arrays.types import Flags, Floats, Longs
@@ -16,6 +19,9 @@ from motet_shared.text.spans import MASK
 
 _GAP = "…"
 _CLITIC = "'t"
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+Keys = NDArray[np.uint64]
 
 
 def masked(tokens: Iterable[str]) -> list[str]:
@@ -30,6 +36,8 @@ class SideReader:
         self._rules = rules
         # Slots are negative, so they index the gaps at the end.
         self._words = [*masked(vocabulary.words), _GAP, _GAP]
+        digests = (blake2b(word.encode(), digest_size=8).digest() for word in self._words)
+        self._hashes = np.frombuffer(b"".join(digests), "<u8")
         self._is_cue = np.array([word == MASK or self._states(word) for word in self._words])
         # A side in characters spells a word such as 美元 in several tokens.
         spelled = (word for each in rules.concepts.values() for word in each.stated_by.split())
@@ -49,6 +57,15 @@ class SideReader:
         opens: Flags = is_clitic[firsts] & (sides.lengths > 0)
         return opens
 
+    def keys(self, sides: Ragged) -> Keys:
+        """A hash of each side's text."""
+        keys, lengths = np.zeros(sides.row_count, np.uint64), sides.lengths
+        for position in range(lengths.max(initial=0)):
+            rows = np.flatnonzero(lengths > position)
+            words = sides.values[sides.offsets[rows] + position]
+            keys[rows] = (keys[rows] ^ self._hashes[words]) * _MULTIPLIER
+        return keys
+
     def analyses(self, sides: Ragged, rows: Longs) -> list[Analysis]:
         chosen, analysis = sides.take(rows), cache(self._analysis)
         words = [self._words[word] for word in chosen.values.tolist()]
@@ -63,20 +80,48 @@ class SideReader:
         return analyse(self._rules, "don " + text if text.partition(" ")[0] == _CLITIC else text)
 
 
+class CountedFacts(NamedTuple):
+    """The counts of rules that have been read before, in any vocabulary."""
+
+    keys: Keys
+    """Sorted."""
+    counts: NDArray[np.int8]
+
+
 class FactCounter:
-    def __init__(self, comparer: MeaningComparer, source: Vocabulary, target: Vocabulary) -> None:
+    def __init__(
+        self,
+        comparer: MeaningComparer,
+        source: Vocabulary,
+        target: Vocabulary,
+        earlier: CountedFacts | None = None,
+    ) -> None:
         self._source = SideReader(comparer.source, source)
         self._target = SideReader(comparer.target, target)
+        self._counted = [CountedFacts(np.zeros(0, np.uint64), np.zeros((0, 3), np.int8))]
+        self._earlier = earlier or self._counted[0]
 
     def unmatched(self, sources: Ragged, targets: Ragged) -> Floats:
         """For each rule: the negations that it changes, other facts dropped, and those invented."""
         counts = np.zeros((sources.row_count, 3), np.float32)
         rows = np.flatnonzero(self._source.may_state(sources) | self._target.may_state(targets))
-        sides = self._source.analyses(sources, rows), self._target.analyses(targets, rows)
-        for row, mismatches in zip(rows.tolist(), map(compare, *sides), strict=True):
+        keys = 3 * self._source.keys(sources.take(rows)) ^ self._target.keys(targets.take(rows))
+        places = self._earlier.keys.searchsorted(keys)
+        is_known = places < self._earlier.keys.searchsorted(keys, "right")
+        counts[rows[is_known]] = self._earlier.counts[places[is_known]]
+        new = rows[~is_known]
+        sides = self._source.analyses(sources, new), self._target.analyses(targets, new)
+        for row, mismatches in zip(new.tolist(), map(compare, *sides), strict=True):
             for fact, is_dropped in mismatches:
                 if fact.value not in CONTEXTUAL_KINDS:
                     counts[row, 0 if fact.kind == NEGATION else 1 if is_dropped else 2] += 1
+        self._counted.append(CountedFacts(keys, counts[rows].astype(np.int8)))
         # Whether such a target negates depends on the word before it, which may be any.
         counts[:, 0] = np.maximum(counts[:, 0], self._target.opens_with_clitic(targets))
         return counts
+
+    def counted(self) -> CountedFacts:
+        """All that `unmatched` has been asked for."""
+        keys, counts = map(np.concatenate, zip(*self._counted, strict=True))
+        keys, firsts = np.unique(keys, return_index=True)
+        return CountedFacts(keys, counts[firsts])

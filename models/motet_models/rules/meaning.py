@@ -10,7 +10,7 @@ from motet_models.arrays.types import Floats
 from motet_models.bundle import Draft
 from motet_models.parts import vocabularies
 from motet_models.rules.content import CONTENT_WORDS, learn_content, unmatched_content
-from motet_models.rules.facts import FactCounter
+from motet_models.rules.facts import CountedFacts, FactCounter
 from motet_models.rules.table import (
     UNKNOWN_WORD_COST,
     Grammar,
@@ -29,6 +29,8 @@ FACT_FEATURES = NEGATIONS, DROPPED_FACTS, INVENTED_FACTS = (
 )
 LM_FLOORS = {NEGATIONS: 12.0, DROPPED_FACTS: 8.0, DROPPED_WORDS: 3.0, INVENTED_WORDS: 1.5}
 """The least weight of each feature, as a multiple of the language model's."""
+COUNTED_FACTS = "counted-facts"
+"""The CountedFacts of each grammar, for when it is extracted again from much the same corpus."""
 _INVENTED_FACT_COST = UNKNOWN_WORD_COST / 2
 """So high that such a rule is used only for a word that would otherwise go untranslated."""
 _RULES_AT_ONCE = 500_000
@@ -47,7 +49,7 @@ def add_meaning_features(
     words, comparer = vocabularies(draft), MeaningComparer(*parse_pair(draft.card.pair))
     lexicon = learn_content(corpus, *words, comparer.source.negators | comparer.target.negators)
     draft.save(CONTENT_WORDS, lexicon.source)
-    counter = FactCounter(comparer, *words)
+    counter = FactCounter(comparer, *words, _counted_facts(draft, part))
     targets = target_sides(table)
     links = Ragged(table.links.astype(np.int32), targets.offsets)
 
@@ -63,12 +65,18 @@ def add_meaning_features(
     table = table._replace(features=np.hstack((table.features, -added), dtype=np.float32))
     names += CONTENT_FEATURES + FACT_FEATURES * is_readable
     draft.save(part, Grammar(table, names))
+    draft.save(f"{COUNTED_FACTS}/{part}", counter.counted())
     return names
 
 
 def initial_weights(names: Sequence[str], lm_weight: float) -> dict[str, float]:
     weights = {name: floor * lm_weight for name, floor in LM_FLOORS.items()} | {INVENTED_FACTS: 1.0}
     return {name: weight for name, weight in weights.items() if name in names}
+
+
+def _counted_facts(draft: Draft, part: str) -> CountedFacts | None:
+    name = f"{COUNTED_FACTS}/{part}"
+    return draft.load(name, CountedFacts) if name in draft else None
 
 
 def _source_sides(table: RuleTable, rows: range) -> Ragged:

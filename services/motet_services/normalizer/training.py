@@ -1,6 +1,6 @@
 """Tokenises a training corpus, and learns from its letter case."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from sys import intern
 
@@ -11,14 +11,22 @@ from motet_services.normalizer.meaning import save_name_renderings
 from motet_shared.text.parallel import tokenise_pairs
 
 Sentences = list[list[str]]
+TokenisedPair = tuple[list[str], list[str]]
 _CHUNK_SIZE = 4000
 
 
 def prepare_corpus(draft: Draft, pairs: Iterable[tuple[str, str]]) -> tuple[Sentences, Sentences]:
-    """The lower-case tokens of each side. Also saves the truecaser and the names' renderings."""
+    return learn_case(draft, tokenise_corpus(draft.card.pair, [*pairs]))
+
+
+def tokenise_corpus(pair: str, texts: Sequence[tuple[str, str]]) -> Iterator[TokenisedPair]:
+    return map_in_processes(partial(tokenise_pairs, pair), texts, _CHUNK_SIZE)
+
+
+def learn_case(draft: Draft, pairs: Iterable[TokenisedPair]) -> tuple[Sentences, Sentences]:
+    """Saves the truecaser and the names' renderings, and gives each side's lower-case tokens."""
     sources, targets = [], []
-    tokenise = partial(tokenise_pairs, draft.card.pair)
-    for source, target in map_in_processes(tokenise, list(pairs), _CHUNK_SIZE):
+    for source, target in pairs:
         sources.append([*map(intern, source)])
         targets.append([*map(intern, target)])
     train_truecaser(draft, targets)

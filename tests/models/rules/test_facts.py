@@ -47,3 +47,17 @@ def test_a_rule_counts_the_facts_that_it_changes(pair, source, target, counts):
     )
     counter = FactCounter(MeaningComparer(*pair.split("-")), *words)
     assert counter.unmatched(*rules).tolist() == [counts]
+
+
+def test_rules_that_were_counted_before_are_not_read_again_in_another_vocabulary():
+    def counter_and_counts(pairs, earlier=None):
+        sides = [[each.split() for each in side] for side in zip(*pairs, strict=True)]
+        words = [*map(Vocabulary.counted, sides)]
+        counter = FactCounter(MeaningComparer("zh", "en"), *words, earlier)
+        return counter, counter.unmatched(*map(Vocabulary.encode, words, sides)).tolist()
+
+    first, counts = counter_and_counts([("没 动", "touched"), ("不", "don 't")])
+    assert counts == [NEGATION, NOTHING]
+    marked = first.counted()._replace(counts=first.counted().counts + 5)
+    _, counts = counter_and_counts([("日", "1977"), ("没 动", "touched")], marked)
+    assert counts == [INVENTED, [each + 5 for each in NEGATION]]

@@ -101,7 +101,7 @@ def test_a_lone_decoder_is_trained_without_the_rescoring_models(tmp_path):
         ([], {}, "the corpus has 0 pairs"),
         (examples(20), {"dev": examples(1)}, "the dev set .* needs at least 2"),
         (examples(20), {"preset": "huge"}, "no preset 'huge'"),
-        (examples(20), {"options": {"decoders": "neural"}}, "no decoder 'neural'"),
+        (examples(20), {"options": {"decoders": "guess"}}, "no decoder 'guess'"),
         (examples(20), {"options": {"strategies": "guess"}}, "no strategy 'guess'"),
         ([Example("好", ("yes " * 200,))], {"dev": examples(5)}, "1 longer than"),
         (examples(1), {"dev": examples(5)}, "too small"),
