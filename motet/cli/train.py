@@ -1,5 +1,6 @@
 """`motet train`"""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -179,11 +180,14 @@ def command(
 
 
 def report(model: "Bundle") -> None:
+    from motet.versions import training_notes
     from motet_models.versions.folder import ModelFolder
 
     folder, version = model.folder.parent, model.card.version
     is_served = ModelFolder(folder).current == version
     print(f"Wrote {folder}, version {version}" + ("" if is_served else ", which is not served"))
+    for note in training_notes(folder):
+        print(note, file=sys.stderr)
 
 
 def _base_folder(base: str, pair: str) -> Path:
