@@ -11,7 +11,7 @@ from motet_gateway.memories.library import OpenMemory
 from motet_gateway.memories.match import MemoryMatch
 from motet_gateway.translation.explanation import Explanation
 from motet_gateway.translation.strategies import DEFAULT_STRATEGY
-from motet_shared.documents import PLAIN_TEXT, Markup
+from motet_shared.documents import PLAIN_TEXT, Markup, MixedLines
 from motet_shared.errors import InputError
 from motet_shared.fields import LazyField
 from motet_shared.meaning.contracts import MeaningWarning
@@ -40,6 +40,8 @@ class TranslationOptions(Struct, frozen=True):
     memory: OpenMemory | None = None
     is_private: bool = False
     """If so, it is in no experiment, and its texts are not kept for feedback."""
+    mixed: MixedLines | None = None
+    """Set by the service, for texts whose lines are in several languages."""
 
     def __post_init__(self) -> None:
         if self.speech and self.markup.format != "text":

@@ -15,23 +15,22 @@ from motet_gateway.translation.explain import explain_route
 from motet_gateway.translation.memory import joined_matches, remembered_texts
 from motet_gateway.translation.options import (
     AUTO,
-    DetectedLanguage,
     Translation,
     TranslationOptions,
     TranslationResult,
 )
 from motet_gateway.translation.pipeline import PLAIN_FINISH, Pipeline, PipelineOutput, Trace
 from motet_gateway.translation.routing import Directions, Route, Router
+from motet_gateway.translation.sources import Passes, find_sources
 from motet_gateway.translation.speech import UNPUNCTUATED, clean_speech
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.documents import FinishOptions, PrepareOptions
-from motet_shared.languages import resolve_language, resolve_script
+from motet_shared.languages import resolve_script
 from motet_shared.serving import metrics
 from motet_shared.serving.batching import Batcher
 from motet_shared.speech import Utterance
 from motet_shared.strategy import Strategy
 from motet_shared.text.conversion import convert_script
-from motet_shared.text.markup.blocks import visible_text
 
 Input = str | Utterance
 
@@ -62,16 +61,25 @@ class TranslationService:
             models = directions.models(options.source, options.target)
             return await self._translate(models, inputs, options)
 
-        detected = await asyncio.to_thread(_detect, directions, inputs, options)
-        groups: dict[str, list[Input]] = {}
-        for each, found in zip(inputs, detected, strict=True):
-            groups.setdefault(found.language, []).append(each)
+        found = await asyncio.to_thread(find_sources, directions, [*map(_text, inputs)], options)
+        groups: dict[Passes, list[Input]] = {}
+        for each, sources in zip(inputs, found, strict=True):
+            groups.setdefault(sources.passes, []).append(each)
         # Every direction is checked before any work is done.
-        cards = {code: directions.models(code, options.target) for code in groups}
-        parts = {code: await self._translate(cards[code], groups[code], options) for code in groups}
-        remaining = {code: iter(part.translations) for code, part in parts.items()}
-        translations = [replace(next(remaining[one.language]), detected=one) for one in detected]
-        return _joined(translations, [part for part in parts.values() if part.models], options)
+        codes = {code for passes in groups for code in passes.sources}
+        cards = {code: directions.models(code, options.target) for code in sorted(codes)}
+        parts, remaining = list[TranslationResult](), {}
+        for passes, own in groups.items():
+            done: list[Translation] = []
+            for code in passes.sources:
+                texts = [each.text for each in done] or own
+                parts.append(
+                    await self._translate(cards[code], texts, replace(options, mixed=passes.mixed))
+                )
+                done = [*map(_after, parts[-1].translations, done)] or parts[-1].translations
+            remaining[passes] = iter(done)
+        translations = [one.noted_in(next(remaining[one.passes])) for one in found]
+        return _joined(translations, [part for part in parts if part.models], options)
 
     async def _translate(
         self, models: Sequence[ModelCard], inputs: Sequence[Input], options: TranslationOptions
@@ -159,12 +167,16 @@ class TranslationService:
                 # The first model has put the final wording in, and the second must leave it alone.
                 glossary = tuple((wording, wording) for _, wording in glossary)
             finish = final if number == len(route.legs) else PLAIN_FINISH
+            mixed = options.mixed
+            if mixed and outputs:  # the first model's lines are now in the pivot language
+                mixed = replace(mixed, usual=card.pair.partition("-")[0])
             prepare = PrepareOptions(
                 markup=options.markup,
                 glossary=glossary,
                 script=finish.script,
                 drop_unknown=options.drop_unknown,
                 punctuate=not strategy.decodings[0].system.endswith(UNPUNCTUATED),
+                mixed=mixed,
             )
             trace = Trace(finish) if options.explain else None
             memory = await options.memory.index(card.pair) if options.memory else None
@@ -211,16 +223,16 @@ def _text(each: Input) -> str:
     return each if isinstance(each, str) else each.hypotheses[0].text
 
 
-def _detect(
-    directions: Directions, inputs: Sequence[Input], options: TranslationOptions
-) -> list[DetectedLanguage]:
-    texts = (visible_text(_text(each), options.markup) for each in inputs)
-    return directions.detect(texts, otherwise=resolve_language(options.target))
+def _after(translation: Translation, earlier: Translation) -> Translation:
+    return replace(translation, warnings=earlier.warnings + translation.warnings)
 
 
 def _untranslated(inputs: Sequence[Input], options: TranslationOptions) -> list[Translation]:
     """Texts that are in the target language already."""
-    texts = [convert_script(_text(each), options.target, options.markup) for each in inputs]
+    texts = [
+        convert_script(_text(each), options.target, options.markup, options.mixed)
+        for each in inputs
+    ]
     match = NO_MATCH if options.memory else None
     return [
         Translation(*each, memory=match) for each in zip(texts, new_ids(len(texts)), strict=True)

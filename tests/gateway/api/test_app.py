@@ -92,6 +92,28 @@ def test_each_item_has_its_language_detected(server):
     assert len(set(reply["id"])) == 4
 
 
+def test_a_language_that_is_not_served_is_named_and_refused(server):
+    body = {"q": "Je voudrais un café.", "source": "auto", "target": "en"}
+    reply = server.client.post("/translate", json=body)
+    assert reply.status_code == 400
+    assert "French (fr)" in reply.json()["error"]
+    assert server.client.post("/detect", json={"q": "駅はどこですか"}).json()[0]["language"] == "ja"
+
+
+@pytest.mark.parametrize(
+    ("target", "expected"),
+    [
+        ("en", "**Thank you.**\nGood morning.\n- Thank you.\n"),
+        ("zt", "**謝謝。**\n早上好。\n- 謝謝。\n"),
+    ],
+)
+def test_each_line_is_translated_from_its_own_language(server, target, expected):
+    text = "**Thank you.**\n早上好。\n- 谢谢。\n"
+    reply = translate(server, q=f"{text}Привет", source="auto", target=target)
+    assert reply["translatedText"] == f"{expected}Привет"
+    assert [each["kind"] for each in reply["warnings"]] == ["untranslated"]
+
+
 def test_markup_has_no_say_in_detection(server):
     page = '<p class="a very long list of plain words">谢谢。</p>'
     reply = translate(server, q=page, source="auto", format="html")

@@ -64,7 +64,8 @@ def text_blocks(
 
 
 def visible_text(source: str, markup: Markup) -> str:
-    return "\n".join(line_texts(tokenise(source, markup), markup))
+    """The words that would be translated, with a line for each block or inner text."""
+    return "\n".join(filter(None, line_texts(tokenise(source, markup), markup)))
 
 
 def _with_keys(token: MarkupToken, key_of: Callable[[InnerText], str]) -> MarkupToken:
