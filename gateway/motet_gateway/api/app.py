@@ -112,7 +112,7 @@ def gateway_app(
     app.router.routes.insert(0, shortcut)
     app.include_router(translate_router)
     app.include_router(language_routes(service))
-    app.include_router(libretranslate_routes(service, experiments, settings.require_keys))
+    app.include_router(libretranslate_routes(service, experiments, memories, settings.require_keys))
     app.include_router(deepl_routes(service, deepl_glossaries, usage))
     app.include_router(file_routes(jobs, glossaries, memories))
     app.include_router(deepl_document_routes(jobs, deepl_glossaries, memories, usage))

@@ -35,3 +35,12 @@ def test_a_suggestion_is_kept_as_a_correction(locked_server, locked_store, api_k
     assert [each.status_code for each in refused] == [403, 400, 400, 400]
     kept = with_store(str(locked_store), lambda store: read_corrections(store, "zh-en"))
     assert kept == [Correction("谢谢。", "Many thanks.")]
+
+
+def test_a_suggestion_goes_into_the_memory_that_it_names(server):
+    client, own = server.client, {"memory": "suggested", "api_key": "suggester"}
+    assert client.post("/suggest", json=SUGGESTION | own).status_code in (400, 404)
+    client.put("/memories/suggested", json={"api_key": "suggester"}).raise_for_status()
+    assert client.post("/suggest", json=SUGGESTION | own).json() == {"success": True}
+    reply = client.post("/translate", json=SUGGESTION | own).json()
+    assert reply["translatedText"] == "Many thanks."

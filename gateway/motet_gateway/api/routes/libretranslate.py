@@ -4,10 +4,10 @@ import asyncio
 import time
 from typing import Annotated
 
-from fastapi import APIRouter, Security
+from fastapi import APIRouter
 from pydantic import BaseModel, Field, StringConstraints
 
-from motet_gateway.api.auth import require_api_key
+from motet_gateway.api.auth import CallerKey
 from motet_gateway.api.parameters import Validated
 from motet_gateway.api.schemas import (
     MAX_CHARACTERS,
@@ -22,6 +22,8 @@ from motet_gateway.errors import HttpError
 from motet_gateway.experiments.corrections import Correction, keep_correction
 from motet_gateway.experiments.records import new_ids
 from motet_gateway.experiments.traffic import Experiments
+from motet_gateway.memories.library import MemoryLibrary, direction_of
+from motet_gateway.store.memories import MemoryId
 from motet_gateway.translation.options import AUTO
 from motet_gateway.translation.service import TranslationService
 from motet_shared.errors import InputError, UnavailableError
@@ -62,6 +64,7 @@ class Suggestion(BaseModel):
     s: _Text = Field(description="A better translation of it.")
     source: LanguageCode = Field(description="A language code, or `auto`.")
     target: LanguageCode
+    memory: str | None = Field(None, description="One of the key's memories, to add the pair to.")
     api_key: ApiKey = None
 
 
@@ -70,7 +73,10 @@ class Success(BaseModel):
 
 
 def libretranslate_routes(
-    service: TranslationService, experiments: Experiments, keys_required: bool
+    service: TranslationService,
+    experiments: Experiments,
+    memories: MemoryLibrary,
+    keys_required: bool,
 ) -> APIRouter:
     router = api_router("LibreTranslate")
 
@@ -92,12 +98,15 @@ def libretranslate_routes(
             ),
         )
 
-    @router.post("/suggest", dependencies=[Security(require_api_key)])
-    async def suggest(body: Annotated[Validated[Suggestion], with_examples(_EXAMPLES)]) -> Success:
+    @router.post("/suggest")
+    async def suggest(
+        body: Annotated[Validated[Suggestion], with_examples(_EXAMPLES)], key: CallerKey
+    ) -> Success:
         """Keeps a correction, as /feedback does."""
-        if not experiments.keep_corrections:
+        if not (body.memory or experiments.keep_corrections):
             raise HttpError(
-                403, "this server keeps no suggestions: start it with --keep-corrections"
+                403,
+                "the suggestion would be lost: name a `memory`, or serve with --keep-corrections",
             )
         directions, source, target = await service.directions(), body.source, body.target
         if source.lower() == AUTO:
@@ -105,9 +114,13 @@ def libretranslate_routes(
             source = found.language
         if not directions.models(source, target):
             raise InputError("`q` is in the target language already: name its own as `source`")
-        pair = f"{resolve_language(source)}-{resolve_language(target)}"
-        [item_id] = new_ids(1, time.time())
-        await experiments.commit([keep_correction(pair, item_id, Correction(body.q, body.s))])
+        pair = direction_of(source, target)
+        if body.memory:
+            memory = MemoryId.of(key, body.memory)
+            await memories.correct(memory, pair, body.q, body.s, is_markup=False)
+        if experiments.keep_corrections:
+            [item_id] = new_ids(1, time.time())
+            await experiments.commit([keep_correction(pair, item_id, Correction(body.q, body.s))])
         return Success()
 
     return router
