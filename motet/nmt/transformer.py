@@ -39,8 +39,8 @@ class Encoder(nn.Module):
 
     def forward(self, batch: Batch, bias: Tensor) -> Tensor:
         is_cached = self.frozen and self.training  # rows identify examples only in training
-        states = self._cached(batch, bias) if is_cached else self._lower(batch.source, bias)
-        states = self.dropout(states)
+        lower = self._cached(batch, bias) if is_cached else self._lower(batch.source, bias)
+        states: Tensor = self.dropout(lower)
         for layer in self.layers[self.frozen :]:
             states = layer(states, bias)
         return states

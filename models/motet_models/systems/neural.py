@@ -1,7 +1,7 @@
 """The system `neural`: a Transformer that translates, and scores other systems' hypotheses."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -116,7 +116,7 @@ class NeuralSystem(TextSystem):
         return cased
 
 
-def _restored(text: str, words: Mapping[str, str]) -> str:
+def _restored(text: str, words: dict[str, str]) -> str:
     """A word whose stand-in was lost goes at the end."""
     for stand_in, word in reversed(words.items()):  # X10 before X1
         text = text.replace(stand_in, f" {word}") if stand_in in text else f"{text} {word}"
