@@ -3,7 +3,7 @@
 .zh-en.training/checkpoint.json   the input's fingerprint, the stages done, the draft's manifest
 .zh-en.training/kept/<checksum>   a hard link to each file that the manifest lists
 .zh-en.training/neural-<hash>     the state of a stage that resumes part-way
-.zh-en.training/zh-en/draft/      the draft, which a stage may have left half changed
+.zh-en.training/model/draft/      the draft, which a stage may have left half changed
 """
 
 import os
@@ -50,8 +50,8 @@ class Checkpoints:
         checkpoint = self._load()
         self._done = checkpoint.done if checkpoint else {}
         manifest = checkpoint.manifest if checkpoint else None
-        shutil.rmtree(folder / model.name, ignore_errors=True)
-        self.draft = Draft(folder / model.name / "draft", pair, model, manifest)
+        shutil.rmtree(folder / "model", ignore_errors=True)
+        self.draft = Draft(folder / "model" / "draft", pair, model, manifest)
         for file, checksum in self.draft.manifest.checksums.items():
             _link(self._kept / checksum, self.draft.folder / file)
         if self._done:
