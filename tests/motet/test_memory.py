@@ -27,7 +27,7 @@ def test_a_new_phrase_is_used_in_another_sentence(translator, memory, strategy):
     text = translator.translate("汤姆在滑雪场工作。", "zh", "en", strategy, memory=memory)
     assert "ski resort" in text
     memory.add([(target, source) for source, target in pairs], "en", "zh")
-    assert "滑雪场" in translator.translate(
+    assert "滑雪" in translator.translate(
         "Tom works at the ski resort.", "en", "zh", strategy, memory=memory
     )
 

@@ -41,7 +41,7 @@ def test_what_is_found_is_the_sentences_own_translation(bundle):
 )
 def test_the_corpus_leads_when_asked(normalizer, prefers, first):
     item = Candidates(
-        sentence(normalizer, "我是学生。"), {"": NBest.of([["the", "bank", "is", "where", "?"]])}
+        sentence(normalizer, "我是学生。"), {"": NBest.of([["a", "student", "am", "i", "."]])}
     )
     [checked] = normalizer.check(CheckOptions(2, prefers), [item])
     assert " ".join(checked.nbest.hypothesis(0)) == first
