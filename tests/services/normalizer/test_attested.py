@@ -37,12 +37,10 @@ def test_what_is_found_is_the_sentences_own_translation(bundle):
 
 
 @pytest.mark.parametrize(
-    ("prefers", "first"), [(True, "i am a student ."), (False, "a student am i .")]
+    ("prefers", "first"), [(True, "good morning ."), (False, "morning good .")]
 )
 def test_the_corpus_leads_when_asked(normalizer, prefers, first):
-    item = Candidates(
-        sentence(normalizer, "我是学生。"), {"": NBest.of([["a", "student", "am", "i", "."]])}
-    )
+    item = Candidates(sentence(normalizer, "早上好。"), {"": NBest.of([["morning", "good", "."]])})
     [checked] = normalizer.check(CheckOptions(2, prefers), [item])
     assert " ".join(checked.nbest.hypothesis(0)) == first
     assert len(checked.nbest) == 1 + prefers
