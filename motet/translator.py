@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import warnings
 import weakref
 from collections.abc import Coroutine, Iterable, Mapping, Sequence
 from os import PathLike
@@ -10,16 +11,17 @@ from typing import Any, Self, TypedDict, Unpack, get_args, overload
 
 from motet.documents.files import atomic_write, check_output, read_bounded, translate_document
 from motet.memory import Memory
-from motet_gateway.documents.document import SourceFile
+from motet_gateway.documents.document import Segment, SourceFile
 from motet_gateway.documents.formats import Format as FileFormat
 from motet_gateway.documents.formats import format_of, read_document
 from motet_gateway.memories.library import MemoryLibrary
 from motet_gateway.store import Store, open_store
 from motet_gateway.store.memories import MemoryId
-from motet_gateway.translation.options import Translation, TranslationOptions
+from motet_gateway.translation.options import AUTO, Translation, TranslationOptions
 from motet_gateway.translation.pipeline import Pipeline
 from motet_gateway.translation.routing import find_card
 from motet_gateway.translation.service import Input, TranslationService
+from motet_gateway.translation.sources import main_language, unserved_lines
 from motet_gateway.translation.speech import clean_speech
 from motet_models.bundle import Bundle, open_models
 from motet_services.local import LocalTransport
@@ -157,6 +159,7 @@ class Translator:
         explain: bool = False,
         model: str | None = None,
         memory: Memory | None = None,
+        main_language: str | None = None,
     ) -> list[Translation]:
         """For each text, its translation with the alternatives, language and explanation."""
         markup = format if isinstance(format, Markup) else Markup(format)
@@ -177,6 +180,7 @@ class Translator:
             drop_unknown,
             model=model,
             memory=memory.open() if memory else None,
+            main_language=main_language,
         )
         return self._wait(self._service.translate(inputs, options)).translations
 
@@ -192,11 +196,20 @@ class Translator:
         encoding: str | None = None,
         **options: Unpack[TextOptions],
     ) -> bytes:
-        """Translates a whole file, and also writes the result to `output` if that is given."""
+        """Translates a whole file, and also writes the result to `output` if that is given.
+
+        With the source `auto`, it warns of texts that stay in a language that is not served.
+        """
+        kept: dict[str, str] = {}
 
         def translate(texts: Sequence[str], is_html: bool) -> list[str]:
             own = TextOptions(format="html", speech=False) if is_html else TextOptions()
-            return self.translate(texts, source, target, strategy, **(options | own))
+            done = self.translations(
+                texts, source, target, strategy, main_language=main, **(options | own)
+            )
+            for each in unserved_lines(done):
+                kept.setdefault(each.message, each.source)
+            return [each.text for each in done]
 
         if "format" in options:
             raise InputError("`format` is for texts: name a file's with `file_format`")
@@ -206,11 +219,23 @@ class Translator:
         with Path(file).open("rb") as given:
             content = read_bounded(given, name)
         document = read_document(SourceFile(name, content, source, target, encoding), kind)
+        main = self.main_language(document.segments, source, target, name)
         content = translate_document(document, translate)
+        for message, line in kept.items():
+            warnings.warn(f"{name}: {message}, as in {line[:80]!r}", stacklevel=2)
         if output:
             with atomic_write(Path(output)) as sink:
                 sink.write(content)
         return content
+
+    def main_language(
+        self, segments: Sequence[Segment], source: str, target: str, name: str
+    ) -> str | None:
+        """The language of most of a file, if the source is `auto`."""
+        if source.lower() != AUTO:
+            return None
+        directions = self._wait(self._service.directions())
+        return main_language(directions, (each.visible for each in segments), target, name)
 
     def normalize(
         self,

@@ -69,7 +69,7 @@ def command(
     if speech and kind == "html":
         raise InputError("recogniser output cannot be HTML: leave out --speech")
     terms = _read_glossary(glossary, source, target) if glossary else None
-    document = None
+    document, main = None, None
     if file or encoding or kind != "text":
         with file.open("rb") if file else sys.stdin.buffer as given:
             content = read_bounded(given, name)
@@ -79,7 +79,9 @@ def command(
         options: TextOptions = {"glossary": terms, "drop_unknown": drop_unknown, "model": model}
         options["memory"] = translator.memory(memory, store, api_key()) if memory else None
         options |= TextOptions(format="html") if is_html else TextOptions(speech=speech)
-        translations = translator.translations(texts, source, target, strategy, **options)
+        translations = translator.translations(
+            texts, source, target, strategy, main_language=main, **options
+        )
         for each in translations:
             for warning in each.warnings:
                 print(f"motet: warning: {warning.message}, in: {each.text[:80]!r}", file=sys.stderr)
@@ -95,6 +97,7 @@ def command(
                 sink.write("".join(f"{line}\n" for line in translate(lines)).encode())
                 sink.flush()
         else:
+            main = translator.main_language(document.segments, source, target, name)
             sink.write(translate_document(document, translate, partial(_with_progress, name)))
 
 

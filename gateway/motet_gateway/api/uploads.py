@@ -3,7 +3,7 @@
 import re
 from collections.abc import AsyncGenerator, Callable
 from pathlib import PureWindowsPath
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
@@ -14,7 +14,7 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 
 from motet_gateway.api.auth import authenticate
 from motet_gateway.api.parameters import MAX_BODY_BYTES, Parameters, form_fields
-from motet_gateway.api.schemas import ModelName
+from motet_gateway.api.schemas import ModelName, Omittable
 from motet_gateway.documents.document import SourceFile
 from motet_gateway.documents.formats import Format, format_of
 from motet_gateway.documents.jobs import Upload
@@ -23,6 +23,7 @@ from motet_gateway.store.glossaries import Entries
 from motet_gateway.store.memories import MemoryId
 from motet_gateway.translation.options import TranslationOptions
 from motet_shared.errors import InputError
+from motet_shared.meaning.contracts import MeaningWarning
 from motet_shared.serving.middleware import release_admission
 
 # Parsed Markdown takes hundreds of times its size, and DOCX is mostly pictures.
@@ -36,6 +37,12 @@ FILE_REPLY: dict[str, Any] = {
     "response_class": Response,
     "responses": {200: {"content": {_BINARY: {}}, "description": "The translated file"}},
 }
+
+
+FileWarnings = Annotated[
+    Omittable[list[MeaningWarning]],
+    Field(description="Texts that stayed as they were, since no model takes their language."),
+]
 
 
 class FileForm(BaseModel):

@@ -5,9 +5,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from motet_shared.documents import Markup
 from motet_shared.errors import InputError
 from motet_shared.languages import resolve_language
 from motet_shared.text.decoding import UTF_8, decode_text
+from motet_shared.text.markup.blocks import visible_text
 
 BOM = "\ufeff"
 
@@ -61,6 +63,10 @@ class Segment(NamedTuple):
 
     text: str
     is_html: bool = False
+
+    @property
+    def visible(self) -> str:
+        return visible_text(self.text, Markup("html")) if self.is_html else self.text
 
 
 class Document(NamedTuple):

@@ -16,12 +16,13 @@ from motet_gateway.documents.document import Segment, SourceFile
 from motet_gateway.documents.formats import Format, read_document
 from motet_gateway.errors import HttpError
 from motet_gateway.store.files import Files, FileState, owner_of
-from motet_gateway.translation.options import AUTO, TranslationOptions
+from motet_gateway.translation.options import AUTO, Translation, TranslationOptions
 from motet_gateway.translation.service import TranslationService
+from motet_gateway.translation.sources import main_language, unserved_lines
 from motet_shared.documents import Markup
 from motet_shared.errors import InputError, MotetError, UnavailableError
+from motet_shared.meaning.contracts import MeaningWarning
 from motet_shared.serving.context import CURRENT, Context
-from motet_shared.text.markup.blocks import visible_text
 
 MAX_CHARACTERS = 1_000_000
 MAX_JOBS = 16
@@ -31,6 +32,7 @@ _BATCH_CHARACTERS = 2_000
 _BATCH_SECONDS = 60
 _RETRY_SECONDS = (1, 5, 15)
 _REPORT_SECONDS = 2
+_MOST_WARNINGS = 20
 _SILENT_SECONDS = 60
 """A job that has not reported for this long was on a gateway that has died."""
 _STOPPED = "the server that was translating the file has stopped: upload it again"
@@ -62,6 +64,7 @@ class _Progress:
     characters = 0
     left: int | None = None
     """An estimate, in seconds."""
+    warnings: tuple[MeaningWarning, ...] = ()
 
 
 class FileJobs:
@@ -132,7 +135,9 @@ class FileJobs:
                 with suppress(UnavailableError):
                     await self.files.update(secret, replace(state, seconds_remaining=progress.left))
             await self.files.reserve(secret, state.owner, len(content := work.result()))
-            done = replace(state, status="done", characters=progress.characters)
+            done = replace(
+                state, status="done", characters=progress.characters, warnings=progress.warnings
+            )
             await self.files.update(secret, done, content)
         except BaseException as error:
             work.cancel()
@@ -145,20 +150,30 @@ class FileJobs:
 
     async def _translate(self, upload: Upload, progress: _Progress) -> bytes:
         segments = await self._in_thread(upload.segments)
-        progress.characters = await self._in_thread(lambda: sum(map(_characters, segments)))
+        texts = await self._in_thread(lambda: [each.visible for each in segments])
+        progress.characters = sum(map(len, texts))
         if progress.characters > MAX_CHARACTERS:
             raise InputError(
                 f"{upload.file.name} has over {MAX_CHARACTERS:,} characters to translate: "
                 "split it, or use `motet translate`"
             )
-        translations = Translations(segments)
+        options, translations = await self._with_language(upload, texts), Translations(segments)
         batches, started = translations.batches(_BATCH_CHARACTERS), time.monotonic()
         for number, batch in enumerate(batches, 1):
-            translations.add(batch, await self._with_retries(batch, upload.options))
+            done = await self._with_retries(batch, options)
+            translations.add(batch, (each.text for each in done))
+            progress.warnings = (*progress.warnings, *unserved_lines(done))[:_MOST_WARNINGS]
             progress.left = round((time.monotonic() - started) * (len(batches) / number - 1))
         return await self._in_thread(lambda: upload.written(iter(translations)))
 
-    async def _with_retries(self, batch: Batch, options: TranslationOptions) -> list[str]:
+    async def _with_language(self, upload: Upload, texts: list[str]) -> TranslationOptions:
+        if (options := upload.options).source.lower() != AUTO:
+            return options
+        directions, name = await self._service.directions(), upload.file.name
+        code = await self._in_thread(lambda: main_language(directions, texts, options.target, name))
+        return replace(options, main_language=code)
+
+    async def _with_retries(self, batch: Batch, options: TranslationOptions) -> list[Translation]:
         """Minutes of work are not given up because a service is down for a moment."""
         for seconds in _RETRY_SECONDS:
             with suppress(UnavailableError):
@@ -166,7 +181,9 @@ class FileJobs:
             await asyncio.sleep(seconds)
         return await self._translate_batch(batch, options)
 
-    async def _translate_batch(self, batch: Batch, options: TranslationOptions) -> list[str]:
+    async def _translate_batch(
+        self, batch: Batch, options: TranslationOptions
+    ) -> list[Translation]:
         options = replace(
             options, markup=Markup("html" if batch.is_html else "text"), is_private=True
         )
@@ -175,14 +192,10 @@ class FileJobs:
             CURRENT.set(Context(CURRENT.get().ids, time.monotonic() + seconds))
             result = await self._service.translate(batch.texts, options)
         await asyncio.sleep(0)  # a batch that needed no decoder has not let other requests run
-        return [each.text for each in result.translations]
+        return result.translations
 
     async def _in_thread(self, work: Callable[[], Result]) -> Result:
         return await asyncio.get_running_loop().run_in_executor(self._threads, work)
-
-
-def _characters(segment: Segment) -> int:
-    return len(visible_text(segment.text, Markup("html")) if segment.is_html else segment.text)
 
 
 def _cause(error: BaseException) -> str:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from motet_gateway.errors import HttpError
 from motet_gateway.store import Change, Delete, Drop, Put, Store
+from motet_shared.meaning.contracts import MeaningWarning
 
 KEEP_SECONDS = 3600
 
@@ -37,6 +38,7 @@ class FileState(Struct, frozen=True):
     characters: int = 0
     seconds_remaining: int | None = None
     error: str | None = None
+    warnings: tuple[MeaningWarning, ...] = ()
 
 
 class _Listing(Struct, frozen=True):

@@ -40,6 +40,8 @@ class TranslationOptions(Struct, frozen=True):
     memory: OpenMemory | None = None
     is_private: bool = False
     """If so, it is in no experiment, and its texts are not kept for feedback."""
+    main_language: str | None = None
+    """With `auto`, that of the file which the texts are from. None of them is then refused."""
     mixed: MixedLines | None = None
     """Set by the service, for texts whose lines are in several languages."""
 

@@ -1,6 +1,7 @@
 """/translate_file and /v2/document, as their clients call them."""
 
 import io
+import json
 
 import pytest
 
@@ -41,6 +42,30 @@ def test_a_file_can_use_a_memory(server):
     url = upload(server, "a.md", "# 谢谢。", memory="for-files").json()["translatedFileUrl"]
     assert server.client.get(url).text == "# Much obliged."
     server.client.delete("/memories/for-files").raise_for_status()
+
+
+def test_auto_detects_the_file_and_keeps_what_is_not_served(server):
+    kept = {"b": "Français", "c": "これは日本語の文章です。", "d": "Je ne sais pas où il est."}
+    strings = {"a": "我喜欢茶。", "e": "汤姆明天去北京。" * 4} | kept
+    reply = upload(server, "a.json", json.dumps(strings), source="auto").json()
+    translated = server.client.get(reply["translatedFileUrl"]).json()
+    assert translated.items() >= (kept | {"a": "I like tea."}).items()
+    assert [each["source"] for each in reply["warnings"]] == [*kept.values()]
+    assert "warnings" not in upload(server, "a.txt", "我喜欢茶。", source="auto").json()
+
+    files = {"file": ("a.json", json.dumps(strings))}
+    handle = server.client.post("/v2/document", data={"target_lang": "EN"}, files=files).json()
+    while True:
+        status = server.client.post(f"/v2/document/{handle['document_id']}", json=handle).json()
+        if status["status"] != "translating":
+            break
+    assert status["warnings"] == reply["warnings"]
+
+
+def test_auto_refuses_a_file_that_is_mostly_in_a_language_that_is_not_served(server):
+    menu = ["Fichier", "Ouvrir", "Enregistrer sous", "Fermer la fenêtre", "Quitter", "Help"]
+    reply = upload(server, "a.json", json.dumps(menu), source="auto")
+    assert "a.json seems to be in French" in reply.json()["error"]
 
 
 def test_apps_are_told_the_formats(server):

@@ -47,6 +47,16 @@ def test_the_command_refuses_an_unknown_format(tmp_path):
     assert "does not know the format .csv" in finished.stderr
 
 
+@pytest.mark.parametrize("form", ["{}\n\n{}\n", "<p>{}</p><p>{}</p>"])
+def test_a_foreign_paragraph_stays_with_a_warning(models, tmp_path, form):
+    french = "Je ne sais pas où se trouve la gare, mais nous allons la chercher ensemble demain."
+    file = tmp_path / ("a.html" if "<" in form else "a.md")
+    file.write_text(form.format(french, " ".join(["I like tea."] * 12)), "utf-8")
+    with Translator(models) as translator, pytest.warns(UserWarning, match="lines in French"):
+        content = translator.translate_file(file, "auto", "zh")
+    assert content.decode() == form.format(french, "我喜欢茶。" * 12)
+
+
 def test_python_translates_a_file(models, tmp_path):
     (tmp_path / "notes").write_bytes("# 谢谢。\n\n我喜欢**茶**。\n".encode("gbk"))
     options = {"file_format": "markdown", "encoding": "gbk", "glossary": {"茶": "Oolong"}}

@@ -20,6 +20,7 @@ from motet_gateway.api.schemas import (
 from motet_gateway.api.uploads import (
     FILE_REPLY,
     FileForm,
+    FileWarnings,
     add_upload_route,
     file_reply,
     read_upload,
@@ -61,6 +62,7 @@ class DocumentStatus(BaseModel):
     seconds_remaining: Omittable[int] = None
     billed_characters: Omittable[int] = None
     error_message: Omittable[str] = None
+    warnings: FileWarnings = None
 
 
 def deepl_document_routes(
@@ -112,6 +114,7 @@ def deepl_document_routes(
             seconds_remaining=state.seconds_remaining,
             billed_characters=state.characters if state.status == "done" else None,
             error_message=state.error,
+            warnings=[*state.warnings] or None,
         )
 
     @router.post("/{document_id}/result", **FILE_REPLY)

@@ -22,6 +22,7 @@ from motet_gateway.api.schemas import (
 from motet_gateway.api.uploads import (
     FILE_REPLY,
     FileForm,
+    FileWarnings,
     add_upload_route,
     file_reply,
     read_upload,
@@ -42,6 +43,7 @@ class TranslateFileForm(FileForm):
 
 class TranslateFileReply(CamelCaseReply):
     translated_file_url: str = Field(description="Works for an hour. Keep it secret.")
+    warnings: FileWarnings = None
 
 
 def file_routes(jobs: FileJobs, glossaries: Glossaries, memories: MemoryLibrary) -> APIRouter:
@@ -60,7 +62,9 @@ def file_routes(jobs: FileJobs, glossaries: Glossaries, memories: MemoryLibrary)
         path = f"download_file/{token}.{quote(upload.translated_name)}"
         is_secure = request.headers.get("x-forwarded-proto") == "https"
         base = request.base_url.replace(scheme="https") if is_secure else request.base_url
-        return TranslateFileReply(translated_file_url=f"{base}{path}")
+        state = await jobs.state(_secret(token))
+        warnings = [*state.warnings] if state and state.warnings else None
+        return TranslateFileReply(translated_file_url=f"{base}{path}", warnings=warnings)
 
     add_upload_route(router, "/translate_file", translate_file, TranslateFileForm)
 
