@@ -96,6 +96,8 @@ class SentenceLayout(Struct, frozen=True):
     ending: str | None = None
     """If it was typed without a final mark, what its translation ends in: `?`, `,` or nothing."""
     asides: tuple[Aside, ...] = ()
+    has_context: bool = False
+    """Whether its tokens include the quotation marks beside it, which its translation must not."""
 
 
 class Inset(NamedTuple):

@@ -37,6 +37,7 @@ class Wall(NamedTuple):
     opens: bool
     continues: bool
     """Whether the words after it go on with a sentence."""
+    is_speech: bool = False
 
 
 class Passage(NamedTuple):
@@ -56,6 +57,7 @@ class Enclosed(NamedTuple):
     passage: Passage
     closing: str
     continues: bool
+    is_quoted: bool
 
 
 class PairReader:
@@ -96,9 +98,10 @@ class PairReader:
                 done = end
                 continue
             opening, closing = self._written(at, end)
-            is_speech = _OPENS[word] in _QUOTATIONS and self._words[end - 1] not in ".。"
-            marks[at] = opening, Wall(True, self._continues(at + 1, not is_apart))
-            marks[end] = closing, Wall(False, self._continues(end + 1, is_speech or not is_apart))
+            is_speech = is_apart and _OPENS[word] in _QUOTATIONS
+            goes_on = not is_apart or (is_speech and self._words[end - 1] not in ".。")
+            marks[at] = opening, Wall(True, self._continues(at + 1, not is_apart), is_speech)
+            marks[end] = closing, Wall(False, self._continues(end + 1, goes_on), is_speech)
         return self._rebuilt(extents, marks, key_of) if extents or marks else self._passage
 
     def _find_pairs(self) -> dict[int, int]:
@@ -251,5 +254,6 @@ class PairReader:
         is_phrase = (family == "(" or family in _QUOTATIONS) and self._words[end - 1] not in _ENDS
         leads = self._starts_line(start) or self._words[start - 1] in _ENDS
         continues = self._continues(start + 1, is_phrase and not leads)
-        enclosed = Enclosed(opening, Passage(tokens, own, elements), closing, continues)
+        passage = Passage(tokens, own, elements)
+        enclosed = Enclosed(opening, passage, closing, continues, family in _QUOTATIONS)
         return enclosed, self._tokens[stop:end]

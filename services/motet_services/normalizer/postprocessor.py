@@ -9,6 +9,7 @@ from motet_models.arrays.vocabulary import RESERVED
 from motet_models.casing import Truecaser
 from motet_services.normalizer.asides import with_asides
 from motet_services.normalizer.elements import TargetWord, insert_markup
+from motet_services.normalizer.quote_context import QUOTATION_MARKS, without_context
 from motet_services.normalizer.stray_marks import MARKS, with_sound_pairs
 from motet_shared.documents import SentenceLayout
 from motet_shared.languages.base import Language, Token
@@ -49,12 +50,14 @@ class Postprocessor:
         surface: Surface = (),
     ) -> str:
         """The hypothesis as text. Given a `surface`, its case and spacing are kept."""
+        source = sentence.tokens
+        if layout.has_context:
+            hypothesis, links, surface = without_context(source, hypothesis, links, surface)
+            source = tuple("" if token in QUOTATION_MARKS else token for token in source)
+        if not (MARKS.isdisjoint(hypothesis) and MARKS.isdisjoint(source)):
+            hypothesis, links, surface = with_sound_pairs(source, hypothesis, links, surface)
         if layout.ending is not None:
             hypothesis, links, surface = _with_ending(layout.ending, hypothesis, links, surface)
-        if not (MARKS.isdisjoint(hypothesis) and MARKS.isdisjoint(sentence.tokens)):
-            hypothesis, links, surface = with_sound_pairs(
-                sentence.tokens, hypothesis, links, surface
-            )
         if not surface and (stray := {*self._stray_words(sentence, hypothesis)}):
             hypothesis = [word for at, word in enumerate(hypothesis) if at not in stray]
             links = [link for at, link in enumerate(links) if at not in stray]

@@ -11,6 +11,7 @@ from motet_services.normalizer.elements import align_to_tokens, split_by_segment
 from motet_services.normalizer.insets import DocumentBuilder, Piece
 from motet_services.normalizer.pairs import MAY_HAVE_PAIRS, Enclosed, PairReader, Passage
 from motet_services.normalizer.postprocessor import Postprocessor
+from motet_services.normalizer.quote_context import QUOTATION_MARKS, QuoteContexts
 from motet_services.normalizer.segments import (
     BULLETS,
     CLAUSE_TOKENS,
@@ -38,6 +39,7 @@ from motet_shared.text.protected import span_finders
 from motet_shared.text.spans import MASK, Finder, TextSpan, find_spans, mask_spans
 
 _LEADING_ON = dict(zip(",，:：", ",,::", strict=True))
+_PARENTHESES = "()（）"
 _COMMON_RANK = 1000
 """A mark that is rarer in a corpus gets aligned to words, and so translated as one."""
 _glossary = lru_cache(maxsize=16)(Glossary)
@@ -51,9 +53,10 @@ class Preprocessor:
         self.postprocessor = Postprocessor(source, target)
         """Translates a sentence with no words, such as a lone date, without a decoder."""
         ranks = unknown.ranks if unknown else {}
-        self._learnt_marks = {
-            one for one in "()（）" if ranks.get(one, _COMMON_RANK) < _COMMON_RANK
-        }
+        marks = (*_PARENTHESES, *QUOTATION_MARKS)
+        learnt = {one for one in marks if ranks.get(one, _COMMON_RANK) < _COMMON_RANK}
+        self._learnt_marks = learnt.intersection(_PARENTHESES)
+        self._contexts = QuoteContexts(source, target, learnt)
 
     def preprocess(self, text: str, options: PrepareOptions) -> Document:
         builder = DocumentBuilder(text)
@@ -111,14 +114,18 @@ class Preprocessor:
         def read(enclosed: Enclosed) -> Iterator[Piece]:
             inner = self._without_pairs(enclosed.passage, options, builder)
             yield enclosed.opening
-            yield from self._read_passage(inner, options, enclosed.continues, is_phrase=True)
+            yield from self._read_passage(inner, options, enclosed.continues, enclosed)
             yield enclosed.closing
 
         reader = PairReader(self.source, self.target, passage)
         return reader.read(lambda enclosed: builder.add_inset(read(enclosed)), self._learnt_marks)
 
     def _read_passage(
-        self, passage: Passage, options: PrepareOptions, continues: bool, is_phrase: bool = False
+        self,
+        passage: Passage,
+        options: PrepareOptions,
+        continues: bool,
+        enclosed: Enclosed | None = None,
     ) -> Iterator[Piece]:
         tokens, spans, elements, _ = passage
         segments = [*split_segments(passage, self.chat, options, continues)]
@@ -132,11 +139,24 @@ class Preprocessor:
             words = [[Word(*tokens[at], spans.get(at))] for at in segment.positions]
             groups = self._replace_unknown(words, options)
             continues = not segment.is_first_of_sentence and ending != "?"
-            mark, ending = self._missing_mark(segment, words, options, is_phrase)
+            mark, ending = self._missing_mark(segment, words, options, enclosed is not None)
+            context = self._contexts.of(passage, segment, bool(enclosed and enclosed.is_quoted))
+            if context and not (options.punctuate and _takes_context(groups)):
+                context = None
+            if context and context.colon:
+                mark, ending = context.colon, context.ending
             if mark:
                 length = len(words) - (words[-1][0].written in _LEADING_ON)
                 words, groups = ([*each[:length], [Word("", mark)]] for each in (words, groups))
             layout = SentenceLayout("", (), (), continues, format=format, ending=ending)
+            if context:
+                before, after = ([[Word("", one)] for one in side] for side in context[:2])
+                words = [*([] for _ in before), *words, *([] for _ in after)]  # nobody typed them
+                groups, shift = [*before, *groups, *after], len(before)
+                marked = [
+                    one._replace(start=one.start + shift, end=one.end + shift) for one in marked
+                ]
+                layout = replace(layout, has_context=True)
             sentence, layout = build_sentence(words, groups, marked, layout, options.drop_unknown)
             if any(_has_letters(token) for token in sentence.tokens):
                 yield sentence, layout
@@ -210,6 +230,12 @@ class Preprocessor:
             return words
         resolved = [self.unknown.resolve(word, options.drop_unknown) for (word,) in words]
         return resolved if 0 < sum(map(len, resolved)) <= MAX_SENTENCE_TOKENS else words
+
+
+def _takes_context(groups: Sequence[Sequence[Word]]) -> bool:
+    words = [word for group in groups for word in group]
+    is_worded = any(not word.span and _has_letters(word.written) for word in words)
+    return is_worded and len(words) < CLAUSE_TOKENS and not is_aside(words[0])
 
 
 def _has_letters(token: str) -> bool:
