@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TypeGuard
 
+from motet_gateway.documents.accelerators import Label
 from motet_gateway.documents.document import Segment
 from motet_gateway.documents.inline import (
     Code,
-    InlineText,
     Piece,
     Role,
     nested_pairs,
@@ -43,10 +43,10 @@ class Message:
 
     def __init__(self, text: str) -> None:
         pieces = [text] if is_icu(text) else _pieces(text)
-        self._whole = InlineText(pieces)
+        self._whole = Label(pieces)
         self._order = _unnamed(pieces)
         stops = (Code(Role.BREAK, each.original) if _is_unnamed(each) else each for each in pieces)
-        self._piecewise = InlineText(stops if len(self._order) > 1 else [])
+        self._piecewise = Label([*stops] if len(self._order) > 1 else [])
         self.segments = [*self._whole.segments, *self._piecewise.segments]
 
     def translated(self, translations: Iterator[str]) -> str:

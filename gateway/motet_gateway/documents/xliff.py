@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 
+from motet_gateway.documents.accelerators import Label
 from motet_gateway.documents.document import Document, SourceFile
 from motet_gateway.documents.inline import (
     Code,
-    InlineText,
     Piece,
     Role,
     nested_pairs,
@@ -87,11 +87,11 @@ def read(file: SourceFile) -> Document:
     return Document([segment for unit in units for segment in unit.text.segments], write)
 
 
-def _text_of(source: Element) -> Message | IcuMessage | InlineText:
+def _text_of(source: Element) -> Message | IcuMessage | Label:
     if not len(source):
         return Message(source.text or "")
     pieces = _pieces(source)
-    return IcuMessage(pieces) if is_icu(visible(pieces)) else InlineText(pieces)
+    return IcuMessage(pieces) if is_icu(visible(pieces)) else Label(pieces)
 
 
 def _needs_translation(unit: Element, source: Element) -> bool:
