@@ -38,14 +38,14 @@ def command(
     threads: Threads = None,
 ) -> None:
     """Score strategies, models or versions side by side on a test set."""
-    from motet.corpus import read_corpus
+    from motet.corpus.reader import read_with_warning
     from motet.evaluation import Evaluation, json_report, report
     from motet.starter import starter_models
     from motet.translator import Translator
     from motet_models.versions.folder import ModelFolder
     from motet_shared.cards import ModelId
 
-    examples = read_corpus(test, pair, columns, encoding)
+    examples = read_with_warning(test, pair, columns, encoding)
     evaluation = Evaluation(pair, examples)
     models, rows = models or starter_models(), strategy or []
     if model and len(model) > 1:

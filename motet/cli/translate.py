@@ -110,10 +110,10 @@ def _with_progress(name: str, batches: Sequence[Batch]) -> Iterator[Batch]:
 
 
 def _read_glossary(path: Path, source: str, target: str) -> dict[str, str]:
-    from motet.corpus import read_corpus
+    from motet.corpus.reader import read_with_warning
     from motet_shared.languages import resolve_language
 
     if source.lower() == "auto":
         raise InputError("a glossary file is in one language: name it with --source")
     pair = f"{resolve_language(source)}-{resolve_language(target)}"
-    return {entry.source: entry.references[0] for entry in read_corpus(str(path), pair)}
+    return {entry.source: entry.references[0] for entry in read_with_warning(str(path), pair)}

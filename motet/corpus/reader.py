@@ -1,5 +1,6 @@
 """Reads a corpus, in any format, as examples, and accounts for what it leaves out."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -54,6 +55,16 @@ def read_corpus(
     """
     corpus = inspect_corpus(spec, pair, columns, encoding)
     report(corpus.summary())
+    return corpus.examples
+
+
+def read_with_warning(
+    spec: str, pair: str, columns: str | None = None, encoding: str = UTF_8
+) -> list[Example]:
+    """Says on standard error what it left out, if it did."""
+    corpus = inspect_corpus(spec, pair, columns, encoding)
+    if corpus.left_out.counts.keys() - {_HEADING}:
+        print(f"motet: warning: {corpus.summary()}", file=sys.stderr)
     return corpus.examples
 
 

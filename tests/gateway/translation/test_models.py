@@ -110,6 +110,29 @@ async def test_a_request_names_a_model_or_pins_a_version(site):
             translator.translate(TEXT, "zh", "en", model="motel")
 
 
+async def test_every_route_takes_a_model(site):
+    client, files = site.clients[0], {"file": ("a.txt", TEXT.encode())}
+
+    async def translations(model):
+        own = {"source": "zh", "target": "en", "model": model}
+        deepl = {"target_lang": "EN", "model": model}
+        link = (await client.post("/translate_file", data=own, files=files)).json()
+        text = (await client.post("/v2/translate", json=deepl | {"text": [TEXT]})).json()
+        handle = (await client.post("/v2/document", data=deepl, files=files)).json()
+        path = f"/v2/document/{handle['document_id']}/result"
+        while (document := await client.post(path, json=handle)).status_code == 503:
+            await asyncio.sleep(0.02)
+        download = await client.get(link["translatedFileUrl"])
+        return {download.text, text["translations"][0]["text"], document.text}
+
+    for model in site.kept, site.current:
+        expected = await translate(site, model=model)
+        assert await translations(model) == {expected["translatedText"]}
+    heard = {"q": TEXT, "source": "zh", "target": "en"}
+    assert (await client.post("/normalize", json=heard | {"model": site.kept})).is_success
+    assert "motel" in (await client.post("/normalize", json=heard | {"model": "motel"})).text
+
+
 @pytest.mark.parametrize(
     ("model", "cause"),
     [

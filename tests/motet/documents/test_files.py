@@ -24,11 +24,12 @@ def test_the_command_translates_subtitles(models, tmp_path):
     cues = cues.replace("\n", "\r\n")
     film, output, terms = tmp_path / "film.SRT", tmp_path / "out.srt", tmp_path / "terms.tsv"
     film.write_bytes(cues.format("<i>我喜欢\r\n茶。</i>", "汤姆明天去<b>北京</b>。").encode("gbk"))
-    terms.write_text("茶\tOolong\n", "utf-8")
+    terms.write_text("茶\tOolong\n咖啡\t\n", "utf-8")
     options = ["--encoding", "gbk", "--glossary", terms, "-o", output]
     finished = run_motet("translate", film, "--models", models, *ZH_EN, *options)
     assert (finished.returncode, finished.stdout) == (0, "")
     assert "100%" in finished.stderr
+    assert "terms.tsv: read 1 pairs (left out 1 " in finished.stderr
     expected = cues.format("<i>I like Oolong.</i>", "Tom goes to <b>Beijing</b> tomorrow.")
     assert output.read_bytes().decode() == expected
 
