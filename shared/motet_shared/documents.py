@@ -104,12 +104,14 @@ class Inset(NamedTuple):
     """A text within a text that is translated apart, such as a quoted title or an `alt`."""
 
     key: str
-    """Stands in its place in the document, or in an earlier inset."""
+    """Stands in its place in the document, or in another inset."""
     start: int
     """Its first sentence. The last is the one before the next inset's first."""
     after: str
     delimiter: str = ""
     """The end of the attribute or CDATA section that holds it, if one does."""
+    source: str = ""
+    """Its text before translation, in which the keys of earlier insets can stand."""
 
 
 class Document(Struct, frozen=True):
@@ -129,6 +131,7 @@ class FinishOptions(Struct, frozen=True):
     alternatives: int = 0
     script: str = ""
     """From `resolve_script`. Empty for the script that the model writes."""
+    gives_insets: bool = False
 
 
 class TranslatedDocument(Struct, frozen=True):
@@ -141,3 +144,5 @@ class TranslatedDocument(Struct, frozen=True):
 class FinishedText(Struct, frozen=True):
     text: str
     alternatives: tuple[str, ...] = ()
+    insets: dict[str, str] | None = None
+    """Each inset's translation by its key, if the options ask for them."""

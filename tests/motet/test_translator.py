@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from motet import InputError, Recognized, Translator, Utterance
+from motet_shared.text.inset_keys import INSET_KEY
 
 
 @pytest.fixture(scope="module")
@@ -66,3 +67,20 @@ def test_an_utterance_is_speech(translator):
 def test_bad_arguments_are_named(translator, texts, options, cause):
     with pytest.raises(InputError, match=cause):
         translator.translate(texts, "zh", "en", **options)
+
+
+@pytest.mark.parametrize(
+    ("text", "format", "source", "target"),
+    [
+        ("我喜欢“茶”。", "text", "“茶”", '"tea"'),
+        ("我喜欢《茶[北京]》（茶）。", "text", "《茶[北京]》", "["),
+        ("我喜欢“茶<img alt='北京'>”。", "html", "“茶<img alt='北京'>”", "<img"),
+        ("我喜欢{n, plural, other {茶}}。", "text", "{n, plural, other {茶}}", "{tea}"),
+    ],
+)
+def test_what_is_translated_apart_is_explained_in_words(translator, text, format, source, target):
+    [done] = translator.translations(text, "zh", "en", format=format, explain=True, alternatives=3)
+    sentence = done.explanation.sentences[0]
+    assert source in sentence.source
+    assert any(target in word and word in done.text for word in sentence.translation.words)
+    assert not INSET_KEY.search(repr(done))

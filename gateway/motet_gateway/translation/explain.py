@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -13,7 +14,7 @@ from motet_gateway.translation.pipeline import PipelineOutput, Run, Trace
 from motet_gateway.translation.routing import Route
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.combining import NetworkView, network_step
-from motet_shared.documents import FinishedText, SentenceLayout, TranslatedDocument
+from motet_shared.documents import Document, FinishedText, SentenceLayout, TranslatedDocument
 from motet_shared.errors import UnavailableError
 from motet_shared.nbest import UNLINKED, NBest
 from motet_shared.sentence import Sentence
@@ -21,9 +22,28 @@ from motet_shared.speech import CleanedText
 from motet_shared.stages import FINISH, SHOW_NETWORK, Candidates, Transport
 from motet_shared.strategy import Strategy
 from motet_shared.symbols import marker
+from motet_shared.text.inset_keys import with_insets
 from motet_shared.text.spans import MASK
 
 _DIGITS = 4
+_ANSWER = ""
+"""Stands for the answer among the names of the lists."""
+
+
+class _Insets(NamedTuple):
+    """What to show for each key of a document."""
+
+    sources: dict[str, str]
+    answers: dict[str, str]
+    by_list: dict[str, dict[str, str]]
+
+    @classmethod
+    def of(cls, document: Document, finished: dict[str, FinishedText]) -> "_Insets":
+        sources: dict[str, str] = {}
+        for inset in document.insets:
+            sources[inset.key] = with_insets(inset.source, sources)
+        by_list = {name: each.insets or {} for name, each in finished.items()}
+        return cls(sources, by_list.get(_ANSWER, {}), by_list)
 
 
 async def explain_route(
@@ -64,15 +84,22 @@ class Explainer:
         self._card = card
         self._model = ModelId.of(card)
         self._strategy = strategy
-        self._finish = structs.replace(trace.finish, alternatives=0)
+        self._finish = structs.replace(trace.finish, alternatives=0, gives_insets=True)
         self._trace = trace
         self._sentences = [each for document in trace.documents for each in document.sentences]
         self._layouts = [each for document in trace.documents for each in document.layouts]
 
     async def explain(self) -> list[Explanation]:
         trace = self._trace
+        finished = await self._finished()
+        insets = [*map(_Insets.of, trace.documents, finished)]
         explained = map(
             _sentence,
+            (
+                own
+                for own, each in zip(insets, trace.documents, strict=True)
+                for _ in each.sentences
+            ),
             self._sentences,
             self._layouts,
             trace.answers,
@@ -82,19 +109,23 @@ class Explainer:
         )
         milliseconds = {name: round(1000 * spent, 2) for name, spent in trace.seconds.items()}
         explanations = []
-        for document, texts in zip(trace.documents, await self._texts(), strict=True):
+        for document, own in zip(trace.documents, finished, strict=True):
+            texts = {name: each.text for name, each in own.items() if name != _ANSWER}
             sentences = list(islice(explained, len(document.sentences)))
             explanations.append(
                 Explanation(texts, sentences, _mean_confidence(sentences), milliseconds)
             )
         return explanations
 
-    async def _texts(self) -> list[dict[str, str]]:
+    async def _finished(self) -> list[dict[str, FinishedText]]:
         """Each document as written from each of the lists that all its sentences have."""
-        remaining = iter(self._trace.lists)
+        remaining, answers = iter(self._trace.lists), iter(self._trace.answers)
         drafts: list[dict[str, TranslatedDocument]] = []
         for document in self._trace.documents:
             lists = list(islice(remaining, len(document.sentences)))
+            own = [*islice(answers, len(lists))]
+            if document.insets:
+                lists = [each | {_ANSWER: answer} for each, answer in zip(lists, own, strict=True)]
             names = [name for name in (lists or [{}])[0] if all(name in each for each in lists)]
             drafts.append(
                 {
@@ -106,7 +137,7 @@ class Explainer:
             )
         items = [item for each in drafts for item in each.values()]
         finished = iter(await self._transport.call(FINISH, self._model, self._finish, items))
-        return [{name: next(finished).text for name in each} for each in drafts]
+        return [{name: next(finished) for name in each} for each in drafts]
 
     async def _networks(self) -> Sequence[NetworkView | None]:
         step = network_step(self._strategy)
@@ -130,6 +161,7 @@ class Explainer:
 
 
 def _sentence(
+    insets: _Insets,
     sentence: Sentence,
     layout: SentenceLayout,
     answer: NBest,
@@ -137,15 +169,21 @@ def _sentence(
     network: NetworkView | None,
     sentence_confidence: float | None,
 ) -> SentenceExplanation:
-    spans = {marker(span.position): span.text for span in sentence.spans}
+    def texts(own: dict[str, str]) -> dict[str, str]:
+        return {marker(span.position): with_insets(span.text, own) for span in sentence.spans}
+
+    sources, spans = texts(insets.sources), texts(insets.answers)
     return SentenceExplanation(
         source=[
-            spans.get(marker(at), word) if word == MASK else word
+            sources.get(marker(at), word) if word == MASK else word
             for at, word in enumerate(layout.written)
         ],
         unknown=[layout.written[position] for position in layout.unknown],
         translation=_best(answer, spans),
-        candidates={name: _best(nbest, spans) for name, nbest in lists.items()},
+        candidates={
+            name: _best(nbest, texts(insets.by_list.get(name, insets.answers)))
+            for name, nbest in lists.items()
+        },
         network=network and _with_span_texts(network, spans),
         confidence=sentence_confidence,
     )

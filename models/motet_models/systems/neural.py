@@ -19,7 +19,7 @@ from motet_models.nmt.placeholders import (
 )
 from motet_models.nmt.settings import FOLDER_PART, SETTINGS_PART, NmtSettings
 from motet_models.nmt.subwords import can_copy
-from motet_models.systems.text import ScoredText, TextSystem, with_spans
+from motet_models.systems.text import ScoredText, TextSystem, with_spans, without_keys
 from motet_shared.cards import SystemCard
 from motet_shared.languages.catalogue import script_class
 from motet_shared.nbest import NBest
@@ -65,6 +65,7 @@ class NeuralSystem(TextSystem):
             if all(number < limits[kind] for kind, number in numbered):
                 yield _reworded(sentence, [numbered_placeholder(*each) for each in numbered])
             return
+        sentence = without_keys(sentence)
         texts = [span.text for span in sentence.spans]
         if can_copy(texts, self._model.source, self._model.target):
             yield sentence
@@ -72,7 +73,9 @@ class NeuralSystem(TextSystem):
             yield _reworded(sentence, [*islice(unused_codes(sentence.text), len(texts))])
 
     def score(self, items: Sequence[tuple[Sentence, NBest]]) -> list[NBest]:
-        shown = [next(self.wordings(sentence), sentence) for sentence, _ in items]
+        shown = [
+            next(self.wordings(sentence), None) or without_keys(sentence) for sentence, _ in items
+        ]
         pairs = [
             (with_spans(sentence), [self._text(sentence, nbest, at) for at in range(len(nbest))])
             for sentence, (_, nbest) in zip(shown, items, strict=True)

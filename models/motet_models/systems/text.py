@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from motet_models.align.lexicon import NULL_WORD, Lexicon
 from motet_models.bundle import Bundle, Draft
 from motet_models.combine.aligners.similarity import probability_table
+from motet_models.nmt.placeholders import unused_codes
 from motet_models.parts import FORWARD_LEXICON, vocabularies
 from motet_models.search.spec import DecoderTrainingData
 from motet_models.systems.protocol import System
@@ -23,6 +24,7 @@ from motet_shared.sentence import Sentence, Span
 from motet_shared.stages import ServiceError
 from motet_shared.strategy import Decoding
 from motet_shared.symbols import marker
+from motet_shared.text.inset_keys import INSET_KEY
 from motet_shared.text.spacing import detokenise
 from motet_shared.text.spans import MASK, Finder, TextSpan, find_spans, mask_spans
 
@@ -64,7 +66,7 @@ class TextSystem(System):
 
     def wordings(self, sentence: Sentence) -> Iterator[Sentence]:
         """The sentence with its spans as the engine is to see them, for each attempt in turn."""
-        yield sentence
+        yield without_keys(sentence)
 
     def decode(self, decoding: Decoding, sentences: Sequence[Sentence]) -> list[NBest]:
         found: dict[int, list[_Hypothesis]] = {}
@@ -167,6 +169,18 @@ def with_spans(sentence: Sentence) -> str:
     """Its text, with each span's own in place of the MASK."""
     spans = iter(sentence.spans)
     return re.sub(MASK, lambda _: next(spans).text, sentence.text)
+
+
+def without_keys(sentence: Sentence) -> Sentence:
+    """The sentence with a short code for each span whose wording is not known until `finish`."""
+    if not any(INSET_KEY.search(span.text) for span in sentence.spans):
+        return sentence
+    codes = unused_codes(with_spans(sentence))
+    spans = (
+        replace(span, text=next(codes)) if INSET_KEY.search(span.text) else span
+        for span in sentence.spans
+    )
+    return replace(sentence, spans=tuple(spans))
 
 
 def _find_copies(text: str, spans: Sequence[Span]) -> list[TextSpan]:

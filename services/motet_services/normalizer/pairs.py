@@ -58,6 +58,8 @@ class Enclosed(NamedTuple):
     closing: str
     continues: bool
     is_quoted: bool
+    source: str
+    """Its words in their own marks."""
 
 
 class PairReader:
@@ -73,7 +75,7 @@ class PairReader:
         for index, element in enumerate(passage.elements):
             self._owners[element.start : element.end] = [index] * (element.end - element.start)
 
-    def read(self, key_of: Callable[[Enclosed], str], learnt: Container[str]) -> Passage:
+    def read(self, span_of: Callable[[Enclosed], TextSpan], learnt: Container[str]) -> Passage:
         """The passage with one span for each pair that moves, and walls for the other marks.
 
         A short parenthesis stays in its sentence if the model has `learnt` phrases with its marks.
@@ -102,7 +104,7 @@ class PairReader:
             goes_on = not is_apart or (is_speech and self._words[end - 1] not in ".。")
             marks[at] = opening, Wall(True, self._continues(at + 1, not is_apart), is_speech)
             marks[end] = closing, Wall(False, self._continues(end + 1, goes_on), is_speech)
-        return self._rebuilt(extents, marks, key_of) if extents or marks else self._passage
+        return self._rebuilt(extents, marks, span_of) if extents or marks else self._passage
 
     def _find_pairs(self) -> dict[int, int]:
         """The position of each opening mark's partner on its line."""
@@ -197,7 +199,7 @@ class PairReader:
         self,
         extents: dict[int, int],
         marks: dict[int, tuple[str, Wall]],
-        key_of: Callable[[Enclosed], str],
+        span_of: Callable[[Enclosed], TextSpan],
     ) -> Passage:
         inner, outer = self._share_elements(extents)
         tokens, spans, walls = list[Token](), dict[int, TextSpan](), dict[int, Wall]()
@@ -208,7 +210,7 @@ class PairReader:
             if at in extents:
                 enclosed, after = self._enclosed(at, extents[at], inner[at])
                 is_aside = _OPENS[self._words[at]] == "("
-                spans[position] = TextSpan(0, 0, ASIDE if is_aside else NAME, key_of(enclosed))
+                spans[position] = span_of(enclosed)._replace(kind=ASIDE if is_aside else NAME)
                 if is_aside and self._source.spaced != self._target.spaced:
                     space = " " * self._target.spaced
                 tokens += (space, MASK), *after
@@ -255,5 +257,9 @@ class PairReader:
         leads = self._starts_line(start) or self._words[start - 1] in _ENDS
         continues = self._continues(start + 1, is_phrase and not leads)
         passage = Passage(tokens, own, elements)
-        enclosed = Enclosed(opening, passage, closing, continues, family in _QUOTATIONS)
+        words = (
+            space + (own[at].text if at in own else word) for at, (space, word) in enumerate(tokens)
+        )
+        source = "".join([self._words[start], *words, self._words[end]])
+        enclosed = Enclosed(opening, passage, closing, continues, family in _QUOTATIONS, source)
         return enclosed, self._tokens[stop:end]

@@ -74,7 +74,8 @@ class Preprocessor:
         def key_of(inner: InnerText) -> str:
             own = replace(options, markup=inner.markup)
             pieces = self._read_text(inner.tokens, own, builder, inner.continues)
-            return builder.add_inset(pieces, inner.delimiter)
+            source = "".join(token.raw for token in inner.tokens)
+            return builder.add_inset(pieces, source, inner.delimiter)
 
         if mixed := options.mixed:
             tokens = with_lines_kept(
@@ -117,8 +118,11 @@ class Preprocessor:
             yield from self._read_passage(inner, options, enclosed.continues, enclosed)
             yield enclosed.closing
 
-        reader = PairReader(self.source, self.target, passage)
-        return reader.read(lambda enclosed: builder.add_inset(read(enclosed)), self._learnt_marks)
+        def span_of(enclosed: Enclosed) -> TextSpan:
+            key = builder.add_inset(read(enclosed), enclosed.source)
+            return TextSpan(0, 0, "", key, self._contexts.phrase if enclosed.is_quoted else ())
+
+        return PairReader(self.source, self.target, passage).read(span_of, self._learnt_marks)
 
     def _read_passage(
         self,
@@ -214,6 +218,10 @@ class Preprocessor:
             mark = self.chat.final_mark(written[:-1])
             ending = "," if self.target.spaced else leads_on
             return mark or "", ending
+        quoted = self._contexts.phrase
+        has_quote = quoted and any(one.span and one.span.target == quoted for one in own)
+        if last.written in ".。" and has_quote:
+            return "", "."  # to the language model, a closing quote can end a sentence without one
         if is_phrase and segment.is_last_of_sentence:
             return "", "" if is_open else None
         has_room = len(words) < CLAUSE_TOKENS

@@ -10,9 +10,11 @@ from motet_services.normalizer.pairs import Passage
 from motet_services.normalizer.segments import Segment
 from motet_shared.languages.base import Language
 from motet_shared.nbest import Surface
+from motet_shared.symbols import placeholder
 from motet_shared.text.punctuation import CLAUSE_ENDS, SENTENCE_ENDS
 from motet_shared.text.sentences import is_layout
 from motet_shared.text.spacing import detokenise
+from motet_shared.text.spans import NAME
 
 QUOTATION_MARKS = frozenset('"“”「」『』«»')
 _LEADING_ON = frozenset(",，:：")
@@ -35,6 +37,9 @@ class QuoteContexts:
         marks = [token for _, token in source.source_tokens(sample) if token != "x"]
         self._colon, self._opening, self._comma, self._closing = marks
         self._is_learnt = self._opening in learnt and self._closing in learnt
+        (_, opening), _, (_, closing) = target.target_tokens(detokenise(target, [*'"x"']))
+        self.phrase = (opening, placeholder(NAME), closing) if self._is_learnt else ()
+        """The tokens by which the language model places a quoted phrase."""
 
     def of(self, passage: Passage, segment: Segment, is_quoted: bool) -> QuoteContext | None:
         """`is_quoted` says that the passage is a quoted phrase."""

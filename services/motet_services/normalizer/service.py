@@ -81,14 +81,15 @@ class Normalizer:
         document = item.document
         sentences = zip(document.sentences, document.layouts, item.lists, strict=True)
         translations = [self._distinct_texts(*sentence, options) for sentence in sentences]
-        texts = (
+        joined = (
             join_document(
                 document, [each[rank if rank < len(each) else 0] for each in translations]
             )
             for rank in range(max(map(len, translations), default=1))
         )
-        best, *alternatives = dict.fromkeys(texts)
-        return FinishedText(best, tuple(alternatives))
+        first, insets = next(joined)
+        best, *alternatives = dict.fromkeys((first, *(text for text, _ in joined)))
+        return FinishedText(best, tuple(alternatives), insets if options.gives_insets else None)
 
     def _distinct_texts(
         self, sentence: Sentence, layout: SentenceLayout, nbest: NBest, options: FinishOptions

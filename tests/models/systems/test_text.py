@@ -103,3 +103,8 @@ def test_it_needs_no_other_part_of_a_model(tmp_path):
 def test_an_unknown_system_is_refused(name):
     with pytest.raises(InputError, match="there is no decoder"):
         system_class(name)
+
+
+def test_the_engine_sees_a_code_in_place_of_a_quoted_phrase(bundle):
+    script = {"我喜欢X1。": ["I like X1."], "茶": ["tea"]}
+    assert decode(bundle, "我喜欢“茶”。", script)[1] == ['I like "tea".']

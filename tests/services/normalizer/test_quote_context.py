@@ -14,6 +14,7 @@ def normalizer(tmp_path, monkeypatch, pair):
     """That of a model whose corpus is full of quotes."""
     ranks = dict.fromkeys('"“”', 0)
     handler = SimpleNamespace(ranks=ranks, known=None, resolve=lambda word, _: [word])
+    handler.is_translatable = lambda _: True
     monkeypatch.setattr(service.UnknownWordHandler, "load", lambda *_: handler)
     with Draft.begin(tmp_path, pair) as draft:
         return service.Normalizer(draft)
@@ -49,6 +50,12 @@ def test_the_marks_are_decoded_and_written_once(normalizer, text, read, hypothes
 
 
 @pytest.mark.parametrize("pair", ["en-zh"])
+def test_the_language_model_sees_a_quoted_phrase_in_its_marks(normalizer):
+    assert prepare(normalizer, 'Say "tea".').sentences[0].spans[0].target == ("“", "<name>", "”")
+    assert finish(normalizer, 'Say "tea".', ["说 <1>"], ["茶"]).text == "说“茶”。"
+
+
+@pytest.mark.parametrize("pair", ["en-zh"])
 def test_markup_stays_round_its_own_words(normalizer):
     lists = ["走 !"], ["”@1 他@2 说@3 。@4"]
-    assert finish(normalizer, '"Go!" **he** said.', *lists).text == "“走！”**他**说。"
+    assert finish(normalizer, '"Go!" **he** said.', *lists).text == "“走！” **他**说。"

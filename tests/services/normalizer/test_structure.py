@@ -278,3 +278,15 @@ def test_any_brackets_stay_round_their_own_words(normalizers):
     for _ in range(200):
         source = phrase(["()", "[]", '""'])
         assert enclosed(shuffled(normalizers["es-en"], generator, source)) == enclosed(source)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Uno "dos <img alt="Tres">" y.',
+        'Uno (dos <b title="Tres [y] uno">y</b> [uno <img alt="Dos (y)">]) tres.',
+    ],
+)
+def test_insets_nest_in_any_order(normalizers, text):
+    normalizer = normalizers["es-en"]
+    assert echo(normalizer, prepare(normalizer, text, markup=HTML)).lower() == text.lower()
