@@ -15,6 +15,7 @@ from motet_models.optimize.scorer import DevSetScorer
 from motet_models.search.scorers.language import LM_FEATURE
 from motet_models.systems.registry import system_class
 from motet_shared.nbest import NBest, Weights
+from motet_shared.sentence import Sentence
 from motet_shared.stages import DECODE
 from motet_shared.strategy import Decoding
 
@@ -35,11 +36,12 @@ class SystemTuner:
         self._config, self._random = budget.optimizer_config(L2, BREVITY), random
         self._sample: TuningSample | None = None
         self._context: list[NBest] = []
+        self._translated: dict[Sentence, NBest] = {}
         self._history: list[tuple[float, Weights]] = []
         """The BLEU and the weights of each validation."""
 
     def decode(self, dev: DevSetScorer) -> list[NBest]:
-        return call_stage(self._draft, DECODE, self.decoding, dev.sentences)
+        return self._decode(self.decoding, dev.sentences)
 
     def validate(self, dev: DevSetScorer) -> None:
         """Scores the weights on the first examples, and corrects the word bonus if there is one."""
@@ -47,7 +49,7 @@ class SystemTuner:
 
         def lengths(**changes: float) -> tuple[float, float]:
             self._set_weights(changes)
-            lists = call_stage(self._draft, DECODE, Decoding(self._name), few.sentences)
+            lists = self._decode(Decoding(self._name), few.sentences)
             statistics = few.first_statistics(lists)
             self._history.append((corpus_bleu(statistics), self._weights))
             return statistics[:, LENGTH].sum(), statistics[:, REFERENCE_LENGTH].sum()
@@ -70,6 +72,16 @@ class SystemTuner:
         if is_last and (trusted := self._trusted_weights()) != self._weights:
             self._set_weights(trusted)
             self.validate(dev)
+
+    def _decode(self, decoding: Decoding, sentences: Sequence[Sentence]) -> list[NBest]:
+        """Weights only rank a text system's translations, so it translates each sentence once."""
+        if self._draft.card.systems[self._name].takes != "text":
+            return call_stage(self._draft, DECODE, decoding, sentences)
+        if new := [each for each in dict.fromkeys(sentences) if each not in self._translated]:
+            lists = call_stage(self._draft, DECODE, self.decoding, new)
+            self._translated |= dict(zip(new, lists, strict=True))
+        weights = self._weights
+        return [self._translated[each].ranked(weights, decoding.nbest) for each in sentences]
 
     @property
     def _weights(self) -> dict[str, float]:
