@@ -1,6 +1,7 @@
 import pytest
 
 from motet.corpus import Example, read_corpus, read_lines
+from motet.corpus.reader import read_with_warning
 from motet_shared.errors import InputError
 
 CLEAN = '你好。\tHello.\n"走"，他说。\t"Go," he said.\n'
@@ -133,3 +134,12 @@ def test_lines(write, tmp_path):
     assert read_lines(write("a\r\n\n b\x0cc\n")) == ["a", "", " b\x0cc"]
     with pytest.raises(InputError, match=r"cannot read .*absent"):
         read_lines(tmp_path / "absent")
+
+
+@pytest.mark.parametrize(
+    ("rows", "warns"), [("zh\ten\n茶\ttea\n", False), ("茶\ttea\n水\t\n", True)]
+)
+def test_a_test_set_or_glossary_warns_only_of_lost_rows(tmp_path, capsys, rows, warns):
+    (tmp_path / "a.tsv").write_text(rows, "utf-8")
+    assert len(read_with_warning(str(tmp_path / "a.tsv"), "zh-en")) == 1
+    assert ("left out 1" in capsys.readouterr().err) == warns
