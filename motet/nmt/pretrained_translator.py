@@ -127,7 +127,7 @@ class PretrainedTranslator:
         targets = examples.target.lengths - len(self._settings.target_start) - 1
         self._settings = replace(self._settings, length_ratio=float(targets.sum() / sources.sum()))
         # T5's weights are about ten times the size of the others'.
-        rate = 2e-3 if "t5" in self._model.config.model_type else 2e-4
+        rate = 1e-3 if "t5" in self._model.config.model_type else 1e-4
         schedule = Schedule(seconds, _MOST_PASSES, _STEP_TOKENS, rate)
         dev = self._encode(self._texts.dev)
         return TrainingJob(_Logits(self._model), examples, dev, schedule, seed)

@@ -41,6 +41,7 @@ class NeuralTraining:
     ) -> Iterator[Self]:
         """Fetches and checks what is pretrained now, so that a wrong name costs no training."""
         logging.disable_progress_bar()
+        logging.set_verbosity_error()
         files = None
         if recipe.pretrained:
             files = fetch_model(recipe.pretrained, "check the name, or give a folder that holds it")
