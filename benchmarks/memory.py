@@ -169,4 +169,4 @@ def _distinct(file: str, count: int) -> list[tuple[str, str]]:
 
 if __name__ == "__main__":
     commands = {each.__name__: each for each in (corrections, gain, scale, corpus)}
-    commands[sys.argv[1]](*sys.argv[2:])  # type: ignore[operator]
+    commands[sys.argv[1]](*sys.argv[2:])

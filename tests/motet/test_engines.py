@@ -39,6 +39,7 @@ PAIRS = dialogue_pairs(60, seed=5)
 DEV = [Example(source, (target,)) for source, target in PAIRS]
 TEXT, OWN = "我们想去伦敦。", "We want to go to London."
 THEIRS, WARNED = "We would like to go to LONDON.", "别去伦敦。"
+NOT_IN_CORPUS = "我们很想去伦敦。"
 LANGUAGE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
@@ -86,8 +87,8 @@ def test_it_gets_text_only_from_a_strategy_that_names_it(copied, server):
         Evaluation("zh-en", DEV[:3]).run(translator)
         assert server.texts == []
         assert translator.translate(TEXT, "zh", "en", "far") == THEIRS
-        assert translator.translate(TEXT, "zh", "en", "far-combined") == THEIRS
-    assert server.texts == [TEXT, TEXT]
+        assert translator.translate(NOT_IN_CORPUS, "zh", "en", "far-combined") == THEIRS
+    assert server.texts == [TEXT, NOT_IN_CORPUS]
 
 
 def test_a_decoder_can_hold_just_the_engines(copied, server):
