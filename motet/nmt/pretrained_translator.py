@@ -113,8 +113,9 @@ class PretrainedTranslator:
         for module in self._model.modules():
             if isinstance(module, nn.Dropout):
                 module.p = 0.0
-            elif isinstance(getattr(module, "dropout", None), float):
-                module.dropout = 0.0
+            for rate in ("dropout", "layerdrop"):
+                if isinstance(getattr(module, rate, None), float):
+                    setattr(module, rate, 0.0)
         # Embeddings stay as they are. CTranslate2 relies on Marian's padding row being zero.
         for embeddings in (self._model.get_input_embeddings(), self._model.get_output_embeddings()):
             embeddings.requires_grad_(False)

@@ -15,9 +15,11 @@ from motet.training.progress import Progress
 from motet.training.recipe import Recipe, recipe_for
 from motet.tuning.kept_strategies import complete_strategies
 from motet_gateway.translation.strategies import DEFAULT_STRATEGY
+from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Bundle, Draft
 from motet_models.manifest import Origin
 from motet_models.nmt.settings import NEURAL
+from motet_models.parts import SOURCE_WORDS, TARGET_WORDS
 from motet_models.systems.registry import system_cards
 from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair
@@ -63,6 +65,8 @@ def import_pretrained(
     ):
         with progress.stage("Converting the pretrained model"):
             neural.convert(draft)
+        for part in (SOURCE_WORDS, TARGET_WORDS):  # with no corpus, every word is unknown
+            draft.save(part, Vocabulary(()))
         alone = Strategy((Decoding(NEURAL),))
         draft.describe(system_cards([NEURAL]), dict.fromkeys(("fast", DEFAULT_STRATEGY), alone))
         draft.origin = Origin(msgspec.to_builtins(recipe), neural.resources)

@@ -39,7 +39,8 @@ def test_a_fine_tuned_model_is_served_as_transformers_would_run_it(
     pairs = mask_pairs("en-zh", [(english, chinese) for chinese, english in toy.PAIRS])
     translator = PretrainedTranslator(folder, "en-zh", NmtTexts(pairs, pairs[:20], [], [], [], []))
     job = translator.job(seconds=600, seed=0)
-    job = job._replace(schedule=job.schedule._replace(learning_rate=0.02, step_tokens=800))
+    schedule = job.schedule._replace(passes=8, learning_rate=0.01, step_tokens=800)
+    job = job._replace(schedule=schedule)
     with Processes.join() as processes:
         Trainer(job, processes).run(None, print)
 
@@ -90,8 +91,17 @@ def test_one_command_adds_a_pair_and_a_server_needs_no_pytorch(german, tmp_path)
     paths = os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")]))
     with running_motet("serve", "--models", german, PYTHONPATH=paths) as server:
         request = {"q": "The house is very small.", "source": "en", "target": "de"}
-        reply = server.client.post("/translate", json=request).json()
-    assert reply["translatedText"] == "Das Haus ist sehr klein."
+
+        def translate(**fields):
+            return server.client.post("/translate", json=request | fields).json()["translatedText"]
+
+        assert translate() == translate(explain=True, speech=True) == "Das Haus ist sehr klein."
+        pairs = [["The house is very small.", "Das Haus ist winzig."]]
+        server.client.post(
+            "/memories/own/pairs", json={"source": "en", "target": "de", "pairs": pairs}
+        )
+        assert translate(memory="own") == "Das Haus ist winzig."
+        assert "Garten" in translate(memory="own", q="The garden is very small.")
     assert Bundle.open(german / "en-de").origin.resources == {T5: "apache-2.0"}
 
 
