@@ -127,7 +127,7 @@ def test_it_scores_the_right_translation_highest(from_scratch):
 
 def test_in_a_fleet_the_statistical_systems_answer_while_it_is_away(from_scratch):
     request = {"q": "我们想去伦敦。", "strategy": "pool-scored"}
-    with running_motet("fleet", "--models", from_scratch) as fleet:
+    with running_motet("fleet", "--models", from_scratch, "--cache-seconds", 0) as fleet:
         assert translate(fleet.client, **request).json()["degraded"] == []
         os.kill(int(re.search(r"neural .*process (\d+)", fleet.printed)[1]), signal.SIGKILL)
         reply = translate(fleet.client, **request).json()
