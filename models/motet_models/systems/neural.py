@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from motet_models.bundle import Bundle
 from motet_models.casing import Truecaser
 from motet_models.nmt.placeholders import (
+    PLACEHOLDER,
     all_placeholders,
     number_by_kind,
     numbered_placeholder,
@@ -20,6 +21,7 @@ from motet_models.nmt.placeholders import (
 from motet_models.nmt.settings import FOLDER_PART, SETTINGS_PART, NmtSettings
 from motet_models.nmt.subwords import can_copy
 from motet_models.systems.text import ScoredText, TextSystem, with_spans, without_keys
+from motet_models.systems.unseen_words import UnseenWords
 from motet_shared.cards import SystemCard
 from motet_shared.languages.catalogue import script_class
 from motet_shared.nbest import NBest
@@ -44,13 +46,14 @@ class NeuralSystem(TextSystem):
         self._model = NmtModel(bundle.load(FOLDER_PART, Path), self._settings, self.target.spaced)
         self.writes_case = self._settings.is_cased
         self._truecaser = Truecaser.load(bundle) if self.writes_case else None
+        self._unseen = UnseenWords(bundle) if self._settings.placeholders else None
         scripts = (*self.source.scripts, *self.target.scripts, "Latin", "Common")
         own = script_class(scripts) if self.source.scripts and self.target.scripts else r"\p{L}"
         self._foreign = regex.compile(rf"[\p{{L}}--{own}]+", regex.V1)
 
     def translate(self, texts: Sequence[str]) -> list[list[ScoredText]]:
-        """Words in a third script, which the model may be unable to read, are copied."""
-        hidden = [self._hide_foreign_words(text) for text in texts]
+        """The model is not shown the words of a third script, nor those that it never learnt."""
+        hidden = [self._hide_words(text) for text in texts]
         found = self._model.translate([text for text, _ in hidden])
         return [
             [ScoredText(_restored(text, words), score) for text, score in translations]
@@ -87,15 +90,25 @@ class NeuralSystem(TextSystem):
             for (_, nbest), row in zip(items, self._model.likelihoods(pairs), strict=True)
         ]
 
-    def _hide_foreign_words(self, text: str) -> tuple[str, dict[str, str]]:
-        """The text with a stand-in for each such word, and the word for each stand-in."""
-        if not (foreign := [*dict.fromkeys(self._foreign.findall(text))]):
+    def _hide_words(self, text: str) -> tuple[str, dict[str, str]]:
+        """The text with a stand-in for each word to hide, and the translation of each stand-in."""
+        words = {word: word for word in self._foreign.findall(text)}
+        words |= self._unseen.in_text(text) if self._unseen else {}
+        if not words:
             return text, {}
         terms = all_placeholders({TERM: self._settings.placeholders.get(TERM, 0)})
         free = (each for each in terms if each not in text) if terms else unused_codes(text)
-        stand_ins = dict(zip(foreign, free, strict=False))
-        hidden: str = self._foreign.sub(lambda word: stand_ins.get(word[0], word[0]), text)
-        return hidden, {stand_in: word for word, stand_in in stand_ins.items()}
+        translations: dict[str, str] = {}
+
+        def hide(found: re.Match[str]) -> str:
+            if found[0] not in words or not (stand_in := next(free, None)):
+                return found[0]
+            translations[stand_in] = words[found[0]]
+            return stand_in
+
+        longest_first = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+        whole_word = rf"(?<![A-Za-z])(?:{longest_first})(?![A-Za-z])"
+        return re.sub(f"{PLACEHOLDER.pattern}|{whole_word}", hide, text), translations
 
     def _text(self, sentence: Sentence, nbest: NBest, rank: int) -> str:
         """A hypothesis as this model would write it."""
