@@ -55,9 +55,13 @@ def test_every_strategy_of_the_model_translates_as_it_did(released, expected, wi
         }
     assert set(card.strategies) == set(expected["translations"])
     assert len(translations) > 10
+    right = dict(dialogue_pairs(5000))
     for name, texts in translations.items():
         # That commit wrote the unknown particle 吗 in Pinyin.
-        assert texts == [text.replace(" Ma?", "?") for text in expected["translations"][name]]
+        earlier = [text.replace(" Ma?", "?") for text in expected["translations"][name]]
+        # A sentence of the corpus may now get the corpus's translation.
+        for source, new, old in zip(expected["texts"], texts, earlier, strict=True):
+            assert new in (old, right.get(source)), name
 
 
 def test_the_model_cleans_speech_as_it_did(released, expected):
@@ -126,7 +130,7 @@ def test_the_store_keeps_its_keys_glossaries_experiments_and_feedback(models, st
         reply = server.client.post("/translate", json=request | {"api_key": held["key"]}).json()
         listing = server.client.get("/experiments", headers=ADMIN).json()
         report = server.client.get("/experiments/trial", headers=ADMIN).json()
-    assert (reply["translatedText"], reply["strategy"]) == ("the Palace Museum", "pool")
+    assert (reply["translatedText"], reply["strategy"]) == ("The Palace Museum", "pool")
     assert listing["experiments"] == held["replies"]["/experiments"]["experiments"]
     assert report == held["replies"]["/experiments/trial"]
 

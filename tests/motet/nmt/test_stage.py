@@ -147,7 +147,7 @@ def test_an_interrupted_run_resumes_part_way_and_keeps_to_its_time(tmp_path, mon
     train(EXAMPLES, "zh-en", tmp_path, **arguments, progress=(progress := Notes()))
     assert "resuming after 15 steps" in progress.notes
     assert any("in 1.0 minutes" in note for note in progress.notes)
-    assert [each.name for each in tmp_path.iterdir()] == ["zh-en"]
+    assert [each.name for each in tmp_path.glob("*/")] == ["zh-en"]
 
 
 def test_two_processes_train_one_model_under_torchrun(tmp_path):

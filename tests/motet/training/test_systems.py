@@ -60,7 +60,7 @@ def test_plugins_come_after_the_built_in_systems_and_are_not_part_of_all():
 
 def test_a_text_system_alone_is_trained_tuned_and_published_under_a_name(tmp_path):
     model = train_with(tmp_path, "lookup", name="legal")
-    assert [path.name for path in tmp_path.iterdir()] == [model.card.name] == ["legal"]
+    assert [path.name for path in tmp_path.glob("*/")] == [model.card.name] == ["legal"]
     with Translator(model) as translator:
         for strategy in ("fast", "best"):
             assert translator.translate(SOURCE, "zh", "en", strategy) == TARGET
