@@ -103,8 +103,8 @@ def compare_on_unseen(
 
 
 def compare_on_learnt(old: ComparedModel, new: ComparedModel, target: str) -> Comparison | None:
-    smaller = old if old.pair_count < new.pair_count else new
-    candidates = sample(smaller.pairs, _LEARNT_SAMPLE_SIZE)
+    """Against the pairs of the version in use, since a new one repeats its own, however wrong."""
+    candidates = sample(old.pairs, _LEARNT_SAMPLE_SIZE)
     flags = zip(candidates, old.learnt(candidates), new.learnt(candidates), strict=True)
     fair = [example for example, *learnt in flags if all(learnt)]
     return _compare(target, fair, old.translate(fair), new.translate(fair))
