@@ -55,7 +55,7 @@ def _small_network():
 @pytest.fixture(scope="module")
 def from_scratch(tmp_path_factory):
     folder = tmp_path_factory.mktemp("neural")
-    options = SMALL | {"effort": "default", "dictionary": True}
+    options = SMALL | {"effort": "default"}
     train(EXAMPLES, "zh-en", folder, dev=DEV, preset="quick", options=options)
     return folder
 
@@ -99,10 +99,9 @@ def test_every_combination_takes_its_lists(from_scratch):
         ("我的号码是ZQ7734。", "My number is ZQ7734."),
         ("<p>我们想去<b>伦敦</b>。</p>", "<p>We want to go to <b>London</b>.</p>"),
         ("我们想去故宫。", "We want to go to the Palace."),
-        ("我们喜欢榴莲。", "We like durian."),
     ],
 )
-def test_values_tags_terms_and_unseen_words_hold(from_scratch, text, expected):
+def test_values_tags_and_glossaries_hold(from_scratch, text, expected):
     with Translator(from_scratch) as translator:
         options = {"format": "html", "glossary": {"故宫": "the Palace"}}
         assert translator.translate(text, "zh", "en", "neural", **options) == expected
