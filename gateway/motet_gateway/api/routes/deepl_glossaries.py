@@ -90,8 +90,7 @@ class MultilingualGlossaries(BaseModel):
     glossaries: list[MultilingualGlossary]
 
 
-class _TsvResponse(Response):
-    media_type = "text/tab-separated-values"
+_TSV = "text/tab-separated-values"
 
 
 def deepl_glossary_routes(service: TranslationService, glossaries: DeeplGlossaries) -> APIRouter:
@@ -139,10 +138,15 @@ def deepl_glossary_routes(service: TranslationService, glossaries: DeeplGlossari
     async def read_bilingual_glossary(glossary_id: str, key: CallerKey) -> BilingualGlossary:
         return await find_bilingual(key, glossary_id)
 
-    @router.get("/v2/glossaries/{glossary_id}/entries", response_class=_TsvResponse)
-    async def read_bilingual_entries(glossary_id: str, key: CallerKey) -> str:
+    @router.get(
+        "/v2/glossaries/{glossary_id}/entries",
+        response_class=Response,
+        responses={200: {"content": {_TSV: {}}}},
+    )
+    async def read_bilingual_entries(glossary_id: str, key: CallerKey) -> Response:
         glossary = await find_bilingual(key, glossary_id)
-        return entries_as_tsv(await find_entries(key, glossary_id, glossary.pair))
+        entries = await find_entries(key, glossary_id, glossary.pair)
+        return Response(entries_as_tsv(entries), media_type=_TSV)
 
     @router.post("/v3/glossaries", status_code=201)
     async def create_multilingual_glossary(
