@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from motet.cli.memory import api_key
 from motet.cli.options import Models, StoreAddress, Threads
-from motet_gateway.documents.batches import Batch
-from motet_gateway.documents.document import SourceFile
 from motet_gateway.documents.formats import Format, format_of, read_document
 from motet_shared.errors import InputError
+
+if TYPE_CHECKING:
+    from motet_gateway.documents.batches import Batch
 
 
 def command(
@@ -59,6 +60,7 @@ def command(
     from motet.documents.streaming import line_batches
     from motet.starter import starter_models
     from motet.translator import TextOptions, Translator
+    from motet_gateway.documents.document import SourceFile
 
     file = None if file == Path("-") else file
     name = str(file or "standard input")
@@ -101,7 +103,7 @@ def command(
             sink.write(translate_document(document, translate, partial(_with_progress, name)))
 
 
-def _with_progress(name: str, batches: Sequence[Batch]) -> Iterator[Batch]:
+def _with_progress(name: str, batches: Sequence["Batch"]) -> Iterator["Batch"]:
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import track

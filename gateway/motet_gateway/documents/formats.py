@@ -2,10 +2,12 @@
 
 import pkgutil
 from pathlib import PurePath
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from motet_gateway.documents.document import Document, SourceFile, is_language
 from motet_shared.errors import InputError
+
+if TYPE_CHECKING:  # `motet --help` imports this module, and must not load NumPy
+    from motet_gateway.documents.document import Document, SourceFile
 
 Format = Literal["text", "markdown", "html", "srt", "vtt", "ass", "json", "po", "xliff", "docx"]
 
@@ -45,6 +47,8 @@ _READERS: dict[Format, str] = {
 
 def format_of(name: str, source: str) -> Format:
     """A name without a suffix is of a text file, and so is one such as `news.zh`."""
+    from motet_gateway.documents.document import is_language
+
     suffix = PurePath(name).suffix.lower()
     if suffix in SUFFIXES:
         return SUFFIXES[suffix]
@@ -56,7 +60,7 @@ def format_of(name: str, source: str) -> Format:
     )
 
 
-def read_document(file: SourceFile, format: Format) -> Document:
+def read_document(file: "SourceFile", format: Format) -> "Document":
     if format not in _READERS:
         raise InputError(f"there is no format {format!r}: choose from {', '.join(_READERS)}")
     document: Document = pkgutil.resolve_name(f"{__package__}.{_READERS[format]}:read")(file)
