@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path
 from time import monotonic
 from typing import NamedTuple
@@ -88,7 +88,7 @@ class Trainer:
     def _steps(self) -> Iterator[list[Longs]]:
         random = np.random.default_rng((self._job.seed, self._position.steps, self._processes.rank))
         torch.manual_seed(random.integers(1 << 32))
-        for _ in count():
+        while True:
             yield from self._examples.steps(self._schedule.step_tokens, random)
 
     def _step(self, chunks: list[Longs], rate_factor: float) -> int:

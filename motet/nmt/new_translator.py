@@ -91,7 +91,7 @@ class NewTranslator:
             decoder.start_from(pretrained.embed(spelt))
         self._model = Transformer(encoder, decoder)
         self._examples, self._corpus = self._encode(pairs), self._encode(corpus)
-        self._dev = self._encode([*self._with_placeholders(texts.dev, 0.0)])
+        self._dev = self._encode([*self._plain(texts.dev)])
 
     def job(self, seconds: float, seed: int) -> TrainingJob:
         tokens = self._examples.tokens_in_a_pass

@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from motet.corpus import Example
@@ -101,8 +101,7 @@ def _with_terms(context: TrainingContext, *languages: Language) -> Iterator[Mask
     """Sentences of the corpus, each with up to three words and their translations masked."""
     corpus, (source_words, target_words) = context.training_data.corpus, vocabularies(context.draft)
     counts = Counter(corpus.source.values.tolist())
-    shares = zip(counts.most_common(), _running_shares(counts), strict=True)
-    content = {word for (word, _), share in shares if share > _FUNCTION_WORDS}
+    content = _content_words(counts)
     chooser, size = random.Random(context.seed), corpus.source.row_count
     for row in chooser.sample(
         range(size), min(size, max(int(size * _TERM_SHARE), _MIN_TERM_PAIRS))
@@ -129,11 +128,14 @@ def _with_terms(context: TrainingContext, *languages: Language) -> Iterator[Mask
             yield MaskedPair(texts[0], texts[1], spans, tuple(order))
 
 
-def _running_shares(counts: Counter[int]) -> Iterator[float]:
-    done, total = 0, counts.total()
-    for _, count in counts.most_common():
-        yield done / total
-        done += count
+def _content_words(counts: Counter[int]) -> set[int]:
+    ranked, total = counts.most_common(), counts.total()
+    commoner = accumulate((count for _, count in ranked), initial=0)
+    return {
+        word
+        for (word, _), before in zip(ranked, commoner, strict=False)
+        if before / total > _FUNCTION_WORDS
+    }
 
 
 def _translation(links: Sequence[Sequence[int]], position: int) -> range:

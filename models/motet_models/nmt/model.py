@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -80,8 +79,8 @@ class NmtModel:
         settings, start = self._settings, list(self._settings.target_start)
         order = sorted(range(len(sources)), key=lambda at: len(sources[at]))
         pending: dict[int, Any] = {}
-        for _, places in groupby(range(len(order)), lambda place: place // _BATCH):
-            rows = [order[place] for place in places]
+        for first in range(0, len(order), _BATCH):
+            rows = order[first : first + _BATCH]
             bounds = length_bounds(len(sources[rows[-1]]), settings.length_ratio)
             results = self._translator.translate_batch(
                 [self._framed(sources[at]) for at in rows],
