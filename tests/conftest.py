@@ -1,3 +1,4 @@
+import logging
 import os
 import tempfile
 from pathlib import Path
@@ -17,6 +18,8 @@ for name in [name for name in os.environ if name.startswith("MOTET_")]:
 # Nor may they see the user's keys and experiments, which servers open by default.
 _scratch = tempfile.TemporaryDirectory()
 os.environ["MOTET_STORE"] = str(Path(_scratch.name, "store.sqlite"))
+# What a test finds in the log must not depend on which kernels are cached.
+logging.getLogger("motet.kernels").disabled = True
 
 
 @pytest.fixture(scope="session")
