@@ -34,6 +34,18 @@ def starter_models(folder: Path | None = None, pairs: Sequence[str] = PAIRS) -> 
     return folder
 
 
+def starter_if_empty(folder: Path) -> Path:
+    """Trains the starter into a folder that has no model, or finishes doing so."""
+    unfinished = folder / ".starter-unfinished"
+    present = {path.parent.name for path in folder.glob(f"[!.]*/{MANIFEST}")}
+    if not present or (unfinished.exists() and present <= set(PAIRS)):
+        folder.mkdir(parents=True, exist_ok=True)
+        unfinished.touch()
+        starter_models(folder)
+        unfinished.unlink(missing_ok=True)
+    return folder
+
+
 def _missing(folder: Path, pairs: Sequence[str]) -> list[str]:
     return [pair for pair in pairs if not (folder / pair / MANIFEST).exists()]
 
