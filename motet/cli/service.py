@@ -14,7 +14,10 @@ def command(
     systems: Annotated[
         str,
         Option(
-            envvar="MOTET_SYSTEMS", metavar="NAME,...", help="What a decoder holds. Default: all."
+            envvar="MOTET_SYSTEMS",
+            metavar="NAME,...",
+            help="What a decoder holds. `engines` is every outside engine, and `trained` every "
+            "other system. Default: all.",
         ),
     ] = "",
     host: options.Host = options.LOOPBACK,

@@ -21,7 +21,7 @@ from motet_services.engines.apis import APIS
 from motet_services.engines.client import EngineClient
 from motet_services.engines.settings import Engine, load_engines, parse_url, save_engines
 from motet_services.engines.system import EngineSystem
-from motet_shared.cards import ALL_ENGINES, ModelCard
+from motet_shared.cards import ALL_ENGINES, ALL_TRAINED, ModelCard
 from motet_shared.errors import InputError, ModelError
 from motet_shared.nbest import Weights
 from motet_shared.stages import SERVICES
@@ -30,7 +30,7 @@ from motet_shared.strategy import Decoding
 Report = Callable[[str], None]
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,23}")
-_RESERVED = frozenset({ALL_ENGINES, "gateway", "speech", *SERVICES, *SYSTEMS})
+_RESERVED = frozenset({ALL_ENGINES, ALL_TRAINED, "gateway", "speech", *SERVICES, *SYSTEMS})
 
 
 def add_engine(

@@ -15,7 +15,7 @@ from motet_models.versions.defaults import DEFAULTS
 from motet_models.versions.folder import ModelFolder
 from motet_services.local import LocalTransport
 from motet_services.warming import warm_service
-from motet_shared.cards import ALL_ENGINES, ModelCard, ModelId
+from motet_shared.cards import ModelCard, ModelId
 from motet_shared.errors import MotetError, UnavailableError
 from motet_shared.serving import metrics
 from motet_shared.serving.context import CURRENT
@@ -164,9 +164,7 @@ class RollingTransport(LocalTransport):
     def _load(self, bundle: Bundle) -> None:
         model, card = ModelId.of(bundle.card), bundle.card
         if self._systems:
-            wanted = [*self._systems, *(card.engines if ALL_ENGINES in self._systems else ())]
-            own = {name: each for name, each in card.systems.items() if name in wanted}
-            card = replace(card, systems=own)
+            card = replace(card, systems=card.systems_named(self._systems))
         if model in self.held or not card.systems:
             return
         self.add(bundle)

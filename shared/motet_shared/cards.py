@@ -1,5 +1,6 @@
 """What a gateway knows about a model and its systems, without loading either."""
 
+from collections.abc import Collection
 from typing import Literal, Self
 
 from msgspec import Struct
@@ -9,6 +10,8 @@ from motet_shared.strategy import Strategy
 
 ALL_ENGINES = "engines"
 """In a decoder service's `--systems`, it stands for every outside engine."""
+ALL_TRAINED = "trained"
+"""And this for every other system."""
 
 
 class SystemCard(Struct, frozen=True):
@@ -65,6 +68,14 @@ class ModelCard(Struct, frozen=True, omit_defaults=True):
         engines = self.engines
         return {
             name: one for name, one in self.strategies.items() if one.systems.isdisjoint(engines)
+        }
+
+    def systems_named(self, names: Collection[str]) -> dict[str, SystemCard]:
+        """Those that a decoder holds, given its `--systems`."""
+        return {
+            name: system
+            for name, system in self.systems.items()
+            if name in names or (ALL_ENGINES if system.is_outside else ALL_TRAINED) in names
         }
 
     def needs_tree(self, system: str) -> bool:
