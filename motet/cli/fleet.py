@@ -44,6 +44,7 @@ def command(
     require_keys: options.RequireKeys = False,
     keep_corrections: options.KeepCorrections = False,
     cors_origins: options.CorsOrigins = "*",
+    root_path: options.RootPath = "",
     log_level: options.LogLevel = "info",
 ) -> None:
     """Serve the API, with Redis and a process for each service. One that dies is started again.

@@ -1,5 +1,6 @@
 """`motet gateway`"""
 
+import socket
 from functools import partial
 from typing import Annotated
 
@@ -30,12 +31,14 @@ def command(
     require_keys: options.RequireKeys = False,
     keep_corrections: options.KeepCorrections = False,
     cors_origins: options.CorsOrigins = "*",
+    root_path: options.RootPath = "",
     log_level: options.LogLevel = "info",
     linger: options.Linger = 0,
+    fd: Annotated[int | None, Option(hidden=True, help="The fleet's bound socket.")] = None,
 ) -> None:
     """Run the gateway alone, in front of running services."""
     from motet.server.apps import gateway, run_gateway
     from motet_shared.serving.server import bind
 
-    with bind(host, port) as listener:
+    with bind(host, port) if fd is None else socket.socket(fileno=fd) as listener:
         run_gateway(partial(gateway, options.comma_separated(services)), listener, context.params)

@@ -20,6 +20,12 @@ def checked_origins(setting: str) -> str:
     return setting
 
 
+def checked_root_path(setting: str) -> str:
+    from motet_shared.serving.root_path import parse_root_path
+
+    return parse_root_path(setting)
+
+
 Pair = Annotated[
     str,
     Option(envvar="MOTET_PAIR", callback=canonical_pair, help="Source and target, such as zh-en."),
@@ -85,6 +91,15 @@ CorsOrigins = Annotated[
         callback=checked_origins,
         metavar="ORIGIN,...",
         help="The sites whose pages may call the API, such as https://example.com, or * or none.",
+    ),
+]
+RootPath = Annotated[
+    str,
+    Option(
+        envvar="MOTET_ROOT_PATH",
+        callback=checked_root_path,
+        metavar="PATH",
+        help="The path under which a proxy offers the API, such as /motet.",
     ),
 ]
 Timeout = Annotated[

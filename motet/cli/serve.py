@@ -22,6 +22,7 @@ def command(
     require_keys: options.RequireKeys = False,
     keep_corrections: options.KeepCorrections = False,
     cors_origins: options.CorsOrigins = "*",
+    root_path: options.RootPath = "",
     log_level: options.LogLevel = "warning",
     linger: options.Linger = 0,
 ) -> None:

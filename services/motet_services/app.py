@@ -8,10 +8,12 @@ from typing import Any
 
 import msgspec
 from fastapi import FastAPI, Request, Response
+from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
 
 from motet_services.rollout import RollingTransport
 from motet_services.warming import warm_combining
-from motet_shared.cards import ALL_ENGINES, ModelId
+from motet_shared.cards import ALL_ENGINES, ALL_TRAINED, ModelId
 from motet_shared.errors import InputError
 from motet_shared.serving import wire
 from motet_shared.serving.web import new_app
@@ -31,7 +33,7 @@ def service_app(
     if service == COMBINE.service:
         warm_combining(transport, next(iter(transport.held)))
     held = {system for card in transport.held.values() for system in card.systems}
-    for system in sorted(set(systems) - held - {ALL_ENGINES}):
+    for system in sorted(set(systems) - held - {ALL_ENGINES, ALL_TRAINED}):
         log.warning("no model has the system %s: it is idle until one does", system)
 
     async def inventory(request: Request) -> Response:
@@ -46,8 +48,15 @@ def service_app(
     app.add_route(wire.INVENTORY_PATH, inventory)
     for stage in STAGES:
         if stage.service == service:
-            app.add_route(wire.stage_path(stage), partial(_run, transport, stage), ["POST"])
+            run = partial(_run, transport, stage)
+            app.router.routes.append(_StageRoute(wire.stage_path(stage), run, methods=["POST"]))
     return app
+
+
+class _StageRoute(Route):
+    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
+        scope["route"] = self  # for the metrics and the log: FastAPI notes only its own routes
+        await super().handle(scope, receive, send)
 
 
 async def _run(transport: Transport, stage: Stage[Any, Any, Any], request: Request) -> Response:

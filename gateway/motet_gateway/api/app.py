@@ -40,6 +40,8 @@ from motet_gateway.store.usage import FLUSH_SECONDS, Usage
 from motet_gateway.translation.pipeline import Pipeline
 from motet_gateway.translation.service import TranslationService
 from motet_shared.errors import UnavailableError
+from motet_shared.serving import metrics
+from motet_shared.serving.root_path import route_path
 from motet_shared.serving.web import json_error, new_app
 from motet_shared.stages import Transport
 
@@ -106,7 +108,7 @@ def gateway_app(
 
     @app.exception_handler(HttpError)
     async def refuse(request: Request, error: HttpError) -> Response:
-        return json_error(request.scope["path"], error.status, str(error), error.headers)
+        return json_error(route_path(request.scope), error.status, str(error), error.headers)
 
     translate_router, shortcut = translate_routes(service, glossaries, memories)
     app.router.routes.insert(0, shortcut)
@@ -151,6 +153,7 @@ async def _syncing(
             elif not failing:
                 log.exception("cannot follow the store")
             failing.add(sync)
+            metrics.STORE_FAILURES.inc()
         else:
             failing.discard(sync)
 

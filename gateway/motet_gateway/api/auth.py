@@ -17,6 +17,7 @@ from motet_gateway.store import Store
 from motet_gateway.store.keys import PREFIX, Key, Keys, digest
 from motet_gateway.translation.routing import KEY_MODELS
 from motet_shared.errors import UnavailableError
+from motet_shared.serving import metrics
 from motet_shared.serving.batching import Batcher
 
 REFRESH_SECONDS = 1.0
@@ -88,6 +89,7 @@ class Authenticator:
         """Raises if the key is required and invalid, or is over its rate limit."""
         key = await self._find(secret) if secret else None
         KEY_MODELS.set(key.models if key else ())
+        metrics.count_request_by(key.name if key else metrics.NO_KEY)
         if key and key.per_minute:
             await self._limiter.hit(f"{key.name}/{key.created}", key.per_minute)
         if key or not self.required:  # an unknown key may pass, as some clients always send one

@@ -9,6 +9,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from motet_shared.errors import InputError
 from motet_shared.serving.context import ID_HEADER, TRACE_HEADER
+from motet_shared.serving.root_path import route_path
 from motet_shared.serving.web import json_error
 
 ANY_ORIGIN = "*"
@@ -65,8 +66,8 @@ class OriginPolicy:
         origin = _foreign_origin(scope)
         if origin is None:
             await self._app(scope, receive, send)
-        elif refusal := self._refusal(origin, scope["path"]):
-            await json_error(scope["path"], 403, refusal)(scope, receive, send)
+        elif refusal := self._refusal(origin, route_path(scope)):
+            await json_error(route_path(scope), 403, refusal)(scope, receive, send)
         else:
             if not self._keys_required:
                 scope[_FOREIGN] = True

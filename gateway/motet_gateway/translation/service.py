@@ -1,6 +1,7 @@
 """The one path from texts to their translations, for every HTTP route and the Python API."""
 
 import asyncio
+import time
 from collections.abc import Sequence
 from contextlib import nullcontext
 
@@ -86,9 +87,10 @@ class TranslationService:
     ) -> TranslationResult:
         if not models:
             return _joined(await asyncio.to_thread(_untranslated, inputs, options), [], options)
+        started = time.monotonic()
         experiments = self._experiments if len(models) == 1 else None
         route = await self.router.resolve(models, options)
-        models = route.models
+        models, pair = route.models, _direction(route)
         texts, cleaned = list(map(_text, inputs)), None
         if speech := options.speech_options:
             heard = [Utterance.of(each) if isinstance(each, str) else each for each in inputs]
@@ -105,7 +107,6 @@ class TranslationService:
         if recorder and not options.is_private:
             is_markup = options.markup.format != "text"
             into = MemoryUse(options.memory.id, is_markup) if options.memory else None
-            pair = _direction(route)
             ids = recorder.record(route.enrolment, pair, texts, outputs[-1], shadow, into)
         else:
             ids = new_ids(len(texts))
@@ -116,8 +117,8 @@ class TranslationService:
                 outputs[-1].texts, ids, *(each.warnings for each in outputs), strict=True
             )
         ]
-        for warning in (warning for each in translations for warning in each.warnings):
-            metrics.WARNINGS.labels(warning.kind).inc()
+        kinds = (warning.kind for each in translations for warning in each.warnings)
+        metrics.translation_meters(pair, route.strategy_name).count(texts, kinds, started)
         if options.memory:
             matches = map(joined_matches, zip(*(each.matches for each in outputs), strict=True))
             translations = [

@@ -12,6 +12,7 @@ from motet_shared.errors import UnavailableError
 from motet_shared.serving import metrics
 from motet_shared.serving.admission import AdmissionController
 from motet_shared.serving.context import CURRENT, ID_HEADER, TIMEOUT_HEADER, TRACE_HEADER, Context
+from motet_shared.serving.root_path import route_path
 from motet_shared.serving.tracing import Tracer, is_traced
 from motet_shared.serving.web import OPERATOR_PATHS, json_error
 
@@ -39,6 +40,7 @@ class ServerSettings(BaseModel, frozen=True):
     max_requests: int
     log_level: str
     workers: int = 1
+    root_path: str = ""
     linger: int = 0
     """Seconds to go on accepting requests after SIGINT or SIGTERM."""
     is_public: bool = True
@@ -60,11 +62,11 @@ class RequestMiddleware:
             await self._app(scope, receive, send)
             if self._tracer:  # the lifespan has ended
                 self._tracer.close()
-        elif scope["path"] in OPERATOR_PATHS:
+        elif route_path(scope) in OPERATOR_PATHS:
             await self._app(scope, receive, send)
         elif self.admission.is_full:
             _REFUSALS.inc()
-            await json_error(scope["path"], 503, _OVERLOADED, _REFUSAL_HEADERS)(
+            await json_error(route_path(scope), 503, _OVERLOADED, _REFUSAL_HEADERS)(
                 scope, receive, send
             )
         else:

@@ -22,6 +22,7 @@ from motet_shared.serving.logs import log_as_json
 from motet_shared.serving.metrics import SHARED_FOLDER
 from motet_shared.serving.middleware import RequestMiddleware, ServerSettings
 from motet_shared.serving.protocol import HttpProtocol
+from motet_shared.serving.root_path import RootPath
 from motet_shared.serving.wire import KEEP_ALIVE_SECONDS
 
 DRAIN_SECONDS = 60
@@ -102,7 +103,7 @@ def _served_app(make_app: Callable[[], ASGIApp], settings: ServerSettings) -> AS
     app = RequestMiddleware(make_app(), settings)
     gc.freeze()  # what is loaded by now stays, and scanning it again would stall requests
     gc.set_threshold(_GC_THRESHOLD)
-    return app
+    return RootPath(app, settings.root_path) if settings.root_path else app
 
 
 def _worker_app(make_app: Callable[[], ASGIApp], settings: ServerSettings) -> ASGIApp:

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
+from ipaddress import ip_address
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
@@ -14,6 +15,7 @@ from starlette.requests import ClientDisconnect
 
 from motet_shared.errors import InputError, MotetError, UnavailableError
 from motet_shared.serving.metrics import exposition
+from motet_shared.serving.root_path import route_path
 from motet_shared.serving.wire import INVENTORY_PATH
 
 OPERATOR_PATHS = frozenset(
@@ -22,6 +24,7 @@ OPERATOR_PATHS = frozenset(
 """Answered however full the server is, and neither logged nor counted."""
 
 _DEEPL_PREFIXES = ("/v2/", "/v3/")
+_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-proto", "x-real-ip")
 
 
 def new_app(
@@ -50,14 +53,22 @@ def new_app(
         return {"status": "ready"}
 
     @app.get("/metrics", include_in_schema=False)
-    async def metrics() -> Response:
-        return Response(exposition(), media_type=CONTENT_TYPE_LATEST)
+    async def metrics(request: Request) -> Response:
+        return Response(exposition(with_keys=_is_inside(request)), media_type=CONTENT_TYPE_LATEST)
 
     return app
 
 
+def _is_inside(request: Request) -> bool:
+    """Whether a request came from a private address, and not through a proxy."""
+    with suppress(ValueError):
+        if request.client and not any(name in request.headers for name in _PROXY_HEADERS):
+            return not ip_address(request.client.host).is_global
+    return False
+
+
 async def _handle_error(request: Request, error: Exception) -> Response:
-    return error_reply(request.scope["path"], error)
+    return error_reply(route_path(request.scope), error)
 
 
 def error_reply(path: str, error: Exception) -> Response:

@@ -62,7 +62,7 @@ def test_warnings_reach_the_reply_through_the_cache_and_show_in_metrics(models):
         first = server.client.post("/translate", json=request).json()
         both = server.client.post("/translate", json=request | {"q": ["Hello.", UNKNOWN]}).json()
         assert metric(server.client, 'motet_cache_lookups_total{result="hit"}') == 1
-        assert metric(server.client, 'motet_warnings_total{kind="untranslated"}') == 2
+        assert metric(server.client, 'motet_warnings_total{kind="untranslated",') == 2
     [warning] = first["warnings"]
     assert set(warning) == {"kind", "message", "source", "target"}
     assert (warning["kind"], warning["source"]) == ("untranslated", "zorbing")

@@ -106,6 +106,9 @@ def test_logs_follow_a_request_across_hops_without_its_text(fleet):
     entries = [json.loads(line) for line in log.splitlines()]
     hops = {entry["service"] for entry in entries if entry.get("request_id") == "follow-me"}
     assert hops == {"gateway", "normalizer", "decoder", "rescorer", "combiner"}
+    routes = {(each["service"], each.get("route")) for each in entries}
+    assert ("decoder", "/v2/decode") in routes
+    assert ("decoder", "unknown") not in routes
     assert "swordfish" not in (log + fleet.client.get("/metrics").text).lower()
 
 
