@@ -5,7 +5,7 @@ WORKDIR /source
 COPY . .
 ENV PATH=/opt/motet/bin:$PATH PIP_NO_CACHE_DIR=1
 # Add `neural` for an image that trains the system of that name. Serving it needs no PyTorch.
-ARG EXTRAS=syntax,otel
+ARG EXTRAS=syntax,ja,otel
 RUN pip install --constraint constraints.txt ".[$EXTRAS]" \
     && python -m spacy download en_core_web_sm \
     && python -m spacy download zh_core_web_sm
