@@ -10,26 +10,29 @@ A version's folder never changes, so replacing the manifest switches models in o
 
 import copy
 import hashlib
-import os
+import logging
 import re
 import shutil
-import tempfile
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, Self, TypeVar, get_type_hints
 
 import msgspec
 import numpy as np
 from msgspec.structs import replace
+from numpy.lib import format as npy
 
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.manifest import FORMAT, MANIFEST, Manifest, check_file, read_manifest
+from motet_models.versions.credits import write_credits
 from motet_models.versions.defaults import default_models
 from motet_models.versions.documents import write_document
 from motet_models.versions.folder import ModelFolder
-from motet_shared.cards import ModelCard, SystemCard
+from motet_models.versions.staging import staging_folder, sync_file
+from motet_shared.cards import ModelCard, ModelId, SystemCard
 from motet_shared.errors import ModelError
 from motet_shared.files import sha256_of
 from motet_shared.strategy import Strategy
@@ -42,6 +45,8 @@ _READING_HEADER = threading.Lock()
 
 Part = TypeVar("Part")
 
+log = logging.getLogger("motet.models")
+
 
 class Bundle:
     """Reads the parts of one version of a model.
@@ -53,6 +58,8 @@ class Bundle:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder = folder
         self.card, self.origin = manifest.card, manifest.origin
+        self.protect: Callable[[np.memmap[Any, Any], str], None] | None = None
+        """What a server does with each array that is mapped, given its file's checksum."""
         self._checksums = manifest.checksums
         self._trusted: set[str] = set()
         """The files that this process wrote, which need no check."""
@@ -94,10 +101,13 @@ class Bundle:
         return part
 
     def _read(self, name: str, kind: Any) -> Any:
-        if f"{name}.npy" in self._checksums:
+        if checksum := self._checksums.get(f"{name}.npy"):
             path = self._checked(f"{name}.npy")
             with _READING_HEADER:
-                return np.asarray(np.load(path, mmap_mode="r"))
+                array = np.load(path, mmap_mode="r")
+            if self.protect:
+                self.protect(array, checksum)
+            return np.asarray(array)
         if kind is Path:
             for file in self._files_in(name) or [name]:
                 self._checked(file)
@@ -132,14 +142,9 @@ class Draft(Bundle):
     @contextmanager
     def begin(cls, models: Path, pair: str, name: str | None = None) -> Iterator[Self]:
         """A draft of `models/name`, by default `models/pair`. Unpublished, it leaves no file."""
-        name, is_new = name or pair, not models.exists()
-        models.mkdir(parents=True, exist_ok=True)
-        try:
-            with tempfile.TemporaryDirectory(prefix=f".{name}.", dir=models) as scratch:
-                yield cls(Path(scratch, name, "draft"), pair, models / name)
-        finally:
-            if is_new and not any(models.iterdir()):
-                models.rmdir()
+        name = name or pair
+        with staging_folder(models, name) as scratch:
+            yield cls(scratch / "draft", pair, models / name)
 
     @classmethod
     @contextmanager
@@ -159,7 +164,7 @@ class Draft(Bundle):
         self._loaded.pop(self._prefix + name, None)
         if isinstance(part, np.ndarray):
             with self._writing(f"{name}.npy") as path:
-                np.save(path, np.ascontiguousarray(part), allow_pickle=False)
+                _write_array(path, np.ascontiguousarray(part))
         elif isinstance(part, Path):
             self.discard(self._prefix + name)
             for file in filter(Path.is_file, part.rglob("*")):
@@ -197,6 +202,7 @@ class Draft(Bundle):
         version = hashlib.sha256(content).hexdigest()[:12]
         manifest = replace(self.manifest, card=replace(self.manifest.card, version=version))
         write_document(self.folder / MANIFEST, manifest)
+        write_credits(self.folder, self.origin)
         staged = self.folder.rename(self.folder.with_name(version))
         ModelFolder(self.destination).add(staged, make_current, scores or {}, note)
         return Bundle.open(self.destination, version)
@@ -208,17 +214,50 @@ class Draft(Bundle):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.unlink(missing_ok=True)  # a reader may have the old file mapped
         yield path
-        _sync(path)
+        sync_file(path)
         self._checksums[file] = sha256_of(path)
         self._trusted.add(file)
 
 
 def open_models(models: Path) -> list[Bundle]:
-    """Every model in a folder, in the order of their names. Their cards say what else it holds."""
-    bundles = [Bundle.open(path) for path in model_paths(models)]
+    """Every model in a folder, in the order of their names. Their cards say what else it holds.
+
+    A manifest that cannot be read gives way to an earlier version's, or its model is left out.
+    """
+    bundles, failures = [], []
+    for path in model_paths(models):
+        try:
+            bundles.append(Bundle.open(path))
+        except ModelError as error:
+            earlier = next(earlier_versions(path), None)
+            bundles += [earlier] if earlier else []
+            notice = fallback_notice(path.name, ModelId.of(earlier.card) if earlier else None)
+            failures.append((notice, error))
+    if not bundles:
+        raise failures[0][1]
+    for notice, cause in failures:
+        _warn_once(f"{notice}: {cause}")
     for bundle, card in zip(bundles, as_offered(models, [b.card for b in bundles]), strict=True):
         bundle.card = card
     return bundles
+
+
+def earlier_versions(path: Path) -> Iterator[Bundle]:
+    """What may stand in for a model's current version, the latest first."""
+    for version in ModelFolder(path).fallbacks():
+        try:
+            yield Bundle.open(path, version)
+        except ModelError:
+            continue
+
+
+def fallback_notice(name: str, earlier: ModelId | None) -> str:
+    return f"using the last good version, {earlier}" if earlier else f"leaving out the model {name}"
+
+
+@cache
+def _warn_once(message: str) -> None:
+    log.warning("%s", message)
 
 
 def as_offered(models: Path, cards: Sequence[ModelCard]) -> list[ModelCard]:
@@ -244,6 +283,8 @@ def _is_model(path: Path) -> bool:
     return bool(NAME.fullmatch(path.name) and has_content)
 
 
-def _sync(path: Path) -> None:
-    with path.open("rb+") as file:
-        os.fsync(file.fileno())
+def _write_array(path: Path, array: np.ndarray) -> None:
+    """The bytes of `np.save`, whose own error does not say why a write failed."""
+    with path.open("wb") as file:
+        npy.write_array_header_1_0(file, npy.header_data_from_array_1_0(array))
+        file.write(array.reshape(-1).view(np.uint8).data)

@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from motet_shared.cards import ModelCard
-from motet_shared.errors import ModelError
+from motet_shared.errors import InputError, ModelError
 from motet_shared.files import format_number, sha256_of
 from motet_shared.languages import parse_pair
 
@@ -32,24 +32,29 @@ class Manifest(msgspec.Struct, frozen=True):
 
 def read_manifest(path: Path) -> Manifest:
     try:
-        content = (path / MANIFEST).read_bytes()
-        found = format_number(content)
-        if found > FORMAT:
+        return parse_manifest((path / MANIFEST).read_bytes(), f"the model in {path}")
+    except (FileNotFoundError, NotADirectoryError):
+        raise ModelError(
+            f"there is no model in {path} (no {MANIFEST}): train one with `motet train`"
+        ) from None
+    except (OSError, ValueError) as error:
+        raise damaged_error(path, f"{MANIFEST} cannot be read ({error})") from None
+
+
+def parse_manifest(content: bytes, subject: str) -> Manifest:
+    """It raises ModelError for a newer format, and ValueError for anything but a manifest."""
+    try:
+        if (found := format_number(content)) > FORMAT:
             raise ModelError(
-                f"the model in {path} has format {found}, and this Motet reads up to {FORMAT}: "
-                "upgrade Motet"
+                f"{subject} has format {found}, and this Motet reads up to {FORMAT}: upgrade Motet"
             )
         fields = msgspec.json.decode(content)
         manifest = msgspec.convert(_from_format_1(fields) if found == 1 else fields, Manifest)
         # Earlier releases kept a code such as `deu` as it was typed.
         pair = "-".join(parse_pair(manifest.card.pair))
-        return replace(manifest, card=replace(manifest.card, pair=pair))
-    except (FileNotFoundError, NotADirectoryError):
-        raise ModelError(
-            f"there is no model in {path} (no {MANIFEST}): train one with `motet train`"
-        ) from None
-    except (OSError, ValueError, LookupError, TypeError) as error:
-        raise damaged_error(path, f"{MANIFEST} cannot be read ({error})") from None
+    except (LookupError, TypeError, RecursionError, InputError) as error:
+        raise ValueError(error) from None
+    return replace(manifest, card=replace(manifest.card, pair=pair))
 
 
 def _from_format_1(fields: dict[str, Any]) -> dict[str, Any]:

@@ -12,9 +12,9 @@ from motet.cli.options import Pair, RequiredModels
 def command(
     models: RequiredModels,
     pair: Pair,
-    out: Annotated[Path, Option(metavar="DIR", help="The folder to write the four files in.")],
+    out: Annotated[Path, Option(metavar="DIR", help="The folder to write the files in.")],
 ) -> None:
-    """Write the system `phrase` as Moses's text tables, an ARPA file and moses.ini."""
+    """Write the system `phrase` as Moses's text tables, an ARPA file, moses.ini and credits."""
     from motet.moses.exporter import export_moses
     from motet_models.bundle import Bundle
 

@@ -19,6 +19,7 @@ from motet_models.rules.table import FIRST_EXTRACTED_RULE, Grammar, RuleTable, s
 from motet_models.search.scorers.distortion import REORDERING_FEATURES
 from motet_models.search.spec import DecoderSettings
 from motet_models.search.storage import has_system, system_settings
+from motet_models.versions.credits import write_credits
 from motet_shared.errors import InputError
 from motet_shared.nbest import UNLINKED
 
@@ -45,6 +46,7 @@ def export_moses(model: Bundle, folder: Path) -> list[str]:
     scores = [name for name in names if name not in _PENALTIES]
     _write_tables(folder, table, [*map(names.index, scores)], source_words, target_words)
     write_arpa(folder / _LM, target_words, _ngrams(lm))
+    write_credits(folder, model.origin)
     (folder / _INI).write_text(_configuration(settings, scores, lm.order), "utf-8")
     exported = {*names, *REORDERING_FEATURES, "distortion", "lm"}
     return [name for name, weight in settings.weights.items() if weight and name not in exported]

@@ -21,6 +21,7 @@ from filelock import FileLock, Timeout
 from motet.training.progress import Progress
 from motet_models.bundle import Draft
 from motet_models.manifest import Manifest
+from motet_models.versions.staging import naming_a_full_disk
 from motet_shared.errors import InputError, ModelError
 
 
@@ -73,7 +74,8 @@ class Checkpoints:
             ) from None
         with held:
             try:
-                yield cls(folder, model, pair, fingerprint, progress)
+                with naming_a_full_disk(models, "run the same command to resume"):
+                    yield cls(folder, model, pair, fingerprint, progress)
             except (InputError, ModelError):
                 shutil.rmtree(folder, ignore_errors=True)
                 if is_new and not any(models.iterdir()):

@@ -119,3 +119,21 @@ def test_a_model_is_named_after_its_folder_which_defaults_to_its_pair(tmp_path):
             draft.publish()
     cards = [bundle.card for bundle in open_models(tmp_path)]
     assert [(card.name, card.pair) for card in cards] == [("hotel", "zh-en"), ("zh-en", "zh-en")]
+
+
+def test_an_unreadable_manifest_gives_way_to_the_last_version_that_has_one(tmp_path, caplog):
+    earlier, current = publish(tmp_path, 1), publish(tmp_path, 2)
+    for folder in (current.folder, current.folder.parent):
+        (folder / "manifest.json").write_text("")
+    assert [bundle.folder for bundle in open_models(tmp_path)] == [earlier.folder]
+    assert f"last good version, zh-en@{earlier.card.version}" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "array", [np.zeros((0, 3)), np.ones((3, 2), bool).T, np.ones(2, np.dtype("i1,f8", align=True))]
+)
+def test_an_array_is_stored_as_numpy_stores_it(tmp_path, array):
+    np.save(tmp_path / "expected.npy", np.ascontiguousarray(array))
+    with Draft.begin(tmp_path, "zh-en") as draft:
+        draft.save("array", array)
+        assert (draft.folder / "array.npy").read_bytes() == (tmp_path / "expected.npy").read_bytes()

@@ -59,6 +59,20 @@ class ModelFolder:
             history.record("published", current, "", (self.path / MANIFEST).stat().st_mtime)
         return history
 
+    def fallbacks(self) -> list[str]:
+        """The versions that may stand in for a damaged current one, the latest first.
+
+        These were served before, or are unknown to a history that was copied over the model's own.
+        """
+        versions, history = self.versions, History()
+        with suppress(ModelError):
+            history = read_document(self.path / HISTORY, History, FORMAT) or history
+        unknown = set(versions) - {event.version for event in history.events}
+        by_age = sorted(unknown, key=lambda version: (self.path / version).stat().st_mtime)
+        others = set(versions) - {self._current_if_readable()} if len(versions) > 1 else set()
+        latest_first = dict.fromkeys(reversed([*by_age, *history.lineage]))
+        return [version for version in latest_first if version in others]
+
     def add(
         self, staged: Path, make_current: bool, scores: Mapping[str, float], note: str = ""
     ) -> None:

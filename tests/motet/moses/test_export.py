@@ -18,6 +18,7 @@ from tests.corpus import dialogue_pairs
 def test_a_round_trip_keeps_translations_and_scores(models, tmp_path):
     exported = run_motet("export-moses", "--models", models, "--pair", "zh-en", "--out", tmp_path)
     assert exported.returncode == 0, exported.stderr
+    assert "CC-CEDICT: CC BY-SA" in (tmp_path / "CREDITS.txt").read_text()
     lines = gzip.decompress((tmp_path / "phrase-table.gz").read_bytes()).splitlines()
     pairs = [line.split(b" ||| ")[0] + b" |||" for line in lines]
     assert all(one <= other for one, other in pairwise(pairs))
