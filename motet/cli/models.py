@@ -1,5 +1,6 @@
 """`motet models`"""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,9 +10,10 @@ from motet.cli.options import RequiredModels, StoreAddress, canonical_pair
 from motet_shared.errors import InputError
 
 if TYPE_CHECKING:
+    from motet_models.bundle import Bundle
     from motet_shared.cards import ModelId
 
-command = Typer(no_args_is_help=True, help="List, promote, roll back and delete models' versions.")
+command = Typer(no_args_is_help=True, help="Manage models' versions, and move them as files.")
 
 Note = Annotated[str, Option(help="Why, for the history.")]
 
@@ -76,6 +78,58 @@ def default(name: Annotated[str, Argument(help="The model.")], models: RequiredM
 
 
 @command.command()
+def export(
+    models: RequiredModels,
+    model: Annotated[
+        str | None,
+        Argument(metavar="[NAME[@VERSION]]", help="Default: the only model's current version."),
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="A new file. Default: NAME-VERSION.motet.")
+    ] = None,
+) -> None:
+    """Write a version as one file, with its checksums and credits."""
+    from motet.archive import export_model
+    from motet.training_data.stored import TRAINING_DATA
+    from motet.versions import find_model, find_version
+
+    if model and "@" in model:
+        folder, version = find_version(models, model)
+    else:
+        folder = find_model(models, model)
+        version = folder.current
+    out = out or Path(f"{folder.name}-{version}.motet")
+    exported = export_model(folder, version, out)
+    print(f"Wrote {folder.name}@{version} to {out}")
+    if TRAINING_DATA in exported:
+        _say("It holds the text that it was trained on, which whoever has the file can read.")
+    _say_credits(exported)
+
+
+@command.command("import")
+def import_file(
+    file: Annotated[Path, Argument(metavar="FILE", help="What `motet models export` wrote.")],
+    models: RequiredModels,
+    name: Annotated[
+        str | None, Option(help="The model to add it to. Default: the name that it had.")
+    ] = None,
+    promote: Annotated[
+        bool, Option(help="Serve it, or only keep it. A model's first version is always served.")
+    ] = True,
+    note: Note = "",
+) -> None:
+    """Check a file, and add its version to a folder of models. Running servers follow."""
+    from motet.archive import import_model
+    from motet.cli.train import report
+
+    imported = import_model(file, models, name, promote, note)
+    report(imported)
+    if engines := ", ".join(imported.card.engines):
+        _say(f"It can send text to outside engines, {engines}: see `motet engine list`.")
+    _say_credits(imported)
+
+
+@command.command()
 def delete(
     targets: Annotated[
         list[str], Argument(metavar="NAME@VERSION...", help="With --keep or --all, models' names.")
@@ -110,6 +164,18 @@ def delete(
         print(f"Deleted {model.name if whole else model}.")
     if not doomed:
         print("There is nothing to delete.")
+
+
+def _say_credits(model: "Bundle") -> None:
+    from motet_models.versions.credits import credits_text
+
+    if model.origin.resources:
+        _say(credits_text(model.origin).rstrip())
+
+
+def _say(text: str) -> None:
+    """A file from elsewhere chose some of this text, so it gets no control of the terminal."""
+    print("".join(each for each in text if each.isprintable() or each == "\n"), file=sys.stderr)
 
 
 def _chosen(models: Path, target: str, keep: int | None, whole: bool) -> list["ModelId"]:

@@ -6,6 +6,7 @@ import shutil
 import pytest
 from typer.testing import CliRunner
 
+from motet import Translator
 from motet.admin import with_store
 from motet.cli import build_app
 from motet.versions import training_notes
@@ -96,3 +97,12 @@ def test_versions_translate_and_are_scored_side_by_side(models, tmp_path, motet)
     translate = f"translate --source zh --target en {tmp_path}/test.tsv --format text --model"
     assert "tea" in motet(f"{translate} {old}")
     assert "no model 'motel'" in motet(f"{translate} motel")
+
+
+def test_a_trained_model_moves_as_one_file(models, tmp_path, motet):
+    exported = motet(f"models export zh-en --models {models} --out {tmp_path}/model.motet")
+    stores_text = any(models.glob("zh-en/*/training-data"))
+    assert ("holds the text that it was trained on" in exported) == stores_text
+    assert "CC-CEDICT" in motet(f"models import {tmp_path}/model.motet")
+    with Translator(tmp_path) as translator:
+        assert translator.translate("谢谢。", "zh", "en") == "Thank you."
