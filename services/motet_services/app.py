@@ -12,12 +12,11 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from motet_services.rollout import RollingTransport
-from motet_services.warming import warm_combining
 from motet_shared.cards import ALL_ENGINES, ALL_TRAINED, ModelId
 from motet_shared.errors import InputError
 from motet_shared.serving import wire
 from motet_shared.serving.web import new_app
-from motet_shared.stages import COMBINE, DECODE, SERVICES, STAGES, Stage, Transport
+from motet_shared.stages import DECODE, SERVICES, STAGES, Stage, Transport
 
 log = logging.getLogger("motet.models")
 
@@ -30,8 +29,6 @@ def service_app(
         raise InputError(f"there is no service {service!r}: choose from {', '.join(SERVICES)}")
     systems = systems if service == DECODE.service else ()
     transport = RollingTransport(models, [service], systems, threads)
-    if service == COMBINE.service:
-        warm_combining(transport, next(iter(transport.held)))
     held = {system for card in transport.held.values() for system in card.systems}
     for system in sorted(set(systems) - held - {ALL_ENGINES, ALL_TRAINED}):
         log.warning("no model has the system %s: it is idle until one does", system)

@@ -4,19 +4,27 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator, Iterable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from motet_models.bundle import NAME, Bundle, as_offered, open_models
+from motet_models.arrays.protection import protect, remove_unused_copies
+from motet_models.bundle import (
+    NAME,
+    Bundle,
+    as_offered,
+    earlier_versions,
+    fallback_notice,
+    model_paths,
+)
 from motet_models.manifest import MANIFEST
 from motet_models.versions.defaults import DEFAULTS
 from motet_models.versions.folder import ModelFolder
 from motet_services.local import LocalTransport
 from motet_services.warming import warm_service
 from motet_shared.cards import ModelCard, ModelId
-from motet_shared.errors import MotetError, UnavailableError
+from motet_shared.errors import InputError, MotetError, UnavailableError
 from motet_shared.serving import metrics
 from motet_shared.serving.context import CURRENT
 from motet_shared.serving.wire import MAX_KEPT_VERSIONS
@@ -26,6 +34,9 @@ _RETRY_SECONDS = 10.0
 _KEEP_SECONDS = 60.0
 _IDLE_SECONDS = 3.0  # when there is no room for another version
 _TRIES_FOR_ROOM = 5
+_CLEAR_SECONDS = 300.0
+
+_Stamps = dict[Path, tuple[object, ...]]
 
 log = logging.getLogger("motet.models")
 
@@ -55,17 +66,18 @@ class RollingTransport(LocalTransport):
         self._cards: list[ModelCard] = []
         self._loads: dict[ModelId, asyncio.Task[None]] = {}
         self._changing = asyncio.Lock()
-        self._seen = _stamps(folder)
-        self._load_current()
+        self._seen: _Stamps | None = None
+        """The folder as it was last loaded, unless a model failed and is to be tried again."""
+        self._catch_up(is_starting=True)
 
     @asynccontextmanager
     async def connected(self) -> AsyncIterator[None]:
-        watch = asyncio.create_task(self._watch())
+        tasks = [asyncio.create_task(each) for each in (self._watch(), _clear_copies())]
         try:
             async with super().connected():
                 yield
         finally:
-            for task in (watch, *self._loads.values()):
+            for task in (*tasks, *self._loads.values()):
                 task.cancel()
 
     async def cards(self) -> Sequence[ModelCard]:
@@ -90,7 +102,7 @@ class RollingTransport(LocalTransport):
 
     async def _watch(self) -> None:
         while True:
-            await asyncio.sleep(_POLL_SECONDS)
+            await asyncio.sleep(_RETRY_SECONDS if self._seen is None else _POLL_SECONDS)
             try:
                 async with self._changing:
                     for model in self._unused_for(_KEEP_SECONDS):
@@ -98,31 +110,49 @@ class RollingTransport(LocalTransport):
                     await asyncio.to_thread(self._catch_up)
             except Exception as error:
                 _log_failure("staying with the models in use", error)
-                await asyncio.sleep(_RETRY_SECONDS)
+                self._seen = None
 
-    def _catch_up(self) -> None:
-        if (stamps := _stamps(self._folder)) != self._seen:
-            self._load_current()
-            self._seen = stamps
+    def _catch_up(self, is_starting: bool = False) -> None:
+        """Loads what has changed. A start ends only if no model loads, in any version."""
+        if (stamps := _stamps(self._folder)) == self._seen:
+            return
+        paths = model_paths(self._folder)
+        failures = self._load_current(paths)
+        for error in failures.values() if is_starting else ():
+            # An earlier version would only hide a bad setting.
+            if isinstance(error, InputError) or (len(failures) == len(paths) and not self.current):
+                raise error
+        for name, error in failures.items():
+            _log_failure(fallback_notice(name, self.current.get(name)), error)
+        self._seen = None if failures else stamps
 
-    def _load_current(self) -> None:
-        """One model that cannot be loaded does not hold back the others."""
-        failure, bundles = None, open_models(self._folder)
-        for bundle in bundles:
+    def _load_current(self, paths: Sequence[Path]) -> dict[str, Exception]:
+        """Gives the models that failed, by name. They do not hold back the others."""
+        failures = {}
+        for path in paths:
             try:
-                self._load(bundle)
-            except MotetError as error:
-                failure = error
-            else:
-                self._set_current(bundle.card.name, ModelId.of(bundle.card))
+                self._serve(Bundle.open(path))
+            except Exception as error:
+                failures[path.name] = error
+                if path.name not in self.current:
+                    self._serve_earlier(path)
             self._offer()
         # A pair's default outlasts its folder, which someone may be replacing by hand.
         for card in self._cards:
-            if not card.is_default and all(card.name != each.card.name for each in bundles):
+            if not card.is_default and all(card.name != path.name for path in paths):
                 self._set_current(card.name, None)
         self._offer()
-        if failure:
-            raise failure
+        return failures
+
+    def _serve(self, bundle: Bundle) -> None:
+        self._load(bundle)
+        self._set_current(bundle.card.name, ModelId.of(bundle.card))
+
+    def _serve_earlier(self, path: Path) -> None:
+        for bundle in earlier_versions(path):
+            with suppress(Exception):
+                self._serve(bundle)
+                return
 
     async def _load_kept(self, model: ModelId) -> None:
         """Loads a version that a request pins, or that gateways are still on during a rollout."""
@@ -167,6 +197,7 @@ class RollingTransport(LocalTransport):
             card = replace(card, systems=card.systems_named(self._systems))
         if model in self.held or not card.systems:
             return
+        bundle.protect = protect
         self.add(bundle)
         try:
             for service in self._service_names:
@@ -208,7 +239,14 @@ class RollingTransport(LocalTransport):
         self.remove(model)
 
 
-def _stamps(folder: Path) -> dict[Path, tuple[object, ...]]:
+async def _clear_copies() -> None:
+    """Waits first, since a process that is starting may still want the copies that it left."""
+    while True:
+        await asyncio.sleep(_CLEAR_SECONDS)
+        await asyncio.to_thread(remove_unused_copies)
+
+
+def _stamps(folder: Path) -> _Stamps:
     """Changes whenever a version is published, copied in or deleted, or a default is changed."""
     paths = [*folder.glob(f"[!.]*/{MANIFEST}"), *folder.glob(DEFAULTS)]
     return {

@@ -1,11 +1,13 @@
 """Runs a sentence through a service, so that it loads its parts and kernels before any request."""
 
+from typing import get_args
+
 import numpy as np
 from msgspec.structs import replace
 
 from motet_services.local import LocalTransport
 from motet_shared.cards import ModelCard, ModelId
-from motet_shared.combining import TextOptions
+from motet_shared.combining import FormAligner, TextOptions
 from motet_shared.documents import FinishOptions, PrepareOptions, TranslatedDocument
 from motet_shared.meaning.contracts import CheckOptions
 from motet_shared.memory import MemoryHints, Segment
@@ -74,8 +76,6 @@ def warm_service(transport: LocalTransport, service: str, card: ModelCard) -> No
                 if step.service == service:
                     candidates = Candidates(_HINTED, dict.fromkeys(step.inputs, _LIST))
                     transport.run(STEP_STAGES[service], model, step, [candidates])
-
-
-def warm_combining(transport: LocalTransport, model: ModelId) -> None:
-    """Separate from `warm_service`, since it is slow to compile and no translation needs it."""
-    transport.run(COMBINE_TEXTS, model, TextOptions("en"), [["a b", "a c"]])
+        if service == COMBINE_TEXTS.service:
+            for aligner in get_args(FormAligner):
+                transport.run(COMBINE_TEXTS, model, TextOptions("en", aligner), [["a b", "a c"]])

@@ -137,11 +137,7 @@ def test_over_http(models, tuned):
 
         def post(hypotheses, target="en", **fields):
             body = {"hypotheses": hypotheses, "target": target, **fields}
-            for _ in range(100):  # on a cold cache, compiling can outlast a request's deadline
-                reply = server.client.post("/combine", json=body, timeout=600)
-                if reply.status_code != 503:
-                    break
-            return reply
+            return server.client.post("/combine", json=body)
 
         german = post(["Ich hat ein Auto.", "Ich habe eine Auto.", "Ich habe ein Autos."], "de")
         assert german.json()["combinedText"] == "Ich habe ein Auto."

@@ -5,7 +5,9 @@ import pytest
 
 from motet_models.bundle import Bundle
 from motet_models.search.storage import set_weights
+from motet_models.versions.folder import ModelFolder
 from motet_services import rollout
+from motet_services.combiner.service import Combiner
 from motet_services.rollout import RollingTransport
 from motet_shared.cards import ModelId
 from motet_shared.errors import UnavailableError
@@ -56,7 +58,7 @@ async def test_a_version_is_held_for_as_long_as_a_gateway_names_it(folder, monke
 async def test_a_damaged_version_is_not_offered_until_it_is_mended(folder, caplog):
     transport = decoder(folder)
     old, new = current(folder), publish(folder)
-    part = folder / "zh-en" / new.version / "systems" / "phrase" / "settings.json"
+    part = settings(folder, new)
     whole = part.read_bytes()
     part.write_bytes(whole[:10])
     async with transport.connected():
@@ -88,9 +90,46 @@ async def test_kept_versions_are_loaded_on_demand_and_only_so_many(folder, monke
 
 async def test_a_kept_version_that_is_damaged_is_refused_without_its_path(folder):
     old, new = current(folder), publish(folder)
-    (folder / "zh-en" / old.version / "systems" / "phrase" / "settings.json").unlink()
+    settings(folder, old).unlink()
     transport = decoder(folder)
     async with transport.connected():
         with pytest.raises(UnavailableError, match=f"^{old} cannot be loaded: the server's log"):
             await transport.load(old)
         assert list(transport.held) == [new]
+
+
+def settings(folder, model):
+    return folder / "zh-en" / model.version / "systems" / "phrase" / "settings.json"
+
+
+async def test_a_start_passes_over_damaged_and_rolled_back_versions_until_mended(folder, caplog):
+    good, _ = current(folder), publish(folder)
+    ModelFolder(folder / "zh-en").roll_back()
+    earlier = ModelId.parse(publish_revision(folder, lambda draft: draft.save("mark", 1)))
+    publish_revision(folder, lambda draft: draft.save("mark", 2))
+    for damaged in (earlier, current(folder)):
+        settings(folder, damaged).unlink()
+    transport = decoder(folder)
+    assert transport.current == {"zh-en": good}
+    assert f"using the last good version, {good}: " in caplog.text
+    async with transport.connected():
+        shutil.copyfile(settings(folder, good), settings(folder, current(folder)))
+        await until(lambda: transport.current["zh-en"] == current(folder))
+
+
+@pytest.mark.parametrize("has_manifest", [True, False])
+async def test_a_half_copied_model_holds_back_no_other(folder, models, has_manifest):
+    left_out = shutil.ignore_patterns("*.npy", *([] if has_manifest else ["manifest.json"]))
+    shutil.copytree(models / "en-zh", folder / "en-zh", ignore=left_out)
+    transport = decoder(folder)
+    assert list(transport.current) == ["zh-en"]
+    async with transport.connected():
+        shutil.copytree(models / "en-zh", folder / "en-zh", dirs_exist_ok=True)
+        await until(lambda: list(transport.current) == ["en-zh", "zh-en"])
+
+
+def test_a_start_warms_every_aligner_for_combining_texts(folder, monkeypatch):
+    warmed = []
+    monkeypatch.setattr(Combiner, "combine_texts", lambda _, how, __: warmed.append(how) or [])
+    RollingTransport(folder, ["combiner"]).close()
+    assert {each.aligner for each in warmed} == {"ter", "cla", "ihmm", "inchmm", "wra"}

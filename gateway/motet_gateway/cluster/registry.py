@@ -114,7 +114,8 @@ class ReplicaRegistry:
 
     def _in_use(self) -> list[ModelId]:
         """The current versions, any others that are busy, and the last few that were used."""
-        now, current = time.monotonic(), list(map(ModelId.of, self.cards))
+        current = [*dict.fromkeys([*map(ModelId.of, self.cards), *self._versions.proposed])]
+        now = time.monotonic()
         idle = {model: now - used for model, used in self._last_used.items()}
         others = sorted(idle.keys() - current, key=idle.__getitem__)
         return current + [

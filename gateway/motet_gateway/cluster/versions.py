@@ -20,6 +20,11 @@ class VersionSelector:
         """By name. A model whose services are down stays listed, so it gives 503 and not 400."""
         self.loaded: dict[ModelId, ModelCard] = {}
         """The versions, current or not, that every running service which they need holds."""
+        self.proposed: list[ModelId] = []
+        """The versions that any replica calls current, which every service is asked to hold.
+
+        A replica that could not load a version has fallen back alone, until the others join it.
+        """
         self._first_seen: dict[ModelId, float] = {}
 
     def choose(
@@ -37,7 +42,7 @@ class VersionSelector:
         }
         self._first_seen = {model: self._first_seen.get(model, now) for model in servable}
         votes = Counter(model for inventory in inventories for model in inventory.current)
-
+        self.proposed = list(votes)
         self._forget_deleted(servable.values(), {model.name for model in votes})
 
         def lacking(model: ModelId) -> int:

@@ -65,3 +65,11 @@ def test_a_pinned_version_is_loaded_once_every_service_holds_it(chooser):
     assert pinned not in chooser.loaded
     assert choose(chooser, normalizer="new old", phrase="new old", rescorer="new old") == "old"
     assert pinned in chooser.loaded
+
+
+def test_a_fleet_that_starts_on_a_damaged_version_joins_the_replica_that_fell_back():
+    chooser = VersionSelector()
+    with pytest.raises(KeyError):
+        choose(chooser, normalizer="new", phrase="old", rescorer="new")
+    assert ModelId("zh-en", "old") in chooser.proposed
+    assert choose(chooser, normalizer="old new", phrase="old", rescorer="old new") == "old"

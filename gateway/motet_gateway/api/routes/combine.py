@@ -1,8 +1,6 @@
 """POST /combine: combines the outputs of any systems into one translation."""
 
-import asyncio
 from collections.abc import Sequence
-from contextvars import Context
 from typing import Annotated
 
 from fastapi import APIRouter, Security
@@ -56,36 +54,8 @@ class CombineReply(CamelCaseReply):
     warning: Omittable[str] = None
 
 
-class _WarmUp:
-    """Has one worker compile an aligner's kernels, while the requests that need them wait here.
-
-    Waiting on the workers instead would hold them all, and translation would stall.
-    """
-
-    def __init__(self, transport: Transport) -> None:
-        self._transport = transport
-        self._lock = asyncio.Lock()
-        self._tasks: dict[FormAligner, asyncio.Task[None]] = {}
-
-    async def wait(self, model: ModelId, aligner: FormAligner) -> None:
-        if aligner not in self._tasks:
-            # It outlives the request that starts it, and has none of that one's deadline.
-            self._tasks[aligner] = asyncio.create_task(self._run(model, aligner), context=Context())
-        await asyncio.shield(self._tasks[aligner])
-
-    async def _run(self, model: ModelId, aligner: FormAligner) -> None:
-        async with self._lock:
-            try:
-                options = TextOptions("en", aligner)
-                await self._transport.call(COMBINE_TEXTS, model, options, [["a b", "a c"]])
-            except Exception:
-                del self._tasks[aligner]  # the next request tries again
-                raise
-
-
 def combine_routes(transport: Transport) -> APIRouter:
     router = api_router("combination")
-    warm_up = _WarmUp(transport)
 
     @router.post("/combine", dependencies=[Security(require_api_key)])
     async def combine(
@@ -96,7 +66,6 @@ def combine_routes(transport: Transport) -> APIRouter:
         options = text_options(body.target, len(systems), body.aligner, body.weights, bool(body.lm))
         check_lengths([f"hypotheses[{place}]" for place in range(len(systems))], systems)
         model = ModelId.of(_combining_model(await transport.cards(), options, body.lm))
-        await warm_up.wait(model, options.aligner)
         items = [list(outputs) for outputs in zip(*systems, strict=True)]
         texts = await transport.call(COMBINE_TEXTS, model, options, items)
         is_single = all(isinstance(one, str) for one in body.hypotheses)
