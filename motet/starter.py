@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -25,10 +26,8 @@ def starter_models(folder: Path | None = None, pairs: Sequence[str] = PAIRS) -> 
     """The folder of the starter model, after training whichever of the pairs it lacks."""
     folder = folder or user_data_path("motet") / "starter"
     if _missing(folder, pairs):
-        from filelock import FileLock
-
         folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / ".training.lock"):  # another first start may be training it
+        with _training_lock(folder):
             if missing := _missing(folder, pairs):
                 _train(folder, missing)
     return folder
@@ -46,6 +45,17 @@ def starter_if_empty(folder: Path) -> Path:
     return folder
 
 
+def _training_lock(folder: Path) -> AbstractContextManager[object]:
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(folder / ".training.lock")
+    try:
+        return lock.acquire(blocking=False)
+    except Timeout:
+        _say(f"Waiting for another process, which is training the starter model into {folder}.")
+        return lock.acquire()
+
+
 def _missing(folder: Path, pairs: Sequence[str]) -> list[str]:
     return [pair for pair in pairs if not (folder / pair / MANIFEST).exists()]
 
@@ -53,14 +63,20 @@ def _missing(folder: Path, pairs: Sequence[str]) -> list[str]:
 def _train(folder: Path, pairs: list[str]) -> None:
     from motet.corpus import phrasebook
     from motet.corpus.example import turned
-    from motet.corpus.starter import STARTER_CREDIT, STARTER_RESOURCE, starter_corpus
+    from motet.corpus.starter import STARTER_CREDIT, STARTER_RESOURCE, available_corpus
     from motet.training import AuxiliaryData, train
     from motet.training.progress import ConsoleProgress
 
     _say(f"Training the starter model into {folder}. This takes a few minutes, once.")
-    _say(STARTER_CREDIT)
+    if tatoeba := available_corpus(_say):
+        _say(STARTER_CREDIT)
+    else:
+        _say(
+            "Without Tatoeba, the starter learns from the phrasebook alone, and knows fewer words. "
+            f"Once the network answers, delete {' and '.join(pairs)} in {folder} to train it again."
+        )
     _say(phrasebook.CREDIT)
-    tatoeba = starter_corpus()
+    licences = (STARTER_RESOURCE if tatoeba else {}) | phrasebook.RESOURCE
     for pair in pairs:
         _say(f"\n{pair}")
         turns = phrasebook.read_phrasebook(pair, phrasebook.DIALOGUES)
@@ -70,11 +86,11 @@ def _train(folder: Path, pairs: list[str]) -> None:
             [each for each in phrasebook.read_phrasebook(pair) if each not in held],
             pair,
             folder,
-            further_corpora=[tatoeba if pair == "zh-en" else turned(tatoeba)],
+            further_corpora=[tatoeba if pair == "zh-en" else turned(tatoeba)] if tatoeba else [],
             dev=dev,
             preset="quick",
             options=_OPTIONS,
-            extras=AuxiliaryData(licences=STARTER_RESOURCE | phrasebook.RESOURCE),
+            extras=AuxiliaryData(licences=licences),
             progress=ConsoleProgress(),
         )
 

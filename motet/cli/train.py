@@ -98,7 +98,7 @@ def command(
     ] = False,
     licence: Annotated[
         list[str] | None,
-        Option(metavar="FILE=LICENCE", help="The licence of such a file, for the manifest."),
+        Option(metavar="FILE=LICENCE", help="Such a file's or a corpus's, for the credits."),
     ] = None,
     gold_links: Annotated[
         Path | None,
@@ -144,7 +144,7 @@ def command(
     ]
     if not (corpus or outside or options or preset or dev or speech_dev or trees):
         raise InputError("give a --corpus to extend the base with")
-    licences = parse_licences(outside, licence or ())
+    licences = parse_licences(outside, licence or (), corpus)
     corpora = [read_corpus(spec, pair, columns, encoding, progress.note) for spec in corpus]
     first, *others = corpora or [[]]
     if any(map(phrasebook.is_phrasebook, corpus)):

@@ -8,12 +8,15 @@ from urllib.request import urlopen
 
 import langcodes
 
+from motet.corpus.licences import licence_file
 from motet.corpus.lines import decode_lines
+from motet_models.versions.documents import replace_file
 from motet_shared.errors import InputError, UnavailableError
 from motet_shared.languages import parse_pair
 
 EXPORTS = "https://downloads.tatoeba.org/exports"
 CREDIT = "The sentences are by the contributors to https://tatoeba.org, under CC BY 2.0 FR."
+LICENCE = "CC BY 2.0 FR, by the contributors to https://tatoeba.org"
 
 _INDIVIDUAL_CODES = {"fa": "pes", "ku": "kmr", "lv": "lvs", "ms": "zsm", "ne": "npi"}
 _INDIVIDUAL_CODES |= {"sw": "swh", "tl": "tgl", "zh": "cmn"}
@@ -21,20 +24,28 @@ _INDIVIDUAL_CODES |= {"sw": "swh", "tl": "tgl", "zh": "cmn"}
 
 
 def download_pairs(pair: str, out: Path, exports: str = EXPORTS) -> int:
-    """Writes a new TSV in the pair's order, and gives the number of its lines."""
+    """Writes a new TSV in the pair's order, with its licence beside it, and counts its lines."""
     if out.exists():
         raise InputError(f"{out} exists: remove it, or name another file with --out")
     source, target = map(_tatoeba_code, parse_pair(pair))
     folder = f"{exports.rstrip('/')}/per_language"
     links = [*_rows(f"{folder}/{source}/{source}-{target}_links.tsv.bz2")]
+    linked = {number for link in links for number in link}
     sources, targets = (
-        {row[0]: " ".join(row[2:]) for row in _rows(f"{folder}/{code}/{code}_sentences.tsv.bz2")}
+        {
+            row[0]: " ".join(row[2:])
+            for row in _rows(f"{folder}/{code}/{code}_sentences.tsv.bz2")
+            if row[0] in linked
+        }
         for code in (source, target)
     )
     pairs = ((sources.get(link[0]), targets.get(link[-1])) for link in links)
     lines = [f"{one}\t{other}\n" for one, other in pairs if one and other]
+    if not lines:
+        raise UnavailableError(f"{exports} has no pairs for {pair}: try another pair or mirror")
     out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_text("".join(lines), "utf-8", newline="\n")
+    licence_file(out).write_text(f"{LICENCE}\n", "utf-8")
+    replace_file(out, "".join(lines).encode())
     return len(lines)
 
 

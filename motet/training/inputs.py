@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from motet.corpus import Example
+from motet.corpus.licences import stated_licences
 from motet.speech.dev import SpokenExample
 from motet.training.gold_links import GoldPair
 from motet_models.manifest import FORMAT
@@ -45,15 +46,23 @@ class TrainingInputs:
         return hashlib.sha256(msgspec.msgpack.encode(content, enc_hook=_file_digest)).hexdigest()
 
 
-def parse_licences(files: Iterable[str], statements: Iterable[str]) -> dict[str, str]:
-    """Each file's name with its licence, from statements of the form FILE=LICENCE."""
+def parse_licences(
+    files: Sequence[str], statements: Iterable[str], corpora: Sequence[str] = ()
+) -> dict[str, str]:
+    """Each file's name with its licence, from beside it or from a statement FILE=LICENCE.
+
+    A corpus with neither is taken for the user's own text, and left out.
+    """
     licences = {Path(file).name: "not stated" for file in files}
+    for spec in (*files, *corpora):
+        licences |= stated_licences(spec)
+    names = {Path(file).name for spec in (*files, *corpora) for file in (spec, *spec.split(","))}
     for statement in statements:
         file, _, licence = statement.partition("=")
-        if Path(file).name not in licences or not licence:
+        if Path(file).name not in names or not licence:
             raise InputError(
-                f"--licence {statement} is not FILE=LICENCE for a file given as --target-text, "
-                "--dictionary or --gold-links"
+                f"--licence {statement} is not FILE=LICENCE for a file given as --corpus, "
+                "--target-text, --dictionary or --gold-links"
             )
         licences[Path(file).name] = licence
     return licences

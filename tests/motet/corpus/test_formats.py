@@ -107,6 +107,7 @@ def test_tatoeba_is_downloaded_as_a_corpus(tmp_path):
         missing = run_motet(*command, "--pair", "fr-en", "--out", tmp_path / "fr.tsv")
         server.shutdown()
     assert "CC BY" in found.stderr
+    assert "tatoeba.org" in (tmp_path / "zh.tsv.license").read_text()
     assert read_corpus(str(tmp_path / "zh.tsv"), "zh-en") == EXAMPLES
     assert "cannot download" in missing.stderr
     assert not (tmp_path / "fr.tsv").exists()
