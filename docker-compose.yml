@@ -1,4 +1,4 @@
-# `docker compose up` trains the starter model once, then serves it at http://127.0.0.1:5000.
+# `docker compose up` serves the models at http://127.0.0.1:5000. With none, it trains the starter.
 # docs/deployment.md covers scaling, profiles and your own models.
 name: motet
 
@@ -35,7 +35,7 @@ services:
   trainer: &trainer
     <<: *motet
     build: { context: ., dockerfile: deploy/Dockerfile }
-    command: [starter, --out, /models]
+    command: [starter, --if-empty, --out, /models]
     healthcheck: { disable: true }
     environment: &engine-keys
       MOTET_ENGINE_KEYS: ${MOTET_ENGINE_KEYS:-}
@@ -48,7 +48,7 @@ services:
   neural-trainer:
     <<: *trainer
     image: motet:neural
-    build: { context: ., dockerfile: deploy/Dockerfile, args: { EXTRAS: "syntax,neural" } }
+    build: { context: ., dockerfile: deploy/Dockerfile, args: { EXTRAS: "syntax,ja,neural" } }
     command: [train, --help]
     profiles: [neural-trainer]
 
@@ -58,30 +58,16 @@ services:
     stop_grace_period: 65s
     command: [gateway]
     environment:
-      # Every address of a name is a replica, and a name without any is passed over.
+      # Every address of a name is a replica, and the gateway asks each what it holds.
       MOTET_SERVICES: >-
-        http://normalizer:5000
-        http://rescorer:5000
-        http://combiner:5000
-        http://decoder-phrase:5000
-        http://decoder-btg-bound:5000
-        http://decoder-btg-lar:5000
-        http://decoder-btg-unibrack:5000
-        http://decoder-hiero:5000
-        http://decoder-tuple:5000
-        http://decoder-treelet:5000
-        http://decoder-dep-btg:5000
-        http://decoder-dep-hiero:5000
-        http://decoder-ghkm:5000
-        http://decoder-phrase-pinyin:5000
-        http://decoder-neural:5000
-        http://decoder-engines:5000
+        http://normalizer:5000 http://rescorer:5000 http://combiner:5000 http://decoders:5000
       MOTET_CACHE_URL: redis://cache:6379
       MOTET_STORE: redis://store:6379
       MOTET_ADMIN_KEY: ${MOTET_ADMIN_KEY:-}
       MOTET_REQUIRE_KEYS: ${MOTET_REQUIRE_KEYS:-false}
       MOTET_CORS_ORIGINS: ${MOTET_CORS_ORIGINS:-*}
       MOTET_KEEP_CORRECTIONS: ${MOTET_KEEP_CORRECTIONS:-false}
+      MOTET_ROOT_PATH: ${MOTET_ROOT_PATH:-}
       MOTET_WORKERS: ${MOTET_WORKERS:-1}
     networks: [default, private]
     ports:
@@ -90,12 +76,7 @@ services:
       normalizer: { condition: service_healthy }
       rescorer: { condition: service_healthy }
       combiner: { condition: service_healthy }
-      decoder-phrase: { condition: service_healthy }
-      decoder-btg-bound: { condition: service_healthy }
-      decoder-btg-lar: { condition: service_healthy }
-      decoder-btg-unibrack: { condition: service_healthy }
-      decoder-hiero: { condition: service_healthy }
-      decoder-ghkm: { condition: service_healthy }
+      decoder: { condition: service_healthy }
       cache: { condition: service_healthy }
       store: { condition: service_healthy }
 
@@ -111,60 +92,14 @@ services:
     <<: *service
     command: [service, combiner]
 
-  # A decoder is idle, and healthy, until a model has its system.
-  decoder-phrase:
+  # It holds whichever systems the models have, views and `neural` included.
+  decoder:
     <<: *service
-    command: [service, decoder, --systems, phrase]
-
-  decoder-btg-bound:
-    <<: *service
-    command: [service, decoder, --systems, btg-bound]
-
-  decoder-btg-lar:
-    <<: *service
-    command: [service, decoder, --systems, btg-lar]
-
-  decoder-btg-unibrack:
-    <<: *service
-    command: [service, decoder, --systems, btg-unibrack]
-
-  decoder-hiero:
-    <<: *service
-    command: [service, decoder, --systems, hiero]
-
-  decoder-tuple:
-    <<: *service
-    command: [service, decoder, --systems, tuple]
-    profiles: [tuple, full]
-
-  decoder-treelet:
-    <<: *service
-    command: [service, decoder, --systems, treelet]
-    profiles: [treelet, full]
-
-  decoder-dep-btg:
-    <<: *service
-    command: [service, decoder, --systems, dep-btg]
-    profiles: [dep-btg, full]
-
-  decoder-dep-hiero:
-    <<: *service
-    command: [service, decoder, --systems, dep-hiero]
-    profiles: [dep-hiero, full]
-
-  decoder-ghkm:
-    <<: *service
-    command: [service, decoder, --systems, ghkm]
-
-  decoder-phrase-pinyin:
-    <<: *service
-    command: [service, decoder, --systems, phrase@pinyin]
-    profiles: [pinyin, full]
-
-  decoder-neural:
-    <<: *service
-    command: [service, decoder, --systems, neural]
-    profiles: [neural, full]
+    command: [service, decoder]
+    environment:
+      MOTET_SYSTEMS: ${MOTET_SYSTEMS:-trained}
+    networks:
+      private: &decoders { aliases: [decoders] }
 
   # It holds every outside engine, and is the only service with their keys and a way out.
   decoder-engines:
@@ -172,7 +107,7 @@ services:
     command: [service, decoder, --systems, engines]
     profiles: [engines, full]
     environment: *engine-keys
-    networks: [private, outside]
+    networks: { private: *decoders, outside: }
 
   cache:
     <<: *redis
@@ -184,7 +119,7 @@ services:
     <<: *redis
     command: >-
       redis-server --save "" --appendonly yes --appendfsync always --maxmemory-policy noeviction
-      --dir /data
+      --maxmemory ${MOTET_STORE_MEMORY:-1gb} --dir /data
     volumes:
       - store:/data
 

@@ -15,22 +15,6 @@ scrape_configs:
       - type: A
         port: 5000
         refresh_interval: 10s
-        names:
-          - normalizer
-          - rescorer
-          - combiner
-          - decoder-phrase
-          - decoder-btg-bound
-          - decoder-btg-lar
-          - decoder-btg-unibrack
-          - decoder-hiero
-          - decoder-tuple
-          - decoder-treelet
-          - decoder-dep-btg
-          - decoder-dep-hiero
-          - decoder-ghkm
-          - decoder-phrase-pinyin
-          - decoder-neural
-          - decoder-engines
+        names: [normalizer, rescorer, combiner, decoders]
     relabel_configs:
       - { source_labels: [__meta_dns_name], target_label: component }

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -17,6 +18,7 @@ from tests.fleets import eventually, translate
 from tests.requirements import require, require_program
 
 ROOT = Path(__file__).parents[2]
+DOCS = ROOT / "docs" / "deployment.md"
 
 # Stands in for Docker's DNS, from a file that the test keeps. No other name is ever looked up.
 SITE = """
@@ -75,7 +77,9 @@ class Containers:
         process = subprocess.Popen(command, env=variables | given, stdout=subprocess.DEVNULL)
         self._held.enter_context(process)
         self._held.callback(process.kill)
-        self.hosts.setdefault(name, []).append(host)
+        network = service["networks"].get("private") or {}
+        for known_as in (name, *network.get("aliases", ())):
+            self.hosts.setdefault(known_as, []).append(host)
         (self._folder / "hosts.new").write_text(json.dumps(self.hosts))
         (self._folder / "hosts.new").replace(self._folder / "hosts")
         return process
@@ -101,20 +105,21 @@ def test_only_the_gateway_is_published_and_only_the_trainer_writes_models():
     assert writers == ["trainer"]
 
 
-def test_the_gateway_prometheus_and_kubernetes_know_every_service():
-    services = compose_config("--profile", "full")
-    commands = {name: each["command"] for name, each in services.items()}
-    named = {name: command for name, command in commands.items() if command[0] == "service"}
-    listed = services["gateway"]["environment"]["MOTET_SERVICES"].split()
-    assert sorted(listed) == sorted(f"http://{name}:5000" for name in named)
-    for name, command in named.items():
-        for file, line in {
-            "prometheus/prometheus.yml": f"- {name}\n",
-            "kubernetes/kustomization.yaml": f"- services/{name}\n",
-            "kubernetes/gateway/kustomization.yaml": f"http://motet-{name}:5000\n",
-            f"kubernetes/services/{name}/kustomization.yaml": f"[{', '.join(command)}]",
-        }.items():
-            assert line in (ROOT / "deploy" / file).read_text()
+def test_no_system_is_listed_and_the_gateway_and_prometheus_find_every_service(tmp_path):
+    """With the override file that docs/deployment.md gives for a system's own containers."""
+    [override] = re.findall(r"```yaml\n(services:.*?)```", DOCS.read_text(), re.DOTALL)
+    (tmp_path / "override.yml").write_text(override)
+    files = ["-f", "docker-compose.yml", "-f", tmp_path / "override.yml"]
+    services = compose_config(*files, "--profile", "full")
+    served = {name: each for name, each in services.items() if each["command"][0] == "service"}
+    held = {name: each.get("environment", {}).get("MOTET_SYSTEMS") for name, each in served.items()}
+    assert (held["decoder"], held["decoder-phrase"]) == ("trained", "phrase")
+
+    known = re.findall(r"http://(\w+):5000", services["gateway"]["environment"]["MOTET_SERVICES"])
+    assert f"[{', '.join(known)}]" in (ROOT / "deploy/prometheus/prometheus.yml").read_text()
+    for name, each in served.items():
+        aliases = (each["networks"]["private"] or {}).get("aliases", [])
+        assert len({name, *aliases} & set(known)) == 1
 
 
 def test_only_the_engines_decoder_has_their_keys_and_a_way_out():
@@ -130,9 +135,9 @@ def test_only_the_engines_decoder_has_their_keys_and_a_way_out():
 def test_only_the_neural_trainer_has_pytorch():
     services = compose_config("--profile", "full", "--profile", "neural-trainer")
     trainer = services["neural-trainer"]
-    assert "neural" in trainer["build"]["args"]["EXTRAS"].split(",")
+    assert {"ja", "neural"} <= set(trainer["build"]["args"]["EXTRAS"].split(","))
     assert {"/models", "/hub"} <= {each["target"] for each in trainer["volumes"]}
-    assert services["decoder-neural"]["image"] == services["gateway"]["image"] != trainer["image"]
+    assert services["decoder"]["image"] == services["gateway"]["image"] != trainer["image"]
 
 
 def can_bind(host, port):
@@ -149,25 +154,26 @@ def test_its_own_commands_make_a_fleet_that_scales(models, tmp_path):
     require_program("redis-server")
     if not (can_bind("127.0.0.2", 5000) and can_bind("127.0.0.2", 6379)):
         pytest.skip("ports 5000 and 6379 are not free on a second loopback address")
-    shutil.copytree(models, tmp_path / "models")
+    shutil.copytree(models / "zh-en", tmp_path / "models" / "zh-en")
     with ExitStack() as held:
         containers = Containers(tmp_path, held)
-        assert containers.start("trainer").wait() == 0  # it finds both pairs trained
+        assert containers.start("trainer").wait() == 0
+        assert not (tmp_path / "models" / "en-zh").exists(), "it trains no starter beside a model"
         needed = containers.services["gateway"]["depends_on"]
         assert set(needed) == set(containers.services) - {"trainer", "gateway"}
         started = {name: containers.start(name) for name in needed}
-        for name in needed.keys() - {"cache", "store"}:  # also decoders that no model has
+        for name in needed.keys() - {"cache", "store"}:
             eventually(lambda name=name: is_ready(containers.hosts[name][0], 5000))
         containers.start("gateway")
         [host] = containers.hosts["gateway"]
         eventually(lambda: is_ready(host, 5000))
 
         client = held.enter_context(httpx.Client(base_url=f"http://{host}:5000", trust_env=False))
-        assert client.get("/status").json()["parts"] == {"cache": True, "store": True}
+        assert client.get("/status").json()["state"] == "ok", "every system has a decoder"
         reply = translate(client).json()
         assert (reply["translatedText"], reply["degraded"]) == ("Thank you.", [])
 
-        containers.start("decoder-phrase")
+        containers.start("decoder")
         eventually(lambda: client.get("/status").json()["replicas"]["decoder:phrase"] == 2)
-        started["decoder-phrase"].kill()
+        started["decoder"].kill()
         assert translate(client, q="你好。").json()["degraded"] == []
