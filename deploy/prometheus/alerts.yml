@@ -28,6 +28,14 @@ groups:
         annotations:
           summary: "Over 1% of requests are turned away for lack of capacity."
 
+      - alert: MotetStoreDown
+        expr: >-
+          sum(rate(motet_store_failures_total{job="motet-gateway"}[1m])) > 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: "Keys, glossaries, memories and experiments cannot be read or saved."
+
       - alert: MotetServiceDown
         expr: >-
           min by (service) (motet_replicas{job="motet-gateway"}) == 0

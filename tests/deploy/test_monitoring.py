@@ -52,6 +52,7 @@ def test_each_alert_is_documented_and_fires_only_when_it_should(tmp_path):
             f'{refusals}"/translate"}}',
             f'motet_degraded_answers_total{{{GATEWAY}, service="combiner"}}',
             f"motet_cache_failures_total{{{GATEWAY}}}",
+            f"motet_store_failures_total{{{GATEWAY}}}",
             "motet_failed_model_loads_total",
         ],
         "0+50x20",
