@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from motet_models.arrays.types import Floats, frozen
+from motet_models.optimize.bleu import corpus_bleu
 from motet_models.optimize.optimizers import OptimizerConfig, optimize
 from motet_models.optimize.sample import TuningSample
 from motet_models.rescore.mismatches import MISMATCHES
@@ -25,12 +26,15 @@ CONSTRAINTS = {"unknown": 1.0, INVENTED_FACTS: 1.0}
 """Fixed weights, of features so large that they rule a hypothesis out."""
 STEP_FLOORS = {
     MISMATCHES: 4.0,
-    CONTENT_KEPT: 0.5,
     NEGATIONS: 1.0,
     DROPPED_FACTS: 1.0,
-    **dict.fromkeys((*CONTENT_FEATURES, QUESTION_TYPE), 0.0),
+    **dict.fromkeys((*CONTENT_FEATURES, CONTENT_KEPT, QUESTION_TYPE), 0.0),
 }
-"""The least weights of a step's features. BLEU penalises a missing noun less than a reader does."""
+"""The least weights of a step's features."""
+_CONTENT_KEPT_WEIGHT = 0.5
+"""More than BLEU asks for, since it penalises a missing noun less than a reader does."""
+_NOISE = 25.0
+"""Over the root of the number of sentences, this is the BLEU that may be lost by chance."""
 _SYSTEM_FLOORS = dict.fromkeys(("distortion", *REORDERING_FEATURES, *LM_FLOORS), 0.0)
 """A negative weight would reward unlikely orders, of which lists hold too few to show the harm."""
 
@@ -48,7 +52,21 @@ def fit_weights(
         sample = sample.best_in(names.index(name))
     found = optimize(sample, weight_vector(start, names), config, random)
     weights = dict(zip(names, found.tolist(), strict=True)) | fixed
-    return {name: max(weight, floors.get(name, weight)) for name, weight in weights.items()}
+    weights = {name: max(weight, floors.get(name, weight)) for name, weight in weights.items()}
+    return _minding_omissions(sample, weights) if CONTENT_KEPT in names else weights
+
+
+def _minding_omissions(sample: TuningSample, weights: dict[str, float]) -> dict[str, float]:
+    """Raises `content-kept`, unless that clearly loses BLEU.
+
+    It does beside a pretrained translator, whose words the corpus's lexicon takes for omissions.
+    """
+
+    def bleu(weights: Weights) -> float:
+        return corpus_bleu(sample.statistics[sample.best_rows(np.array([*weights.values()]))])
+
+    raised = weights | {CONTENT_KEPT: max(weights[CONTENT_KEPT], _CONTENT_KEPT_WEIGHT)}
+    return weights if bleu(weights) - bleu(raised) > _NOISE / len(sample.sizes) ** 0.5 else raised
 
 
 def fit_system_weights(
