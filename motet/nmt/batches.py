@@ -17,7 +17,6 @@ _CHUNKS_IN_A_STEP = 4
 
 
 class Batch(NamedTuple):
-    rows: Longs
     source: Tensor
     target: Tensor
     """It ends with the end-of-sentence token. Both sides are padded with PADDING."""
@@ -47,7 +46,7 @@ class Examples(NamedTuple):
         return float(self.target.lengths @ self.chances)
 
     def batch(self, rows: Longs, device: torch.device) -> Batch:
-        return Batch(rows, *(_padded(side, rows).to(device) for side in (self.source, self.target)))
+        return Batch(*(_padded(side, rows).to(device) for side in (self.source, self.target)))
 
     def steps(self, tokens: int, random: np.random.Generator) -> Iterator[list[Longs]]:
         """One pass. Each step has about this many target tokens, in chunks of similar rows."""

@@ -9,11 +9,11 @@ from torch.nn import functional
 
 from motet.nmt.batches import PADDING, Batch
 from motet.nmt.layers import DecoderLayer, Dropout, EncoderLayer
+from motet.nmt.state_cache import StateCache
 
 MAX_POSITIONS = 512
 START = 1
 """The id of the target's `<s>`."""
-_CACHE_BYTES = 4 << 30
 
 
 class Shape(NamedTuple):
@@ -34,13 +34,11 @@ class Encoder(nn.Module):
         self.layers = nn.ModuleList(EncoderLayer(*shape[1:]) for _ in range(shape.layers))
         for module in (self.words, self.positions, self.norm, *self.layers[:frozen]):
             module.requires_grad_(not frozen)
-        self._cache: dict[int, Tensor] = {}
-        self._cached_bytes = 0
+        self._cache: StateCache | None = None
 
-    def forward(self, batch: Batch, bias: Tensor) -> Tensor:
-        is_cached = self.frozen and self.training  # rows identify examples only in training
-        lower = self._cached(batch, bias) if is_cached else self._lower(batch.source, bias)
-        states: Tensor = self.dropout(lower)
+    def forward(self, source: Tensor, bias: Tensor) -> Tensor:
+        lower = self._cached if self.frozen and self.training else self._lower
+        states: Tensor = self.dropout(lower(source, bias))
         for layer in self.layers[self.frozen :]:
             states = layer(states, bias)
         return states
@@ -52,22 +50,9 @@ class Encoder(nn.Module):
             states = layer.eval()(states, bias)
         return states
 
-    def _cached(self, batch: Batch, bias: Tensor) -> Tensor:
-        """The frozen layers run once for each example, as far as memory allows."""
-        rows, is_word = batch.rows.tolist(), batch.source != PADDING
-        found = [self._cache.get(row) for row in rows]
-        if new := [at for at, states in enumerate(found) if states is None]:
-            computed = self._lower(batch.source[new], bias[new])[is_word[new]]
-            self._cached_bytes += computed.nbytes
-            for at, states in zip(
-                new, torch.split(computed, is_word[new].sum(1).tolist()), strict=True
-            ):
-                found[at] = states
-                if self._cached_bytes < _CACHE_BYTES:
-                    self._cache[rows[at]] = states
-        padded = bias.new_zeros((*is_word.shape, self.shape.width))
-        padded[is_word] = torch.cat([states for states in found if states is not None])
-        return padded
+    def _cached(self, source: Tensor, bias: Tensor) -> Tensor:
+        self._cache = self._cache or StateCache(self.shape.width, bias)
+        return self._cache.states(source, lambda rows: self._lower(source[rows], bias[rows]))
 
 
 class Decoder(nn.Module):
@@ -116,7 +101,7 @@ class Transformer(nn.Module):
         is_autocast = torch.is_autocast_enabled(device)
         dtype = torch.get_autocast_dtype(device) if is_autocast else torch.float32
         bias = torch.where(batch.source == PADDING, -torch.inf, 0.0).to(dtype)[:, None, None]
-        logits: Tensor = self.decoder(batch.target, self.encoder(batch, bias), bias)
+        logits: Tensor = self.decoder(batch.target, self.encoder(batch.source, bias), bias)
         return logits
 
 

@@ -97,7 +97,9 @@ _DEFAULT = Recipe(
 PRESETS = {
     "quick": Recipe("quick", ("phrase", "btg-bound"), held_out=1000, rescorer_models=False),
     "default": _DEFAULT,
-    "neural": replace(_DEFAULT, decoders=("phrase", "hiero", NEURAL), strategies=(SCORED_POOL,)),
+    "neural": replace(
+        _DEFAULT, decoders=("phrase", "btg-bound", "hiero", NEURAL), strategies=(SCORED_POOL,)
+    ),
     "full": replace(
         _DEFAULT,
         effort="full",

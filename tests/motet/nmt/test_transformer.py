@@ -57,11 +57,13 @@ def test_a_pretrained_encoder_gives_the_states_that_transformers_does(tmp_path, 
     own = torch.tensor([[1, 9, 5, 30, 2]])
     ids = torch.tensor([[pretrained.tokenizer.token_to_id(subwords[at]) for at in own[0]]])
     expected = transformers.AutoModel.from_pretrained(tmp_path)(ids, output_hidden_states=True)
-    states = encoder(Batch(np.arange(1), own, own), torch.zeros(1, 1, 1, 5))
+    states = encoder(own, torch.zeros(1, 1, 1, 5))
     assert torch.allclose(states, expected.hidden_states[2], atol=1e-3)
 
 
-def test_cached_states_equal_computed_ones_in_any_batch():
+@pytest.mark.parametrize("room", [1 << 20, 30_000])
+def test_cached_states_equal_computed_ones_in_any_batch(monkeypatch, room):
+    monkeypatch.setattr("motet.nmt.state_cache._BYTES", room)
     model, examples = new_model(frozen=1), random_examples(12)
     model(examples.batch(np.arange(6), CPU))
     batch = examples.batch(np.array([9, 2, 4, 11]), CPU)
@@ -70,7 +72,7 @@ def test_cached_states_equal_computed_ones_in_any_batch():
 
 def test_the_loss_gradient_is_autograds():
     logits = torch.randn(3, 7, requires_grad=True)
-    batch = Batch(np.arange(2), None, torch.tensor([[1, 6], [3, PADDING]]))
+    batch = Batch(None, torch.tensor([[1, 6], [3, PADDING]]))
     functional.cross_entropy(logits, batch.labels, reduction="sum", label_smoothing=0.1).backward()
     assert torch.allclose(loss_gradient(logits, batch, 0.1), logits.grad, atol=1e-6)
 
