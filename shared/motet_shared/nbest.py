@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, chain, pairwise
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from msgspec import Struct
@@ -16,6 +16,12 @@ MARGIN = "margin"
 Weights = Mapping[str, float]
 Surface = tuple[str, ...]
 """Each token as a text system wrote it, after its space. Empty if a hypothesis has only tokens."""
+
+
+class ScoredText(NamedTuple):
+    text: str
+    score: float = 0.0
+    """Higher is better, as with a log-probability."""
 
 
 def weight_vector(weights: Weights, names: Sequence[str]) -> NDArray[np.float32]:

@@ -3,8 +3,9 @@
 import os
 from pathlib import Path
 
-from motet_models.systems.text import ScoredText, TextSystem
+from motet_models.systems.text import TextSystem
 from motet_shared.cards import SystemCard
+from motet_shared.nbest import ScoredText
 
 
 class Outside(TextSystem):

@@ -8,8 +8,9 @@ import re
 import tempfile
 from pathlib import Path
 
-from motet_models.systems.text import ScoredText, TextSystem
+from motet_models.systems.text import TextSystem
 from motet_shared.cards import SystemCard
+from motet_shared.nbest import ScoredText
 from tests.corpus import SLOTS, STOCK_TURNS, TEMPLATES
 
 

@@ -12,16 +12,12 @@ from motet_models.nmt.guards import is_plausible, length_bounds
 from motet_models.nmt.placeholders import PLACEHOLDER, all_placeholders
 from motet_models.nmt.settings import NmtSettings
 from motet_models.nmt.subwords import load_subwords
+from motet_shared.nbest import ScoredText
 
 _BATCH = 32
 _SMALLEST_SCORED_BATCH = 4
 _CLAUSE_END = re.compile(r"[，；：、]|[,;:] ")
 _BREAK = re.compile(rf"{PLACEHOLDER.pattern}| |[^ -~]")
-
-
-class Scored(NamedTuple):
-    text: str
-    score: float
 
 
 class Likelihood(NamedTuple):
@@ -39,7 +35,7 @@ class NmtModel:
             str(folder), compute_type="auto", inter_threads=core_count(), intra_threads=1
         )
 
-    def translate(self, texts: Sequence[str]) -> list[list[Scored]]:
+    def translate(self, texts: Sequence[str]) -> list[list[ScoredText]]:
         """Each text's plausible translations, best first, of which there is at least one."""
         sources = [*map(self._split_source, texts)]
         fits = [at for at, each in enumerate(sources) if len(each) <= self._settings.longest_source]
@@ -74,7 +70,7 @@ class NmtModel:
     def _framed(self, source: Sequence[str]) -> list[str]:
         return [*self._settings.source_start, *source, *self._settings.source_end]
 
-    def _search(self, sources: Sequence[list[str]], **constraints: Any) -> list[list[Scored]]:
+    def _search(self, sources: Sequence[list[str]], **constraints: Any) -> list[list[ScoredText]]:
         """The hypotheses that pass the guards or, under `constraints`, all."""
         settings, start = self._settings, list(self._settings.target_start)
         order = sorted(range(len(sources)), key=lambda at: len(sources[at]))
@@ -99,16 +95,17 @@ class NmtModel:
             for at, source in enumerate(sources)
         ]
 
-    def _scored(self, source: Sequence[str], result: Any, is_guarded: bool) -> list[Scored]:
+    def _scored(self, source: Sequence[str], result: Any, is_guarded: bool) -> list[ScoredText]:
         scored = []
         for subwords, mean_logprob in zip(result.hypotheses, result.scores, strict=True):
             subwords = subwords[len(self._settings.target_start) :]
             if not is_guarded or is_plausible(source, subwords, self._settings.length_ratio):
                 # The mean does not favour short texts. It is scaled to the size of a sum.
-                scored.append(Scored(self.target.join(subwords), mean_logprob * (len(source) + 1)))
+                score = mean_logprob * (len(source) + 1)
+                scored.append(ScoredText(self.target.join(subwords), score))
         return scored
 
-    def _recover(self, text: str, source: list[str]) -> Scored:
+    def _recover(self, text: str, source: list[str]) -> ScoredText:
         """Translates a text in two halves or, if it is a single clause, under constraints."""
         cuts = [match.end() for match in _CLAUSE_END.finditer(text.rstrip()[:-1])]
         if not cuts and len(source) > self._settings.longest_source:
@@ -118,9 +115,9 @@ class NmtModel:
             return self._constrained(source)
         cut = min(cuts, key=lambda cut: abs(cut - len(text) / 2))
         (first, *_), (second, *_) = self.translate([text[:cut].strip(), text[cut:].strip()])
-        return Scored(first.text + self._space + second.text, first.score + second.score)
+        return ScoredText(first.text + self._space + second.text, first.score + second.score)
 
-    def _constrained(self, source: list[str]) -> Scored:
+    def _constrained(self, source: list[str]) -> ScoredText:
         settings = self._settings
         shortest = max(length_bounds(len(source), settings.length_ratio).start, 2)
         absent = [[each] for each in all_placeholders(settings.placeholders) if each not in source]

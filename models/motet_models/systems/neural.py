@@ -20,11 +20,11 @@ from motet_models.nmt.placeholders import (
 )
 from motet_models.nmt.settings import FOLDER_PART, SETTINGS_PART, NmtSettings
 from motet_models.nmt.subwords import can_copy
-from motet_models.systems.text import ScoredText, TextSystem, with_spans, without_keys
+from motet_models.systems.text import TextSystem, with_spans, without_keys
 from motet_models.systems.unseen_words import UnseenWords
 from motet_shared.cards import SystemCard
 from motet_shared.languages.catalogue import script_class
-from motet_shared.nbest import NBest
+from motet_shared.nbest import NBest, ScoredText
 from motet_shared.sentence import Sentence
 from motet_shared.symbols import marker
 from motet_shared.text.glossary import TERM

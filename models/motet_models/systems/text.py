@@ -19,7 +19,7 @@ from motet_models.search.spec import DecoderTrainingData
 from motet_models.systems.protocol import System
 from motet_shared.cards import SystemCard
 from motet_shared.languages import language, parse_pair
-from motet_shared.nbest import UNLINKED, NBest, Surface, Weights
+from motet_shared.nbest import UNLINKED, NBest, ScoredText, Surface, Weights
 from motet_shared.sentence import Sentence, Span
 from motet_shared.stages import ServiceError
 from motet_shared.strategy import Decoding
@@ -31,12 +31,6 @@ from motet_shared.text.spans import MASK, Finder, TextSpan, find_spans, mask_spa
 INITIAL_WEIGHTS = {"engine-score": 1.0, "length": 0.0}
 _DIAGONAL_SHARPNESS = 2.0
 """How strongly a link prefers the source word at the same relative position."""
-
-
-class ScoredText(NamedTuple):
-    text: str
-    score: float = 0.0
-    """Higher is better, as with a log-probability."""
 
 
 class _Hypothesis(NamedTuple):

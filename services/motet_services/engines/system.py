@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from motet_models.bundle import Bundle
-from motet_models.systems.text import ScoredText, TextSystem
+from motet_models.systems.text import TextSystem
 from motet_services.engines.adequacy import is_adequate
 from motet_shared.cards import SystemCard
-from motet_shared.nbest import NBest
+from motet_shared.nbest import NBest, ScoredText
 from motet_shared.sentence import Sentence
 from motet_shared.stages import ServiceError
 from motet_shared.strategy import Decoding

@@ -4,11 +4,11 @@ import pytest
 
 from motet_models.bundle import Bundle, Draft
 from motet_models.systems.registry import system_class
-from motet_models.systems.text import ScoredText, TextSystem
+from motet_models.systems.text import TextSystem
 from motet_services.normalizer.service import Normalizer
 from motet_shared.documents import FinishOptions, PrepareOptions, TranslatedDocument
 from motet_shared.errors import InputError
-from motet_shared.nbest import NBest, merge
+from motet_shared.nbest import NBest, ScoredText, merge
 from motet_shared.stages import ServiceError
 from motet_shared.strategy import Decoding
 

@@ -10,9 +10,10 @@ from motet.corpus import Example
 from motet.training import train
 from motet.training.system_choice import choose_systems
 from motet.tuning import retune
-from motet_models.systems.text import ScoredText, TextSystem
+from motet_models.systems.text import TextSystem
 from motet_shared.cards import SystemCard
 from motet_shared.errors import InputError
+from motet_shared.nbest import ScoredText
 from tests.corpus import dialogue_pairs
 
 PAIRS = dialogue_pairs(120)
