@@ -56,7 +56,8 @@ volumes:
   accessMode: ReadWriteMany # ReadWriteOnce keeps their pods on one node
   storageClass: ""
   models: { size: 20Gi, existingClaim: "" }
-  kernels: { size: 2Gi, existingClaim: "" }
+  # Compiled code and, on a network file system, a copy of each model in use.
+  kernels: { size: 20Gi, existingClaim: "" }
 
 redisImage: redis:7-alpine
 
