@@ -2,14 +2,17 @@
 
 import ctypes
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import IO, Self
 
 from motet_shared.errors import MotetError
 
@@ -18,6 +21,8 @@ _PR_SET_PDEATHSIG = 1
 
 # A process that keeps dying is started no more often than this.
 _RESTART_SECONDS = 3.0
+_KEPT_LINES = 3
+_FULL_DISK_BYTES = 1 << 20
 
 
 @dataclass
@@ -39,14 +44,39 @@ class ChildProcess:
             cwd=self.folder,
             env={**os.environ, **self.variables},
             stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,  # logs and errors come on standard error
+            stdout=subprocess.PIPE,  # Motet logs on standard error, but Redis here
             process_group=0,  # Ctrl-C reaches only the parent, which keeps the order
             preexec_fn=_end_with_parent if sys.platform == "linux" else None,
         )
         assert self.process.stdin
+        assert self.process.stdout
+        self._last_lines = deque[bytes](maxlen=_KEPT_LINES)
+        self._reader = threading.Thread(
+            target=_read_lines, args=(self.process.stdout, self._last_lines), daemon=True
+        )
+        self._reader.start()
         with self.process.stdin:
             self.process.stdin.write(self.stdin.encode())
         print(f"{self.name:<24} {self.address:<16} process {self.process.pid}", flush=True)
+
+    def cause_of_end(self) -> str:
+        """In a few words, and then the last lines that it wrote if it ended by itself."""
+        if (status := self.process.returncode) == -signal.SIGKILL:
+            return "it was killed, perhaps for lack of memory"
+        if status < 0:
+            return f"it got the signal {-status}, {signal.strsignal(-status)}"
+        cause = f"it ended with status {status}"
+        if (
+            self.folder
+            and self.folder.exists()
+            and shutil.disk_usage(self.folder).free < _FULL_DISK_BYTES
+        ):
+            cause = f"the disk of {self.folder} is full, so free some space there"
+        self._reader.join(0.5)  # a process of its own can still hold the pipe
+        lines = [line.decode(errors="replace").rstrip() for line in self._last_lines.copy()]
+        return "\n  ".join(
+            [cause if lines else f"{cause}, and any message of its is above", *lines]
+        )
 
 
 class Supervisor:
@@ -78,14 +108,15 @@ class Supervisor:
     def wait_until(self, condition: Callable[[], bool]) -> None:
         while not condition():
             for child in self._ended():
-                raise MotetError(f"the {child.name} could not start: any message of its is above")
+                raise MotetError(f"the {child.name} could not start: {child.cause_of_end()}")
             time.sleep(0.05)
 
     def restart_ended(self) -> None:
         for child in self._ended():
             if time.monotonic() - child.started >= _RESTART_SECONDS:
-                status = child.process.returncode
-                print(f"motet: restarting the {child.name} (status {status})", file=sys.stderr)
+                print(
+                    f"motet: restarting the {child.name}: {child.cause_of_end()}", file=sys.stderr
+                )
                 child.start()
 
     def _ended(self) -> list[ChildProcess]:
@@ -106,6 +137,11 @@ class Supervisor:
     def _kill(self, *_signal: object) -> None:
         for child in self._children:
             child.process.kill()
+
+
+def _read_lines(pipe: IO[bytes], lines: deque[bytes]) -> None:
+    with pipe:
+        lines.extend(pipe)
 
 
 def _exit(*_signal: object) -> None:
