@@ -12,28 +12,8 @@ import redis
 
 from motet_gateway.store import Delete, Drop, Put, open_store
 from motet_shared.errors import InputError, UnavailableError
-from tests.stores import durable_redis
 
 pytestmark = pytest.mark.anyio
-
-
-@pytest.fixture
-def server(tmp_path_factory):
-    with durable_redis(tmp_path_factory.mktemp("redis")) as server:
-        yield server
-
-
-@pytest.fixture(params=["sqlite", "redis"])
-def address(request, tmp_path):
-    if request.param == "redis":
-        return request.getfixturevalue("server").url
-    return str(tmp_path / "new folder" / "store.sqlite")
-
-
-@pytest.fixture
-async def store(address):
-    async with aclosing(open_store(address)) as store:
-        yield store
 
 
 async def test_an_unknown_table_is_empty(store):
@@ -58,8 +38,9 @@ async def test_changes_apply_in_order_and_to_their_own_table(store):
 
 async def test_a_large_table_is_read_whole(store):
     entries = {str(number): b"%d" % number for number in range(5000)}
-    await store.write([Put("t", entries)])
+    await store.write([Put("t", entries), Put("u", {"k": b""})])
     assert await store.items("t") == entries
+    assert sorted(await store.tables()) == ["t", "u"]
 
 
 async def test_a_table_expires(store):
@@ -153,7 +134,9 @@ async def test_the_file_is_private(tmp_path):
     assert (tmp_path / "store").stat().st_mode & 0o077 == 0
 
 
-@pytest.mark.parametrize("address", ["http://127.0.0.1", "redis://127.0.0.1:port"])
+@pytest.mark.parametrize(
+    "address", ["http://127.0.0.1", "redis://127.0.0.1:port", "redis+sentinel://127.0.0.1"]
+)
 def test_a_bad_address_is_refused(address):
     with pytest.raises(InputError, match="not usable"):
         open_store(address)
