@@ -16,6 +16,7 @@ from motet_gateway.documents.formats import Format as FileFormat
 from motet_gateway.documents.formats import format_of, read_document
 from motet_gateway.memories.library import MemoryLibrary
 from motet_gateway.store import Store, open_store
+from motet_gateway.store.keys import Keys
 from motet_gateway.store.memories import MemoryId
 from motet_gateway.translation.options import AUTO, Translation, TranslationOptions
 from motet_gateway.translation.pipeline import Pipeline
@@ -105,7 +106,8 @@ class Translator:
         if address not in self._stores:
             self._stores[address] = open_store(address)
         library = self._libraries.setdefault(address, MemoryLibrary(self._stores[address]))
-        return Memory(library, MemoryId.of(key, name), self._wait)
+        owner = self._wait(Keys(self._stores[address]).owner(key))
+        return Memory(library, MemoryId.of(owner, name), self._wait)
 
     @overload
     def translate(  # type: ignore[overload-overlap]

@@ -33,11 +33,13 @@ def _opened(name: str, address: str | None) -> Iterator["Memory"]:
     from motet.memory import Memory
     from motet_gateway.memories.library import MemoryLibrary
     from motet_gateway.store import open_store
+    from motet_gateway.store.keys import Keys
     from motet_gateway.store.memories import MemoryId
 
-    identity, store = MemoryId.of(api_key(), name), open_store(address)
+    store = open_store(address)
     with asyncio.Runner() as runner:
         try:
+            identity = MemoryId.of(runner.run(Keys(store).owner(api_key())), name)
             yield Memory(MemoryLibrary(store), identity, runner.run)
         finally:
             runner.run(store.aclose())
@@ -47,9 +49,11 @@ def _opened(name: str, address: str | None) -> Iterator["Memory"]:
 def list_memories(store: StoreAddress = None) -> None:
     """List the memories, with their sizes."""
     from motet.admin import format_table, with_store
+    from motet_gateway.store.keys import Keys
     from motet_gateway.store.memories import MemoryStore
 
-    headers = with_store(store, lambda opened: MemoryStore(opened).headers(api_key()))
+    owner = with_store(store, lambda opened: Keys(opened).owner(api_key()))
+    headers = with_store(store, lambda opened: MemoryStore(opened).headers(owner))
     rows = [
         [name, direction, f"{size:,}"]
         for name, header in headers.items()

@@ -32,7 +32,7 @@ from motet_gateway.errors import HttpError
 from motet_gateway.experiments.traffic import SYNC_SECONDS, Experiments
 from motet_gateway.experiments.upkeep import UPKEEP_SECONDS, follow_models
 from motet_gateway.memories.library import MemoryLibrary
-from motet_gateway.store import open_store
+from motet_gateway.store import SCRUB_SECONDS, open_store
 from motet_gateway.store.deepl_glossaries import DeeplGlossaries
 from motet_gateway.store.files import Files
 from motet_gateway.store.glossaries import Glossaries
@@ -91,7 +91,12 @@ def gateway_app(
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
         closing_cache = aclosing(cache) if cache else nullcontext()
-        store_sync = _syncing(authenticator, experiments, usage, transport)
+        periods: dict[_Sync, float] = {
+            authenticator.refresh: REFRESH_SECONDS,
+            memories.follow_restores: REFRESH_SECONDS,
+            store.scrub: SCRUB_SECONDS,
+        }
+        store_sync = _syncing(periods, experiments, usage, transport)
         async with (
             transport.connected(),
             aclosing(store),
@@ -136,11 +141,10 @@ def gateway_app(
 
 @asynccontextmanager
 async def _syncing(
-    authenticator: Authenticator, experiments: Experiments, usage: Usage, transport: Transport
+    periods: dict[_Sync, float], experiments: Experiments, usage: Usage, transport: Transport
 ) -> AsyncIterator[None]:
-    """Keeps keys, experiments and usage in step with the store. An outage is only logged, once."""
-    periods = {authenticator.refresh: REFRESH_SECONDS, experiments.sync: SYNC_SECONDS}
-    periods[usage.flush] = FLUSH_SECONDS
+    """Repeats those tasks, and the ones of experiments and usage. An outage is logged once."""
+    periods = periods | {experiments.sync: SYNC_SECONDS, usage.flush: FLUSH_SECONDS}
     periods[partial(follow_models, experiments, transport)] = UPKEEP_SECONDS
     failing: set[_Sync] = set()
 

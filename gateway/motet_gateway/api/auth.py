@@ -2,29 +2,34 @@
 
 import time
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from hmac import compare_digest
+from ipaddress import ip_address
 from math import ceil
 from typing import Annotated, NamedTuple
 
 from fastapi import Request, Security
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from msgspec.structs import replace
 
 from motet_gateway.api.origins import data_owner
 from motet_gateway.api.parameters import ApiRequest, Parameters
 from motet_gateway.errors import HttpError
 from motet_gateway.store import Store
-from motet_gateway.store.keys import PREFIX, Key, Keys, digest
+from motet_gateway.store.keys import REFUSED, Key, Keys, looks_issued
+from motet_gateway.store.owners import KEYLESS, UNCHECKED, Owner, digest
 from motet_gateway.translation.routing import KEY_MODELS
 from motet_shared.errors import UnavailableError
 from motet_shared.serving import metrics
 from motet_shared.serving.batching import Batcher
+from motet_shared.serving.web import is_proxied
 
 REFRESH_SECONDS = 1.0
 
 _WINDOW_SECONDS = 60
 _KEY_FIELDS = ("api_key", "auth_key")
 _KEY_SCHEMES = ("bearer", "deepl-auth-key")
+_REMOTE_KEYLESS = replace(KEYLESS, read_only="remote")
 _API_KEY = HTTPBearer(scheme_name="API key", description="If one is required.", auto_error=False)
 _ADMIN_KEY = HTTPBearer(scheme_name="Admin key", auto_error=False)
 
@@ -82,21 +87,29 @@ class Authenticator:
         self.required = required
         self._admin_digest = digest(admin_key.strip()) if admin_key and admin_key.strip() else None
         self._keys = Keys(store)
-        self._known: dict[str, Key] = {}
+        self._known: dict[str, Key] | None = None
         self._limiter = RateLimiter(store)
 
-    async def check_key(self, secret: str | None) -> None:
-        """Raises if the key is required and invalid, or is over its rate limit."""
-        key = await self._find(secret) if secret else None
+    async def check_key(self, secret: str | None) -> Owner:
+        """Raises if the key is revoked, is required and invalid, or is over its rate limit."""
+        key = await self._find(secret) if secret and looks_issued(secret) else None
         KEY_MODELS.set(key.models if key else ())
         metrics.count_request_by(key.name if key else metrics.NO_KEY)
         if key and key.per_minute:
             await self._limiter.hit(f"{key.name}/{key.created}", key.per_minute)
-        if key or not self.required:  # an unknown key may pass, as some clients always send one
-            return
-        if secret:
-            raise HttpError(403, "the API key is unknown or revoked: ask the operator for one")
-        raise HttpError(403, "this server needs an API key: send `api_key` or a Bearer header")
+        if not secret:
+            if self.required:
+                raise HttpError(
+                    403, "this server needs an API key: send `api_key` or a Bearer header"
+                )
+            return KEYLESS
+        if key:
+            return key.owner or await self._link(secret)
+        if self.required:
+            raise HttpError(403, REFUSED)
+        if looks_issued(secret):
+            return replace(Owner.of(secret), read_only="unchecked")
+        return Owner.invented(secret)  # it passes, as some clients always send a key
 
     def check_admin_key(self, secret: str | None) -> None:
         KEY_MODELS.set(())
@@ -119,16 +132,23 @@ class Authenticator:
         self._limiter.store_is_up = True
 
     async def _find(self, secret: str) -> Key | None:
-        if not secret.startswith(PREFIX):
-            return None
-        if key := self._known.get(digest(secret)):
+        """None if keys are optional, and this gateway has never reached the store."""
+        if self._known and (key := self._known.get(digest(secret))):
             return key
         if self._limiter.store_is_up:  # or each unknown key would wait for a hung store
             with suppress(UnavailableError):
-                return await self._keys.find(secret)  # it may be newer than the copy
-        if self.required:
-            raise UnavailableError("the store is down, so the key cannot be checked: try again")
+                if key := await self._keys.find(secret):  # it may be newer than the copy
+                    return key
+                raise HttpError(403, REFUSED)
+        if self.required or self._known is not None:
+            raise UnavailableError(UNCHECKED)
         return None
+
+    async def _link(self, secret: str) -> Owner:
+        if self._limiter.store_is_up:
+            with suppress(UnavailableError):
+                await self._keys.link(secret)
+        return Owner.of(secret)
 
 
 def sent_key(request: Request, parameters: Parameters) -> str | None:
@@ -139,17 +159,36 @@ def sent_key(request: Request, parameters: Parameters) -> str | None:
     return next((key for key in sent if key and isinstance(key, str)), None)
 
 
-async def authenticate(request: Request, parameters: Parameters) -> str | None:
-    """Checks and returns the API key."""
+async def authenticate(request: Request, parameters: Parameters) -> Owner:
+    """Checks the API key, and returns whose stored data the request may use."""
     key = sent_key(request, parameters)
-    await request.app.state.authenticator.check_key(key)
-    return data_owner(request.scope, key)
+    owner: Owner = await request.app.state.authenticator.check_key(key)
+    if (foreign := data_owner(request.scope, key)) and foreign != key:
+        return Owner.invented(foreign)
+    return owner if key or _is_local(request) else _REMOTE_KEYLESS
+
+
+def _is_local(request: Request) -> bool:
+    return _is_loopback(request.client.host if request.client else "") and not is_proxied(request)
+
+
+@lru_cache(maxsize=1024)
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host.removeprefix("::ffff:")).is_loopback
+    except ValueError:  # a caller in this process has no address
+        return True
 
 
 async def require_api_key(
     request: ApiRequest, _scheme: Annotated[object, Security(_API_KEY)]
-) -> str | None:
+) -> Owner:
     return await authenticate(request, await request.parameters())
+
+
+async def require_writer(owner: Annotated[Owner, Security(require_api_key)]) -> Owner:
+    owner.check_writable()
+    return owner
 
 
 async def require_admin_key(
@@ -158,5 +197,7 @@ async def require_admin_key(
     request.app.state.authenticator.check_admin_key(bearer.credentials if bearer else None)
 
 
-CallerKey = Annotated[str | None, Security(require_api_key)]
-"""An endpoint's parameter for the checked API key, which owns the caller's glossaries."""
+CallerKey = Annotated[Owner, Security(require_api_key)]
+"""An endpoint's parameter that checks the API key, and gives the owner of the caller's data."""
+WriterKey = Annotated[Owner, Security(require_writer)]
+"""The same, for an endpoint that changes that data."""

@@ -21,6 +21,7 @@ from motet_gateway.documents.jobs import Upload
 from motet_gateway.memories.library import MemoryLibrary
 from motet_gateway.store.glossaries import Entries
 from motet_gateway.store.memories import MemoryId
+from motet_gateway.store.owners import Owner
 from motet_gateway.translation.options import TranslationOptions
 from motet_shared.errors import InputError
 from motet_shared.meaning.contracts import MeaningWarning
@@ -56,7 +57,7 @@ class FileForm(BaseModel):
     memory: str | None = Field(None, description="The name of one of the key's memories.")
 
     async def options(
-        self, source: str, target: str, glossary: Entries, memories: MemoryLibrary, key: str | None
+        self, source: str, target: str, glossary: Entries, memories: MemoryLibrary, key: Owner
     ) -> TranslationOptions:
         memory = await memories.open(MemoryId.of(key, self.memory)) if self.memory else None
         return TranslationOptions(
@@ -91,8 +92,8 @@ def add_upload_route(
     )
 
 
-async def read_upload(request: Request, form: type[Form]) -> tuple[Form, bytes, str | None]:
-    """The fields, the file's content, and the caller's checked key."""
+async def read_upload(request: Request, form: type[Form]) -> tuple[Form, bytes, Owner]:
+    """The fields, the file's content, and the owner of the caller's data."""
     parameters, content = await _read_form(request)
     key = await authenticate(request, parameters)
     release_admission(request.scope)  # files have limits of their own

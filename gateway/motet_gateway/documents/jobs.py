@@ -15,7 +15,8 @@ from motet_gateway.documents.batches import Batch, Translations
 from motet_gateway.documents.document import Segment, SourceFile
 from motet_gateway.documents.formats import Format, read_document
 from motet_gateway.errors import HttpError
-from motet_gateway.store.files import Files, FileState, owner_of
+from motet_gateway.store.files import Files, FileState
+from motet_gateway.store.owners import Owner
 from motet_gateway.translation.options import AUTO, Translation, TranslationOptions
 from motet_gateway.translation.service import TranslationService
 from motet_gateway.translation.sources import main_language, unserved_lines
@@ -77,9 +78,9 @@ class FileJobs:
         self._turns = asyncio.Semaphore(2)
         self._threads = ThreadPoolExecutor(2, "files")
 
-    async def start(self, secret: str, key: str | None, upload: Upload) -> asyncio.Task[int]:
+    async def start(self, secret: str, key: Owner, upload: Upload) -> asyncio.Task[int]:
         """Once this returns, `state` knows the file. The task gives its number of characters."""
-        options, owner = upload.options, owner_of(key)
+        options, owner = upload.options, key.files
         source = options.target if options.source.lower() == AUTO else options.source
         directions = await self._service.directions()
         directions.models(source, options.target)  # refuses a wrong pair

@@ -23,7 +23,8 @@ from motet_gateway.experiments.traffic import SETTLE_SECONDS, Experiments
 from motet_gateway.experiments.trial import Trial
 from motet_gateway.memories.library import MemoryLibrary
 from motet_gateway.store import Change, Delete, Put
-from motet_gateway.store.memories import owner_of
+from motet_gateway.store.owners import Owner
+from motet_gateway.store.quotas import Quotas
 from motet_shared.errors import InputError
 
 # How late another gateway's writes can be, allowing for clock skew and the rounding in ids.
@@ -68,12 +69,16 @@ class _Found(NamedTuple):
 
 
 async def record_feedback(
-    experiments: Experiments, memories: MemoryLibrary, feedback: Feedback, key: str | None
+    experiments: Experiments, memories: MemoryLibrary, feedback: Feedback, owner: Owner
 ) -> Receipt:
-    item, trial, correctable = await _find_item(experiments, feedback.id, owner_of(key))
+    item, trial, correctable = await _find_item(experiments, feedback.id, owner.id)
     correction = feedback.correction
     value = feedback.rating or 0.0
     if correction is not None:
+        if correctable:
+            owner.check_writable()
+        if item.source is not None:
+            await Quotas(experiments.store).allow_correction(owner.id, item.source, correction)
         value = await asyncio.to_thread(_chrf, item.translation, correction)
 
     pair_id = None

@@ -17,6 +17,7 @@ from motet_gateway.memories.pairs import (
     encode_pairs,
 )
 from motet_gateway.store import Store
+from motet_gateway.store.backup import last_restore
 from motet_gateway.store.memories import Header, MemoryId, MemoryStore, UnknownMemoryError
 from motet_shared.languages import parse_pair, resolve_language
 
@@ -79,6 +80,14 @@ class MemoryLibrary:
         self._held: dict[MemoryId, _Held] = {}
         """The one that was used last comes last."""
         self._writing = asyncio.Lock()  # spares this process's writers their retries
+        self._store = store
+        self._last_restore: bytes | None = None
+
+    async def follow_restores(self) -> None:
+        """A restore takes revisions back, so that a number could come to mean other pairs."""
+        if (found := await last_restore(self._store)) != self._last_restore:
+            self._last_restore = found
+            self._held.clear()
 
     async def open(self, memory: MemoryId) -> OpenMemory:
         try:

@@ -12,14 +12,17 @@ from uuid import uuid4
 import msgspec
 from msgspec import Struct
 
+from motet_gateway.errors import HttpError
 from motet_gateway.store import Change, Delete, Put, Store
 from motet_gateway.store.glossaries import Entries, Glossaries
-from motet_gateway.store.keys import digest
+from motet_gateway.store.owners import Owner
+from motet_gateway.store.quotas import Quotas
 from motet_shared.errors import InputError
 from motet_shared.languages import resolve_language
 
 MAX_GLOSSARIES = 1_000
 """DeepL's own limit. Its clients delete their oldest glossary only when they near it."""
+PREFIX = "deepl-glossaries:"
 
 
 class _Heading(Struct, frozen=True):
@@ -39,11 +42,12 @@ class DeeplGlossaries:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._named = Glossaries(store)
+        self._quotas = Quotas(store)
 
-    async def all(self, key: str | None) -> dict[str, GlossaryInfo]:
+    async def all(self, owner: Owner) -> dict[str, GlossaryInfo]:
         """By id, oldest first."""
         glossaries = {}
-        for label, value in sorted((await self._store.items(_index(key))).items()):
+        for label, value in sorted((await self._store.items(_index(owner))).items()):
             glossary_id, _, pair = label.partition("/")
             if not pair:
                 heading = msgspec.json.decode(value, type=_Heading)
@@ -52,80 +56,109 @@ class DeeplGlossaries:
                 glossaries[glossary_id].sizes[pair] = int(value)
         return dict(sorted(glossaries.items(), key=lambda item: item[1].created))
 
+    async def find(self, owner: Owner, glossary_id: str) -> GlossaryInfo:
+        if glossary := (await self.all(owner)).get(glossary_id):
+            return glossary
+        raise HttpError(404, "this key has no such glossary: GET /v3/glossaries lists its own")
+
     async def requested(
-        self, key: str | None, ids: Iterable[str | None], source: str | None, target: str
+        self, owner: Owner, ids: Iterable[str | None], source: str | None, target: str
     ) -> Entries:
         """The entries that a translation asks for. An id can also be a name from /glossaries."""
         entries: Entries = {}
         for each in filter(None, ids):
-            if await self._store.get(_index(key), each) is None:
-                entries |= await self._named.named(key, each)
+            if await self._store.get(_index(owner), each) is None:
+                entries |= await self._named.named(owner, each)
                 continue
             if not source:
                 raise InputError("a glossary is for one source language: send `source_lang`")
             pair = f"{resolve_language(source)}-{resolve_language(target)}"
-            if not (found := await self.entries(key, each, pair)):
+            if not (found := await self.entries(owner, each, pair)):
                 raise InputError(f"the glossary {each} has no dictionary for {pair}: use another")
             entries |= found
         return entries
 
-    async def entries(self, key: str | None, glossary_id: str, pair: str) -> Entries | None:
-        stored = await self._store.get(_dictionaries(key), f"{glossary_id}/{pair}")
+    async def entries(self, owner: Owner, glossary_id: str, pair: str) -> Entries | None:
+        stored = await self._store.get(_dictionaries(owner), f"{glossary_id}/{pair}")
         return None if stored is None else msgspec.json.decode(stored, type=Entries)
 
     async def create(
-        self, key: str | None, name: str, dictionaries: Mapping[str, Entries]
+        self, owner: Owner, name: str, dictionaries: Mapping[str, Entries]
     ) -> GlossaryInfo:
-        if len(await self.all(key)) >= MAX_GLOSSARIES:
-            raise InputError(f"this key has {MAX_GLOSSARIES:,} glossaries: delete one first")
-        return await self.update(
-            key, GlossaryInfo(str(uuid4()), name, time.time(), {}), dictionaries
-        )
-
-    async def update(
-        self, key: str | None, glossary: GlossaryInfo, dictionaries: Mapping[str, Entries]
-    ) -> GlossaryInfo:
-        """Writes the glossary's name, and these dictionaries in place of any for their pairs."""
-        labelled = {f"{glossary.id}/{pair}": entries for pair, entries in dictionaries.items()}
-        index = {label: b"%d" % len(entries) for label, entries in labelled.items()}
-        index[glossary.id] = msgspec.json.encode(_Heading(glossary.name, glossary.created))
-        changes = [
-            Put(_dictionaries(key), {label: msgspec.json.encode(entries)})
-            for label, entries in labelled.items()
-        ]
-        await self._store.write([*changes, Put(_index(key), index)])
         sizes = {pair: len(entries) for pair, entries in dictionaries.items()}
-        return glossary._replace(sizes=glossary.sizes | sizes)
+        glossary = GlossaryInfo(str(uuid4()), name, time.time(), sizes)
 
-    async def add_entries(
-        self, key: str | None, glossary_id: str, pair: str, added: Entries, limit: int
+        async def plan() -> list[Change]:
+            if len(await self.all(owner)) >= MAX_GLOSSARIES:
+                raise InputError(f"this key has {MAX_GLOSSARIES:,} glossaries: delete one first")
+            return _puts(owner, glossary, dictionaries)
+
+        await self._quotas.write(owner.id, plan)
+        return glossary
+
+    async def replace_dictionaries(
+        self, owner: Owner, glossary_id: str, dictionaries: Mapping[str, Entries]
     ) -> None:
-        """Adds to a dictionary, and loses nothing that another caller adds meanwhile."""
-        table, label = _dictionaries(key), f"{glossary_id}/{pair}"
-        while True:
-            old = await self._store.get(table, label)
-            entries = msgspec.json.decode(old or b"{}", type=Entries) | added
-            if len(entries) > limit:
+        async def plan() -> list[Change]:
+            return _puts(owner, await self.find(owner, glossary_id), dictionaries)
+
+        await self._quotas.write(owner.id, plan)
+
+    async def amend(
+        self,
+        owner: Owner,
+        glossary_id: str,
+        name: str | None,
+        added: Mapping[str, Entries],
+        limit: int,
+    ) -> None:
+        """Gives a glossary any new name, and adds entries to its dictionaries."""
+
+        async def plan() -> list[Change]:
+            glossary = await self.find(owner, glossary_id)
+            dictionaries = {
+                pair: (await self.entries(owner, glossary_id, pair) or {}) | entries
+                for pair, entries in added.items()
+            }
+            if any(len(entries) > limit for entries in dictionaries.values()):
                 raise InputError(f"a dictionary holds up to {limit:,} entries: add fewer")
-            if await self._store.swap(table, label, old, msgspec.json.encode(entries)):
-                break
-        await self._store.write([Put(_index(key), {label: b"%d" % len(entries)})])
+            return _puts(owner, glossary._replace(name=name or glossary.name), dictionaries)
 
-    async def delete(self, key: str | None, glossary: GlossaryInfo) -> None:
-        changes = [each for pair in glossary.sizes for each in _removal(key, glossary.id, pair)]
-        await self._store.write([*changes, Delete(_index(key), glossary.id)])
+        await self._quotas.write(owner.id, plan)
 
-    async def delete_dictionary(self, key: str | None, glossary_id: str, pair: str) -> None:
-        await self._store.write(_removal(key, glossary_id, pair))
+    async def delete(self, owner: Owner, glossary_id: str) -> None:
+        async def plan() -> list[Change]:
+            pairs = (await self.find(owner, glossary_id)).sizes
+            changes = [each for pair in pairs for each in _removal(owner, glossary_id, pair)]
+            return [*changes, Delete(_index(owner), glossary_id)]
+
+        await self._quotas.write(owner.id, plan)
+
+    async def delete_dictionary(self, owner: Owner, glossary_id: str, pair: str) -> None:
+        async def plan() -> list[Change]:
+            return _removal(owner, glossary_id, pair)
+
+        await self._quotas.write(owner.id, plan)
 
 
-def _removal(key: str | None, glossary_id: str, pair: str) -> list[Change]:
-    return [Delete(table(key), f"{glossary_id}/{pair}") for table in (_index, _dictionaries)]
+def _puts(
+    owner: Owner, glossary: GlossaryInfo, dictionaries: Mapping[str, Entries]
+) -> list[Change]:
+    """Writes the glossary's heading, and these dictionaries in place of any for their pairs."""
+    labelled = {f"{glossary.id}/{pair}": entries for pair, entries in dictionaries.items()}
+    index = {label: b"%d" % len(entries) for label, entries in labelled.items()}
+    index[glossary.id] = msgspec.json.encode(_Heading(glossary.name, glossary.created))
+    encoded = {label: msgspec.json.encode(entries) for label, entries in labelled.items()}
+    return [Put(_dictionaries(owner), encoded), Put(_index(owner), index)]
 
 
-def _index(key: str | None) -> str:
-    return "deepl-glossaries:" + digest(f"deepl {key or ''}")
+def _removal(owner: Owner, glossary_id: str, pair: str) -> list[Change]:
+    return [Delete(table(owner), f"{glossary_id}/{pair}") for table in (_index, _dictionaries)]
 
 
-def _dictionaries(key: str | None) -> str:
-    return _index(key) + "/entries"
+def _index(owner: Owner) -> str:
+    return PREFIX + owner.deepl_glossaries
+
+
+def _dictionaries(owner: Owner) -> str:
+    return _index(owner) + "/entries"

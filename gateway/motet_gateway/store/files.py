@@ -3,7 +3,6 @@
 Each has a table of its own. An index holds their owners and sizes, which are bounded.
 """
 
-import hashlib
 import time
 from typing import Literal, NamedTuple
 
@@ -13,6 +12,7 @@ from msgspec.structs import replace
 
 from motet_gateway.errors import HttpError
 from motet_gateway.store import Change, Delete, Drop, Put, Store
+from motet_gateway.store.owners import Owner, digest
 from motet_shared.meaning.contracts import MeaningWarning
 
 KEEP_SECONDS = 3600
@@ -59,8 +59,7 @@ class Files:
         table = _table(secret)
         # Listed before the others are counted, so that gateways cannot pass a limit together.
         await self._store.write([_listed(table, _Listing(owner, size, time.time() + KEEP_SECONDS))])
-        stored = await self._store.items(_INDEX)
-        index = {name: msgspec.json.decode(each, type=_Listing) for name, each in stored.items()}
+        index = await self._index()
         gone = {name for name, each in index.items() if each.ends <= time.time()}
         for quota, whose, place in (OWNER_QUOTA, owner, "this key"), (STORE_QUOTA, None, "Motet"):
             kept = {
@@ -103,9 +102,17 @@ class Files:
     async def delete(self, secret: str) -> None:
         await self._store.write(_removal(_table(secret)))
 
+    async def delete_all(self, owner: Owner) -> None:
+        own = [name for name, each in (await self._index()).items() if each.owner == owner.files]
+        await self._store.write([change for name in own for change in _removal(name)])
+
+    async def _index(self) -> dict[str, _Listing]:
+        stored = await self._store.items(_INDEX)
+        return {name: msgspec.json.decode(each, type=_Listing) for name, each in stored.items()}
+
 
 def owner_of(key: str | None) -> str:
-    return _digest(f"owner {key or ''}")
+    return Owner.of(key or "").files
 
 
 def _evictions(kept: dict[str, _Listing], quota: Quota) -> set[str] | None:
@@ -130,8 +137,4 @@ def _removal(table: str) -> list[Change]:
 
 
 def _table(secret: str) -> str:
-    return f"{_INDEX}:{_digest(secret)}"
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(f"files {text}".encode(errors="replace")).hexdigest()
+    return f"{_INDEX}:" + digest(f"files {secret}")

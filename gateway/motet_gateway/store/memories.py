@@ -4,7 +4,6 @@ A memory is a header, a table of pairs for each direction, and a log of which pa
 revisions changed. All three change in one transaction.
 """
 
-import hashlib
 import re
 import secrets
 from collections.abc import Collection, Mapping
@@ -14,6 +13,8 @@ import msgspec
 from msgspec import Struct
 
 from motet_gateway.store import Change, Delete, Drop, Put, Store
+from motet_gateway.store.owners import Owner
+from motet_gateway.store.quotas import Quotas
 from motet_shared.errors import InputError, UnavailableError
 
 FORMAT = 1
@@ -21,22 +22,23 @@ MAX_MEMORIES = 100
 MAX_PAIRS = 2_000_000
 MAX_BYTES = 1 << 30
 LOGGED_REVISIONS = 1000
+PREFIX = "memories:"
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
 
 
 class MemoryId(Struct, frozen=True, array_like=True):
     owner: str
-    """A hash of the key as sent, so that callers are kept apart also where no keys are checked."""
+    """The id of its `Owner`."""
     name: str
 
     @classmethod
-    def of(cls, key: str | None, name: str) -> Self:
+    def of(cls, owner: Owner, name: str) -> Self:
         if not _NAME.fullmatch(name):
             raise InputError(
                 "that cannot name a memory: use up to 64 ASCII letters, digits, `.`, `_` and `-`"
             )
-        return cls(owner_of(key), name)
+        return cls(owner.id, name)
 
 
 class Header(Struct, frozen=True):
@@ -64,18 +66,15 @@ class UnknownMemoryError(InputError):
         )
 
 
-def owner_of(key: str | None) -> str:
-    return hashlib.sha256(f"memories {key or ''}".encode(errors="replace")).hexdigest()
-
-
 class MemoryStore:
     """It holds each pair as a record of bytes, under the pair's id."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._quotas = Quotas(store)
 
-    async def headers(self, key: str | None) -> dict[str, Header]:
-        stored = await self._store.items(_catalogue(owner_of(key)))
+    async def headers(self, owner: Owner) -> dict[str, Header]:
+        stored = await self._store.items(_catalogue(owner.id))
         return {name: _header(name, stored[name]) for name in sorted(stored)}
 
     async def header(self, memory: MemoryId) -> Header:
@@ -103,45 +102,48 @@ class MemoryStore:
     async def create(self, memory: MemoryId) -> None:
         """Makes an empty memory, unless there is one of that name."""
         table = _catalogue(memory.owner)
-        if await self._store.get(table, memory.name) is None:
+
+        async def plan() -> list[Change]:
+            if await self._store.get(table, memory.name) is not None:
+                return []
             if await self._store.size(table) >= MAX_MEMORIES:
                 raise InputError(f"this key has {MAX_MEMORIES} memories: delete one first")
-            header = Header(FORMAT, secrets.token_hex(8))
-            await self._store.swap(table, memory.name, None, msgspec.json.encode(header))
+            return [_put_header(memory, Header(FORMAT, secrets.token_hex(8)))]
+
+        await self._quotas.write(memory.owner, plan)
 
     async def write(
         self, memory: MemoryId, direction: str, records: Mapping[str, bytes | None]
     ) -> int:
         """Stores records, and deletes where one is None. Returns how many ids were there before."""
-        table = _catalogue(memory.owner)
         written = {key: record for key, record in records.items() if record}
-        while True:
-            stored = await self._store.get(table, memory.name)
-            old = _header(memory.name, stored)
-            replaced = [*filter(None, (await self._current(old, direction, records)).values())]
+        replaced: list[bytes] = []
+
+        async def plan() -> list[Change]:
+            old = await self.header(memory)
+            replaced[:] = filter(None, (await self._current(old, direction, records)).values())
             if not (written or replaced):
-                return 0
+                return []
             new = _revised(old, direction, written.values(), replaced)
             entry = msgspec.msgpack.encode(Revision(direction, [*records]))
-            changes: list[Change] = [
+            return [
                 Put(_pairs(old, direction), written),
                 *(Delete(_pairs(old, direction), key) for key in records if key not in written),
                 Put(_log(old), {str(new.revision): entry}),
                 Delete(_log(old), str(new.revision - LOGGED_REVISIONS)),
+                _put_header(memory, new),
             ]
-            if await self._store.swap(
-                table, memory.name, stored, msgspec.json.encode(new), changes
-            ):
-                return len(replaced)
+
+        await self._quotas.write(memory.owner, plan)
+        return len(replaced)
 
     async def delete(self, memory: MemoryId) -> None:
-        table = _catalogue(memory.owner)
-        while True:
-            stored = await self._store.get(table, memory.name)
-            header = _header(memory.name, stored)
+        async def plan() -> list[Change]:
+            header = await self.header(memory)
             drops = [Drop(_log(header)), *(Drop(_pairs(header, each)) for each in header.sizes)]
-            if await self._store.swap(table, memory.name, stored, None, drops):
-                return
+            return [*drops, Delete(_catalogue(memory.owner), memory.name)]
+
+        await self._quotas.write(memory.owner, plan)
 
     async def _current(
         self, header: Header, direction: str, ids: Collection[str]
@@ -179,8 +181,12 @@ def _header(name: str, stored: bytes | None) -> Header:
     )
 
 
+def _put_header(memory: MemoryId, header: Header) -> Put:
+    return Put(_catalogue(memory.owner), {memory.name: msgspec.json.encode(header)})
+
+
 def _catalogue(owner: str) -> str:
-    return f"memories:{owner}"
+    return PREFIX + owner
 
 
 def _pairs(header: Header, direction: str) -> str:

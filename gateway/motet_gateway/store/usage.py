@@ -4,7 +4,7 @@ import time
 from collections import Counter
 
 from motet_gateway.store import Store
-from motet_gateway.store.keys import digest
+from motet_gateway.store.owners import Owner
 
 FLUSH_SECONDS = 1.0
 _COUNTER_SECONDS = 32 * 24 * 60 * 60
@@ -15,21 +15,21 @@ class Usage:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._pending: Counter[str | None] = Counter()
+        self._pending: Counter[Owner] = Counter()
 
-    def add(self, key: str | None, characters: int) -> None:
-        self._pending[key] += characters
+    def add(self, owner: Owner, characters: int) -> None:
+        self._pending[owner] += characters
 
-    async def total(self, key: str | None) -> int:
+    async def total(self, owner: Owner) -> int:
         """Adds what is pending for a key to the store, and gives its total."""
-        characters = self._pending.pop(key, 0)
-        name = f"usage/{time.strftime('%Y-%m', time.gmtime())}/" + digest(f"usage {key or ''}")
+        characters = self._pending.pop(owner, 0)
+        name = f"usage/{time.strftime('%Y-%m', time.gmtime())}/{owner.usage}"
         try:
             return (await self._store.count(name, characters, _COUNTER_SECONDS)).total
         except Exception:
-            self.add(key, characters)
+            self.add(owner, characters)
             raise
 
     async def flush(self) -> None:
-        for key in list(self._pending):
-            await self.total(key)
+        for owner in list(self._pending):
+            await self.total(owner)

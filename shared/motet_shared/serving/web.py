@@ -24,7 +24,7 @@ OPERATOR_PATHS = frozenset(
 """Answered however full the server is, and neither logged nor counted."""
 
 _DEEPL_PREFIXES = ("/v2/", "/v3/")
-_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-proto", "x-real-ip")
+_PROXY_HEADERS = frozenset({b"forwarded", b"x-forwarded-for", b"x-forwarded-proto", b"x-real-ip"})
 
 
 def new_app(
@@ -59,10 +59,15 @@ def new_app(
     return app
 
 
+def is_proxied(request: Request) -> bool:
+    """Whether a proxy says that it passed the request on."""
+    return not _PROXY_HEADERS.isdisjoint(dict(request.scope["headers"]))
+
+
 def _is_inside(request: Request) -> bool:
     """Whether a request came from a private address, and not through a proxy."""
     with suppress(ValueError):
-        if request.client and not any(name in request.headers for name in _PROXY_HEADERS):
+        if request.client and not is_proxied(request):
             return not ip_address(request.client.host).is_global
     return False
 

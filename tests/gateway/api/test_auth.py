@@ -102,8 +102,10 @@ async def test_an_outage_admits_only_known_keys_and_still_limits_them(store, red
     with suppress(UnavailableError):
         await authenticator.refresh()
     assert [await status(authenticator, secret) for _ in range(2)] == [200, 429]
-    assert await status(authenticator, secret + "0") == await status(late, secret) == 503
+    assert await status(authenticator, secret[:-8] + "0" * 8) == await status(late, secret) == 503
     assert await status(lenient, secret) == 200
+    with pytest.raises(UnavailableError):
+        (await lenient.check_key(secret)).check_writable()
 
 
 async def test_where_keys_are_not_required_an_unknown_one_is_no_key(store):

@@ -7,6 +7,7 @@ from fastapi.testclient import TestClient
 from motet_gateway.api.app import GatewaySettings, gateway_app
 from motet_gateway.store import Put, open_store
 from motet_gateway.store.glossaries import MAX_GLOSSARIES, Glossaries, _table
+from motet_gateway.store.owners import KEYLESS, Owner
 from motet_models.bundle import Bundle
 from motet_services.local import LocalTransport
 from motet_shared.errors import InputError
@@ -46,6 +47,7 @@ def test_a_stored_glossary_from_making_to_deleting(server):
 
 @pytest.mark.parametrize("which", ["server", "locked_server"])
 def test_a_glossary_belongs_to_its_key(request, api_keys, which):
+    api_keys = ("owner", "other") if which == "server" else api_keys
     client, (owner, other) = request.getfixturevalue(which).client, map(bearer, api_keys)
     client.put("/glossaries/own", json={"entries": ENTRIES}, headers=owner).raise_for_status()
     assert client.get("/glossaries", headers=other).json() == []
@@ -68,7 +70,7 @@ def test_a_bad_glossary_is_400(server, name, entries):
 def test_a_damaged_glossary_is_503(locked_server, locked_store, api_keys):
     async def damage():
         async with aclosing(open_store(str(locked_store))) as store:
-            await store.write([Put(_table(api_keys[0]), {"damaged": b'{"\xff'})])
+            await store.write([Put(_table(Owner.of(api_keys[0])), {"damaged": b'{"\xff'})])
 
     asyncio.run(damage())
     asked = REQUEST | {"glossary": "damaged", "api_key": api_keys[0]}
@@ -89,8 +91,8 @@ def test_a_full_key_can_still_replace(tmp_path):
         async with aclosing(open_store(str(tmp_path / "store"))) as store:
             glossaries = Glossaries(store)
             for number in [*range(MAX_GLOSSARIES), 0]:
-                await glossaries.save(None, str(number), ENTRIES)
+                await glossaries.save(KEYLESS, str(number), ENTRIES)
             with pytest.raises(InputError, match="delete one"):
-                await glossaries.save(None, "another", ENTRIES)
+                await glossaries.save(KEYLESS, "another", ENTRIES)
 
     asyncio.run(fill())

@@ -13,6 +13,7 @@ from motet_gateway.errors import HttpError
 from motet_gateway.store import files as file_module
 from motet_gateway.store import open_store
 from motet_gateway.store.files import Files, Quota
+from motet_gateway.store.owners import Owner
 from motet_gateway.translation.options import Translation, TranslationOptions
 from motet_shared.errors import UnavailableError
 from tests.stores import durable_redis
@@ -65,7 +66,7 @@ async def gateways(address, service):
 
 async def test_any_gateway_has_a_files_state_and_result(gateways, service):
     service.is_open.clear()
-    job = await gateways[0].start("shared", "key", UPLOAD)
+    job = await gateways[0].start("shared", Owner.of("key"), UPLOAD)
     assert (await gateways[1].state("shared")).status == "translating"
     service.is_open.set()
     await job
@@ -75,7 +76,7 @@ async def test_any_gateway_has_a_files_state_and_result(gateways, service):
 
 async def test_a_file_expires(gateways, monkeypatch):
     monkeypatch.setattr(file_module, "KEEP_SECONDS", 0.05)
-    await (await gateways[0].start("brief", "key", UPLOAD))
+    await (await gateways[0].start("brief", Owner.of("key"), UPLOAD))
     await asyncio.sleep(0.1)
     assert await gateways[1].state("brief") is await gateways[1].files.content("brief") is None
 
@@ -83,13 +84,13 @@ async def test_a_file_expires(gateways, monkeypatch):
 @pytest.mark.parametrize("quota", [Quota(2, 100), Quota(100, 6)])
 async def test_only_a_downloaded_file_makes_room(gateways, monkeypatch, quota):
     async def translate(number):
-        await (await gateways[number % 2].start(f"{quota}{number}", str(quota), UPLOAD))
+        await (await gateways[number % 2].start(f"{quota}{number}", Owner.of(str(quota)), UPLOAD))
 
     monkeypatch.setattr(file_module, "OWNER_QUOTA", quota)
     await translate(0), await translate(1)
     with pytest.raises(HttpError, match="this key holds up to"):
         await translate(2)
-    await (await gateways[0].start("another's", "another key", UPLOAD))
+    await (await gateways[0].start("another's", Owner.of("another key"), UPLOAD))
     await gateways[0].files.mark_downloaded(f"{quota}1")
     await translate(2)
     kept = [await gateways[0].files.content(f"{quota}{number}") for number in range(3)]
@@ -99,10 +100,10 @@ async def test_only_a_downloaded_file_makes_room(gateways, monkeypatch, quota):
 async def test_one_key_cannot_take_every_place(gateways, service, monkeypatch):
     monkeypatch.setattr(job_module, "MAX_JOBS", 2)
     service.is_open.clear()
-    await gateways[0].start("first", "a", UPLOAD)
+    await gateways[0].start("first", Owner.of("a"), UPLOAD)
     with pytest.raises(HttpError, match="too many files"):
-        await gateways[0].start("second", "a", UPLOAD)
-    await gateways[0].start("third", "b", UPLOAD)
+        await gateways[0].start("second", Owner.of("a"), UPLOAD)
+    await gateways[0].start("third", Owner.of("b"), UPLOAD)
 
 
 async def test_a_short_outage_is_waited_out_and_a_long_one_is_reported(
@@ -110,16 +111,16 @@ async def test_a_short_outage_is_waited_out_and_a_long_one_is_reported(
 ):
     monkeypatch.setattr(job_module, "_RETRY_SECONDS", (0, 0))
     service.failures = 2
-    await (await gateways[0].start("short", "key", UPLOAD))
+    await (await gateways[0].start("short", Owner.of("key"), UPLOAD))
     service.failures = 3
     with pytest.raises(UnavailableError):
-        await (await gateways[0].start("long", "key", UPLOAD))
+        await (await gateways[0].start("long", Owner.of("key"), UPLOAD))
     assert (await gateways[1].state("long")).error == "no decoder answered"
 
 
 async def test_the_file_of_a_gateway_that_stops_or_dies_is_an_error(gateways, service, monkeypatch):
     service.is_open.clear()
-    await gateways[0].start("stopped", "key", UPLOAD)
+    await gateways[0].start("stopped", Owner.of("key"), UPLOAD)
     with monkeypatch.context() as patch:
         patch.setattr(job_module, "_SILENT_SECONDS", 0)
         assert "upload it again" in (await gateways[1].state("stopped")).error

@@ -11,12 +11,13 @@ from motet_gateway.memories.library import MemoryLibrary
 from motet_gateway.store import Put, open_store
 from motet_gateway.store import memories as stored
 from motet_gateway.store.memories import MemoryId, UnknownMemoryError
+from motet_gateway.store.owners import Owner
 from motet_shared.errors import InputError, UnavailableError
 from tests.stores import durable_redis
 
 pytestmark = pytest.mark.anyio
 
-OWN = MemoryId.of("key", "menu")
+OWN = MemoryId.of(Owner.of("key"), "menu")
 
 
 @pytest.fixture(params=["sqlite", "redis"])
@@ -75,7 +76,7 @@ async def test_a_memory_made_again_starts_empty(store):
     await writer.add(OWN, "en-zh", [("Milk", "奶")])
     assert await seen(reader) == {"Milk": "奶"}
     with pytest.raises(UnknownMemoryError):
-        await reader.open(MemoryId.of("another key", "menu"))
+        await reader.open(MemoryId.of(Owner.of("another key"), "menu"))
 
 
 async def test_a_refused_write_changes_nothing(store, monkeypatch):

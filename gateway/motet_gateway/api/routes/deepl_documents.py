@@ -30,7 +30,8 @@ from motet_gateway.documents.jobs import FileJobs
 from motet_gateway.errors import HttpError
 from motet_gateway.memories.library import MemoryLibrary
 from motet_gateway.store.deepl_glossaries import DeeplGlossaries
-from motet_gateway.store.files import FileState, owner_of
+from motet_gateway.store.files import FileState
+from motet_gateway.store.owners import Owner
 from motet_gateway.store.usage import Usage
 from motet_gateway.translation.options import AUTO
 from motet_shared.errors import InputError, UnavailableError
@@ -97,9 +98,9 @@ def deepl_document_routes(
 
     add_upload_route(router, "", upload_document, DocumentForm)
 
-    async def own_state(secret: str, key: str | None) -> FileState:
+    async def own_state(secret: str, key: Owner) -> FileState:
         state = await jobs.state(secret)
-        if state is None or state.owner != owner_of(key):
+        if state is None or state.owner != key.files:
             raise HttpError(404, _NOT_FOUND)
         return state
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from motet_gateway.api.auth import CallerKey
+from motet_gateway.api.auth import CallerKey, WriterKey
 from motet_gateway.api.deepl_entries import EntriesFormat, entries_as_tsv, parse_entries
 from motet_gateway.api.parameters import ApiRequest, Validated
 from motet_gateway.api.schemas import (
@@ -20,6 +20,7 @@ from motet_gateway.api.schemas import (
 from motet_gateway.errors import HttpError
 from motet_gateway.store.deepl_glossaries import DeeplGlossaries, GlossaryInfo
 from motet_gateway.store.glossaries import Entries
+from motet_gateway.store.owners import Owner
 from motet_gateway.translation.service import TranslationService
 from motet_shared.errors import InputError
 from motet_shared.languages import resolve_language
@@ -105,115 +106,111 @@ def deepl_glossary_routes(service: TranslationService, glossaries: DeeplGlossari
             by_pair[each.pair] = parse_entries(each.entries, each.entries_format, each.pair)
         return by_pair
 
-    async def find(key: str | None, glossary_id: str) -> GlossaryInfo:
-        if glossary := (await glossaries.all(key)).get(glossary_id):
-            return glossary
-        raise HttpError(404, "this key has no such glossary: GET /v3/glossaries lists its own")
-
-    async def find_bilingual(key: str | None, glossary_id: str) -> BilingualGlossary:
-        glossary = await find(key, glossary_id)
+    async def find_bilingual(owner: Owner, glossary_id: str) -> BilingualGlossary:
+        glossary = await glossaries.find(owner, glossary_id)
         if len(glossary.sizes) != 1:
             raise InputError("the glossary is not for one language pair: use /v3/glossaries")
         return _bilingual(glossary)
 
-    async def find_entries(key: str | None, glossary_id: str, pair: str) -> Entries:
-        if entries := await glossaries.entries(key, glossary_id, pair):
+    async def find_entries(owner: Owner, glossary_id: str, pair: str) -> Entries:
+        if entries := await glossaries.entries(owner, glossary_id, pair):
             return entries
-        await find(key, glossary_id)
+        await glossaries.find(owner, glossary_id)
         raise HttpError(404, f"the glossary has no dictionary for {pair}: PUT one first")
 
     @router.post("/v2/glossaries", status_code=201)
     async def create_bilingual_glossary(
         body: Annotated[Validated[NewBilingualGlossary], with_examples(_V2_EXAMPLES)],
-        key: CallerKey,
+        owner: WriterKey,
     ) -> BilingualGlossary:
-        return _bilingual(await glossaries.create(key, body.name, await parsed([body])))
+        return _bilingual(await glossaries.create(owner, body.name, await parsed([body])))
 
     @router.get("/v2/glossaries")
-    async def list_bilingual_glossaries(key: CallerKey) -> BilingualGlossaries:
-        found = (each for each in (await glossaries.all(key)).values() if len(each.sizes) == 1)
+    async def list_bilingual_glossaries(owner: CallerKey) -> BilingualGlossaries:
+        found = (each for each in (await glossaries.all(owner)).values() if len(each.sizes) == 1)
         return BilingualGlossaries(glossaries=[*map(_bilingual, found)])
 
     @router.get("/v2/glossaries/{glossary_id}")
-    async def read_bilingual_glossary(glossary_id: str, key: CallerKey) -> BilingualGlossary:
-        return await find_bilingual(key, glossary_id)
+    async def read_bilingual_glossary(glossary_id: str, owner: CallerKey) -> BilingualGlossary:
+        return await find_bilingual(owner, glossary_id)
 
     @router.get(
         "/v2/glossaries/{glossary_id}/entries",
         response_class=Response,
         responses={200: {"content": {_TSV: {}}}},
     )
-    async def read_bilingual_entries(glossary_id: str, key: CallerKey) -> Response:
-        glossary = await find_bilingual(key, glossary_id)
-        entries = await find_entries(key, glossary_id, glossary.pair)
+    async def read_bilingual_entries(glossary_id: str, owner: CallerKey) -> Response:
+        glossary = await find_bilingual(owner, glossary_id)
+        entries = await find_entries(owner, glossary_id, glossary.pair)
         return Response(entries_as_tsv(entries), media_type=_TSV)
 
     @router.post("/v3/glossaries", status_code=201)
     async def create_multilingual_glossary(
         body: Annotated[Validated[NewMultilingualGlossary], with_examples(_V3_EXAMPLES)],
-        key: CallerKey,
+        owner: WriterKey,
     ) -> MultilingualGlossary:
         dictionaries = await parsed(body.dictionaries)
-        return _multilingual(await glossaries.create(key, body.name, dictionaries))
+        return _multilingual(await glossaries.create(owner, body.name, dictionaries))
 
     @router.get("/v3/glossaries")
-    async def list_multilingual_glossaries(key: CallerKey) -> MultilingualGlossaries:
-        found = await glossaries.all(key)
+    async def list_multilingual_glossaries(owner: CallerKey) -> MultilingualGlossaries:
+        found = await glossaries.all(owner)
         return MultilingualGlossaries(glossaries=[*map(_multilingual, found.values())])
 
     @router.get("/v3/glossaries/{glossary_id}")
-    async def read_multilingual_glossary(glossary_id: str, key: CallerKey) -> MultilingualGlossary:
-        return _multilingual(await find(key, glossary_id))
+    async def read_multilingual_glossary(
+        glossary_id: str, owner: CallerKey
+    ) -> MultilingualGlossary:
+        return _multilingual(await glossaries.find(owner, glossary_id))
 
     @router.patch("/v3/glossaries/{glossary_id}")
     async def change_glossary(
-        glossary_id: str, body: Validated[GlossaryChange], key: CallerKey
+        glossary_id: str, body: Validated[GlossaryChange], owner: WriterKey
     ) -> MultilingualGlossary:
         """Renames a glossary, or adds entries to those that it has."""
-        glossary = await find(key, glossary_id)
-        for pair, added in (await parsed(body.dictionaries)).items():
-            await glossaries.add_entries(key, glossary_id, pair, added, MAX_GLOSSARY_ENTRIES)
-        if body.name:
-            await glossaries.update(key, glossary._replace(name=body.name), {})
-        return _multilingual(await find(key, glossary_id))
+        added = await parsed(body.dictionaries)
+        await glossaries.amend(owner, glossary_id, body.name, added, MAX_GLOSSARY_ENTRIES)
+        return _multilingual(await glossaries.find(owner, glossary_id))
 
     @router.delete("/v2/glossaries/{glossary_id}", **_NO_CONTENT)
     @router.delete("/v3/glossaries/{glossary_id}", **_NO_CONTENT)
-    async def delete_glossary_by_id(glossary_id: str, key: CallerKey) -> None:
-        await glossaries.delete(key, await find(key, glossary_id))
+    async def delete_glossary_by_id(glossary_id: str, owner: WriterKey) -> None:
+        await glossaries.delete(owner, glossary_id)
 
     # This route and the last declare their languages for /docs, and validate them as any field.
     @router.get("/v3/glossaries/{glossary_id}/entries")
     async def read_dictionary(
         glossary_id: str,
         request: ApiRequest,
-        key: CallerKey,
+        owner: CallerKey,
         source_lang: str = "",
         target_lang: str = "",
     ) -> DictionaryList:
         pair = (await request.parameters()).validate(DictionaryLanguages).pair
-        entries = entries_as_tsv(await find_entries(key, glossary_id, pair))
+        entries = entries_as_tsv(await find_entries(owner, glossary_id, pair))
         return DictionaryList(dictionaries=[Dictionary(**_languages(pair), entries=entries)])
 
     @router.put("/v3/glossaries/{glossary_id}/dictionaries")
     async def store_dictionary(
-        glossary_id: str, body: Validated[Dictionary], key: CallerKey
+        glossary_id: str, body: Validated[Dictionary], owner: WriterKey
     ) -> DictionarySummary:
         """Stores a dictionary, in place of any for its pair."""
-        glossary = await glossaries.update(key, await find(key, glossary_id), await parsed([body]))
-        return _summary(glossary, body.pair)
+        dictionaries = await parsed([body])
+        await glossaries.replace_dictionaries(owner, glossary_id, dictionaries)
+        size = len(dictionaries[body.pair])
+        return DictionarySummary(**_languages(body.pair), entry_count=size)
 
     @router.delete("/v3/glossaries/{glossary_id}/dictionaries", **_NO_CONTENT)
     async def delete_dictionary(
         glossary_id: str,
         request: ApiRequest,
-        key: CallerKey,
+        owner: WriterKey,
         source_lang: str = "",
         target_lang: str = "",
     ) -> None:
         pair = (await request.parameters()).validate(DictionaryLanguages).pair
-        await find_entries(key, glossary_id, pair)
-        await glossaries.delete_dictionary(key, glossary_id, pair)
+        await find_entries(owner, glossary_id, pair)
+        await glossaries.delete_dictionary(owner, glossary_id, pair)
 
     return router
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from motet_gateway.api.auth import CallerKey
+from motet_gateway.api.auth import CallerKey, WriterKey
 from motet_gateway.api.parameters import Validated
 from motet_gateway.api.schemas import (
     API_KEY_ERRORS,
@@ -43,32 +43,32 @@ def glossary_routes(glossaries: Glossaries) -> APIRouter:
     router = api_router("glossaries", "/glossaries", (*API_KEY_ERRORS, 404))
 
     @router.get("")
-    async def list_glossaries(key: CallerKey) -> list[GlossarySummary]:
+    async def list_glossaries(owner: CallerKey) -> list[GlossarySummary]:
         """The glossaries of the caller's key."""
-        found = await glossaries.all(key)
+        found = await glossaries.all(owner)
         return [GlossarySummary(name=name, size=len(each)) for name, each in found.items()]
 
     @router.put("/{name}")
     async def store_glossary(
         name: str,
         body: Annotated[Validated[GlossaryRequest], with_examples(_EXAMPLES)],
-        key: CallerKey,
+        owner: WriterKey,
     ) -> GlossarySummary:
         """Stores a glossary, in place of any of that name."""
         check_glossary(body.entries)
-        await glossaries.save(key, _checked(name), body.entries)
+        await glossaries.save(owner, _checked(name), body.entries)
         return GlossarySummary(name=name, size=len(body.entries))
 
     @router.get("/{name}")
-    async def read_glossary(name: str, key: CallerKey) -> Glossary:
-        entries = await glossaries.find(key, _checked(name))
+    async def read_glossary(name: str, owner: CallerKey) -> Glossary:
+        entries = await glossaries.find(owner, _checked(name))
         if entries is None:
             raise _not_found(name)
         return Glossary(name=name, entries=entries)
 
     @router.delete("/{name}", status_code=204, response_class=Response)
-    async def delete_glossary(name: str, key: CallerKey) -> None:
-        if not await glossaries.delete(key, _checked(name)):
+    async def delete_glossary(name: str, owner: WriterKey) -> None:
+        if not await glossaries.delete(owner, _checked(name)):
             raise _not_found(name)
 
     return router

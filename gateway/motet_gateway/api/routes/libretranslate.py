@@ -24,6 +24,7 @@ from motet_gateway.experiments.records import new_ids
 from motet_gateway.experiments.traffic import Experiments
 from motet_gateway.memories.library import MemoryLibrary, direction_of
 from motet_gateway.store.memories import MemoryId
+from motet_gateway.store.quotas import Quotas
 from motet_gateway.translation.options import AUTO
 from motet_gateway.translation.service import TranslationService
 from motet_shared.errors import InputError, UnavailableError
@@ -115,7 +116,10 @@ def libretranslate_routes(
         if not directions.models(source, target):
             raise InputError("`q` is in the target language already: name its own as `source`")
         pair = direction_of(source, target)
+        if experiments.keep_corrections:
+            await Quotas(experiments.store).allow_correction(key.id, body.q, body.s)
         if body.memory:
+            key.check_writable()
             memory = MemoryId.of(key, body.memory)
             await memories.correct(memory, pair, body.q, body.s, is_markup=False)
         if experiments.keep_corrections:

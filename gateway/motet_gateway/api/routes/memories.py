@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
 
-from motet_gateway.api.auth import CallerKey
+from motet_gateway.api.auth import CallerKey, WriterKey
 from motet_gateway.api.parameters import ApiRoute, Handler, Validated
 from motet_gateway.api.schemas import (
     API_KEY_ERRORS,
@@ -84,38 +84,38 @@ def memory_routes(library: MemoryLibrary, read_pairs: PairReader | None) -> APIR
         return AddedPairs(added=len(ids) - replaced, replaced=replaced, ids=ids)
 
     @router.get("")
-    async def list_memories(key: CallerKey) -> list[MemorySummary]:
+    async def list_memories(owner: CallerKey) -> list[MemorySummary]:
         """The memories of the caller's key."""
-        return [_summary(*each) for each in (await library.stored.headers(key)).items()]
+        return [_summary(*each) for each in (await library.stored.headers(owner)).items()]
 
     @router.put("/{name}")
-    async def create_memory(name: str, key: CallerKey) -> MemorySummary:
+    async def create_memory(name: str, owner: WriterKey) -> MemorySummary:
         """Makes an empty memory, unless there is one of that name."""
-        await library.stored.create(MemoryId.of(key, name))
-        return await read_memory(name, key)
+        await library.stored.create(MemoryId.of(owner, name))
+        return await read_memory(name, owner)
 
     @router.get("/{name}")
-    async def read_memory(name: str, key: CallerKey) -> MemorySummary:
-        return _summary(name, await library.stored.header(MemoryId.of(key, name)))
+    async def read_memory(name: str, owner: CallerKey) -> MemorySummary:
+        return _summary(name, await library.stored.header(MemoryId.of(owner, name)))
 
     @router.delete("/{name}", status_code=204, response_class=Response)
-    async def delete_memory(name: str, key: CallerKey) -> None:
-        await library.delete(MemoryId.of(key, name))
+    async def delete_memory(name: str, owner: WriterKey) -> None:
+        await library.delete(MemoryId.of(owner, name))
 
     @router.post("/{name}/pairs")
     async def add_pairs(
         name: str,
         body: Annotated[Validated[PairsRequest], with_examples(_EXAMPLES)],
-        key: CallerKey,
+        owner: WriterKey,
     ) -> AddedPairs:
         """Adds pairs, and makes the memory if need be. A pair replaces any with the same source."""
         direction = direction_of(body.source, body.target)
-        return await add(MemoryId.of(key, name), direction, [(a, b) for a, b in body.pairs])
+        return await add(MemoryId.of(owner, name), direction, [(a, b) for a, b in body.pairs])
 
     @router.get("/{name}/pairs")
     async def list_pairs(
         name: str,
-        key: CallerKey,
+        owner: CallerKey,
         q: Annotated[str, Query(description="Only pairs that have this text.")] = "",
         source: LanguageCode = "",
         target: LanguageCode = "",
@@ -124,11 +124,11 @@ def memory_routes(library: MemoryLibrary, read_pairs: PairReader | None) -> APIR
     ) -> list[MemoryPair]:
         """Lists or searches the pairs, newest first: those of one direction, or all."""
         direction = direction_of(source, target) if source or target else None
-        return await library.search(MemoryId.of(key, name), direction, q, offset, limit)
+        return await library.search(MemoryId.of(owner, name), direction, q, offset, limit)
 
     @router.delete("/{name}/pairs/{id}", status_code=204, response_class=Response)
-    async def delete_pair(name: str, id: str, key: CallerKey) -> None:
-        if not await library.remove(MemoryId.of(key, name), [id]):
+    async def delete_pair(name: str, id: str, owner: WriterKey) -> None:
+        if not await library.remove(MemoryId.of(owner, name), [id]):
             raise HttpError(
                 404, f"the memory has no such pair: GET /memories/{name}/pairs lists them"
             )
@@ -136,14 +136,14 @@ def memory_routes(library: MemoryLibrary, read_pairs: PairReader | None) -> APIR
     @router.get("/{name}/export", response_class=Response)
     async def export_pairs(
         name: str,
-        key: CallerKey,
+        owner: CallerKey,
         source: LanguageCode,
         target: LanguageCode,
         format: FileFormat = "tmx",
     ) -> Response:
         """The pairs of one direction as a file, oldest first."""
         direction = direction_of(source, target)
-        pairs = await library.read(MemoryId.of(key, name), direction)
+        pairs = await library.read(MemoryId.of(owner, name), direction)
         text = await asyncio.to_thread(file_text, format, direction, pairs)
         saved_as = {"Content-Disposition": f'attachment; filename="{name}.{direction}.{format}"'}
         return Response(text, headers=saved_as, media_type=MEDIA_TYPES[format])
@@ -152,10 +152,10 @@ def memory_routes(library: MemoryLibrary, read_pairs: PairReader | None) -> APIR
 
         @router.post("/{name}/import")
         async def import_pairs(
-            name: str, body: Validated[ImportRequest], key: CallerKey
+            name: str, body: Validated[ImportRequest], owner: WriterKey
         ) -> AddedPairs:
             """Adds the pairs of a file. `motet memory import` takes larger ones."""
-            memory, direction = MemoryId.of(key, name), direction_of(body.source, body.target)
+            memory, direction = MemoryId.of(owner, name), direction_of(body.source, body.target)
             pairs = await asyncio.to_thread(read_pairs, body.content, body.format, direction)
             return await add(memory, direction, pairs)
 
