@@ -1,6 +1,7 @@
 """Follows a folder of models, so that a server changes version without a restart."""
 
 import asyncio
+import gc
 import logging
 import time
 from collections.abc import AsyncIterator, Iterable, Sequence
@@ -116,6 +117,8 @@ class RollingTransport(LocalTransport):
         """Loads what has changed. A start ends only if no model loads, in any version."""
         if (stamps := _stamps(self._folder)) == self._seen:
             return
+        if self._seen is None and not is_starting:
+            gc.collect()  # a failed load leaves cycles, which keep its files open
         paths = model_paths(self._folder)
         failures = self._load_current(paths)
         for error in failures.values() if is_starting else ():

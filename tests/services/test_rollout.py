@@ -1,5 +1,7 @@
 import asyncio
+import gc
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -133,3 +135,15 @@ def test_a_start_warms_every_aligner_for_combining_texts(folder, monkeypatch):
     monkeypatch.setattr(Combiner, "combine_texts", lambda _, how, __: warmed.append(how) or [])
     RollingTransport(folder, ["combiner"]).close()
     assert {each.aligner for each in warmed} == {"ter", "cla", "ihmm", "inchmm", "wra"}
+
+
+def test_trying_a_damaged_version_again_leaves_no_file_open(folder, monkeypatch):
+    monkeypatch.setattr(rollout.log, "disabled", True)  # pytest would keep each traceback
+    transport = decoder(folder)
+    (folder / "zh-en" / publish(folder).version / "lm" / "states.npy").unlink()
+    gc.disable()  # a server looks for cycles seldom
+    try:
+        open_files = [transport._catch_up() or len([*Path("/dev/fd").iterdir()]) for _ in range(3)]
+    finally:
+        gc.enable()
+    assert open_files[-1] <= open_files[0]
