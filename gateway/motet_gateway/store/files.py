@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from motet_gateway.errors import HttpError
 from motet_gateway.store import Change, Delete, Drop, Put, Store
-from motet_gateway.store.owners import Owner, digest
+from motet_gateway.store.owners import UNISSUED, Owner, digest
 from motet_shared.meaning.contracts import MeaningWarning
 
 KEEP_SECONDS = 3600
@@ -27,6 +27,8 @@ class Quota(NamedTuple):
 
 
 OWNER_QUOTA = Quota(200, 128 << 20)
+UNISSUED_QUOTA = Quota(1_000, 128 << 20)
+"""For all callers without an issued key, so that they leave room for those with one."""
 STORE_QUOTA = Quota(2_000, 256 << 20)
 
 
@@ -61,11 +63,14 @@ class Files:
         await self._store.write([_listed(table, _Listing(owner, size, time.time() + KEEP_SECONDS))])
         index = await self._index()
         gone = {name for name, each in index.items() if each.ends <= time.time()}
-        for quota, whose, place in (OWNER_QUOTA, owner, "this key"), (STORE_QUOTA, None, "Motet"):
+        limits = [(OWNER_QUOTA, owner, "this key"), (STORE_QUOTA, "", "Motet")]
+        if owner.startswith(UNISSUED):
+            limits.append((UNISSUED_QUOTA, UNISSUED, "for callers without an issued key, Motet"))
+        for quota, whose, place in limits:
             kept = {
                 name: each
                 for name, each in index.items()
-                if name not in gone and whose in (None, each.owner)
+                if name not in gone and each.owner.startswith(whose)
             }
             if (evicted := _evictions(kept, quota)) is None:
                 await self.delete(secret)
@@ -112,7 +117,7 @@ class Files:
 
 
 def owner_of(key: str | None) -> str:
-    return Owner.of(key or "").files
+    return Owner.invented(key or "").files
 
 
 def _evictions(kept: dict[str, _Listing], quota: Quota) -> set[str] | None:

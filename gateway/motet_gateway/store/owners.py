@@ -10,6 +10,8 @@ from motet_gateway.errors import HttpError
 from motet_shared.errors import UnavailableError
 
 UNCHECKED = "the store is down, so the key cannot be checked: try again"
+UNISSUED = "unissued:"
+"""Starts `Owner.files` of callers with an invented key, or with none."""
 
 _USAGE_DIGITS = 4
 
@@ -38,7 +40,7 @@ class Owner(Struct, frozen=True, omit_defaults=True):
     def invented(cls, secret: str) -> Self:
         """For a key that the operator did not issue. All such share a bounded set of counters."""
         owner = cls.of(secret)
-        return replace(owner, usage=owner.usage[:_USAGE_DIGITS])
+        return replace(owner, files=UNISSUED + owner.files, usage=owner.usage[:_USAGE_DIGITS])
 
     def check_writable(self) -> None:
         if self.read_only == "remote":
@@ -56,5 +58,5 @@ def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-KEYLESS = Owner.of("")
+KEYLESS = replace(Owner.of(""), files=Owner.invented("").files)
 """Callers that send no key."""

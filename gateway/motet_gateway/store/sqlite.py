@@ -115,7 +115,7 @@ class SqliteStore:
 
     async def scrub(self) -> None:
         def scrub(database: sqlite3.Connection) -> None:
-            if Path(f"{self._path}-wal").stat().st_size:
+            if (log := Path(f"{self._path}-wal")).exists() and log.stat().st_size:
                 with _transaction(database, durable=False):
                     database.execute("DELETE FROM counters WHERE ends <= ?", (time.time(),))
                 _empty_log(database)

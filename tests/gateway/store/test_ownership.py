@@ -8,7 +8,15 @@ import pytest
 
 from motet_gateway.api.auth import Authenticator
 from motet_gateway.errors import HttpError
-from motet_gateway.store import Put, deepl_glossaries, glossaries, memories, open_store, quotas
+from motet_gateway.store import (
+    Put,
+    deepl_glossaries,
+    files,
+    glossaries,
+    memories,
+    open_store,
+    quotas,
+)
 from motet_gateway.store.deepl_glossaries import DeeplGlossaries
 from motet_gateway.store.files import Files, FileState
 from motet_gateway.store.glossaries import Glossaries
@@ -158,6 +166,14 @@ async def test_writers_at_once_cannot_pass_a_limit(store, address, monkeypatch):
         results = await asyncio.gather(*writes, return_exceptions=True)
     assert sum(isinstance(each, InputError) for each in results) == 9
     assert await counts(store, KEYLESS) == [3, 3, 3]
+
+
+async def test_files_without_an_issued_key_leave_room_for_the_rest(store, monkeypatch):
+    monkeypatch.setattr(files, "UNISSUED_QUOTA", files.Quota(2, 100))
+    for secret in None, "a", await Keys(store).create("app"):
+        await Files(store).reserve(str(secret), (await owner_of(store, secret)).files, 1)
+    with pytest.raises(HttpError, match="without an issued key"):
+        await Files(store).reserve("b", Owner.invented("b").files, 1)
 
 
 async def test_invented_keys_share_a_days_corrections(store, monkeypatch):

@@ -10,6 +10,7 @@ from redis import ResponseError
 DELAY_SECONDS = 10.0
 _BYTES_A_SECOND = 1 << 20
 """A large store waits longer, so that rewrites never write more than this on average."""
+_SIGNS_OF_CHANGE = ("rdb_changes_since_last_save", "rdb_last_save_time", "expired_keys")
 
 log = logging.getLogger("motet.gateway")
 
@@ -18,7 +19,7 @@ log = logging.getLogger("motet.gateway")
 class _Pending:
     """A change that no rewrite has followed yet."""
 
-    changes: tuple[int, int]
+    changes: tuple[int, ...]
     rewrites: int | None
     since: float
 
@@ -30,7 +31,7 @@ class Scrubber:
     """
 
     def __init__(self) -> None:
-        self._scrubbed: dict[str, tuple[int, int]] = {}
+        self._scrubbed: dict[str, tuple[int, ...]] = {}
         self._pending: dict[str, _Pending] = {}
         self._has_warned = False
 
@@ -52,7 +53,7 @@ class Scrubber:
         if not info.get("aof_enabled") or info["aof_rewrite_in_progress"]:
             return False
         server, rewrites = info["run_id"], info.get("aof_rewrites")
-        changes = info["rdb_changes_since_last_save"], info["expired_keys"]
+        changes = tuple(info[name] for name in _SIGNS_OF_CHANGE)
         if (pending := self._pending.get(server)) and pending.rewrites != rewrites:
             if info["aof_last_bgrewrite_status"] == "ok":
                 self._settle(server)

@@ -145,7 +145,7 @@ class _Sentinel(Sentinel):
                     )
                     continue
                 self.sentinels.sort(key=lambda each: each is not sentinel)
-                if state["is_odown"] or "failover_in_progress" in state["flags"]:
+                if state["is_sdown"] or "failover_in_progress" in state["flags"]:
                     raise UnavailableError("the store is changing its master: try again shortly")
                 return state["ip"], state["port"]
         raise failure
