@@ -24,7 +24,8 @@ _ROUNDS = 9
 _CONNECTIONS = 64
 _WITHOUT_CHECK = """
 from motet.cli import main
-from motet_gateway.translation.pipeline import CheckedList, Run
+from motet_gateway.translation.run import Run
+from motet_shared.meaning.contracts import CheckedList
 async def unchecked(run, strategy, *_):
     return [*map(CheckedList, await run.answers(strategy))]
 Run.checked_answers = unchecked

@@ -14,7 +14,9 @@ _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _STANDALONE_CODES = frozenset(("ph", "x", "cp"))
 _CODES = _STANDALONE_CODES | {"bpt", "ept", "it", "ut", "bx", "ex", "sc", "ec"}
 """These hold the original document's markup, and no text."""
-_BREAKING = re.compile(r"<\W*(br|p|div|li|t[dhr]|h\d)\b|\\(n|r|t|par|line|tab)\b|\n", re.IGNORECASE)
+_BREAKING = re.compile(
+    r"<[^\w<]*(br|p|div|li|t[dhr]|h\d)\b|\\(n|r|t|par|line|tab)\b|\n", re.IGNORECASE
+)
 _FORMATTING = re.compile(r"</?(a|b|i|u|em|strong|span|font|su[bp]|wbr|[fg]\d+)\b", re.IGNORECASE)
 
 _TRANSLATE_SCOPES = ("file", "group", "unit", "trans-unit")

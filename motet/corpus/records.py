@@ -51,8 +51,9 @@ def read_po(path: Path, encoding: str) -> Iterator[Unit]:
     """A plural gives its first form."""
     import polib
 
+    text = _escaped_breaks("\n".join(read_lines(path, encoding))) + "\n"
     try:
-        catalogue = polib.pofile(_escaped_breaks("\n".join(read_lines(path, encoding))) + "\n")
+        catalogue = polib.pofile(text, encoding="utf-8")  # its own guess takes quadratic time
     except OSError as error:
         raise InputError(f"cannot read {path} as a PO file: {error}") from None
     header = catalogue.metadata

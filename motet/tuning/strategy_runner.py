@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from typing import Any, Generic, TypeVar, cast
 
-from motet_gateway.translation.pipeline import Run, with_gaps_filled
+from motet_gateway.translation.run import Run, with_gaps_filled
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence

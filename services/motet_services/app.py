@@ -15,6 +15,7 @@ from motet_services.rollout import RollingTransport
 from motet_shared.cards import ALL_ENGINES, ALL_TRAINED, ModelId
 from motet_shared.errors import InputError
 from motet_shared.serving import wire
+from motet_shared.serving.threads import in_thread_if_large
 from motet_shared.serving.web import new_app
 from motet_shared.stages import DECODE, SERVICES, STAGES, Stage, Transport
 
@@ -58,10 +59,11 @@ class _StageRoute(Route):
 
 async def _run(transport: Transport, stage: Stage[Any, Any, Any], request: Request) -> Response:
     try:
-        call = wire.decode_call(await request.body(), stage)
+        call = await in_thread_if_large(partial(wire.decode_call, await request.body(), stage))
     except msgspec.DecodeError as error:
         raise InputError(f"this is not a {stage.name} call ({error})") from None
-    return _reply(await transport.call(stage, call.model, call.options, call.items))
+    results = await transport.call(stage, call.model, call.options, call.items)
+    return await in_thread_if_large(partial(_reply, results))
 
 
 def _reply(message: object) -> Response:

@@ -1,13 +1,12 @@
-"""The transport that runs services in this process, on a thread for each core."""
+"""The transport that runs services in this process, on threads."""
 
-import asyncio
 import pkgutil
 import threading
 import time
 from collections.abc import AsyncIterator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, cast
 
 from motet_models.arrays.parallel import core_count
@@ -16,8 +15,10 @@ from motet_shared.cards import ModelCard, ModelId
 from motet_shared.errors import UnavailableError
 from motet_shared.sentence import Sentence
 from motet_shared.serving.batching import Batcher
+from motet_shared.serving.context import CURRENT, SizeClass
+from motet_shared.serving.threads import in_thread
 from motet_shared.serving.wire import encode
-from motet_shared.serving.workload import workload
+from motet_shared.serving.workload import options_workload, workload
 from motet_shared.stages import (
     ALIGN,
     CHECK,
@@ -59,8 +60,8 @@ class LocalTransport:
         self._have_run: set[str] = set()
         self._last_used: dict[ModelId, float] = {}
         self._loading = threading.Lock()
-        self._threads = ThreadPoolExecutor(threads, thread_name_prefix="motet")
-        self._batcher = Batcher(slots=threads, smallest=4, largest=32)
+        self._threads = {each: ThreadPoolExecutor(threads, "motet") for each in SizeClass}
+        self._batchers = {each: Batcher(threads, smallest=4, largest=32) for each in SizeClass}
 
     @asynccontextmanager
     async def connected(self) -> AsyncIterator[None]:
@@ -90,7 +91,12 @@ class LocalTransport:
         options: Options,
         items: Sequence[Item],
     ) -> list[Result]:
-        if stage.name in _LIGHT_STAGES and sum(map(workload, items)) <= _LIGHT_WORKLOAD:
+        size_class = CURRENT.get().size_class
+        if (
+            stage.name in _LIGHT_STAGES
+            and size_class is SizeClass.SHORT
+            and sum(map(workload, items), options_workload(options)) <= _LIGHT_WORKLOAD
+        ):
             return self.run(stage, model, options, items)
         if isinstance(options, Decoding) and self._is_engine(model, options.system):
             self._last_used[model], sentences = time.monotonic(), cast(Sequence[Sentence], items)
@@ -98,13 +104,13 @@ class LocalTransport:
             return cast(list[Result], lists)
 
         async def send(batch: list[Item]) -> list[Result]:
-            loop = asyncio.get_running_loop()
-            return await loop.run_in_executor(self._threads, self.run, stage, model, options, batch)
+            run = partial(self.run, stage, model, options, batch)
+            return await in_thread(run, self._threads[size_class])
 
         key = (stage.name, model, encode(options))
         # Until a stage has run, it may have kernels to compile, which no deadline allows for.
         service = provider_of(stage, options) if stage.name in self._have_run else None
-        return await self._batcher.submit(key, send, items, service)
+        return await self._batchers[size_class].submit(key, send, items, service)
 
     def run(
         self,
@@ -128,7 +134,8 @@ class LocalTransport:
             self._services.pop((name, model), None)
 
     def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        for threads in self._threads.values():
+            threads.shutdown(wait=False, cancel_futures=True)
 
     def warm_engine(self, model: ModelId, name: str) -> None:
         self._engines.warm(self._bundles[model], name)
@@ -141,7 +148,7 @@ class LocalTransport:
     def _engines(self) -> "EngineService":
         from motet_services.engines.service import EngineService
 
-        return EngineService(self._threads)
+        return EngineService(self._threads[SizeClass.SHORT])
 
     def _service(self, name: str, model: ModelId) -> Any:
         if service := self._services.get((name, model)):

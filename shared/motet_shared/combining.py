@@ -16,6 +16,8 @@ WEIGHTS_FORMAT = 1
 MAX_SYSTEMS = 32
 MAX_PIECES = 1000
 MAX_PIECES_IN_ALL = 8000
+MAX_PIECE_CHARACTERS = 1000
+"""Words are cached as they are aligned, so long ones would hold memory."""
 NETWORK_PREFIX = "cn-"
 UNTUNED_WARNING = "this combination is untuned, and can be worse than the best of its inputs"
 
@@ -108,7 +110,12 @@ def check_lengths(names: Sequence[str], systems: Sequence[Sequence[str]]) -> Non
     for number, outputs in enumerate(zip(*systems, strict=True), 1):
         if max(map(len, outputs)) <= MAX_PIECES and sum(map(len, outputs)) <= MAX_PIECES_IN_ALL:
             continue
-        sizes = [len(split_surface_tokens(text)) for text in outputs]
+        pieces = [*map(split_surface_tokens, outputs)]
+        if any(len(piece) > MAX_PIECE_CHARACTERS for each in pieces for piece in each):
+            raise InputError(
+                f"line {number} has a word of over {MAX_PIECE_CHARACTERS:,} characters: split it"
+            )
+        sizes = [*map(len, pieces)]
         if max(sizes) > MAX_PIECES or sum(sizes) > MAX_PIECES_IN_ALL:
             raise InputError(
                 f"line {number} of {names[sizes.index(max(sizes))]} is too long: a system may have "

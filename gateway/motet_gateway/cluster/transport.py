@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
 
 import httpx
 from httpx_aiohttp import AiohttpTransport
@@ -15,7 +16,8 @@ from motet_shared.cards import ModelCard, ModelId
 from motet_shared.errors import MotetError, UnavailableError
 from motet_shared.serving import metrics, wire
 from motet_shared.serving.batching import Batcher
-from motet_shared.serving.context import CURRENT
+from motet_shared.serving.context import CURRENT, SizeClass
+from motet_shared.serving.threads import in_thread_if_large
 from motet_shared.stages import PREPARE, Item, Options, Result, ServiceError, Stage, provider_of
 
 # One batch being processed and, if full, one in transit. A hop costs as much as several sentences.
@@ -40,7 +42,7 @@ class HttpTransport:
         limits = httpx.Limits(max_connections=None, keepalive_expiry=wire.KEEP_ALIVE_SECONDS / 2)
         self._http = AiohttpTransport(limits=limits)
         self.registry = ReplicaRegistry(entries, self._http)
-        self._batchers: dict[str, Batcher] = defaultdict(
+        self._batchers: dict[tuple[str, SizeClass], Batcher] = defaultdict(
             lambda: Batcher(_SLOTS_PER_REPLICA, smallest=32, largest=64)
         )
 
@@ -79,11 +81,14 @@ class HttpTransport:
         name = provider_of(stage, options)
 
         async def send(batch: list[Item]) -> list[Result]:
-            content = wire.encode(wire.Call(model, options, batch))
+            content = await in_thread_if_large(
+                lambda: wire.encode(wire.Call(model, options, batch))
+            )
             reply = await self._post(name, model, wire.stage_path(stage), content, len(batch))
-            return wire.decode(reply, list[stage.result])  # type: ignore[name-defined]
+            kind = list[stage.result]  # type: ignore[name-defined]
+            return await in_thread_if_large(partial(wire.decode, reply, kind))
 
-        batcher = self._batchers[name]
+        batcher = self._batchers[name, CURRENT.get().size_class]
         replicas = max(len(self.registry.available(name, model)), 1)
         batcher.slots, batcher.short_batches = _SLOTS_PER_REPLICA * replicas, replicas
         if name in self.registry.engines:

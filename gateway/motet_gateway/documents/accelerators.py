@@ -18,7 +18,7 @@ _IN_WORD = re.compile(
     rf"(?P<tail>(?P<letter>[^\W_])(?:[^\W_]|['\-])*){_END_OF_WORD}"
 )
 _WORD = re.compile(rf"\{{[^{{}}]*\}}|(?<!\S)(?P<word>(?:[^\W_]|['\-])+){_END_OF_WORD}")
-_ELLIPSIS = re.compile(r"(?:\.\.\.|…+)\Z")
+_ELLIPSIS = re.compile(r"(?:\.\.\.|(?<!…)…++)\Z")
 _FINAL_MARKS = " \n.。…:：?？!！"
 _APPENDS = LazyPattern(script_class((*UNSPACED_SCRIPTS, "Hangul")))
 

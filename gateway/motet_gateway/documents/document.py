@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.documents import Markup
 from motet_shared.errors import InputError
 from motet_shared.languages import resolve_language
@@ -66,6 +67,7 @@ class Segment(NamedTuple):
 
     @property
     def visible(self) -> str:
+        stop_if_cancelled()
         return visible_text(self.text, Markup("html")) if self.is_html else self.text
 
 

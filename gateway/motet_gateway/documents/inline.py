@@ -11,6 +11,8 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from motet_gateway.documents.document import Segment
+from motet_shared.cancellation import stop_if_cancelled
+from motet_shared.text.markup.entities import unescape
 
 _PLACEHOLDER = re.compile(r"<(?:span|img|br) id=(\d+)>|</span>")
 _LAYOUT = re.compile(r"([\t\n\r]\s*)")
@@ -54,6 +56,7 @@ class InlineText:
 
     def translated(self, translations: Iterator[str]) -> list[Piece]:
         """Takes a translation for each of its segments."""
+        stop_if_cancelled()
         inner: Iterable[Piece] = self._inner
         for segment in self.segments:
             translation = next(translations)
@@ -64,7 +67,7 @@ class InlineText:
         closing_of, still_open = closings(self._inner), list[int]()
         for index, part in enumerate(_PLACEHOLDER.split(translation)):
             if index % 2 == 0:
-                yield html.unescape(part)
+                yield unescape(part)
                 continue
             at = still_open.pop() if part is None else int(part)
             if at in closing_of:
@@ -154,6 +157,7 @@ def nested_pairs(tags: Iterable[tuple[int, str, bool]]) -> dict[int, int]:
 
 def trimmed(given: Iterable[Piece]) -> tuple[list[Piece], list[Piece], list[Piece]]:
     """What is before, within and after the words: white space, breaks and enclosing pairs go."""
+    stop_if_cancelled()
     pieces: list[Piece] = []
     for piece in merged(given):
         if isinstance(piece, str) and (words := piece.strip()):

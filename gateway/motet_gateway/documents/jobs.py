@@ -23,7 +23,8 @@ from motet_gateway.translation.sources import main_language, unserved_lines
 from motet_shared.documents import Markup
 from motet_shared.errors import InputError, MotetError, UnavailableError
 from motet_shared.meaning.contracts import MeaningWarning
-from motet_shared.serving.context import CURRENT, Context
+from motet_shared.serving.context import CURRENT, Context, SizeClass
+from motet_shared.serving.threads import in_thread
 
 MAX_CHARACTERS = 1_000_000
 MAX_JOBS = 16
@@ -96,7 +97,11 @@ class FileJobs:
         self._owners[job] = owner
         job.add_done_callback(self._forget)
         job.add_done_callback(lambda _: listed.set())
-        await listed.wait()
+        try:
+            await listed.wait()
+        except asyncio.CancelledError:
+            job.cancel()
+            raise
         if job.done():
             job.result()
         return job
@@ -190,13 +195,14 @@ class FileJobs:
         )
         async with self._turns:
             seconds = _BATCH_SECONDS * max(batch.characters / _BATCH_CHARACTERS, 1)
-            CURRENT.set(Context(CURRENT.get().ids, time.monotonic() + seconds))
+            deadline = time.monotonic() + seconds
+            CURRENT.set(Context(CURRENT.get().ids, deadline, size_class=SizeClass.LARGE))
             result = await self._service.translate(batch.texts, options)
         await asyncio.sleep(0)  # a batch that needed no decoder has not let other requests run
         return result.translations
 
     async def _in_thread(self, work: Callable[[], Result]) -> Result:
-        return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+        return await in_thread(work, self._threads)
 
 
 def _cause(error: BaseException) -> str:

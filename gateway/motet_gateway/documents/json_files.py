@@ -12,6 +12,7 @@ from motet_gateway.documents.messages import Message
 from motet_gateway.documents.subtitles import cue_document
 from motet_gateway.documents.subtitles.cues import Cue
 from motet_gateway.documents.text import Line, space_between
+from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.errors import InputError
 
 MAX_DEPTH = 64
@@ -66,6 +67,7 @@ def _strings(text: str, name: str) -> Iterator[_String]:
     """The string values of valid JSON, with their places, which `json` does not give."""
     path: list[Any] = []  # None where a key is due
     for token in _TOKEN.finditer(text):
+        stop_if_cancelled()
         match token[0]:
             case "{" | "[":
                 path.append(None if token[0] == "{" else 0)

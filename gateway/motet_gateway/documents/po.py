@@ -12,6 +12,7 @@ import polib
 from motet_gateway.documents.document import Document, Edit, SourceFile, edited, is_language
 from motet_gateway.documents.messages import Message
 from motet_gateway.documents.text import Line, split_lines
+from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.errors import InputError
 from motet_shared.text.decoding import UTF_8
 
@@ -80,11 +81,17 @@ def read(file: SourceFile) -> Document:
     return Document([s for _, forms in entries for each in forms for s in each.segments], write)
 
 
+class _Catalogue(polib.POFile):
+    def append(self, entry: polib.POEntry) -> None:
+        stop_if_cancelled()
+        super().append(entry)
+
+
 def _parse(lines: Sequence[Line], name: str) -> polib.POFile:
     # polib opens any file that the text is the path of, and no path is this long.
     text = "".join(f"{line.text}\n" for line in lines).translate(_HIDDEN) + "\n" * 4096
     try:
-        catalogue = polib.pofile(text, encoding=UTF_8)
+        catalogue = polib.pofile(text, encoding=UTF_8, klass=_Catalogue)
     except (OSError, ValueError) as error:
         raise InputError(f"{name} cannot be read ({error}): mend that line") from None
     return catalogue
@@ -94,6 +101,7 @@ def _places(lines: Sequence[Line]) -> list[_Place]:
     places: list[_Place] = []
     is_open = False
     for number, line in enumerate(lines, 1):
+        stop_if_cancelled()
         said = line.text.lstrip()
         if is_open and said.startswith(('"', "msgstr")):
             places[-1] = places[-1]._replace(end=line.stop)

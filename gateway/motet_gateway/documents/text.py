@@ -7,6 +7,7 @@ from typing import NamedTuple
 from unicodedata import east_asian_width
 
 from motet_gateway.documents.document import BOM, Document, Edit, Segment, SourceFile, edited
+from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.text.markup.markdown_blocks import verbatim_ranges
 
 _LINE_END = re.compile(r"(\r{1,2}\n|[\r\n])")
@@ -40,6 +41,7 @@ def split_lines(text: str) -> list[Line]:
     start = int(text.startswith(BOM))
     parts, lines = _LINE_END.split(text[start:]), []
     for line, ending in zip(parts[::2], [*parts[1::2], ""], strict=True):
+        stop_if_cancelled()
         lines.append(Line(start, line, ending))
         start += len(line) + len(ending)
     return lines

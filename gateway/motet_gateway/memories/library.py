@@ -2,7 +2,6 @@
 
 import asyncio
 import heapq
-import html
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -20,6 +19,7 @@ from motet_gateway.store import Store
 from motet_gateway.store.backup import last_restore
 from motet_gateway.store.memories import Header, MemoryId, MemoryStore, UnknownMemoryError
 from motet_shared.languages import parse_pair, resolve_language
+from motet_shared.text.markup.entities import unescape
 
 BATCH_PAIRS = 10_000
 """So many pairs are written in one transaction."""
@@ -123,7 +123,7 @@ class MemoryLibrary:
     ) -> str:
         """Adds one pair to a memory that exists, and returns its id."""
         if is_markup and "<" not in source + target:
-            source, target, is_markup = html.unescape(source), html.unescape(target), False
+            source, target, is_markup = unescape(source), unescape(target), False
         check_pairs(pairs := [(source, target)])
         records = await asyncio.to_thread(encode_pairs, direction, pairs, time.time_ns(), is_markup)
         await self.write(memory, direction, records)

@@ -10,14 +10,17 @@ from msgspec import structs
 
 from motet_gateway.translation.confidence import baseline_decoding, confidence, signals
 from motet_gateway.translation.explanation import Explanation, Hypothesis, SentenceExplanation
-from motet_gateway.translation.pipeline import PipelineOutput, Run, Trace
+from motet_gateway.translation.pipeline import PipelineOutput
 from motet_gateway.translation.routing import Route
+from motet_gateway.translation.run import Run, Trace
+from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.combining import NetworkView, network_step
 from motet_shared.documents import Document, FinishedText, SentenceLayout, TranslatedDocument
 from motet_shared.errors import UnavailableError
 from motet_shared.nbest import UNLINKED, NBest
 from motet_shared.sentence import Sentence
+from motet_shared.serving.threads import in_thread
 from motet_shared.speech import CleanedText
 from motet_shared.stages import FINISH, SHOW_NETWORK, Candidates, Transport
 from motet_shared.strategy import Strategy
@@ -90,8 +93,16 @@ class Explainer:
         self._layouts = [each for document in trace.documents for each in document.layouts]
 
     async def explain(self) -> list[Explanation]:
+        parts = await self._finished(), await self._networks(), await self._confidences()
+        return await in_thread(lambda: self._explanations(*parts))
+
+    def _explanations(
+        self,
+        finished: Sequence[dict[str, FinishedText]],
+        networks: Sequence[NetworkView | None],
+        confidences: Sequence[float | None],
+    ) -> list[Explanation]:
         trace = self._trace
-        finished = await self._finished()
         insets = [*map(_Insets.of, trace.documents, finished)]
         explained = map(
             _sentence,
@@ -104,8 +115,8 @@ class Explainer:
             self._layouts,
             trace.answers,
             trace.lists,
-            await self._networks(),
-            await self._confidences(),
+            networks,
+            confidences,
         )
         milliseconds = {name: round(1000 * spent, 2) for name, spent in trace.seconds.items()}
         explanations = []
@@ -119,6 +130,12 @@ class Explainer:
 
     async def _finished(self) -> list[dict[str, FinishedText]]:
         """Each document as written from each of the lists that all its sentences have."""
+        drafts = await in_thread(self._drafts)
+        items = [item for each in drafts for item in each.values()]
+        finished = iter(await self._transport.call(FINISH, self._model, self._finish, items))
+        return [{name: next(finished) for name in each} for each in drafts]
+
+    def _drafts(self) -> list[dict[str, TranslatedDocument]]:
         remaining, answers = iter(self._trace.lists), iter(self._trace.answers)
         drafts: list[dict[str, TranslatedDocument]] = []
         for document in self._trace.documents:
@@ -135,9 +152,7 @@ class Explainer:
                     for name in names
                 }
             )
-        items = [item for each in drafts for item in each.values()]
-        finished = iter(await self._transport.call(FINISH, self._model, self._finish, items))
-        return [{name: next(finished) for name in each} for each in drafts]
+        return drafts
 
     async def _networks(self) -> Sequence[NetworkView | None]:
         step = network_step(self._strategy)
@@ -169,6 +184,8 @@ def _sentence(
     network: NetworkView | None,
     sentence_confidence: float | None,
 ) -> SentenceExplanation:
+    stop_if_cancelled()
+
     def texts(own: dict[str, str]) -> dict[str, str]:
         return {marker(span.position): with_insets(span.text, own) for span in sentence.spans}
 

@@ -12,6 +12,7 @@ from motet_gateway.memories.match import NO_MATCH, MemoryMatch
 from motet_gateway.memories.names import NameChange, differing_words, name_change, renamed
 from motet_gateway.memories.pairs import PairAnalyser, analyser, fold
 from motet_gateway.translation.memory import without_blocking
+from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.documents import SentenceLayout
 from motet_shared.meaning.contracts import CheckedList
@@ -68,6 +69,7 @@ class _Query:
     def __init__(
         self, index: MemoryIndex, sides: PairAnalyser, sentence: Sentence, layout: SentenceLayout
     ) -> None:
+        stop_if_cancelled()
         self._index, self._sides, self._layout = index, sides, layout
         self._spans = [span for span in sentence.spans if layout.written[span.position] == MASK]
         self._values = [Value(sentence.tokens[s.position][1:-1], s.text) for s in self._spans]

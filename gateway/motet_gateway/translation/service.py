@@ -1,9 +1,9 @@
 """The one path from texts to their translations, for every HTTP route and the Python API."""
 
-import asyncio
 import time
 from collections.abc import Sequence
 from contextlib import nullcontext
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -20,8 +20,9 @@ from motet_gateway.translation.options import (
     TranslationOptions,
     TranslationResult,
 )
-from motet_gateway.translation.pipeline import PLAIN_FINISH, Pipeline, PipelineOutput, Trace
+from motet_gateway.translation.pipeline import PLAIN_FINISH, Pipeline, PipelineOutput
 from motet_gateway.translation.routing import Directions, Route, Router
+from motet_gateway.translation.run import Trace
 from motet_gateway.translation.sources import Passes, find_sources
 from motet_gateway.translation.speech import UNPUNCTUATED, clean_speech
 from motet_shared.cards import ModelCard, ModelId
@@ -29,6 +30,8 @@ from motet_shared.documents import FinishOptions, PrepareOptions
 from motet_shared.languages import resolve_script
 from motet_shared.serving import metrics
 from motet_shared.serving.batching import Batcher
+from motet_shared.serving.context import CURRENT, Context
+from motet_shared.serving.threads import in_thread
 from motet_shared.speech import Utterance
 from motet_shared.strategy import Strategy
 from motet_shared.text.conversion import convert_script
@@ -62,7 +65,7 @@ class TranslationService:
             models = directions.models(options.source, options.target)
             return await self._translate(models, inputs, options)
 
-        found = await asyncio.to_thread(find_sources, directions, [*map(_text, inputs)], options)
+        found = await in_thread(partial(find_sources, directions, [*map(_text, inputs)], options))
         groups: dict[Passes, list[Input]] = {}
         for each, sources in zip(inputs, found, strict=True):
             groups.setdefault(sources.passes, []).append(each)
@@ -86,7 +89,7 @@ class TranslationService:
         self, models: Sequence[ModelCard], inputs: Sequence[Input], options: TranslationOptions
     ) -> TranslationResult:
         if not models:
-            return _joined(await asyncio.to_thread(_untranslated, inputs, options), [], options)
+            return _joined(await in_thread(partial(_untranslated, inputs, options)), [], options)
         started = time.monotonic()
         experiments = self._experiments if len(models) == 1 else None
         route = await self.router.resolve(models, options)
@@ -97,7 +100,10 @@ class TranslationService:
             cleaned = await clean_speech(self.transport, models[0], heard, speech)
             texts = [each.text for each in cleaned]
 
+        size_class = CURRENT.get().size_class
+
         async def shadow(arm: Arm, card: ModelCard) -> PipelineOutput:
+            CURRENT.set(Context(size_class=size_class))  # it runs in the shadow queue's task
             own = await self.router.follow_arm(arm, card, options)
             return (await self._follow(own, texts, options))[-1]
 
@@ -211,7 +217,7 @@ class TranslationService:
             return [PipelineOutput([text], output.degraded, [warnings]) for text, warnings in own]
 
         # A strategy has no hash. Its id is safe for as long as the call holds it.
-        key = card.name, card.version, id(strategy), finish, prepare
+        key = card.name, card.version, id(strategy), finish, prepare, CURRENT.get().size_class
         return (await self._batcher.submit(key, together, texts))[0]
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from motet_gateway.translation.options import DetectedLanguage, Translation, TranslationOptions
 from motet_gateway.translation.routing import Directions
+from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.documents import MixedLines
 from motet_shared.errors import InputError
 from motet_shared.languages import language, resolve_language
@@ -74,6 +75,7 @@ def _passages(texts: Iterable[str]) -> Iterator[str]:
 
 
 def _sources(directions: Directions, text: str, options: TranslationOptions) -> Sources:
+    stop_if_cancelled()
     target, served = resolve_language(options.target), tuple(directions.languages)
     words, main = visible_text(text, options.markup), options.main_language
     [detected], lines = directions.detect([words], otherwise=main or target), words.split("\n")

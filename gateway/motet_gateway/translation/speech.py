@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from motet_gateway.translation.pipeline import Run
+from motet_gateway.translation.run import Run
 from motet_gateway.translation.strategies import DEFAULT_STRATEGY, find_strategy
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.documents import PrepareOptions

@@ -11,6 +11,10 @@ from motet_models.speech.channel import ChannelModel, EditCosts, EditKind
 from motet_models.speech.lattice import Arc, LatticeSearch, OutgoingArcs
 from motet_models.speech.line import Edit, TranscriptLine
 from motet_models.speech.rules import SpeechRules
+from motet_shared.cancellation import stop_if_cancelled
+
+_LONGEST_WORD = 40
+"""A longer one is no mishearing, and would fill the caches of arcs."""
 
 
 class Confusion(Struct, frozen=True):
@@ -58,6 +62,7 @@ class Repairer:
         suspects, joined = self.channel.suspects(words), [*self.channel.joined(words), False]
         lattice = []
         for position, word in enumerate(words):
+            stop_if_cancelled()
             if fixed[position]:
                 lattice.append(self.search.fixed(word))
                 continue
@@ -109,5 +114,5 @@ class Repairer:
             else:  # a numeral on its own is as often a homophone as any character
                 counts = is_numeral and (before or after or units[position + 1])
                 held = counts or (before and units[position])
-            fixed.append(held or word in rules.negations)
+            fixed.append(held or word in rules.negations or len(word) > _LONGEST_WORD)
         return [*fixed, True]

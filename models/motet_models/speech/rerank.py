@@ -1,6 +1,7 @@
 """Reranks a recogniser's n-best list by minimum Bayes risk, among other features."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -26,10 +27,8 @@ def hypothesis_features(
     language_model: LatticeSearch | None,
 ) -> NBest:
     """The features, in the hypotheses' order. Each score in `names` also gets its own column."""
-    given = sorted({name for each in scores for name in each})
-    margins = {name: _margins([each.get(name) for each in scores]) for name in given}
     nothing, ranks = np.zeros(len(scores)), np.log1p(np.arange(len(scores)))
-    recognizer = sum(margins.values(), nothing)
+    recognizer = _margins(scores)
     if not recognizer.any():  # without scores, only the order is known
         recognizer = -2 * ranks
     nbest = NBest.of(hypotheses, recognizer)
@@ -39,7 +38,7 @@ def hypothesis_features(
         "risk": expected_bleu(NBestBatch([nbest])),
         "lm": nothing,
         "length": np.diff(nbest.offsets),
-    } | {f"score:{name}": margins.get(name, nothing) for name in names}
+    } | {f"score:{name}": _margins([{name: one.get(name)} for one in scores]) for name in names}
     if language_model:
         vocabulary, model = language_model
         columns["lm"] = score_sentences(model, vocabulary.encode(hypotheses))
@@ -49,12 +48,21 @@ def hypothesis_features(
     return replace(nbest, names=tuple(columns), features=features)
 
 
-def _margins(scores: Sequence[float | None]) -> Doubles:
-    """Each score less the best. One that is missing or not finite counts as the worst."""
-    values = np.array([math.nan if score is None else score for score in scores])
-    finite = np.isfinite(values)
-    if not finite.any():
-        return np.zeros(len(values))
-    values = np.where(finite, values, values[finite].min()).clip(-_LARGEST_SCORE, _LARGEST_SCORE)
-    margins: Doubles = np.maximum(values - values.max(), _LOWEST_MARGIN)
-    return margins
+def _margins(scores: Sequence[Mapping[str, float | None]]) -> Doubles:
+    """Each hypothesis's sum, over the names, of its score less the best.
+
+    A score that is missing or not finite counts as the worst. Only those that are given take time.
+    """
+    given: dict[str, dict[int, float]] = defaultdict(dict)
+    for row, each in enumerate(scores):
+        for name, score in each.items():
+            if score is not None and math.isfinite(score):
+                given[name][row] = max(-_LARGEST_SCORE, min(score, _LARGEST_SCORE))
+    all_worst, above_worst = 0.0, [0.0] * len(scores)
+    for values in given.values():
+        best = max(values.values())
+        worst = max(min(values.values()) - best, _LOWEST_MARGIN)
+        all_worst += worst
+        for row, value in values.items():
+            above_worst[row] += max(value - best, _LOWEST_MARGIN) - worst
+    return np.array([all_worst + each for each in above_worst])

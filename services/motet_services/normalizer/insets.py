@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.documents import Document, Inset, SentenceLayout
 from motet_shared.sentence import Sentence
 from motet_shared.text.inset_keys import INSET_KEY, inset_keys, with_insets
@@ -22,6 +23,7 @@ class DocumentBuilder:
 
     def add_inset(self, pieces: Iterable[Piece], source: str, delimiter: str = "") -> str:
         """Gives the key to write in its place. The pieces are read later, and may add more."""
+        stop_if_cancelled()
         key = next(self._keys)
         self._queue.append((key, pieces, delimiter, source))
         return key

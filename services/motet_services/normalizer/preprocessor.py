@@ -1,7 +1,6 @@
 """Turns a text into tokenised sentences for the decoders."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -22,14 +21,15 @@ from motet_services.normalizer.segments import (
 )
 from motet_services.normalizer.sentences import build_sentence, is_aside
 from motet_services.normalizer.unknown import UnknownWordHandler, Word
-from motet_shared.documents import Document, PrepareOptions, SentenceLayout
+from motet_shared.cancellation import stop_if_cancelled
+from motet_shared.documents import Document, Format, PrepareOptions, SentenceLayout
 from motet_shared.languages.base import Language
 from motet_shared.languages.detection import detect_line
 from motet_shared.languages.pinyin import is_pinyin
 from motet_shared.sentence import MAX_SENTENCE_TOKENS
 from motet_shared.symbols import is_placeholder
 from motet_shared.text.characters import unify_characters
-from motet_shared.text.glossary import Glossary
+from motet_shared.text.glossary import Glossary, indexed_glossary
 from motet_shared.text.markup.blocks import TextBlock, text_blocks, tokenise
 from motet_shared.text.markup.entities import escape
 from motet_shared.text.markup.lines import with_lines_kept
@@ -39,10 +39,10 @@ from motet_shared.text.protected import span_finders
 from motet_shared.text.spans import MASK, Finder, TextSpan, find_spans, mask_spans
 
 _LEADING_ON = dict(zip(",，:：", ",,::", strict=True))
+_LONGEST_WORD = 200
 _PARENTHESES = "()（）"
 _COMMON_RANK = 1000
 """A mark that is rarer in a corpus gets aligned to words, and so translated as one."""
-_glossary = lru_cache(maxsize=16)(Glossary)
 
 
 class Preprocessor:
@@ -58,22 +58,29 @@ class Preprocessor:
         self._learnt_marks = learnt.intersection(_PARENTHESES)
         self._contexts = QuoteContexts(source, target, learnt)
 
-    def preprocess(self, text: str, options: PrepareOptions) -> Document:
+    def preprocess(self, texts: Sequence[str], options: PrepareOptions) -> list[Document]:
+        terms = options.glossary
+        glossary = indexed_glossary(terms, self.source, self.target) if terms else None
+        return [self._read(text, options, glossary) for text in texts]
+
+    def _read(self, text: str, options: PrepareOptions, glossary: Glossary | None) -> Document:
         builder = DocumentBuilder(text)
         if not options.split:
-            return builder.build(self._read_block(TextBlock(text), options, builder))
-        return builder.build(self._read_text(tokenise(text, options.markup), options, builder))
+            return builder.build(self._read_block(TextBlock(text), options, glossary, builder))
+        tokens = tokenise(text, options.markup)
+        return builder.build(self._read_text(tokens, options, glossary, builder))
 
     def _read_text(
         self,
         tokens: Sequence[MarkupToken],
         options: PrepareOptions,
+        glossary: Glossary | None,
         builder: DocumentBuilder,
         continues: bool = False,
     ) -> Iterator[Piece]:
         def key_of(inner: InnerText) -> str:
             own = replace(options, markup=inner.markup)
-            pieces = self._read_text(inner.tokens, own, builder, inner.continues)
+            pieces = self._read_text(inner.tokens, own, glossary, builder, inner.continues)
             source = "".join(token.raw for token in inner.tokens)
             return builder.add_inset(pieces, source, inner.delimiter)
 
@@ -85,25 +92,28 @@ class Preprocessor:
             if isinstance(part, str):
                 yield part
             else:
-                yield from self._read_block(part, options, builder, continues)
+                yield from self._read_block(part, options, glossary, builder, continues)
                 continues = False
 
     def _read_block(
         self,
         block: TextBlock,
         options: PrepareOptions,
+        glossary: Glossary | None,
         builder: DocumentBuilder,
         continues: bool = False,
     ) -> Iterator[Piece]:
-        own_finders = self._own_finders(block, options)
+        own_finders = _own_finders(block, options, glossary)
         if options.split and (respelt := self.chat.respell(block, own_finders)) is not block:
-            block, own_finders = respelt, self._own_finders(respelt, options)
+            block, own_finders = respelt, _own_finders(respelt, options, glossary)
         found = self._find_spans(block, own_finders, options)
         masked = mask_spans(block.text, found)
         tokens = self.source.source_tokens(masked)
         masks = (position for position, (_, token) in enumerate(tokens) if token == MASK)
         elements = align_to_tokens(self.source, block, found, tokens) if tokens else []
         passage = Passage(tokens, dict(zip(masks, found, strict=True)), elements)
+        if len(masked) > _LONGEST_WORD:
+            passage = _with_long_words_as_spans(passage, options.markup.format)
         if options.split and MAY_HAVE_PAIRS.search(block.text):
             passage = self._without_pairs(passage, options, builder)
         yield from self._read_passage(passage, options, continues)
@@ -136,6 +146,7 @@ class Preprocessor:
         by_segment = split_by_segment(elements, [segment.positions for segment in segments])
         format, ending, follows_emphasis = options.markup.format, None, False
         for segment, marked in zip(segments, by_segment, strict=True):
+            stop_if_cancelled()
             start = segment.positions.start
             is_kept = follows_emphasis or (bool(marked) and touches_emphasis(marked, 0))
             yield escape(space_before(passage, start, self.target, is_kept), format)
@@ -166,15 +177,6 @@ class Preprocessor:
                 yield sentence, layout
             else:
                 yield self.postprocessor.copy(sentence, layout, options.script)
-
-    def _own_finders(self, block: TextBlock, options: PrepareOptions) -> list[Finder]:
-        """The finders of a request's markup and glossary, which come before the language's."""
-        finders: list[Finder] = [lambda _: block.atoms] if block.atoms else []
-        if options.split:
-            finders += BULLETS, ITEM_LETTERS
-        if options.glossary:
-            finders.append(_glossary(options.glossary, self.source, self.target))
-        return finders
 
     def _find_spans(
         self, block: TextBlock, own_finders: Sequence[Finder], options: PrepareOptions
@@ -238,6 +240,25 @@ class Preprocessor:
             return words
         resolved = [self.unknown.resolve(word, options.drop_unknown) for (word,) in words]
         return resolved if 0 < sum(map(len, resolved)) <= MAX_SENTENCE_TOKENS else words
+
+
+def _own_finders(
+    block: TextBlock, options: PrepareOptions, glossary: Glossary | None
+) -> list[Finder]:
+    """The finders of a request's markup and glossary, which come before the language's."""
+    finders: list[Finder] = [lambda _: block.atoms] if block.atoms else []
+    if options.split:
+        finders += BULLETS, ITEM_LETTERS
+    return [*finders, glossary] if glossary else finders
+
+
+def _with_long_words_as_spans(passage: Passage, format: Format) -> Passage:
+    """They are copied. Later stages compare and cache words, and count on them being short."""
+    tokens, spans = [*passage.tokens], {**passage.spans}
+    for at, (space, word) in enumerate(tokens):
+        if len(word) > _LONGEST_WORD:
+            tokens[at], spans[at] = (space, MASK), TextSpan(0, 0, "code", escape(word, format))
+    return passage._replace(tokens=tokens, spans=spans)
 
 
 def _takes_context(groups: Sequence[Sequence[Word]]) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from motet_services.normalizer.chat.reader import ChatReader
 from motet_services.normalizer.pairs import Passage
+from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.documents import PrepareOptions
 from motet_shared.languages.base import Language
 from motet_shared.sentence import MAX_SENTENCE_TOKENS
@@ -42,6 +43,7 @@ def split_segments(
     for end, wall in [*(passage.walls or {}).items(), (len(tokens), None)]:
         sentences = split_sentences(tokens[start:end]) if options.split else [range(end)]
         for sentence in (range(start + one.start, start + one.stop) for one in sentences):
+            stop_if_cancelled()
             if _is_bullet(passage, sentence.start):
                 yield Segment(sentence[:1])
                 sentence = sentence[1:]

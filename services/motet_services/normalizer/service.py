@@ -14,6 +14,7 @@ from motet_services.normalizer.postprocessor import Postprocessor
 from motet_services.normalizer.preprocessor import Preprocessor
 from motet_services.normalizer.speech.normalizer import SpeechNormalizer
 from motet_services.normalizer.unknown import UnknownWordHandler
+from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.documents import (
     Document,
     FinishedText,
@@ -44,7 +45,7 @@ class Normalizer:
         return self._speech.normalize(options, utterances)
 
     def prepare(self, options: PrepareOptions, texts: Sequence[str]) -> list[Document]:
-        return [self._preprocessor.preprocess(text, options) for text in texts]
+        return self._preprocessor.preprocess(texts, options)
 
     def parse(self, options: NoOptions, sentences: Sequence[Sentence]) -> list[Sentence]:
         return with_trees(self._preprocessor.source.code, sentences)
@@ -95,6 +96,7 @@ class Normalizer:
         self, sentence: Sentence, layout: SentenceLayout, nbest: NBest, options: FinishOptions
     ) -> list[str]:
         """A sentence's best distinct texts. Different tokens can give the same text."""
+        stop_if_cancelled()
         texts: dict[str, None] = {}
         for rank in range(len(nbest)):
             words, links = nbest.hypothesis(rank), nbest.alignment(rank)

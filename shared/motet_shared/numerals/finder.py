@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
+from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.numerals.base import Numerals, Parser, Rule
 from motet_shared.numerals.digits import ascii_digits
 from motet_shared.numerals.values import (
@@ -53,6 +54,7 @@ class QuantityFinder:
 
     def _find(self, parse: Parser, pattern: LazyPattern, text: str) -> Iterator[TextSpan]:
         for match in pattern.matches(text):
+            stop_if_cancelled()
             start, end = match.span()
             groups = {name: ascii_digits(part) for name, part in match.groupdict().items() if part}
             groups["before"] = text[max(start - _CONTEXT, 0) : start].lower()

@@ -5,10 +5,10 @@ from collections import deque
 from contextlib import suppress
 
 from motet_shared.serving import metrics
+from motet_shared.serving.context import SizeClass
 
 _INITIAL_LIMIT = 64
 _MIN_LIMIT = 16
-_SMALL_BYTES = 16 << 10
 
 # A request may use this share of its time in the queue, and should need no more to run.
 _TIME_SHARE = 1 / 3
@@ -39,10 +39,11 @@ class AdmissionController:
 
     async def acquire(self, size: int, seconds: float) -> bool:
         """Whether a request with a timeout of `seconds` may run. If so, it must `release`."""
-        if self.is_full or (size > _SMALL_BYTES and self._free_bytes <= 0):
+        is_large = SizeClass.of(size) is SizeClass.LARGE
+        if self.is_full or (is_large and self._free_bytes <= 0):
             return False
         self._count(1)
-        if size > _SMALL_BYTES:
+        if is_large:
             self._free_bytes -= size
         elif self._running < self._limit:
             self._running += 1
@@ -54,7 +55,7 @@ class AdmissionController:
 
     def release(self, size: int, share_of_time: float) -> None:
         self._count(-1)
-        if size > _SMALL_BYTES:
+        if SizeClass.of(size) is SizeClass.LARGE:
             self._free_bytes += size
             return
         if share_of_time > _TIME_SHARE:

@@ -17,6 +17,10 @@ Result = TypeVar("Result")
 
 Send = Callable[[list[Item]], Awaitable[Sequence[Result]]]
 
+# A batch that nobody waits for may still end by itself: one that is nearly done keeps its
+# connection, and one that times out is held against its replica.
+_GRACE_SECONDS = 0.02
+
 
 class _Call:
     """One caller's items, whose results may come from several batches in any order."""
@@ -81,9 +85,9 @@ class Batcher:
         self._lanes: dict[Hashable, deque[_Call]] = {}
         self._in_flight: Counter[Hashable] = Counter()
         self._waiting = 0
-        self._busy = 0
         self._is_opening = False
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._workers: dict[asyncio.Task[Any] | None, list[_Slice]] = {}
+        """Each worker's batch. The event loop holds tasks only weakly."""
 
     async def submit(
         self,
@@ -95,6 +99,7 @@ class Batcher:
         """One result for each item. Calls with equal keys must have interchangeable `send`s.
 
         A call to a `service` is sized by workload, is measured, and ends at its request's deadline.
+        Its batch is cancelled once every caller in it has given up.
         """
         if not items:
             return []
@@ -108,35 +113,44 @@ class Batcher:
         if call.meters:
             call.meters.queue_depth.inc(len(items))
         self._open_slot()
-        if seconds == math.inf:
-            return await call.outcome
-        timer = asyncio.get_running_loop().call_later(
-            seconds, lambda: call.fail(_timed_out(service))
-        )
+        loop, timer = asyncio.get_running_loop(), None
+        if seconds < math.inf:
+            timer = loop.call_later(seconds, lambda: call.fail(_timed_out(service)))
         try:
             return await call.outcome
         finally:
-            timer.cancel()
+            if timer:
+                timer.cancel()
+            if service and call.missing:
+                loop.call_later(_GRACE_SECONDS, self._cancel_unwanted)
+
+    def _cancel_unwanted(self) -> None:
+        for worker, batch in self._workers.items():
+            if worker and batch and all(piece.call.outcome.done() for piece in batch):
+                batch.clear()
+                worker.cancel()
+                worker.add_done_callback(lambda _: self._open_slot())
 
     def _open_slot(self) -> None:
         """Starts one more worker if a slot is free. That one starts the next if work remains."""
-        if self._busy < self.slots and not self._is_opening and self._next_lane():
-            self._busy, self._is_opening = self._busy + 1, True
-            task = asyncio.create_task(self._work())
-            self._tasks.add(task)  # the event loop holds tasks only weakly
-            task.add_done_callback(self._tasks.discard)
+        if len(self._workers) < self.slots and not self._is_opening and self._next_lane():
+            self._is_opening = True
+            self._workers[asyncio.create_task(self._work())] = []
 
     async def _work(self) -> None:
-        self._is_opening = False
+        self._is_opening, worker = False, asyncio.current_task()
         try:
             while key := self._next_lane():
                 if batch := self._take(key):
                     self._in_flight[key] += 1
+                    self._workers[worker] = [*batch]
                     self._open_slot()
-                    await self._send(batch)
-                    self._in_flight -= Counter([key])  # this drops the key at zero
+                    try:
+                        await self._send(batch)
+                    finally:
+                        self._in_flight -= Counter([key])  # this drops the key at zero
         finally:
-            self._busy -= 1
+            del self._workers[worker]
 
     def _next_lane(self) -> Hashable | None:
         """The lane that has waited longest, among those that may send."""

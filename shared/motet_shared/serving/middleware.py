@@ -1,23 +1,47 @@
 """Gives every request an id and a deadline, admits it, and logs and measures it."""
 
+import asyncio
 import logging
 import random
 import re
 import time
 
 from pydantic import BaseModel
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from motet_shared.errors import UnavailableError
 from motet_shared.serving import metrics
 from motet_shared.serving.admission import AdmissionController
-from motet_shared.serving.context import CURRENT, ID_HEADER, TIMEOUT_HEADER, TRACE_HEADER, Context
+from motet_shared.serving.bodies import BodyReader, ByteBudget
+from motet_shared.serving.context import (
+    CURRENT,
+    ID_HEADER,
+    SIZE_CLASS_HEADER,
+    TIMEOUT_HEADER,
+    TRACE_HEADER,
+    Context,
+    SizeClass,
+)
 from motet_shared.serving.root_path import route_path
 from motet_shared.serving.tracing import Tracer, is_traced
 from motet_shared.serving.web import OPERATOR_PATHS, json_error
 
 BYTES_PER_TIMEOUT = 2000
 """A request gets the timeout once, and once more for every so many bytes."""
+
+MIDDLEWARE = "motet.middleware"
+"""Its key in the lifespan's state, where the HTTP protocol finds it."""
+
+REFUSALS = metrics.REQUESTS.labels("refused", 503)
+
+# Their only result is their reply. A route that stores something is never stopped half way.
+_CANCELLABLE_ROUTES = frozenset(
+    {"/translate", "/v2/translate", "/translate_file", "/normalize", "/combine", "/detect"}
+)
+_HUNG_UP = 499  # as in nginx
+_UNWATCHED_SECONDS = 0.05
+"""A request that is answered this soon is spared the task that watches its connection."""
 
 _OVERLOADED = "the server has more work than it can finish in time: try again shortly"
 _REFUSAL_HEADERS = {
@@ -27,9 +51,9 @@ _REFUSAL_HEADERS = {
     "Access-Control-Expose-Headers": "Retry-After",
 }
 _RELEASE = "motet.release"
-_REFUSALS = metrics.REQUESTS.labels("refused", 503)
 _CLIENT_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 _ID, _TIMEOUT, _TRACE = (name.encode() for name in (ID_HEADER, TIMEOUT_HEADER, TRACE_HEADER))
+_SIZE_CLASS = SIZE_CLASS_HEADER.encode()
 
 log = logging.getLogger("motet.requests")
 
@@ -55,20 +79,20 @@ class RequestMiddleware:
         self.settings = settings
         large_bytes = (4 if settings.is_public else 256) << 20
         self.admission = AdmissionController(settings.max_requests, large_bytes)
+        self.arriving = ByteBudget((128 if settings.is_public else 1024) << 20)
         self._tracer = Tracer(settings.service) if is_traced() else None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
+            scope.get("state", {})[MIDDLEWARE] = self
             await self._app(scope, receive, send)
             if self._tracer:  # the lifespan has ended
                 self._tracer.close()
         elif route_path(scope) in OPERATOR_PATHS:
             await self._app(scope, receive, send)
         elif self.admission.is_full:
-            _REFUSALS.inc()
-            await json_error(route_path(scope), 503, _OVERLOADED, _REFUSAL_HEADERS)(
-                scope, receive, send
-            )
+            REFUSALS.inc()
+            await refusal(route_path(scope))(scope, receive, send)
         else:
             await self._serve(_Exchange(self, scope, receive, send))
 
@@ -79,6 +103,9 @@ class RequestMiddleware:
         spans = self._tracer.begin(context, exchange.header_values(_TRACE)) if self._tracer else []
         try:
             await self._app(exchange.scope, exchange.receive, exchange.send)
+        except asyncio.CancelledError:
+            if exchange.status != _HUNG_UP:
+                raise
         except Exception:  # the app has already answered 500
             log.exception("a request failed")
         finally:
@@ -87,6 +114,10 @@ class RequestMiddleware:
             if self._tracer:
                 self._tracer.end(spans, context, exchange.route, exchange.status)
             CURRENT.reset(token)
+
+
+def refusal(path: str) -> Response:
+    return json_error(path, 503, _OVERLOADED, _REFUSAL_HEADERS)
 
 
 def release_admission(scope: Scope) -> None:
@@ -107,15 +138,19 @@ class _Exchange:
         self._admission = outer.admission
         self._receive = receive
         self._send = send
+        self._body = BodyReader(receive, outer.arriving)
         self._headers: dict[bytes, bytes] = dict(scope["headers"])
         self._size = len(scope["query_string"])
         self._admitted_at: float | None = None
         self._is_refused = self._is_closed = False
+        self._watch: asyncio.TimerHandle | asyncio.Task[None] | None = None
 
         ids = self.header_values(_ID)
         if not all(map(_CLIENT_ID.fullmatch, ids)):
             ids = [random.randbytes(8).hex()]
         self.context = Context(tuple(ids))
+        if not self._settings.is_public and _SIZE_CLASS in self._headers:
+            self.context.size_class = SizeClass(int(self._headers[_SIZE_CLASS]))
         self._start_clock()
 
     @property
@@ -128,15 +163,11 @@ class _Exchange:
         return [value] if self._settings.is_public else value.split(",")
 
     async def receive(self) -> Message:
-        message = await self._receive()
-        if message["type"] == "http.request":
-            self._size += len(message.get("body", b""))
-            if not message.get("more_body"):
-                self._start_clock()
-                if not await self._admission.acquire(self._size, self._allowed):
-                    self._is_refused = True
-                    raise UnavailableError(_OVERLOADED)
-                self._admitted_at = time.monotonic()
+        if self._body.is_complete:
+            return await self._receive()
+        message = await self._body.receive()
+        if self._body.is_complete:
+            await self._admit()
         return message
 
     async def send(self, message: Message) -> None:
@@ -157,8 +188,12 @@ class _Exchange:
         if self._is_closed:
             return
         self._is_closed = True
+        self._body.release()
+        if self._watch:
+            self._watch.cancel()
+            self._watch = None
         if self._is_refused:
-            _REFUSALS.inc()
+            REFUSALS.inc()
             return
         seconds = time.monotonic() - self._started
         self.release()
@@ -169,6 +204,27 @@ class _Exchange:
         if log.isEnabledFor(level):
             fields = {"route": self.route, "status": self.status, "ms": round(seconds * 1000, 1)}
             log.log(level, "answered", extra={"fields": fields})
+
+    async def _admit(self) -> None:
+        self._size += self._body.size
+        self._start_clock()
+        if self._settings.is_public:
+            self.context.size_class = SizeClass.of(self._size)
+        if not await self._admission.acquire(self._size, self._allowed):
+            self._is_refused = True
+            raise UnavailableError(_OVERLOADED)
+        self._admitted_at = time.monotonic()
+        is_cancellable = self.route in _CANCELLABLE_ROUTES or not self._settings.is_public
+        if is_cancellable and (task := asyncio.current_task()):
+            self._watch = task.get_loop().call_later(_UNWATCHED_SECONDS, self._start_watching, task)
+
+    def _start_watching(self, task: asyncio.Task[None]) -> None:
+        async def cancel_on_hang_up() -> None:
+            await self._receive()  # after the body, ASGI has only the disconnection to report
+            self.status = _HUNG_UP
+            task.cancel()
+
+        self._watch = asyncio.create_task(cancel_on_hang_up())
 
     def _start_clock(self) -> None:
         self._allowed = self._settings.timeout * (1 + self._size / BYTES_PER_TIMEOUT)

@@ -36,6 +36,10 @@ _OPEN_FILES = 10_000
 # Python would look for cycles after 700, which is several times within each batch of requests.
 _GC_THRESHOLD = 20_000
 
+# A short request gives up the GIL about a hundred times. Beside a thread that is busy with a long
+# text, Python's 5 ms for getting it back would add up to half a second.
+_SWITCH_SECONDS = 0.0005
+
 
 def bind(host: str, port: int) -> socket.socket:
     """Binds a socket without listening. Connections are refused until a server runs on it."""
@@ -103,6 +107,7 @@ def _served_app(make_app: Callable[[], ASGIApp], settings: ServerSettings) -> AS
     app = RequestMiddleware(make_app(), settings)
     gc.freeze()  # what is loaded by now stays, and scanning it again would stall requests
     gc.set_threshold(_GC_THRESHOLD)
+    sys.setswitchinterval(_SWITCH_SECONDS)
     return RootPath(app, settings.root_path) if settings.root_path else app
 
 

@@ -27,6 +27,10 @@ _DEEPL_PREFIXES = ("/v2/", "/v3/")
 _PROXY_HEADERS = frozenset({b"forwarded", b"x-forwarded-for", b"x-forwarded-proto", b"x-real-ip"})
 
 
+class ReadTimeoutError(MotetError):
+    """A request's body stopped arriving."""
+
+
 def new_app(
     title: str, check_ready: Callable[[], Awaitable[None]] | None = None, **settings: Any
 ) -> FastAPI:
@@ -81,6 +85,8 @@ def error_reply(path: str, error: Exception) -> Response:
     match error:
         case InputError() | ClientDisconnect():
             status = 400
+        case ReadTimeoutError():
+            status, headers = 408, {"Connection": "close"}
         case UnavailableError():
             status, headers = 503, {"Retry-After": "1"}
         case HTTPException():

@@ -1,6 +1,6 @@
 """A rough measure of the work in an item, so that a batch of long sentences is a short one."""
 
-from motet_shared.documents import TranslatedDocument
+from motet_shared.documents import PrepareOptions, TranslatedDocument
 from motet_shared.sentence import Sentence
 from motet_shared.serving.wire import encode
 from motet_shared.stages import Candidates, Matched
@@ -13,10 +13,18 @@ def workload(item: object) -> int:
     """1 for an everyday sentence."""
     match item:
         case Sentence():
-            return 1 + len(item.tokens) // _TOKENS
+            terms = sum(len(span.target) for span in item.spans) if item.spans else 0
+            return 1 + (len(item.tokens) + terms) // _TOKENS
         case Candidates() | Matched():
             return workload(item.sentence)
         case TranslatedDocument():
             return max(len(item.lists), 1)
         case _:
             return 1 + len(encode(item)) // _BYTES
+
+
+def options_workload(options: object) -> int:
+    """The work that a call may have before its first item: a glossary has to be indexed."""
+    if isinstance(options, PrepareOptions) and options.glossary:
+        return workload(options.glossary)
+    return 0

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from motet_shared.cancellation import stop_if_cancelled
+
 
 class LazyPattern:
     """A pattern in the syntax of the `regex` package, with its set operations."""
@@ -13,7 +15,10 @@ class LazyPattern:
 
     def matches(self, text: str) -> Iterable[re.Match[str]]:
         """Searches only a text in which the cue, a much cheaper pattern, matches."""
-        return self.compiled.finditer(text) if self._cue.search(text) else ()
+        if not self._cue.search(text):
+            return ()
+        stop_if_cancelled()
+        return self.compiled.finditer(text)
 
     @cached_property
     def compiled(self) -> re.Pattern[str]:

@@ -9,12 +9,12 @@ from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
 from motet_gateway.cluster.transport import HttpTransport
-from motet_gateway.translation.pipeline import Run
+from motet_gateway.translation.run import Run
 from motet_shared.cards import ModelId
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 from motet_shared.serving import wire
-from motet_shared.serving.context import CURRENT, Context
+from motet_shared.serving.context import CURRENT, Context, SizeClass
 from motet_shared.stages import DECODE, ServiceError
 from motet_shared.strategy import Decoding
 from tests.cards import model_card
@@ -124,3 +124,31 @@ async def test_a_replica_that_leaves_the_list_is_dropped(connect, tmp_path):
         while len(transport.registry.replicas) > 1:
             await asyncio.sleep(0.05)
     assert len(transport.registry.available("decoder:phrase", MODEL)) == 1
+
+
+async def test_large_requests_take_no_slot_of_short_ones_and_hang_up_when_cancelled(connect):
+    class Stuck(Echo):
+        held = ()
+
+        async def answer(self, request):
+            if request.headers.get("motet-size-class") == "2":
+                self.held += (request,)
+                while request.transport and not request.transport.is_closing():
+                    await asyncio.sleep(0.005)
+            return await super().answer(request)
+
+    async def large():
+        CURRENT.set(Context(size_class=SizeClass.LARGE))
+        await transport.call(DECODE, MODEL, Decoding("phrase"), [Sentence(("a",))] * 1000)
+
+    transport = await connect(replica := Stuck("phrase"))
+    task = asyncio.create_task(large())
+    async with asyncio.timeout(30):
+        while len(replica.held) < 2:
+            await asyncio.sleep(0.005)
+        assert await decode(transport) == "a"
+        task.cancel()
+        while any(request.transport for request in replica.held):
+            await asyncio.sleep(0.005)
+    assert len(replica.held) == 2
+    assert await decode(transport) == "a"

@@ -8,7 +8,7 @@ from motet_models.bundle import Draft
 from motet_services.normalizer.segments import CLAUSE_TOKENS
 from motet_services.normalizer.service import Normalizer
 from motet_services.normalizer.training import prepare_corpus
-from motet_shared.documents import Document
+from motet_shared.documents import Document, Markup
 from motet_shared.numerals.finder import QUANTITY_KINDS
 from motet_shared.sentence import MAX_SENTENCE_TOKENS
 from motet_shared.symbols import is_placeholder, marked_position
@@ -210,3 +210,24 @@ def test_traditional_output_leaves_protected_text_alone(normalizers):
     text, hypothesis = "hair `头发` 2 billion", "头 发 <1> <2> 发 现"
     finished = finish(normalizers["en-zh"], text, [hypothesis], script="Hant")
     assert finished.text == "頭髮`头发` 20億發現"
+
+
+def test_a_glossary_is_looked_up_once_however_many_paragraphs_there_are(normalizers):
+    class Counted(tuple):
+        hashes = 0
+
+        def __hash__(self):
+            self.hashes += 1
+            return super().__hash__()
+
+    glossary, text = Counted([("tea", "茶")]), "<p>Hot tea.</p>" * 5
+    document = prepare(normalizers["en-zh"], text, glossary=glossary, markup=Markup("html"))
+    assert [each.spans[0].text for each in document.sentences] == ["茶"] * 5
+    assert glossary.hashes == 1
+
+
+@pytest.mark.parametrize("word", ["Ab" * 500, "q" + "\u0301" * 500])
+def test_a_word_of_no_language_s_length_is_copied_and_reaches_no_decoder(normalizers, word):
+    document = prepare(normalizers["es-en"], f"Hola {word} amigo.")
+    assert document.sentences[0].tokens == ("hola", "<code>", "amigo", ".")
+    assert echo(normalizers["es-en"], document) == f"Hola {word} amigo."

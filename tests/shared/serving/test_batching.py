@@ -148,3 +148,30 @@ def test_calls_gather_behind_a_short_batch_instead_of_taking_a_free_slot():
 
     asyncio.run(one_by_one())
     assert sent == [[0], [1, 2]]
+
+
+@pytest.mark.parametrize(("leaving", "expected"), [(1, ["b"]), (2, "cancelled")])
+def test_a_batch_is_cancelled_only_when_all_its_callers_have_left(leaving, expected):
+    async def run():
+        batcher, may_answer, cancelled = Batcher(1, 8, 8), asyncio.Event(), asyncio.Event()
+
+        async def send(items):
+            try:
+                if "a" in items:
+                    await may_answer.wait()
+            except asyncio.CancelledError:
+                cancelled.set()
+                raise
+            return items
+
+        calls = [asyncio.create_task(batcher.submit(1, send, [one], "decoder")) for one in "ab"]
+        await asyncio.sleep(0.01)
+        queued = asyncio.create_task(batcher.submit(1, send, ["c"], "decoder"))
+        for call in calls[:leaving]:
+            call.cancel()
+        await asyncio.sleep(0.1)
+        may_answer.set()
+        assert await queued == ["c"]
+        return "cancelled" if cancelled.is_set() else await calls[1]
+
+    assert asyncio.run(run()) == expected

@@ -21,6 +21,7 @@ from motet_shared.combining import (
 )
 from motet_shared.errors import InputError, UnavailableError
 from motet_shared.languages import parse_pair
+from motet_shared.serving.threads import in_thread_if_large
 from motet_shared.stages import COMBINE_TEXTS, Transport
 
 MAX_LINES = 1000
@@ -64,7 +65,8 @@ def combine_routes(transport: Transport) -> APIRouter:
         """Combines the translations of several systems, word by word."""
         systems = [listed(one) for one in body.hypotheses]
         options = text_options(body.target, len(systems), body.aligner, body.weights, bool(body.lm))
-        check_lengths([f"hypotheses[{place}]" for place in range(len(systems))], systems)
+        names = [f"hypotheses[{place}]" for place in range(len(systems))]
+        await in_thread_if_large(lambda: check_lengths(names, systems))
         model = ModelId.of(_combining_model(await transport.cards(), options, body.lm))
         items = [list(outputs) for outputs in zip(*systems, strict=True)]
         texts = await transport.call(COMBINE_TEXTS, model, options, items)

@@ -1,6 +1,5 @@
 """LibreTranslate's routes for files: /translate_file, and the download that it points to."""
 
-import asyncio
 import secrets
 from urllib.parse import quote
 
@@ -57,7 +56,8 @@ def file_routes(jobs: FileJobs, glossaries: Glossaries, memories: MemoryLibrary)
             glossary = await glossaries.named(key, glossary)
         options = await form.options(form.source, form.target, glossary, memories, key)
         upload, token = form.upload(content, options), secrets.token_hex(20)
-        await asyncio.shield(await jobs.start(_secret(token), key, upload))
+        job = await jobs.start(_secret(token), key, upload)
+        await job  # it is cancelled if the client hangs up, since only the reply has its link
         # Clients name what they download after the end of its URL.
         path = f"download_file/{token}.{quote(upload.translated_name)}"
         is_secure = request.headers.get("x-forwarded-proto") == "https"

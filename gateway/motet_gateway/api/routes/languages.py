@@ -1,6 +1,6 @@
 """POST /detect, GET /languages and GET /models."""
 
-import asyncio
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Security
@@ -15,6 +15,7 @@ from motet_gateway.translation.service import TranslationService
 from motet_gateway.translation.strategies import strategy_names
 from motet_shared.cards import ModelCard
 from motet_shared.languages import parse_pair
+from motet_shared.serving.threads import in_thread
 
 _UNDETECTED = "en"
 """The language reported for a text without words, as in LibreTranslate."""
@@ -54,7 +55,7 @@ def language_routes(service: TranslationService) -> APIRouter:
     ) -> list[DetectedLanguage]:
         """Which of the served languages each text is in."""
         texts = text_list("q", body.q)
-        return await asyncio.to_thread((await service.directions()).detect, texts, _UNDETECTED)
+        return await in_thread(partial((await service.directions()).detect, texts, _UNDETECTED))
 
     @router.get("/languages")
     async def languages() -> list[LanguageEntry]:

@@ -1,6 +1,7 @@
 """POST /translate: LibreTranslate's route, with Motet's additions."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated, Self, TypeVar
 
 from fastapi import APIRouter, Request, Response
@@ -41,6 +42,7 @@ from motet_gateway.translation.service import TranslationService
 from motet_shared.documents import Format, Markup
 from motet_shared.errors import InputError
 from motet_shared.meaning.contracts import MeaningWarning
+from motet_shared.serving.threads import in_thread_if_large
 from motet_shared.speech import MAX_HYPOTHESES, Recognized, SpeechOptions, Utterance
 
 Value = TypeVar("Value")
@@ -155,7 +157,8 @@ def translate_routes(
             model=body.model,
             memory=await memories.open(MemoryId.of(key, body.memory)) if body.memory else None,
         )
-        return _reply(body, await service.translate(body.inputs, options))
+        result = await service.translate(body.inputs, options)
+        return await in_thread_if_large(partial(_reply, body, result))
 
     async def shortcut(scope: Scope, receive: Receive, send: Send) -> None:
         scope["route"] = router.routes[0]  # as FastAPI would, for the metrics and the log

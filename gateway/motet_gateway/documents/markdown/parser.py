@@ -9,6 +9,8 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
+from motet_shared.cancellation import stop_if_cancelled
+
 _NOTED = ("escape", "backticks", "link", "image", "autolink", "html_inline", "math_inline")
 
 # What site generators read, and elements whose content is code.
@@ -31,6 +33,12 @@ def _extension(state: StateInline, silent: bool) -> bool:
                 state.push(kind, "", 0).meta["written"] = found[0]
             state.pos = found.end()
             return True
+    return False
+
+
+def _checkpoint(*_: object) -> bool:
+    """A rule that matches nothing. It comes first, so that the parser can be stopped."""
+    stop_if_cancelled()
     return False
 
 
@@ -67,6 +75,8 @@ def _parser() -> MarkdownIt:
         if name in _NOTED:
             ruler.at(name, _noting(rule))
     ruler.after("text", "extension", _extension)
+    ruler.before("text", "checkpoint", _checkpoint)
+    parser.block.ruler.before("table", "checkpoint", _checkpoint)
     return parser
 
 

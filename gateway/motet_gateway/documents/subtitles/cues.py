@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from motet_gateway.documents.document import BOM
 from motet_gateway.documents.text import Line, split_lines
+from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.errors import InputError
 
 Dialect = Literal["srt", "vtt", "ass"]
@@ -54,6 +55,7 @@ def _timed_cues(lines: Sequence[Line], is_vtt: bool) -> list[Cue]:
     timings = {at: timing for at in filled if (timing := _TIMING.match(lines[at].text))}
     cues, in_cue = [], False
     for at, following in zip(filled, [*filled[1:], None], strict=False):
+        stop_if_cancelled()
         text = lines[at].text
         if at in timings:
             times = timings[at].groups()
@@ -75,6 +77,7 @@ def _events(lines: Sequence[Line], name: str) -> Iterator[Cue]:
     """The Dialogue lines. Text is their last field, and the only one that may hold a comma."""
     in_events, names = False, _field_names(_ASS_FIELDS)
     for number, line in enumerate(lines, 1):
+        stop_if_cancelled()
         kind, _, rest = line.text.partition(":")
         kind = kind.strip().lower()
         if kind.startswith("["):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from motet_gateway.documents.inline import Code, Piece, Role, nested_pairs, paired
 from motet_gateway.documents.subtitles.cues import Dialect
+from motet_shared.text.markup.entities import unescape
 
 # A ruby reading, an element's tag, or the note that marks a song.
 _ELEMENT = r"<rt>[^<>]*</rt>|</?[A-Za-z][^<>]*>|[♪♫]+"
@@ -53,7 +54,7 @@ def _named(parts: Sequence[str]) -> Iterator[tuple[int, str, bool]]:
 
 
 def _unescaped(text: str, dialect: Dialect) -> str:
-    return html.unescape(text) if dialect == "vtt" else text.replace(r"\h", "\xa0")
+    return unescape(text) if dialect == "vtt" else text.replace(r"\h", "\xa0")
 
 
 def _escaped(text: str, dialect: Dialect) -> str:

@@ -12,6 +12,7 @@ from motet_models.combine.network.arcs import Arcs, collect_arcs
 from motet_models.combine.network.builder import build_network
 from motet_models.combine.network.entries import NetworkEntries
 from motet_models.optimize.bleu import pack_spellings
+from motet_shared.cancellation import stop_if_cancelled
 
 ALIGNERS = ("wra", "ter", "cla", "ihmm", "giza", "inchmm")
 """`giza` differs from `ihmm` only in taking its similarities and jumps from a PairModel."""
@@ -43,6 +44,7 @@ class WordMatcher:
 
     def _network(self, aligner: str, backbone: int) -> Ints:
         """The slot of each token. All but `inchmm` link each hypothesis to the backbone alone."""
+        stop_if_cancelled()
         aligned, pinned = self._entries.aligned, self._entries.pinned
         if aligner == "inchmm":
             return build_incrementally(aligned, backbone, pinned, self._similarities, self._jumps)

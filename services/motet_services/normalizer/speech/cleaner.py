@@ -18,6 +18,7 @@ from motet_services.normalizer.speech.inverse_normalizer import InverseTextNorma
 from motet_services.normalizer.speech.languages import speech_rules
 from motet_services.normalizer.speech.parts import CorpusConventions, SpeechSettings
 from motet_services.normalizer.speech.safeguards import keeping_facts, keeping_values, safe_edits
+from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.languages import language, parse_pair
 from motet_shared.speech import Change, CleanedText, CleaningStep, Punctuation
 
@@ -62,6 +63,7 @@ class TranscriptCleaner:
             return ""
 
         def clean_line(found: re.Match[str]) -> str:
+            stop_if_cancelled()
             line = self._clean_line(found[0], punctuation, skip)
             changes.extend(line.changes)
             return line.text

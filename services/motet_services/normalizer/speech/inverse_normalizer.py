@@ -11,6 +11,7 @@ from motet_models.speech.line import Edit, TranscriptLine
 from motet_models.speech.punctuation import COMMA, PERIOD, QUESTION, Punctuator
 from motet_models.speech.rules import SpeechRules
 from motet_services.normalizer.speech.parts import CorpusConventions
+from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.numerals.values import SpokenNumber
 from motet_shared.speech import Punctuation
 from motet_shared.text.sentences import first_words
@@ -42,6 +43,7 @@ class InverseTextNormalizer:
 
     def numbers(self, line: TranscriptLine, only_certain: bool) -> Iterator[Edit]:
         for number in self._rules.find_numbers(line.words):
+            stop_if_cancelled()
             if (number.certain or not only_certain) and (form := self._choose(line.words, number)):
                 if line.excerpt(number.start, number.end).isupper():  # a code keeps its capitals
                     form = form.upper()

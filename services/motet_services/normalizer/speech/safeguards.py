@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from motet_models.speech.line import Edit, TranscriptLine, fold_case
 from motet_models.speech.rules import SpeechRules
+from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.meaning.facts import NEGATION, NUMBER, QUESTION, MeaningRules
 from motet_shared.numerals.base import Numerals, upper_end
 from motet_shared.numerals.finder import QuantityFinder
@@ -27,6 +28,7 @@ def safe_edits(line: TranscriptLine, edits: Iterable[Edit], allows: Safeguard) -
     output: list[str] = []
     done = 0
     for edit in edits:
+        stop_if_cancelled()
         output += line.words[done : edit.start]
         before, after = output[-_CONTEXT:], line.words[edit.end : edit.end + _CONTEXT]
         heard, said = line.words[edit.start : edit.end], [*map(fold_case, edit.words)]

@@ -6,6 +6,7 @@
 import re
 from collections.abc import Container, Iterator
 
+from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.text.markup.entities import UNQUOTED, unescape
 from motet_shared.text.markup.html_names import ANNOTATIONS, BLOCKS, CODE, VOID, tag_names
 from motet_shared.text.markup.plain import tokenise_plain
@@ -35,6 +36,7 @@ def tokenise_html(source: str, ignored: Container[str] = ()) -> list[MarkupToken
 def _scan(source: str, ignored: Container[str]) -> Iterator[MarkupToken]:
     done = 0
     while tag := _MARKUP.search(source, done):
+        stop_if_cancelled()
         if tag.start() > done:
             yield MarkupToken(TokenKind.TEXT, source[done : tag.start()])
         name, done = (tag["name"] or "").lower(), tag.end()
@@ -91,15 +93,16 @@ def _attribute_texts(tag: re.Match[str], values: dict[str, str]) -> Iterator[Inn
 
 def _element_end(source: str, name: str, start: int) -> tuple[int, bool]:
     """Where the element that is open at `start` ends, and whether with its own end tag."""
-    depths = {name: 1}
+    depths, depth = {name: 1}, 1
     for tag in _MARKUP.finditer(source, start):
         inner = (tag["name"] or "").lower()
         if not inner or _is_empty(tag):
             continue
-        is_sibling = inner == name and name in _ENDED_BY_SIBLING and sum(depths.values()) == 1
+        is_sibling = inner == name and name in _ENDED_BY_SIBLING and depth == 1
         if not depths.get(inner) if tag["slash"] else is_sibling:
             return tag.start(), False
-        depths[inner] = depths.get(inner, 0) + (-1 if tag["slash"] else 1)
+        change = -1 if tag["slash"] else 1
+        depths[inner], depth = depths.get(inner, 0) + change, depth + change
         if not depths[name]:
             return tag.end(), True
     return len(source), False

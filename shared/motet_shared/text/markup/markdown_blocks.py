@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
+from motet_shared.cancellation import stop_if_cancelled
+
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n|[\r\n]|\Z)")
 _FRONT_MATTER = re.compile(r"---\r?\n[\w\-]++:.*?\n(?:---|\.\.\.)(?=[\r\n]|\Z)", re.DOTALL)
 _FENCE = re.compile(
@@ -34,6 +36,7 @@ def verbatim_ranges(text: str) -> Iterator[tuple[int, int]]:
     unclosed: set[str] = set()
     at, in_list = 0, False
     while at < len(lines):
+        stop_if_cancelled()
         end = _fence_end(lines, at, unclosed) or _math_end(lines, at, unclosed)
         end = end or (at + 1 if DEFINITION.match(lines[at]) else 0)
         end = end or (0 if in_list else _indented_code_end(lines, at))

@@ -8,6 +8,7 @@ import re
 from collections.abc import Container
 from typing import NamedTuple
 
+from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.text.markup import icu
 from motet_shared.text.markup.html_names import BLOCKS, CODE
 from motet_shared.text.markup.markdown_blocks import DEFINITION, verbatim_ranges
@@ -108,6 +109,7 @@ class _Scanner:
     def scan(self) -> list[MarkupToken]:
         done = 0
         while match := _INLINE.compiled.search(self._text, done):
+            stop_if_cancelled()
             self._add(TokenKind.TEXT, self._text[done : match.start()])
             done = self._read(match) or match.end()
         self._add(TokenKind.TEXT, self._text[done:])

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.documents import PLAIN_TEXT, Markup
 from motet_shared.text.markup.entities import unescape
 from motet_shared.text.spans import NAME
@@ -51,6 +52,7 @@ def pair_tags(scanned: Iterable[MarkupToken]) -> list[MarkupToken]:
     tokens: list[MarkupToken] = []
     opened: list[int] = []
     for token in [*scanned, MarkupToken(TokenKind.BREAK, "")]:
+        stop_if_cancelled()
         if token.kind is TokenKind.CLOSING and opened and tokens[opened[-1]].name == token.name:
             start = opened.pop()
             if all(_is_blank(tokens[at]) for at in range(start + 1, len(tokens))):
