@@ -1,0 +1,1 @@
+"""Fuzzes each of Motet's parsers with long, repetitive inputs."""
