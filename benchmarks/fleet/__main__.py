@@ -3,15 +3,19 @@
 The first column of TEST_TSV has the sentences, in the source language of --pair.
 """
 
+import select
 import signal
+import socket
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
+from typing import Annotated
 
 import typer
 
+from benchmarks.fleet.largest import largest_requests
 from benchmarks.fleet.load import closed_loop, complete_per_second, open_loop, requests
 from benchmarks.fleet.servers import (
     NO_CACHE,
@@ -27,6 +31,13 @@ from motet import Translator
 from motet.cli.options import TIMEOUT
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+Commands = Annotated[list[str] | None, typer.Option(help="serve or fleet. Default: both.")]
+Kinds = Annotated[list[str] | None, typer.Option(help="Only these kinds of request.")]
+Share = Annotated[float, typer.Option(help="Of the largest size that is allowed.")]
+
+_WATCHED_SECONDS, _STEP_SECONDS = 1.5, 0.05
+_NOISE_CPU_SECONDS = 0.05
 
 
 def sentences(test: Path) -> list[str]:
@@ -105,28 +116,32 @@ def failures(models: Path, test: Path, pair: str = "zh-en", rate: float = 20) ->
 
 
 @app.command()
-def overload(models: Path, test: Path, pair: str = "zh-en", seconds: float = 30) -> None:
-    """Offers `best` at five times the rate that the fleet can answer."""
+def overload(
+    models: Path, test: Path, pair: str = "zh-en", seconds: float = 30, command: str = "fleet"
+) -> None:
+    """Offers `best` at five times the rate that the server can answer."""
     messages = requests(sentences(test), pair, "best")
-    with running("fleet", models, NO_CACHE) as server, ThreadPoolExecutor() as side:
-        capacity(server, messages, 3)
-        full = capacity(server, messages, 8)
-        start = time.monotonic()
+    with running(command, models, NO_CACHE) as server, ThreadPoolExecutor() as side:
+        capacity(server, messages, seconds / 10)
+        full = capacity(server, messages, seconds / 4)
+        start, own_cpu = time.monotonic(), time.process_time()
         load = side.submit(open_loop, server.port, messages, 5 * full, seconds)
-        memory = [server.megabytes()]
+        memory = [server.megabytes("rss")]
         for _ in range(5):
             time.sleep(seconds / 5)
-            memory.append(server.megabytes())
-        replies = load.result()
+            memory.append(server.megabytes("rss"))
+        replies, own_cpu = load.result(), time.process_time() - own_cpu
+        afterwards = capacity(server, messages, seconds / 6)
     timely = [each for each in replies if each.is_complete and each.seconds <= TIMEOUT]
     rate = sum(each.sent + each.seconds <= start + seconds for each in timely) / seconds
-    print(f"Capacity {full:.0f} a second, offered {len(replies) / seconds:.0f}")
+    print(f"Capacity {full:.0f} a second, and {afterwards:.0f} afterwards")
+    print(f"Offered {len(replies) / seconds:.0f}, which took {own_cpu / seconds:.0%} of a core")
     print(f"Whole and in time: {rate:.0f} a second, {rate / full:.0%} of capacity")
     print(f"Slowest answer: {max(each.seconds for each in replies if each.status == 200):.1f} s")
     if refused := [each.seconds for each in replies if each.status == 503]:
         print(f"{len(refused)} got 503, after a median of {1000 * median(refused):.0f} ms")
     print(f"Other replies: {sum(not each.is_complete and each.status != 503 for each in replies)}")
-    print("MB, at even intervals:", *map(round, memory))
+    print("MB resident, at even intervals:", *map(round, memory))
 
 
 @app.command()
@@ -174,26 +189,83 @@ def scaling(
 
 
 @app.command()
-def largest(models: Path, test: Path, pair: str = "zh-en") -> None:
-    """The largest requests under `best`, while short ones keep arriving."""
-    texts = sentences(test)
-    shapes = {
-        "sentences": "\n".join(texts * 100),
-        "no punctuation": "".join(filter(str.isalpha, "".join(texts * 100))),
-        "one-word sentences": "".join(f"{text[0]}\n" for text in texts * 100),
-    }
-    with running("fleet", models, NO_CACHE) as server, ThreadPoolExecutor() as side:
-        for name, text in shapes.items():
-            message = requests([text[:100_000]], pair, "best")
-            large = side.submit(closed_loop, server.port, message, 1, 1500, 1)
-            small = open_loop(server.port, requests(texts, pair, "best"), 5, 1500, large.done)
-            [reply] = large.result()
+def largest(
+    models: Path,
+    test: Path,
+    pair: str = "zh-en",
+    command: Commands = None,
+    kind: Kinds = None,
+    share: Share = 1,
+) -> None:
+    """Each of the largest requests in turn, while 20 short ones arrive a second."""
+    short = requests(sentences(test), pair, "best")
+    with ThreadPoolExecutor() as side:
+        for name, server, message in _each_largest(models, test, pair, command, kind, share):
+            large = side.submit(closed_loop, server.port, iter([message]), 1, 1500, 1)
+            small = open_loop(server.port, short, 20, 1500, large.done)
+            [reply], waits = large.result(), [each.seconds for each in small] or [0]
             print(
-                f"{name}: {'whole' if reply.is_complete else 'DEGRADED'} in {reply.seconds:.0f} s. "
+                f"{name} {'whole' if reply.is_complete else f'NOT WHOLE ({reply.status})'} "
+                f"in {reply.seconds:5.1f} s. "
                 f"Short ones: {sum(each.is_complete for each in small)} of {len(small)} whole, "
-                f"median {median(each.seconds for each in small):.2f} s, "
-                f"slowest {max(each.seconds for each in small):.2f} s"
+                f"median {median(waits):.3f} s, slowest {max(waits):.2f} s",
+                flush=True,
             )
+
+
+@app.command()
+def abandoned(
+    models: Path,
+    test: Path,
+    pair: str = "zh-en",
+    command: Commands = None,
+    kind: Kinds = None,
+    share: Share = 1,
+    after: Annotated[list[float] | None, typer.Option(help="Seconds. Default: 0.3, 3.")] = None,
+) -> None:
+    """Hangs up on each of the largest requests, and shows how long the server goes on working."""
+    idle_rates: dict[Server, float] = {}
+    for name, server, message in _each_largest(models, test, pair, command, kind, share):
+        if server not in idle_rates:
+            idle_rates[server] = _cpu_left(server)[0] / _WATCHED_SECONDS
+        for seconds in after or (0.3, 3):
+            with socket.create_connection(("127.0.0.1", server.port)) as connection:
+                connection.sendall(message)
+                if select.select([connection], [], [], seconds)[0]:
+                    print(f"{name} was answered within {seconds} s", flush=True)
+                    break
+            work = [
+                used - idle_rates[server] * (_WATCHED_SECONDS - step * _STEP_SECONDS)
+                for step, used in enumerate(_cpu_left(server))
+            ]
+            busy = _STEP_SECONDS * sum(left > _NOISE_CPU_SECONDS for left in work)
+            stop = f"stopped in {busy:.2f} s" if busy < _WATCHED_SECONDS - 0.3 else "WENT ON"
+            print(
+                f"{name} left after {seconds} s: {stop}, using {work[0]:.2f} s of CPU", flush=True
+            )
+
+
+def _cpu_left(server: Server) -> list[float]:
+    """Watches a server. For each step, the CPU time that it used from then to the end."""
+    used = []
+    for _ in range(round(_WATCHED_SECONDS / _STEP_SECONDS) + 1):
+        used.append(sum(cpu_seconds(process) for _, process in server.processes()))
+        time.sleep(_STEP_SECONDS)
+    return [used[-1] - each for each in used]
+
+
+def _each_largest(
+    models: Path, test: Path, pair: str, commands: Commands, kinds: Kinds, share: float
+) -> Iterator[tuple[str, Server, bytes]]:
+    """A small request of each kind goes first, so that nothing is left to load or compile."""
+    small, large = (largest_requests(sentences(test), pair, each) for each in (0.002, share))
+    if unknown := set(kinds or ()) - large.keys():
+        raise typer.BadParameter(f"there is no kind {min(unknown)}: choose from {', '.join(large)}")
+    for command in commands or ("serve", "fleet"):
+        with running(command, models, NO_CACHE) as server:
+            for kind in kinds or large:
+                closed_loop(server.port, iter([small[kind]]), 1, 600, 1)
+                yield f"{command} {kind + ':':<20}", server, large[kind]
 
 
 app()

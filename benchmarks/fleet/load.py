@@ -7,13 +7,12 @@ import math
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import uvloop
 
 _LENGTH = re.compile(rb"content-length: (\d+)", re.IGNORECASE)
-_IS_COMPLETE = re.compile(rb'"degraded":\[\]|<name>text</name>')
+_IS_COMPLETE = re.compile(rb'"degraded":\[\]|"(normalized|combined)Text|FileUrl|<name>text</name>')
 """Matches a reply of Motet's that is not degraded, or a translation of moses2's."""
 _MAX_CONNECTIONS = 4000
 _TIMEOUT_SECONDS = 60
@@ -42,33 +41,76 @@ def post_requests(path: str, media: str, bodies: Iterable[str]) -> Iterator[byte
     )
 
 
+class _Connection(asyncio.Protocol):
+    """It has one request at a time. Streams and a task for each would double the client's CPU."""
+
+    def __init__(self, client: "_Client") -> None:
+        self._client = client
+        self._sent: float | None = None
+        self._received = bytearray()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.Transport, transport)
+
+    def connection_lost(self, _error: Exception | None) -> None:
+        if self._sent is not None:
+            self._client.note(self._sent, 0, False)
+
+    def send(self, message: bytes, sent: float) -> None:
+        self._sent = sent
+        self.transport.write(message)
+
+    def data_received(self, data: bytes) -> None:
+        self._received += data
+        start = self._received.find(b"\r\n\r\n") + 4
+        length = _LENGTH.search(self._received, 0, start)
+        if self._sent and length and len(self._received) >= start + int(length[1]):
+            status, sent, self._sent = int(self._received[9:12]), self._sent, None
+            is_complete = status == 200 and bool(_IS_COMPLETE.search(self._received, start))
+            self._received.clear()
+            self._client.idle.append(self)
+            self._client.note(sent, status, is_complete)
+
+
 class _Client:
     def __init__(self, port: int, messages: Iterator[bytes]) -> None:
         self.replies: list[Reply] = []
+        self.idle: list[_Connection] = []
+        self.under_way = 0
+        self.on_reply: Callable[[], None] = lambda: None
         self._port = port
         self._messages = messages
-        self._idle: list[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = []
+        self._connecting: set[asyncio.Task[None]] = set()
 
-    async def ask(self) -> None:
-        sent, status, body = time.monotonic(), 0, b""
-        with suppress(OSError, asyncio.IncompleteReadError):
-            if not self._idle:
-                connection = await asyncio.open_connection("127.0.0.1", self._port)
-            else:
-                connection = self._idle.pop()
-            reader, writer = connection
-            writer.write(next(self._messages))
-            head = await reader.readuntil(b"\r\n\r\n")
-            body = await reader.readexactly(int(_LENGTH.findall(head)[0]))
-            status = int(head[9:12])
-            self._idle.append(connection)
-        self.replies.append(
-            Reply(sent, time.monotonic() - sent, status, bool(_IS_COMPLETE.search(body)))
-        )
+    def ask(self) -> None:
+        self.under_way += 1
+        while self.idle:
+            if not (connection := self.idle.pop()).transport.is_closing():
+                connection.send(next(self._messages), time.monotonic())
+                return
+        self._connecting.add(task := asyncio.create_task(self._connect(time.monotonic())))
+        task.add_done_callback(self._connecting.discard)
 
-    def close(self) -> None:
-        for _, writer in self._idle:
-            writer.close()
+    def note(self, sent: float, status: int, is_complete: bool) -> None:
+        self.replies.append(Reply(sent, time.monotonic() - sent, status, is_complete))
+        self.under_way -= 1
+        self.on_reply()
+
+    async def finish(self, seconds: float) -> None:
+        async with asyncio.timeout(seconds):
+            while self.under_way:
+                await asyncio.sleep(0.01)
+        for connection in self.idle:
+            connection.transport.close()
+
+    async def _connect(self, sent: float) -> None:
+        loop, connection = asyncio.get_running_loop(), _Connection(self)
+        try:
+            await loop.create_connection(lambda: connection, "127.0.0.1", self._port)
+        except OSError:
+            self.note(sent, 0, False)
+        else:
+            connection.send(next(self._messages), sent)
 
 
 def closed_loop(
@@ -77,14 +119,15 @@ def closed_loop(
     """Each connection sends its next request as soon as it has a reply."""
     client, end = _Client(port, messages), time.monotonic() + seconds
 
-    async def repeat() -> None:
-        while time.monotonic() < end and len(client.replies) < count:
-            await client.ask()
+    def ask_if_due() -> None:
+        if time.monotonic() < end and len(client.replies) < count:
+            client.ask()
 
     async def run() -> None:
-        async with asyncio.timeout(seconds + _TIMEOUT_SECONDS):
-            await asyncio.gather(*(repeat() for _ in range(connections)))
-        client.close()
+        client.on_reply = ask_if_due
+        for _ in range(connections):
+            client.ask()
+        await client.finish(seconds + _TIMEOUT_SECONDS)
 
     uvloop.run(run())
     return client.replies
@@ -102,16 +145,12 @@ def open_loop(
 
     async def run() -> None:
         start, due = time.monotonic(), 0
-        under_way: set[asyncio.Task[None]] = set()
         while (elapsed := time.monotonic() - start) < seconds and not is_done():
-            while due < elapsed * rate and len(under_way) < _MAX_CONNECTIONS:
+            while due < elapsed * rate and client.under_way < _MAX_CONNECTIONS:
                 due += 1
-                task = asyncio.create_task(client.ask())
-                under_way.add(task)
-                task.add_done_callback(under_way.discard)
+                client.ask()
             await asyncio.sleep(0.005)
-        await asyncio.wait_for(asyncio.gather(*under_way), _TIMEOUT_SECONDS)
-        client.close()
+        await client.finish(_TIMEOUT_SECONDS)
 
     uvloop.run(run())
     return client.replies
