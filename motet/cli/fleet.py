@@ -38,7 +38,8 @@ def command(
         Option(
             envvar="MOTET_DATA",
             metavar="DIR",
-            help="Where that Redis keeps keys and experiments. Default: your data folder.",
+            help="Where that Redis keeps its data, and `motet scale` finds the fleet. "
+            "Default: your data folder.",
         ),
     ] = None,
     require_keys: options.RequireKeys = False,

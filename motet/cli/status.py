@@ -1,11 +1,14 @@
 """`motet status`"""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
 from motet.cli.options import URL, Url
 from motet_shared.errors import UnavailableError
+
+if TYPE_CHECKING:
+    from motet_gateway.api.routes.status import Status
 
 
 def command(
@@ -13,17 +16,7 @@ def command(
     as_json: Annotated[bool, Option("--json", help="Print the gateway's own reply.")] = False,
 ) -> None:
     """Show a running server's models and replicas. It exits with 1 if anything is missing."""
-    import httpx
-    from pydantic import ValidationError
-
-    from motet_gateway.api.routes.status import Status
-
-    try:
-        reply = httpx.get(f"{url.rstrip('/')}/status", timeout=10, trust_env=False)
-        status = Status.model_validate_json(reply.raise_for_status().content)
-    except (httpx.HTTPError, httpx.InvalidURL, ValidationError):
-        raise UnavailableError(f"no gateway answers at {url}: start one, or give --url") from None
-
+    status = fetch_status(url)
     has_choice = set(status.models) != set(status.defaults.values())
     rows = [
         ("state", status.state),
@@ -32,6 +25,20 @@ def command(
         *((name, f"{count} up" if count else "DOWN") for name, count in status.replicas.items()),
         *((name, "up" if works else "DOWN") for name, works in status.parts.items()),
     ]
-    print(reply.text if as_json else "\n".join(f"{name:<24} {value}" for name, value in rows))
+    table = "\n".join(f"{name:<24} {value}" for name, value in rows)
+    print(status.model_dump_json() if as_json else table)
     if status.state != "ok":
         raise Exit(1)
+
+
+def fetch_status(url: str) -> "Status":
+    import httpx
+    from pydantic import ValidationError
+
+    from motet_gateway.api.routes.status import Status
+
+    try:
+        reply = httpx.get(f"{url.rstrip('/')}/status", timeout=10, trust_env=False)
+        return Status.model_validate_json(reply.raise_for_status().content)
+    except (httpx.HTTPError, httpx.InvalidURL, ValidationError):
+        raise UnavailableError(f"no gateway answers at {url}: start one, or give --url") from None

@@ -31,8 +31,12 @@ def is_ready(host: str, port: int) -> bool:
         return False
 
 
+def base_url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
 def print_banner(host: str, port: int, pairs: Sequence[str]) -> None:
-    url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    url = base_url(host, port)
     source, target = parse_pair(pairs[-1])
     request = {"q": _SAMPLES.get(source, "Your text"), "source": source, "target": target}
     body = shlex.quote(json.dumps(request, ensure_ascii=sys.stdout.encoding != "utf-8"))

@@ -2,33 +2,36 @@
 
 import secrets
 import shutil
+import socket
 import sys
 import tempfile
 import time
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from functools import partial
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 from filelock import FileLock, Timeout
-from platformdirs import user_data_path
 
 from motet.server.banner import is_ready, local_address, print_banner
+from motet.server.control import ControlSocket, FleetSize, default_data
 from motet.server.processes import ChildProcess, Supervisor
+from motet.server.scale import GATEWAY, OTHER_SERVICES, check_decoders, parse_scale
 from motet.starter import starter_models
 from motet_models.bundle import open_models
-from motet_shared.errors import InputError, MotetError
+from motet_shared.cards import ModelCard
+from motet_shared.errors import MotetError
 from motet_shared.serving import wire
 from motet_shared.serving.server import DRAIN_SECONDS, bind
-from motet_shared.stages import DECODE, PREPARE, SERVICES, provider
+from motet_shared.stages import DECODE, PREPARE, provider
 
 _LOOPBACK = "127.0.0.1"
 _MOTET = (sys.executable, "-P", "-m", "motet")
 _REDIS, _SERVICE, _GATEWAY = range(3)
-_MAX_REPLICAS = 64
-_OTHER_SERVICES = [name for name in SERVICES if name != DECODE.service]
+_ROUND_SECONDS = 0.5
 
 # Bounded, and never on disk.
 _CACHE_CONFIG = """
@@ -68,84 +71,119 @@ def run_fleet(
             "`motet fleet` needs redis-server, which is not on the PATH: install it "
             "(`apt install redis-server`, `brew install redis`), or use `motet serve`"
         )
-    with ExitStack() as stack:
-        with bind(host, port) as listener:  # first, so that a taken port is not found late
-            address = local_address(listener)
-            models = models or starter_models()
-            replicas = parse_scale(scale, _systems(models))
-        fleet = _Fleet(stack, models, replicas, variables)
-        fleet.reserve_port(host, address[1])
-        fleet.start(host, address, data or user_data_path("motet") / "fleet")
-        print_banner(*address, [*dict.fromkeys(each.card.pair for each in open_models(models))])
+    data = (data or default_data()).absolute()
+    # The port comes first, so that a taken one is not found late.
+    with bind(host, port) as listener, ExitStack() as stack:
+        models = models or starter_models()
+        fleet = _Fleet(stack, listener, models, scale, variables)
+        fleet.start(data)
+        control = _open_control(stack, data, fleet.address[1])
+        print_banner(*fleet.address, [*dict.fromkeys(card.pair for card in _cards(models))])
         while True:
-            time.sleep(0.5)
+            if control:
+                control.answer(fleet.scale, _ROUND_SECONDS)
+            else:
+                time.sleep(_ROUND_SECONDS)
             fleet.supervise()
 
 
-def parse_scale(entries: Iterable[str], systems: Collection[str]) -> dict[str, int]:
-    """Replica counts by name. A system's name may start with `decoder-` or `decoder:`."""
-    names = [*systems, *_OTHER_SERVICES, "gateway"]
-    replicas = {}
-    for entry in (each for joined in entries for each in joined.split(",")):
-        name, _, count = entry.strip().partition("=")
-        name = name.removeprefix("decoder-").removeprefix("decoder:")
-        fewest = int(name in ("gateway", "normalizer"))
-        if name not in names:
-            raise InputError(f"--scale has no {name!r}: choose from {', '.join(names)}")
-        if not (count.isdecimal() and fewest <= int(count) <= _MAX_REPLICAS):
-            raise InputError(f"write --scale {name}=N, with N from {fewest} to {_MAX_REPLICAS}")
-        replicas[name] = int(count)
-    if not any(replicas.get(system, 1) for system in systems):
-        raise InputError("--scale leaves no decoder: keep at least one")
-    return replicas
+def _open_control(stack: ExitStack, data: Path, port: int) -> ControlSocket | None:
+    """With a store elsewhere, a fleet can serve without a data folder."""
+    try:
+        return stack.enter_context(closing(ControlSocket(data, port)))
+    except OSError as error:
+        print(
+            f"motet: for `motet scale`, give a --data that is writable ({error})", file=sys.stderr
+        )
+        return None
+
+
+class _Replica(NamedTuple):
+    port: int
+    reservation: socket.socket
+    child: ChildProcess
 
 
 class _Fleet:
     def __init__(
-        self, stack: ExitStack, models: Path, replicas: dict[str, int], variables: Mapping[str, str]
+        self,
+        stack: ExitStack,
+        listener: socket.socket,
+        models: Path,
+        scale: Sequence[str],
+        variables: Mapping[str, str],
     ) -> None:
+        self.address = local_address(listener)
         self._stack = stack
+        self._listener = listener
         self._models = models
-        self._replicas = replicas
+        self._counts = parse_scale(scale, _systems(models))
+        check_decoders(_cards(models), self._counts)
         self._variables = dict(variables)
         self._scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="motet-")))
         self._services_file = self._scratch / "services"
-        self._ports: dict[str, list[int]] = {}
+        self._replicas: dict[str, list[_Replica]] = {}
         self._store: tuple[FileLock, ChildProcess] | None = None
         # The store's lock is released only after its Redis has stopped.
         self._locks = stack.enter_context(ExitStack())
         self._supervisor = stack.enter_context(Supervisor(DRAIN_SECONDS + 5))
+        stack.callback(listener.close)  # so that new connections are refused while it drains
 
-    def start(self, host: str, address: tuple[str, int], data: Path) -> None:
+    def start(self, data: Path) -> None:
         self._start_cache()
         if "MOTET_STORE" not in self._variables:
-            self._configure_store(data.absolute())
+            self._configure_store(data)
         self._start_missing()
         # The gateway comes last, so that its first answers are not degraded.
-        for port in (port for ports in self._ports.values() for port in ports):
+        for port in self._ports():
             self._supervisor.wait_until(partial(is_ready, _LOOPBACK, port))
-        command = [*_MOTET, "gateway", f"--host={host}", f"--port={address[1]}"]
-        command += [f"--workers={self._replicas.get('gateway', 1)}"]
-        variables = self._variables | {"MOTET_SERVICES": f"file:{self._services_file}"}
-        gateway = ChildProcess("gateway", command, f"port {address[1]}", _GATEWAY, variables)
-        self._supervisor.start(gateway)
-        self._supervisor.wait_until(partial(is_ready, *address))
+        self._start_gateway()
+        self._supervisor.wait_until(partial(is_ready, *self.address))
 
     def supervise(self) -> None:
         self._supervisor.restart_ended()
-        with suppress(MotetError):  # a model is being copied in; the services report it
+        self._supervisor.forget_retired()
+        # A model is being copied in, which the services report, or no more processes fit.
+        with suppress(MotetError, OSError):
             self._start_missing()
 
-    def reserve_port(self, host: str = _LOOPBACK, port: int = 0) -> int:
+    def scale(self, entries: Sequence[str]) -> FleetSize:
+        """Starts and stops replicas, without waiting for either."""
+        systems = [name for name in self._replicas if name not in OTHER_SERVICES]
+        before, asked = self._counts, parse_scale(entries, systems)
+        counts = before | asked
+        if 0 in asked.values():  # a decoder that is yet to start cannot stand in
+            staying = {name: min(count, before.get(name, 1)) for name, count in counts.items()}
+            check_decoders(_cards(self._models), staying)
+        self._counts = counts
+        for name in self._replicas:
+            self._resize(name)
+        if counts.get(GATEWAY, 1) != before.get(GATEWAY, 1):
+            self._supervisor.retire(self._gateway)
+            self._start_gateway()
+        replicas = {_label(name): len(own) for name, own in self._replicas.items()}
+        return FleetSize(self.address, {GATEWAY: counts.get(GATEWAY, 1)} | replicas)
+
+    def _start_gateway(self) -> None:
+        """Each gets the same socket, so connections wait for the next and are not refused."""
+        descriptor, workers = self._listener.fileno(), self._counts.get(GATEWAY, 1)
+        command = [*_MOTET, "gateway", f"--fd={descriptor}", f"--workers={workers}"]
+        variables = self._variables | {"MOTET_SERVICES": f"file:{self._services_file}"}
+        self._gateway = ChildProcess(
+            GATEWAY, command, f"port {self.address[1]}", _GATEWAY, variables, files=[descriptor]
+        )
+        self._supervisor.start(self._gateway)
+
+    def _reserve_port(self) -> tuple[int, socket.socket]:
         """Holds a port, so that no outgoing connection takes it while its process is down."""
-        listener = self._stack.enter_context(bind(host, port))
-        _, port = local_address(listener)
+        reservation = self._stack.enter_context(bind(_LOOPBACK, 0))
+        _, port = local_address(reservation)
         if sys.platform != "linux":  # only Linux lets the process bind beside this socket
-            listener.close()
-        return port
+            reservation.close()
+        return port, reservation
 
     def _start_cache(self) -> None:
-        port, password = self.reserve_port(), secrets.token_hex(16)
+        (port, _), password = self._reserve_port(), secrets.token_hex(16)
         config = _CACHE_CONFIG.format(host=_LOOPBACK, port=port, password=password)
         self._supervisor.start(_redis("cache", f"port {port}", config, self._scratch))
         self._variables["MOTET_CACHE_URL"] = f"redis://:{password}@{_LOOPBACK}:{port}"
@@ -165,42 +203,63 @@ class _Fleet:
             with suppress(Timeout):
                 self._locks.enter_context(lock.acquire(blocking=False))
                 self._supervisor.start(child)
-        for name in _OTHER_SERVICES:
-            self._start_service(name, name, [name])
+        for name in OTHER_SERVICES:
+            self._resize(name)
         for system in [*_systems(self._models), *self._systems_in_use()]:
-            arguments = [DECODE.service, f"--systems={system}"]
-            self._start_service(system, provider(DECODE.service, system), arguments)
+            self._resize(system)
 
     def _systems_in_use(self) -> list[str]:
         """Those of every version that a normalizer holds: a pinned one may have its own."""
+        port = self._replicas[PREPARE.service][0].port
         with (
             suppress(OSError, HTTPException, msgspec.DecodeError),
-            closing(HTTPConnection(_LOOPBACK, self._ports[PREPARE.service][0], 0.2)) as connection,
+            closing(HTTPConnection(_LOOPBACK, port, 0.2)) as connection,
         ):
             connection.request("GET", wire.INVENTORY_PATH)
             inventory = wire.decode(connection.getresponse().read(), wire.Inventory)
             return [system for card in inventory.cards for system in card.systems]
         return []
 
-    def _start_service(self, name: str, label: str, arguments: Sequence[str]) -> None:
-        if name in self._ports:
+    def _resize(self, name: str) -> None:
+        """Brings a service, or a system's decoder, to the number of replicas that is wanted."""
+        replicas, count = self._replicas.setdefault(name, []), self._counts.get(name, 1)
+        if len(replicas) == count:
             return
-        self._ports[name] = [self.reserve_port() for _ in range(self._replicas.get(name, 1))]
-        common = [*_MOTET, "service", *arguments, f"--models={self._models}"]
-        variables = {key: one for key, one in self._variables.items() if key != "MOTET_CACHE_URL"}
-        for port in self._ports[name]:
-            command = [*common, f"--host={_LOOPBACK}", f"--port={port}"]
-            child = ChildProcess(label, command, f"port {port}", _SERVICE, variables)
-            self._supervisor.start(child)
-        urls = [f"http://{_LOOPBACK}:{port}\n" for ports in self._ports.values() for port in ports]
+        while len(replicas) < count:
+            replicas.append(self._start_replica(name))
+        while len(replicas) > count:
+            surplus = replicas.pop()
+            self._supervisor.retire(surplus.child)
+            surplus.reservation.close()
         staged = self._services_file.with_suffix(".new")
-        staged.write_text("".join(urls))
+        staged.write_text("".join(f"http://{_LOOPBACK}:{port}\n" for port in self._ports()))
         staged.replace(self._services_file)
+
+    def _start_replica(self, name: str) -> _Replica:
+        port, reservation = self._reserve_port()
+        service = [name] if name in OTHER_SERVICES else [DECODE.service, f"--systems={name}"]
+        command = [*_MOTET, "service", *service, f"--models={self._models}"]
+        command += [f"--host={_LOOPBACK}", f"--port={port}"]
+        variables = {key: one for key, one in self._variables.items() if key != "MOTET_CACHE_URL"}
+        child = ChildProcess(_label(name), command, f"port {port}", _SERVICE, variables)
+        self._supervisor.start(child)
+        return _Replica(port, reservation, child)
+
+    def _ports(self) -> list[int]:
+        return [replica.port for replicas in self._replicas.values() for replica in replicas]
+
+
+def _label(name: str) -> str:
+    return name if name in OTHER_SERVICES else provider(DECODE.service, name)
 
 
 def _redis(name: str, address: str, config: str, folder: Path) -> ChildProcess:
     return ChildProcess(name, ["redis-server", "-"], address, _REDIS, stdin=config, folder=folder)
 
 
+def _cards(models: Path) -> list[ModelCard]:
+    return [bundle.card for bundle in open_models(models)]
+
+
 def _systems(models: Path) -> list[str]:
-    return list(dict.fromkeys(name for each in open_models(models) for name in each.card.systems))
+    return list(dict.fromkeys(name for card in _cards(models) for name in card.systems))

@@ -36,12 +36,17 @@ class ChildProcess:
     stdin: str = ""
     """Its standard input, which unlike its arguments is hidden from other users."""
     folder: Path | None = None
+    files: Sequence[int] = ()
+    """The open files that it inherits."""
+    retired: float | None = None
+    """When it was told to stop for good."""
 
     def start(self) -> None:
         self.started = time.monotonic()
         self.process = subprocess.Popen(
             self.command,
             cwd=self.folder,
+            pass_fds=self.files,
             env={**os.environ, **self.variables},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,  # Motet logs on standard error, but Redis here
@@ -105,6 +110,18 @@ class Supervisor:
             if hasattr(child, "process"):
                 self._children.append(child)
 
+    def retire(self, child: ChildProcess) -> None:
+        """Lets a child finish its requests, and does not wait for it."""
+        child.retired = time.monotonic()
+        child.process.terminate()
+
+    def forget_retired(self) -> None:
+        for child in self._children.copy():
+            if child.retired and child.process.poll() is not None:
+                self._children.remove(child)
+            elif child.retired and time.monotonic() - child.retired > self._grace_seconds:
+                child.process.kill()
+
     def wait_until(self, condition: Callable[[], bool]) -> None:
         while not condition():
             for child in self._ended():
@@ -120,7 +137,8 @@ class Supervisor:
                 child.start()
 
     def _ended(self) -> list[ChildProcess]:
-        return [child for child in self._children if child.process.poll() is not None]
+        wanted = (child for child in self._children if not child.retired)
+        return [child for child in wanted if child.process.poll() is not None]
 
     def _stop(self, processes: Sequence[subprocess.Popen[bytes]]) -> None:
         deadline = time.monotonic() + self._grace_seconds

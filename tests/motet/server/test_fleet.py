@@ -12,10 +12,8 @@ from contextlib import contextmanager
 import pytest
 
 from motet import Translator
-from motet.server.fleet import parse_scale
 from motet_models.bundle import Draft
 from motet_models.search.storage import set_weights
-from motet_shared.errors import InputError
 from tests.commands import run_motet, running_motet
 from tests.corpus import dialogue_pairs
 from tests.fleets import eventually, is_alive, metric, publish_revision, traffic, translate
@@ -185,18 +183,27 @@ def test_sigterm_drains_the_gateway(fleet):
     fleet.await_restart("gateway")
 
 
+def test_it_is_scaled_while_it_serves(fleet):
+    def scale(*counts):
+        return run_motet("scale", *counts, "--data", fleet.models.with_name("data"))
+
+    assert "no running decoder" in scale("phrase=0", "btg-bound=0").stderr
+    with traffic(fleet.client, explain=True) as replies:
+        scaled = scale("phrase=1", "rescorer=2")
+        assert re.search(r"^rescorer +2$", scaled.stdout, re.MULTILINE), scaled.stderr
+        replicas = fleet.status()["replicas"]
+        assert (replicas["decoder:phrase"], replicas["rescorer"]) == (1, 2)
+        eventually(lambda: not is_alive(fleet.ids["decoder:phrase"][1]))
+    assert {(reply.status_code, *reply.json()["degraded"]) for reply in replies} == {(200,)}
+
+    fleet.client.headers["Connection"] = "close"  # the old gateway closes those that are idle
+    with traffic(fleet.client) as replies:
+        assert scale("gateway=2").returncode == 0
+        eventually(lambda: not is_alive(fleet.ids["gateway"][0]))
+    assert {(reply.status_code, *reply.json()["degraded"]) for reply in replies} == {(200,)}
+
+
 def test_without_redis_it_says_what_to_install(tmp_path):
     fleet = run_motet("fleet", "--models", tmp_path, PATH=str(tmp_path))
     assert fleet.returncode == 1
     assert "needs redis-server" in fleet.stderr
-
-
-def test_scale_takes_any_name_of_a_decoder():
-    entries = ["phrase=3", "decoder-hiero=0,gateway=2"]
-    assert parse_scale(entries, ["phrase", "hiero"]) == {"phrase": 3, "hiero": 0, "gateway": 2}
-
-
-@pytest.mark.parametrize("entry", ["frase=2", "phrase", "phrase=-1", "phrase=0", "normalizer=0"])
-def test_a_bad_scale_is_refused(entry):
-    with pytest.raises(InputError, match="--scale"):
-        parse_scale([entry], ["phrase"])
