@@ -116,10 +116,6 @@ class Files:
         return {name: msgspec.json.decode(each, type=_Listing) for name, each in stored.items()}
 
 
-def owner_of(key: str | None) -> str:
-    return Owner.invented(key or "").files
-
-
 def _evictions(kept: dict[str, _Listing], quota: Quota) -> set[str] | None:
     """The oldest downloaded files that must go, or None if all of them are not enough."""
     count, size, evicted = len(kept), sum(each.size for each in kept.values()), set()

@@ -6,8 +6,7 @@ from urllib.parse import quote
 from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
-from motet_gateway.api.auth import sent_key
-from motet_gateway.api.origins import data_owner
+from motet_gateway.api.auth import authenticate, sent_key
 from motet_gateway.api.parameters import Parameters
 from motet_gateway.api.schemas import (
     API_KEY_ERRORS,
@@ -29,7 +28,6 @@ from motet_gateway.api.uploads import (
 from motet_gateway.documents.jobs import FileJobs
 from motet_gateway.errors import HttpError
 from motet_gateway.memories.library import MemoryLibrary
-from motet_gateway.store.files import owner_of
 from motet_gateway.store.glossaries import Glossaries
 
 
@@ -72,9 +70,10 @@ def file_routes(jobs: FileJobs, glossaries: Glossaries, memories: MemoryLibrary)
     async def download_file(request: Request, name: str) -> Response:
         """Needs no key, since apps open it as a link. A key that is sent must be the sender's."""
         secret = _secret(name.partition(".")[0])
-        key = sent_key(request, Parameters(dict(request.query_params), strict=False))
+        parameters = Parameters(dict(request.query_params), strict=False)
+        owner = await authenticate(request, parameters) if sent_key(request, parameters) else None
         state = await jobs.state(secret)
-        is_own = state and (key is None or state.owner == owner_of(data_owner(request.scope, key)))
+        is_own = state and (owner is None or state.owner == owner.files)
         content = await jobs.files.content(secret) if is_own else None
         if state is None or content is None:
             raise HttpError(404, "there is no such file, or it has expired: translate it again")
