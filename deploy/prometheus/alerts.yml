@@ -30,8 +30,8 @@ groups:
 
       - alert: MotetStoreDown
         expr: >-
-          sum(rate(motet_store_failures_total{job="motet-gateway"}[1m])) > 0
-        for: 2m
+          sum(rate(motet_store_failures_total{job="motet-gateway"}[2m])) > 0
+        for: 3m
         labels: { severity: critical }
         annotations:
           summary: "Keys, glossaries, memories and experiments cannot be read or saved."
