@@ -1,9 +1,10 @@
 """The one pipeline: prepare, answer each sentence from a memory, the cache or a run, finish."""
 
+import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
@@ -13,11 +14,7 @@ from motet_gateway.memories.match import MemoryMatch
 from motet_gateway.translation.memory import joined_matches
 from motet_gateway.translation.recall import recall
 from motet_gateway.translation.run import Run, Trace
-from motet_gateway.translation.strategies import (
-    DEFAULT_STRATEGY,
-    list_size,
-    sized_for,
-)
+from motet_gateway.translation.strategies import DEFAULT_STRATEGY, list_size, sized_for
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.documents import (
     Document,
@@ -30,15 +27,12 @@ from motet_shared.meaning.contracts import CheckedList, MeaningWarning
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 from motet_shared.serving import metrics
-from motet_shared.stages import (
-    FINISH,
-    PREPARE,
-    Item,
-    Transport,
-)
+from motet_shared.stages import FINISH, PREPARE, Item, Transport
 from motet_shared.strategy import Strategy
 
-# Only this many sentences of a request hold their intermediate lists at once.
+# One group of texts is decoded while Python prepares or finishes another.
+_GROUP_TEXTS, _GROUPS_AT_ONCE = 256, 2
+# Only this many sentences of a group hold their intermediate lists at once.
 _WINDOW = 512
 
 MEMORY = "memory"
@@ -93,6 +87,25 @@ class Pipeline:
         memory: MemoryIndex | None = None,
     ) -> PipelineOutput:
         """With a trace to fill in, every list is made anew, and none comes from the cache."""
+        run = partial(self._translate_group, card, strategy, finish, prepare, trace, memory)
+        if trace or len(texts) <= _GROUP_TEXTS:
+            output = await run(texts)
+        else:
+            output = await _in_groups(run, texts)
+        for name in output.degraded:
+            metrics.DEGRADED.labels(name).inc()
+        return output
+
+    async def _translate_group(
+        self,
+        card: ModelCard,
+        strategy: Strategy,
+        finish: FinishOptions,
+        prepare: PrepareOptions,
+        trace: Trace | None,
+        memory: MemoryIndex | None,
+        texts: Sequence[str],
+    ) -> PipelineOutput:
         model = ModelId.of(card)
         size = list_size(finish.alternatives)
         started = time.perf_counter()
@@ -137,8 +150,6 @@ class Pipeline:
         if trace:
             trace.add_time(FINISH.name, started)
             trace.documents, trace.answers = documents, [each.nbest for each in answers]
-        for name in degraded:
-            metrics.DEGRADED.labels(name).inc()
         return PipelineOutput(finished, sorted(degraded), warnings, trace, by_text)
 
     async def _translate_names(
@@ -179,6 +190,29 @@ class Pipeline:
         if trace:
             trace.lists += _filled([{MEMORY: one.nbest} if one else None for one in exact], lists)
         return _filled(known, answers)
+
+
+async def _in_groups(
+    run: Callable[[Sequence[str]], Awaitable[PipelineOutput]], texts: Sequence[str]
+) -> PipelineOutput:
+    turns = asyncio.Semaphore(_GROUPS_AT_ONCE)
+
+    async def in_turn(start: int) -> PipelineOutput:
+        async with turns:
+            return await run(texts[start : start + _GROUP_TEXTS])
+
+    tasks = [asyncio.create_task(in_turn(at)) for at in range(0, len(texts), _GROUP_TEXTS)]
+    try:
+        parts = await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
+    return PipelineOutput(
+        [*chain.from_iterable(part.texts for part in parts)],
+        sorted({name for part in parts for name in part.degraded}),
+        [*chain.from_iterable(part.warnings for part in parts)],
+        matches=[*chain.from_iterable(part.matches for part in parts)],
+    )
 
 
 def _is_bare_system(card: ModelCard, strategy: Strategy) -> bool:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from motet_shared.errors import UnavailableError
 from motet_shared.serving.context import CURRENT, merged
 from motet_shared.serving.metrics import service_meters
-from motet_shared.serving.workload import workload
+from motet_shared.serving.workload import length, workload
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -27,8 +27,10 @@ class _Call:
 
     def __init__(self, send: Send[Any, Any], items: Sequence[Any], service: str | None) -> None:
         self.send = send
-        self.items = items
-        self.workloads = list(map(workload, items)) if service else [1] * len(items)
+        # A neural system is faster on sentences of like length, and short ones even out the end.
+        self.order = sorted(range(len(items)), key=lambda at: -length(items[at]))
+        self.items = [items[at] for at in self.order]
+        self.workloads = list(map(workload, self.items)) if service else [1] * len(items)
         self.meters = service_meters(service) if service else None
         self.context = CURRENT.get()
         self.taken = 0
@@ -49,7 +51,8 @@ class _Call:
         return _Slice(self, start, self.items[start : self.taken], used)
 
     def deliver(self, start: int, results: Sequence[Any]) -> None:
-        self.results[start : start + len(results)] = results
+        for at, result in enumerate(results, start):
+            self.results[self.order[at]] = result
         self.missing -= len(results)
         if not self.missing and not self.outcome.done():
             self.outcome.set_result(self.results)

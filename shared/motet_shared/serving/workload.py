@@ -23,6 +23,17 @@ def workload(item: object) -> int:
             return 1 + len(encode(item)) // _BYTES
 
 
+def length(item: object) -> int:
+    """The tokens of an item's sentence, if it is about one."""
+    match item:
+        case Sentence():
+            return len(item.tokens)
+        case Candidates():
+            return len(item.sentence.tokens)
+        case _:
+            return 0
+
+
 def options_workload(options: object) -> int:
     """The work that a call may have before its first item: a glossary has to be indexed."""
     if isinstance(options, PrepareOptions) and options.glossary:

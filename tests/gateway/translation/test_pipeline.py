@@ -8,6 +8,7 @@ from motet_services.local import LocalTransport
 from motet_shared.errors import UnavailableError
 from motet_shared.stages import provider
 from motet_shared.strategy import Decoding, Strategy
+from tests.corpus import dialogue_pairs
 
 
 class Outage(LocalTransport):
@@ -21,12 +22,12 @@ class Outage(LocalTransport):
         return await super().call(stage, model, options, items)
 
 
-def translate(models, strategy, away):
+def translate(models, strategy, away, texts=("谢谢。",)):
     bundle = Bundle.open(models / "zh-en")
     transport = Outage([bundle])
     transport.away = away
     plan = bundle.card.strategies.get(strategy) or Strategy((Decoding(strategy),))
-    return asyncio.run(Pipeline(transport).translate(bundle.card, plan, ["谢谢。"]))
+    return asyncio.run(Pipeline(transport).translate(bundle.card, plan, texts))
 
 
 @pytest.mark.parametrize(
@@ -47,3 +48,12 @@ def test_it_answers_from_what_is_left(models, strategy, away):
 def test_with_nothing_left_it_says_so(models, away):
     with pytest.raises(UnavailableError):
         translate(models, "best", away)
+
+
+def test_many_texts_give_the_same_in_groups_as_together(models, monkeypatch):
+    texts = [source for source, _ in dialogue_pairs(11)] + ["", "我不要龘。"]
+    together = translate(models, "pool", ["combiner"], texts)
+    monkeypatch.setattr("motet_gateway.translation.pipeline._GROUP_TEXTS", 3)
+    assert translate(models, "pool", ["combiner"], texts) == together
+    with pytest.raises(UnavailableError):
+        translate(models, "best", ["normalizer"], texts)

@@ -44,6 +44,19 @@ def test_a_large_call_is_cut_and_keeps_its_order(slots):
     assert max(map(len, send.batches)) == 8
 
 
+def test_a_batch_has_sentences_of_like_length_and_the_results_keep_their_order():
+    batches = []
+
+    async def count(sentences):
+        batches.append([len(each.tokens) for each in sentences])
+        return batches[-1]
+
+    sizes = [1, 9, 2, 8, 1, 9]
+    sentences = [Sentence(("a",) * size) for size in sizes]
+    assert submit_together(Batcher(1, 1, 3), count, ("a", sentences)) == [sizes]
+    assert batches == [[9, 9, 8], [2, 1, 1]]
+
+
 def test_every_slot_is_used_and_no_more():
     under_way = []
     most = 0
