@@ -95,15 +95,15 @@ class Normalizer:
     def _distinct_texts(
         self, sentence: Sentence, layout: SentenceLayout, nbest: NBest, options: FinishOptions
     ) -> list[str]:
-        """A sentence's best distinct texts. Different tokens can give the same text."""
+        """A sentence's best texts that differ in their words, and not only in marks or case."""
         stop_if_cancelled()
-        texts: dict[str, None] = {}
+        texts: dict[str, str] = {}
         for rank in range(len(nbest)):
             words, links = nbest.hypothesis(rank), nbest.alignment(rank)
             text = self._postprocessor.postprocess(
                 sentence, layout, words, links, options.script, nbest.surface(rank)
             )
-            texts[layout.before + text] = None
+            texts.setdefault("".join(filter(str.isalnum, text)).casefold(), layout.before + text)
             if len(texts) > options.alternatives:
                 break
-        return list(texts)
+        return [*texts.values()]

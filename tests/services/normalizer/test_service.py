@@ -94,6 +94,13 @@ def test_text_without_words_needs_no_decoder(normalizers, text):
         assert finish(normalizer, text).text == text
 
 
+def test_alternatives_differ_in_more_than_marks(normalizers):
+    hypotheses = ["tea .", "tea . .", "tea , .", "tea ?", "the tea ."]
+    assert finish(normalizers["zh-en"], "茶。", hypotheses, alternatives=3).alternatives == (
+        "The tea.",
+    )
+
+
 def test_alternatives_are_distinct_texts(normalizers):
     first = ["tea .", "tea 。", "the tea .", "a tea ."]
     finished = finish(normalizers["zh-en"], "茶。好。", first, ["ok .", "fine ."], alternatives=5)
