@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from motet.admin import format_table, format_time
-from motet_gateway.experiments.report import ArmReport, Latency, Listing, Report
+from motet_gateway.experiments.listing import Listing
+from motet_gateway.experiments.report import ArmReport, Latency, Report
 from motet_gateway.experiments.schema import Experiment
 from motet_shared.cards import ModelId
 from motet_shared.errors import InputError
@@ -42,8 +43,9 @@ def describe(experiment: Experiment) -> str:
 
 
 def show_listing(listing: Listing) -> str:
+    effects = {name: f", {each.summary}" for name, each in listing.promotions.items()}
     rows = [
-        [each.name, _arms(each), _scope(each), _status(each) + _not_in_effect(each, listing)]
+        [each.name, _arms(each), _scope(each), _status(each) + effects.get(each.name, "")]
         for each in listing.experiments
     ]
     defaults = ", ".join(f"{strategy} for {pair}" for pair, strategy in listing.defaults.items())
@@ -109,22 +111,8 @@ def _scope(experiment: Experiment) -> str:
     return f"{100 * experiment.plan.traffic:g}% of {experiment.plan.pair or 'every pair'}"
 
 
-def _not_in_effect(experiment: Experiment, listing: Listing) -> str:
-    """A later promotion may have replaced a promoted strategy, or a new version may lack it."""
-    promoted = experiment.promoted and experiment.plan.arms[experiment.promoted].strategy
-    others = [
-        f"{pair} uses {strategy}"
-        for pair, strategy in listing.defaults.items()
-        if promoted and strategy != promoted and experiment.plan.covers(pair)
-    ]
-    return f", but not in effect: {', '.join(others)}" if others else ""
-
-
 def _status(experiment: Experiment) -> str:
     if not experiment.stopped:
         return f"running since {format_time(experiment.started)}"
     promoted = f", {experiment.promoted} promoted" if experiment.promoted else ""
-    if experiment.promoted and (model := experiment.plan.arms[experiment.promoted].model):
-        is_in_effect = experiment.promoted_model and experiment.promoted_model.model == model
-        promoted += "" if is_in_effect else ", and since overridden in the folder of models"
     return f"stopped {format_time(experiment.stopped)}{promoted}"

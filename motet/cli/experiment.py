@@ -46,13 +46,13 @@ def start(
     """Start an experiment. To change its traffic share, repeat the command with another."""
     from motet.admin import call_gateway
     from motet.experiments import parse_arms
+    from motet_gateway.experiments.schema import FEEDBACK_HOURS, Arm, Plan
 
     served = call_gateway("GET", f"{url.rstrip('/')}/models", list[dict[str, Any]])
     names = {each["name"] for each in served} - {s for each in served for s in each["strategies"]}
-    arms = parse_arms(arm or (), shadow or (), names)
-    plan = {"arms": arms, "pair": pair, "traffic": traffic, "guard": guard}
-    hours = {} if feedback_hours is None else {"feedback_hours": feedback_hours}
-    _change("PUT", _route(url, name), plan | hours)
+    arms = {key: Arm(**each) for key, each in parse_arms(arm or (), shadow or (), names).items()}
+    hours = FEEDBACK_HOURS if feedback_hours is None else feedback_hours
+    _change("PUT", _route(url, name), Plan(arms, pair, traffic, hours, guard))
 
 
 @command.command("list")
@@ -60,7 +60,7 @@ def list_experiments(url: Url = URL) -> None:
     """List the experiments, and each pair's default strategy and model."""
     from motet.admin import call_gateway
     from motet.experiments import show_listing
-    from motet_gateway.experiments.report import Listing
+    from motet_gateway.experiments.listing import Listing
 
     print(show_listing(call_gateway("GET", _route(url), Listing)))
 
@@ -162,8 +162,8 @@ def _route(url: str, *parts: str) -> str:
 def _change(method: str, route: str, body: object = None) -> "Experiment":
     from motet.admin import call_gateway
     from motet.experiments import describe
-    from motet_gateway.experiments.schema import Experiment
+    from motet_gateway.experiments.schema import ChangedExperiment
 
-    experiment = call_gateway(method, route, Experiment, body)
-    print(describe(experiment))
+    experiment = call_gateway(method, route, ChangedExperiment, body)
+    print(f"{describe(experiment)}\n{experiment.effect}".strip())
     return experiment

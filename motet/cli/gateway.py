@@ -2,6 +2,7 @@
 
 import socket
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 from typer import Context, Option
@@ -20,6 +21,14 @@ def command(
             "and file:PATH is a list that may change.",
         ),
     ],
+    models: Annotated[
+        Path | None,
+        Option(
+            envvar="MOTET_MODELS",
+            metavar="DIR",
+            help="The services' folder of models, for the console to show scores and to promote.",
+        ),
+    ] = None,
     host: options.Host = options.LOOPBACK,
     port: options.Port = options.PORT,
     workers: options.Workers = 1,
@@ -41,4 +50,5 @@ def command(
     from motet_shared.serving.server import bind
 
     with bind(host, port) if fd is None else socket.socket(fileno=fd) as listener:
-        run_gateway(partial(gateway, options.comma_separated(services)), listener, context.params)
+        make_app = partial(gateway, options.comma_separated(services), models=models)
+        run_gateway(make_app, listener, context.params)

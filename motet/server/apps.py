@@ -26,15 +26,22 @@ def run_gateway(
 
 def all_in_one(models: Path, threads: int | None, settings: GatewaySettings) -> FastAPI:
     """The gateway, with every service in its process."""
+    from motet.server.model_folder import LocalFolder
     from motet_services.rollout import RollingTransport
 
     transport = RollingTransport(models, SERVICES, threads=threads)
-    return gateway_app(transport, settings, read_pairs=read_uploaded_pairs)
+    return gateway_app(transport, settings, None, read_uploaded_pairs, LocalFolder(models))
 
 
-def gateway(services: Sequence[str], settings: GatewaySettings) -> FastAPI:
+def gateway(
+    services: Sequence[str], settings: GatewaySettings, models: Path | None = None
+) -> FastAPI:
     """The gateway alone, which loads neither Numba nor a model."""
     from motet_gateway.cluster.transport import HttpTransport
 
-    transport = HttpTransport(services)
-    return gateway_app(transport, settings, transport.registry.replica_counts, read_uploaded_pairs)
+    transport, folder = HttpTransport(services), None
+    if models:
+        from motet.server.model_folder import LocalFolder
+
+        folder = LocalFolder(models)
+    return gateway_app(transport, settings, transport.registry, read_uploaded_pairs, folder)

@@ -168,6 +168,7 @@ class _Fleet:
         """Each gets the same socket, so connections wait for the next and are not refused."""
         descriptor, workers = self._listener.fileno(), self._counts.get(GATEWAY, 1)
         command = [*_MOTET, "gateway", f"--fd={descriptor}", f"--workers={workers}"]
+        command.append(f"--models={self._models}")
         variables = self._variables | {"MOTET_SERVICES": f"file:{self._services_file}"}
         self._gateway = ChildProcess(
             GATEWAY, command, f"port {self.address[1]}", _GATEWAY, variables, files=[descriptor]

@@ -1,5 +1,6 @@
 """Runs a sentence through a service, so that it loads its parts and kernels before any request."""
 
+from contextlib import suppress
 from typing import get_args
 
 import numpy as np
@@ -7,8 +8,9 @@ from msgspec.structs import replace
 
 from motet_services.local import LocalTransport
 from motet_shared.cards import ModelCard, ModelId
-from motet_shared.combining import FormAligner, TextOptions
+from motet_shared.combining import FormAligner, TextOptions, display_step
 from motet_shared.documents import FinishOptions, PrepareOptions, TranslatedDocument
+from motet_shared.errors import ModelError
 from motet_shared.meaning.contracts import CheckOptions
 from motet_shared.memory import MemoryHints, Segment
 from motet_shared.nbest import NBest
@@ -24,6 +26,7 @@ from motet_shared.stages import (
     PARSE,
     PREPARE,
     SCORE,
+    SHOW_NETWORK,
     STEP_STAGES,
     Candidates,
     Matched,
@@ -79,3 +82,6 @@ def warm_service(transport: LocalTransport, service: str, card: ModelCard) -> No
         if service == COMBINE_TEXTS.service:
             for aligner in get_args(FormAligner):
                 transport.run(COMBINE_TEXTS, model, TextOptions("en", aligner), [["a b", "a c"]])
+            with suppress(ModelError):  # an explanation then goes without its network
+                shown = [Candidates(_SENTENCE, {"": _LIST})]
+                transport.run(SHOW_NETWORK, model, display_step([""]), shown)

@@ -144,6 +144,11 @@ class NetworkView:
     """In the order of the sentence, each with its most popular arc first."""
 
 
+def display_step(inputs: Sequence[str]) -> Step:
+    """An untuned network, to show where a strategy builds none."""
+    return Step("combiner", NETWORK_PREFIX + DEFAULT_ALIGNER, tuple(inputs), "network")
+
+
 def network_step(strategy: Strategy) -> Step | None:
     """The strategy's last step that builds a confusion network, if any does."""
     steps = reversed(strategy.steps)

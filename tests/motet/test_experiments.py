@@ -11,7 +11,7 @@ import pytest
 
 from motet.corpus import starter_corpus
 from motet.experiments import parse_arms, show_listing
-from motet_gateway.experiments.report import Listing
+from motet_gateway.experiments.listing import InForce, Listing, find_standing
 from motet_gateway.experiments.schema import Arm, Experiment, Plan
 from motet_shared.errors import InputError, UnavailableError
 from tests.commands import run_motet, running_motet
@@ -51,16 +51,27 @@ def test_the_walk_through(models, tmp_path):
     assert (refusal.returncode, "nothing to undo" in refusal.stderr) == (2, True)
 
 
-def test_the_list_says_where_a_promoted_strategy_is_not_in_effect():
+def test_the_list_says_where_a_promotion_is_in_force():
     plan = Plan({"duet": Arm(strategy="duet"), "best": Arm(strategy="best")})
     trial = Experiment("trial", plan, "salt", started=1.0, stopped=2.0, promoted="duet")
+    own = InForce(model="m@1", strategy="duet", strategy_from="trial")
+    later = InForce(model="m@1", strategy="best", strategy_from="later")
 
-    def listed(defaults):
-        return show_listing(Listing(experiments=[trial], defaults=defaults, models={}))
+    def listed(in_force):
+        fields = {"defaults": {}, "models": {}, "verdicts": {}}
+        promotions = {"trial": find_standing(trial, in_force)}
+        return show_listing(Listing(experiments=[trial], promotions=promotions, **fields))
 
-    assert "duet promoted\n" in listed({"zh-en": "duet"})
-    lost = listed({"zh-en": "best", "en-zh": "duet"})
-    assert "duet promoted, but not in effect: zh-en uses best\n" in lost
+    assert "duet promoted, in force on zh-en\n" in listed({"zh-en": own})
+    lost = "zh-en uses best (promoted in later)\n"
+    assert f"duet promoted, but not in force: {lost}" in listed({"zh-en": later})
+    assert f"in force on en-zh, but {lost}" in listed({"zh-en": later, "en-zh": own})
+
+
+@pytest.mark.parametrize("traffic", [0, 1.5, float("nan")])
+def test_a_bad_share_is_refused_in_plain_words(traffic):
+    with pytest.raises(InputError, match="the traffic share must be above 0 and at most 1"):
+        Plan({"a": Arm("fast"), "b": Arm("best")}, traffic=traffic)
 
 
 def test_arms_are_named_or_go_by_their_strategy():

@@ -6,11 +6,13 @@ import os
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, asynccontextmanager, nullcontext
 from functools import partial
+from typing import TYPE_CHECKING
 
 from fastapi import FastAPI, Request, Response
 from pydantic import BaseModel, Field, SecretStr
 
 from motet_gateway.api.auth import REFRESH_SECONDS, Authenticator
+from motet_gateway.api.model_folder import FolderOfModels
 from motet_gateway.api.origins import ANY_ORIGIN, OriginPolicy, parse_origins
 from motet_gateway.api.routes.combine import combine_routes
 from motet_gateway.api.routes.deepl import deepl_routes
@@ -23,12 +25,15 @@ from motet_gateway.api.routes.glossaries import glossary_routes
 from motet_gateway.api.routes.languages import language_routes
 from motet_gateway.api.routes.libretranslate import libretranslate_routes
 from motet_gateway.api.routes.memories import PairReader, memory_routes
+from motet_gateway.api.routes.models import model_routes
 from motet_gateway.api.routes.normalize import normalize_routes
-from motet_gateway.api.routes.pages import experiments_page, page_routes
+from motet_gateway.api.routes.pages import console_redirect, page_routes
+from motet_gateway.api.routes.review import review_routes
 from motet_gateway.api.routes.status import status_routes
 from motet_gateway.api.routes.translate import translate_routes
 from motet_gateway.documents.jobs import FileJobs
 from motet_gateway.errors import HttpError
+from motet_gateway.experiments.review import REVIEW_SYNC_SECONDS
 from motet_gateway.experiments.traffic import SYNC_SECONDS, Experiments
 from motet_gateway.experiments.upkeep import UPKEEP_SECONDS, follow_models
 from motet_gateway.memories.library import MemoryLibrary
@@ -39,11 +44,14 @@ from motet_gateway.store.glossaries import Glossaries
 from motet_gateway.store.usage import FLUSH_SECONDS, Usage
 from motet_gateway.translation.pipeline import Pipeline
 from motet_gateway.translation.service import TranslationService
-from motet_shared.errors import UnavailableError
+from motet_shared.errors import InputError, UnavailableError
 from motet_shared.serving import metrics
 from motet_shared.serving.root_path import route_path
 from motet_shared.serving.web import json_error, new_app
 from motet_shared.stages import Transport
+
+if TYPE_CHECKING:
+    from motet_gateway.cluster.registry import ReplicaRegistry
 
 log = logging.getLogger("motet.gateway")
 
@@ -51,7 +59,10 @@ _Sync = Callable[[], Awaitable[None]]
 
 
 def _admin_key() -> SecretStr:
-    return SecretStr(os.environ.get("MOTET_ADMIN_KEY", ""))  # never a flag, which `ps` would show
+    key = os.environ.get("MOTET_ADMIN_KEY", "").strip()  # never a flag, which `ps` would show
+    if not key.isprintable():
+        raise InputError("MOTET_ADMIN_KEY has a character that cannot be typed: choose another key")
+    return SecretStr(key)
 
 
 class GatewaySettings(BaseModel, frozen=True, extra="forbid"):
@@ -68,10 +79,11 @@ class GatewaySettings(BaseModel, frozen=True, extra="forbid"):
 def gateway_app(
     transport: Transport,
     settings: GatewaySettings | None = None,
-    replica_counts: Callable[[], dict[str, int]] = dict,
+    registry: "ReplicaRegistry | None" = None,
     read_pairs: PairReader | None = None,
+    folder: FolderOfModels | None = None,
 ) -> FastAPI:
-    """`replica_counts` is for /status, where the services run in other processes."""
+    """There is a `registry` where the services run in other processes."""
     settings = settings or GatewaySettings()
     store, cache = open_store(settings.store), None
     if settings.cache_url and settings.cache_seconds:
@@ -130,12 +142,15 @@ def gateway_app(
     app.include_router(normalize_routes(transport, service.router))
     app.include_router(combine_routes(transport))
     app.include_router(feedback_routes(experiments, memories))
+    app.router.routes.append(console_redirect())
     app.include_router(experiment_routes(experiments, Pipeline(transport)))
+    app.include_router(model_routes(transport, experiments, registry, folder))
+    app.include_router(review_routes(experiments, memories))
+    replica_counts = registry.replica_counts if registry else dict
     app.include_router(
         status_routes(transport, experiments, replica_counts, settings.store, check_cache)
     )
     app.include_router(page_routes())
-    app.mount("/experiments/ui", experiments_page())
     return app
 
 
@@ -145,6 +160,7 @@ async def _syncing(
 ) -> AsyncIterator[None]:
     """Repeats those tasks, and the ones of experiments and usage. An outage is logged once."""
     periods = periods | {experiments.sync: SYNC_SECONDS, usage.flush: FLUSH_SECONDS}
+    periods[experiments.review.sync] = REVIEW_SYNC_SECONDS
     periods[partial(follow_models, experiments, transport)] = UPKEEP_SECONDS
     failing: set[_Sync] = set()
 

@@ -9,7 +9,7 @@ from math import ceil
 from typing import Annotated, NamedTuple
 
 from fastapi import Request, Security
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi.security import HTTPBearer
 from msgspec.structs import replace
 
 from motet_gateway.api.origins import data_owner
@@ -192,9 +192,15 @@ async def require_writer(owner: Annotated[Owner, Security(require_api_key)]) -> 
 
 
 async def require_admin_key(
-    request: Request, bearer: Annotated[HTTPAuthorizationCredentials | None, Security(_ADMIN_KEY)]
+    request: Request, _scheme: Annotated[object, Security(_ADMIN_KEY)]
 ) -> None:
-    request.app.state.authenticator.check_admin_key(bearer.credentials if bearer else None)
+    # Starlette reads a header as Latin-1, while shells and the console send UTF-8.
+    header = request.headers.get("authorization", "")
+    with suppress(UnicodeDecodeError):
+        header = header.encode("latin-1").decode()
+    scheme, _, secret = header.partition(" ")
+    is_bearer = scheme.lower() == "bearer"
+    request.app.state.authenticator.check_admin_key(secret.strip() if is_bearer else None)
 
 
 CallerKey = Annotated[Owner, Security(require_api_key)]

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from itertools import combinations
 
 import msgspec
 from pydantic import BaseModel, Field
@@ -21,11 +22,13 @@ class Difference(BaseModel):
 
     source: str
     translations: dict[str, str] = Field(description="By arm.")
+    unvoted: list[tuple[str, str]] = Field(description="Each two arms that differ and lack a vote.")
 
 
 class Differences(BaseModel):
     """Recent texts, translated again by every arm."""
 
+    salt: str = Field(description="The experiment's. Votes sent to it never reach another.")
     compared: int
     differences: list[Difference]
 
@@ -46,7 +49,7 @@ async def find_differences(
 ) -> Differences:
     """`translate` takes the model for an arm that names none, an arm, and texts."""
     samples = await _recent_samples(store, experiment)
-    rows = []
+    rows: list[tuple[str, dict[str, str]]] = []
     for card in cards:
         sources = [sample.source for sample in samples if sample.pair == card.pair]
         if not sources:
@@ -58,11 +61,16 @@ async def find_differences(
                 raise UnavailableError(f"{answer.degraded[0]} did not answer: try again shortly")
             columns[name] = [each.text for each in answer.texts]
         rows += [
-            Difference(source=source, translations=dict(zip(columns, texts, strict=True)))
+            (source, dict(zip(columns, texts, strict=True)))
             for source, *texts in zip(sources, *columns.values(), strict=True)
         ]
-    different = [row for row in rows if len(set(row.translations.values())) > 1]
-    return Differences(compared=len(rows), differences=different)
+    voted, different = await store.items(Tables(experiment).ballots), []
+    for source, by_arm in rows:
+        rivals = [(a, b) for a, b in combinations(sorted(by_arm), 2) if by_arm[a] != by_arm[b]]
+        unvoted = [arms for arms in rivals if _ballot_key(experiment, arms, source) not in voted]
+        if rivals:
+            different.append(Difference(source=source, translations=by_arm, unvoted=unvoted))
+    return Differences(salt=experiment.salt, compared=len(rows), differences=different)
 
 
 async def record_vote(store: Store, experiment: Experiment, vote: Vote) -> None:
@@ -70,9 +78,13 @@ async def record_vote(store: Store, experiment: Experiment, vote: Vote) -> None:
     check_arms(experiment, vote.arms)
     if first == second or vote.winner not in (first, second, None):
         raise InputError("a vote is between two arms: name one of them as `winner`, or null")
-    key = ArmAssigner(experiment).digest(f"{first}/{second}/{vote.source}").hex()
+    key = _ballot_key(experiment, (first, second), vote.source)
     ballot = msgspec.msgpack.encode(Ballot((first, second), vote.winner))
     await store.write([Put(Tables(experiment).ballots, {key: ballot})])
+
+
+def _ballot_key(experiment: Experiment, arms: tuple[str, str], source: str) -> str:
+    return ArmAssigner(experiment).digest("/".join([*arms, source])).hex()
 
 
 async def _recent_samples(store: Store, experiment: Experiment) -> Sequence[Sample]:

@@ -9,7 +9,7 @@ import msgspec
 from pydantic import BaseModel, Field, model_validator
 
 from motet_gateway.errors import HttpError
-from motet_gateway.experiments.corrections import Correction, corrections_table
+from motet_gateway.experiments.corrections import corrections_table
 from motet_gateway.experiments.records import (
     CORRECTABLE,
     UNASSIGNED,
@@ -18,6 +18,7 @@ from motet_gateway.experiments.records import (
     ServedTranslation,
     time_of,
 )
+from motet_gateway.experiments.review import ReviewItem
 from motet_gateway.experiments.schema import Assignment
 from motet_gateway.experiments.traffic import SETTLE_SECONDS, Experiments
 from motet_gateway.experiments.trial import Trial
@@ -86,18 +87,25 @@ async def record_feedback(
         use, texts = correctable.use, (correctable.source, correction)
         pair_id = await memories.correct(use.memory, correctable.pair, *texts, use.is_markup)
 
-    # Both are keyed by the id, so a repeat replaces the earlier feedback.
+    # All are keyed by the id, so a repeat replaces the earlier feedback.
     changes: list[Change] = []
     if trial:
         score = Score(time.time(), item.arm, item.unit, value, correction is not None)
         changes.append(Put(trial.tables.scores, {feedback.id: msgspec.msgpack.encode(score)}))
-    if item.source is not None:
-        table = corrections_table(item.pair)
-        if correction is None:
-            changes.append(Delete(table, feedback.id))
-        else:
-            kept = msgspec.msgpack.encode(Correction(item.source, correction))
-            changes.append(Put(table, {feedback.id: kept}))
+    if item.source is not None and correction is None:
+        changes.append(Delete(corrections_table(item.pair), feedback.id))
+        changes.append(experiments.review.delete("corrections", feedback.id))
+    elif item.source is not None:
+        kept = ReviewItem(
+            feedback.id,
+            time.time(),
+            item.pair,
+            item.source,
+            item.translation,
+            correction,
+            is_markup=item.is_markup,
+        )
+        changes += experiments.correction_changes(kept)
     await experiments.commit(changes)
     assignment = Assignment(trial.experiment.name, item.arm) if trial else None
     return Receipt(score=value, experiment=assignment, pair_id=pair_id)

@@ -12,25 +12,37 @@ from motet_shared.cards import ModelCard, ModelId
 from motet_shared.catalog import ModelCatalog
 
 
+def strategy_promotion(experiments: Iterable[Experiment], card: ModelCard) -> Experiment | None:
+    """The last to promote a strategy for the pair, among the strategies that its model has."""
+    for experiment in reversed([*experiments]):
+        strategy = experiment.promoted_strategy
+        if strategy and experiment.plan.covers(card.pair) and card.has_strategy(strategy):
+            return experiment
+    return None
+
+
 def promoted_strategy(experiments: Iterable[Experiment], card: ModelCard) -> str | None:
-    """The strategy last promoted for the pair, among those that its model has."""
-    promoted = [
-        experiment.plan.arms[experiment.promoted].strategy
-        for experiment in experiments
-        if experiment.promoted and experiment.plan.covers(card.pair)
-    ]
-    return next(filter(card.has_strategy, filter(None, reversed(promoted))), None)
+    experiment = strategy_promotion(experiments, card)
+    return experiment.promoted_strategy if experiment else None
+
+
+def model_promotion(
+    experiments: Sequence[Experiment], pair: str, catalog: ModelCatalog
+) -> Experiment | None:
+    """The last to promote a model for the pair, among those that are served and still in effect."""
+    for experiment in reversed(experiments):
+        promoted = experiment.plan.pair == pair and still_promoted(experiment, catalog)
+        if promoted and ModelId.parse(promoted.model).name in catalog.by_name:
+            return experiment
+    return None
 
 
 def promoted_model(
     experiments: Sequence[Experiment], pair: str, catalog: ModelCatalog
 ) -> ModelId | None:
-    """The model last promoted for the pair, among those that are served and still in effect."""
-    for experiment in reversed(experiments):
-        promoted = experiment.plan.pair == pair and still_promoted(experiment, catalog)
-        if promoted and ModelId.parse(promoted.model).name in catalog.by_name:
-            return catalog.find(promoted.model)
-    return None
+    experiment = model_promotion(experiments, pair, catalog)
+    promoted = still_promoted(experiment, catalog) if experiment else None
+    return catalog.find(promoted.model) if promoted else None
 
 
 def new_promotion(reference: str, catalog: ModelCatalog) -> PromotedModel:

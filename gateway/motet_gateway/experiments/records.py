@@ -13,6 +13,7 @@ from motet_gateway.experiments.schema import FEEDBACK_HOURS, Experiment
 from motet_gateway.store import Drop
 from motet_gateway.store.memories import MemoryId
 from motet_shared.documents import FinishedText
+from motet_shared.meaning.contracts import MeaningWarning
 
 _LATENCY_STEP = log(1.04)  # so a percentile is within 2%
 _PERIODS = 24
@@ -30,7 +31,7 @@ class Answer(Protocol):
     def degraded(self) -> Sequence[str]: ...
 
     @property
-    def warnings(self) -> Sequence[Sequence[object]]: ...
+    def warnings(self) -> Sequence[tuple[MeaningWarning, ...]]: ...
 
 
 class Tally(Struct):
@@ -101,6 +102,7 @@ class ServedTranslation(Struct, frozen=True, array_like=True):
     """Kept only if corrections are."""
     arm: str = ""
     unit: str = ""
+    is_markup: bool = False
 
 
 class Sample(Struct, frozen=True, array_like=True):

@@ -20,6 +20,8 @@ Entries = dict[str, Experiment]
 
 
 class ExperimentRegistry:
+    """In place of a name, an experiment can be given by its salt, which is never used again."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
 
@@ -52,19 +54,24 @@ class ExperimentRegistry:
 
         return await self._change(start)
 
+    async def set_traffic(self, name: str, traffic: float) -> Experiment:
+        def set_traffic(entries: Entries) -> Experiment:
+            experiment = _running(_find(entries, name))
+            return replace(experiment, plan=replace(experiment.plan, traffic=traffic))
+
+        return await self._change(set_traffic)
+
     async def stop(self, name: str) -> Experiment:
         return await self._change(lambda entries: _stopped(_find(entries, name)))
 
-    async def drop(self, name: str, arm: str, reason: str, salt: str | None = None) -> Experiment:
-        """Sends an arm no more traffic. With `salt`, only if the name still has that experiment."""
+    async def drop(self, name: str, arm: str, reason: str) -> Experiment:
+        """Sends an arm no more traffic."""
 
         def drop(entries: Entries) -> Experiment:
-            experiment = _find(entries, name)
+            experiment = _running(_find(entries, name))
             check_arms(experiment, [arm])
-            if experiment.stopped or salt not in (None, experiment.salt):
-                raise HttpError(409, f"{name} has stopped, so none of its arms gets traffic")
             if list(experiment.live) == [arm]:
-                raise HttpError(409, f"{arm} is the last arm that is served: stop {name} instead")
+                raise HttpError(409, f"{arm} is the last arm that is served: stop the experiment")
             return replace(experiment, dropped={arm: reason} | experiment.dropped)
 
         return await self._change(drop)
@@ -73,8 +80,9 @@ class ExperimentRegistry:
         """Stops the experiment, and makes an arm's strategy and `model` its pairs' defaults."""
 
         def promote(entries: Entries) -> Experiment:
-            check_arms(_find(entries, name), [arm])
-            return replace(_stopped(entries.pop(name)), promoted=arm, promoted_model=model)
+            experiment = entries.pop(_find(entries, name).name)
+            check_arms(experiment, [arm])
+            return replace(_stopped(experiment), promoted=arm, promoted_model=model)
 
         return await self._change(promote)
 
@@ -89,17 +97,19 @@ class ExperimentRegistry:
 
     async def undo(self, name: str) -> Experiment:
         def undo(entries: Entries) -> Experiment:
-            if not _find(entries, name).promoted:
-                raise HttpError(409, f"no arm of {name} is promoted: there is nothing to undo")
-            return replace(entries[name], promoted=None, promoted_model=None)
+            if not (found := _find(entries, name)).promoted:
+                raise HttpError(
+                    409, f"no arm of {found.name} is promoted: there is nothing to undo"
+                )
+            return replace(found, promoted=None, promoted_model=None)
 
         return await self._change(undo)
 
     async def forget(self, name: str) -> Experiment:
         def forget(entries: Entries) -> Experiment:
-            if _find(entries, name).promoted:
-                raise HttpError(409, f"an arm of {name} is promoted: undo that first")
-            return _stopped(entries.pop(name))
+            if (found := _find(entries, name)).promoted:
+                raise HttpError(409, f"an arm of {found.name} is promoted: undo that first")
+            return _stopped(entries.pop(found.name))
 
         return await self._change(forget, keep=False)
 
@@ -127,9 +137,16 @@ def _decode(value: bytes | None) -> Entries:
 
 
 def _find(entries: Entries, name: str) -> Experiment:
-    if name not in entries:
-        raise HttpError(404, "no experiment has that name: GET /experiments lists them")
-    return entries[name]
+    by_salt = (each for each in entries.values() if each.salt == name)
+    if not (found := entries.get(name) or next(by_salt, None)):
+        raise HttpError(404, "no experiment has that name: see the list of experiments")
+    return found
+
+
+def _running(experiment: Experiment) -> Experiment:
+    if experiment.stopped:
+        raise HttpError(409, f"{experiment.name} has stopped, so none of its arms gets traffic")
+    return experiment
 
 
 def _stopped(experiment: Experiment) -> Experiment:

@@ -88,14 +88,6 @@ class Report(BaseModel):
     history: list[Look]
 
 
-class Listing(BaseModel):
-    """Every experiment, and the default strategy and model of each language pair."""
-
-    experiments: list[Experiment]
-    defaults: dict[str, str]
-    models: dict[str, str] = Field(description="By pair, as name@version.")
-
-
 async def read_report(store: Store, experiment: Experiment) -> Report:
     tables = Tables(experiment)
     users = {arm: await store.size(table) for arm, table in tables.users.items()}
@@ -185,9 +177,11 @@ def _verdict(
 
     dropped = [f"Arm {named([arm])} was dropped: {why}." for arm, why in experiment.dropped.items()]
     if len(experiment.live) == 1 < len(experiment.plan.live):
-        return " ".join([*dropped, f"Only arm {named(experiment.live)} is served now."])
+        state = "was served after that" if experiment.stopped else "is served now"
+        return " ".join([*dropped, f"Only arm {named(experiment.live)} {state}."])
     served = [arms[name] for name in experiment.live]
-    return " ".join([*dropped, _comparison(served, intervals, winner, alarm, named)])
+    undecided = "It stopped with too little data" if experiment.stopped else "Not enough data yet"
+    return " ".join([*dropped, _comparison(served, intervals, winner, alarm, named, undecided)])
 
 
 def _comparison(
@@ -196,6 +190,7 @@ def _comparison(
     winner: str | None,
     alarm: bool,
     named: Callable[[Iterable[str]], str],
+    undecided: str,
 ) -> str:
     if alarm:
         return "No verdict: the users are not split as the weights say, so the arms do not compare."
@@ -205,11 +200,11 @@ def _comparison(
     if winner:
         return f"Arm {named([winner])} is better than {named(losers)}."
     if losers:
-        return f"Not enough data yet to name the best arm, but it is not {named(losers)}."
+        return f"{undecided} to name the best arm, but it is not {named(losers)}."
     if any(arm.feedback_users < statistics.MIN_USERS for arm in served):
-        return f"Not enough data yet: each arm needs feedback from {statistics.MIN_USERS} users."
+        return f"{undecided}: each arm needs feedback from {statistics.MIN_USERS} users."
     most = max(max(-each.low, each.high) for each in intervals)
-    return f"Not enough data yet to say which arm is better. They differ by at most {most:.3f}."
+    return f"{undecided} to say which arm is better. They differ by at most {most:.3f}."
 
 
 def _latency(counts: Mapping[int, int]) -> Latency | None:

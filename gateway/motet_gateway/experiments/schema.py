@@ -8,7 +8,9 @@ from motet_shared.errors import InputError
 from motet_shared.fields import FORBID_EXTRA, LazyField
 
 MAX_ARMS = 10
+MAX_WEIGHT = 1_000_000
 FEEDBACK_HOURS = 24.0
+MAX_FEEDBACK_HOURS = 720
 
 _NAME = re.compile(r"\w[\w.@+-]{0,63}")  # wide enough for an arm to be named after its strategy
 
@@ -32,7 +34,7 @@ class Arm:
     strategy: str | None = field(
         default=None, metadata=_optional("Default: the one that is served now.")
     )
-    weight: Annotated[float, LazyField(gt=0, le=1e6, description="Its share of the users.")] = 1.0
+    weight: Annotated[float, LazyField(description="Its part of the users, above 0.")] = 1.0
     shadow: Annotated[bool, LazyField(description="Run afterwards, and never served.")] = False
     model: str | None = field(
         default=None, metadata=_optional("A name, or name@version. Default: the usual.")
@@ -41,6 +43,8 @@ class Arm:
     def __post_init__(self) -> None:
         if not (self.model or self.strategy) or "" in (self.model, self.strategy):
             raise InputError("an arm has nothing to test: give it a `model`, a `strategy` or both")
+        if not 0 < self.weight <= MAX_WEIGHT:
+            raise InputError(f"an arm's weight must be above 0, and at most {MAX_WEIGHT:,}")
 
     @property
     def label(self) -> str:
@@ -55,9 +59,9 @@ class Plan:
 
     arms: Annotated[dict[str, Arm], LazyField(description=f"From 2 to {MAX_ARMS}, by name.")]
     pair: Annotated[str | None, LazyField(description="Such as zh-en. Default: all.")] = None
-    traffic: Annotated[float, LazyField(gt=0, le=1, description="The share of users in it.")] = 1.0
+    traffic: Annotated[float, LazyField(description="The share of users in it, up to 1.")] = 1.0
     feedback_hours: Annotated[
-        float, LazyField(ge=0.0001, le=720, description="How long a translation takes feedback.")
+        float, LazyField(description="How long a translation takes feedback, up to 720.")
     ] = FEEDBACK_HOURS
     guard: bool = field(
         default=True,
@@ -71,6 +75,10 @@ class Plan:
             check_name(name)
         if not self.live:
             raise InputError("every arm is a shadow: at least one must be served")
+        if not 0 < self.traffic <= 1:
+            raise InputError("the traffic share must be above 0 and at most 1: for 5%, give 0.05")
+        if not 0.0001 <= self.feedback_hours <= MAX_FEEDBACK_HOURS:
+            raise InputError(f"the hours for feedback must be from 0.0001 to {MAX_FEEDBACK_HOURS}")
 
     @property
     def live(self) -> dict[str, Arm]:
@@ -115,6 +123,17 @@ class Experiment:
     def live(self) -> dict[str, Arm]:
         """Those of them that are served."""
         return {name: arm for name, arm in self.arms.items() if not arm.shadow}
+
+    @property
+    def promoted_strategy(self) -> str | None:
+        return self.plan.arms[self.promoted].strategy if self.promoted else None
+
+
+@dataclass(frozen=True, slots=True)
+class ChangedExperiment(Experiment):
+    """An experiment after a promotion or its undoing."""
+
+    effect: Annotated[str, LazyField(description="What that did to what is served.")] = ""
 
 
 @dataclass(frozen=True, slots=True)

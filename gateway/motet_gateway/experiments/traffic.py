@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 
 from motet_gateway.errors import HttpError
+from motet_gateway.experiments.corrections import Correction, keep_correction
 from motet_gateway.experiments.guard import find_worse_arm, read_counts
 from motet_gateway.experiments.records import (
     CORRECTABLE,
@@ -17,11 +18,13 @@ from motet_gateway.experiments.records import (
     new_ids,
 )
 from motet_gateway.experiments.registry import ExperimentRegistry
+from motet_gateway.experiments.review import ReviewItem, ReviewQueue
 from motet_gateway.experiments.schema import Experiment
 from motet_gateway.experiments.shadows import ShadowQueue
 from motet_gateway.experiments.trial import Enrolment, Translate, Trial
 from motet_gateway.experiments.write_buffer import WriteBuffer
 from motet_gateway.store import Change, Store
+from motet_gateway.store.memories import MemoryId
 from motet_shared.cards import ModelCard
 from motet_shared.catalog import ModelCatalog
 from motet_shared.serving.batching import Batcher
@@ -41,7 +44,9 @@ class Experiments:
     def __init__(self, store: Store, keep_corrections: bool = False) -> None:
         self.store = store
         self.keep_corrections = keep_corrections
+        """Whether corrections are kept for good, as a corpus."""
         self.registry = ExperimentRegistry(store)
+        self.review = ReviewQueue(store)
         self._buffer = WriteBuffer(store)
         self.shadows = ShadowQueue()
         self.trials: dict[str, Trial] = {}
@@ -49,6 +54,21 @@ class Experiments:
         self.promoted: list[Experiment] = []
         # One at a time, or an older reading of the experiments could undo a newer one.
         self._batcher = Batcher(slots=1, smallest=256, largest=256)
+
+    @property
+    def takes_corrections(self) -> bool:
+        """Whether they are kept, as a corpus or only for review."""
+        return self.keep_corrections or self.review.settings.corrections
+
+    def correction_changes(self, item: ReviewItem) -> list[Change]:
+        """What keeps a correction, as far as the operator has asked for that."""
+        changes: list[Change] = []
+        if self.keep_corrections:
+            correction = Correction(item.source, item.correction or "")
+            changes.append(keep_correction(item.pair, item.id, correction))
+        if self.takes_corrections and item.is_short:
+            changes.append(self.review.put("corrections", [item]))
+        return changes
 
     def assign(self, card: ModelCard, user: str | None, catalog: ModelCatalog) -> Enrolment | None:
         """The request's arm, if a running experiment includes it."""
@@ -72,18 +92,22 @@ class Experiments:
         sources: Sequence[str],
         answer: Answer,
         shadow: Translate,
-        memory: MemoryUse | None = None,
+        memory: MemoryId | None = None,
+        is_markup: bool = False,
     ) -> list[str]:
         """Counts an answer, queues the shadow arms, and returns an id for each translation."""
-        if not (enrolment or self.keep_corrections or memory):
+        if self.review.settings.warnings and any(answer.warnings):
+            self.review.note_warnings(pair, sources, answer, is_markup)
+        keeps_sources = self.takes_corrections
+        if not (enrolment or keeps_sources or memory):
             return new_ids(len(sources))
         now = time.time()
         ids = new_ids(len(sources), now)
         if memory:
-            table = self._buffer.current_table(CORRECTABLE, now)
+            table, use = self._buffer.current_table(CORRECTABLE, now), MemoryUse(memory, is_markup)
             for key, source, each in zip(ids, sources, answer.texts, strict=True):
-                self._buffer.put(table, key, Correctable(memory, pair, source, each.text))
-            if not (enrolment or self.keep_corrections):
+                self._buffer.put(table, key, Correctable(use, pair, source, each.text))
+            if not (enrolment or keeps_sources):
                 return ids
         items, arm, user = UNASSIGNED, "", ""
         if enrolment:
@@ -98,8 +122,9 @@ class Experiments:
             items, arm, user = trial.tables.items, unit.arm, unit.user or ids[0]
         table = self._buffer.current_table(items, now)
         for key, source, each in zip(ids, sources, answer.texts, strict=True):
-            kept = source if self.keep_corrections else None
-            self._buffer.put(table, key, ServedTranslation(pair, each.text, kept, arm, user))
+            kept = source if keeps_sources else None
+            served = ServedTranslation(pair, each.text, kept, arm, user, is_markup)
+            self._buffer.put(table, key, served)
         return ids
 
     async def sync(self) -> None:
@@ -140,5 +165,5 @@ class Experiments:
             return
         if worse := find_worse_arm(await read_counts(self.store, experiment)):
             with suppress(HttpError):  # another gateway, or the operator, came first
-                trial.update(await self.registry.drop(experiment.name, *worse, experiment.salt))
+                trial.update(await self.registry.drop(experiment.salt, *worse))
                 log.warning("the experiment %s dropped arm %s: %s", experiment.name, *worse)

@@ -15,9 +15,9 @@ from motet_gateway.translation.routing import Route
 from motet_gateway.translation.run import Run, Trace
 from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.cards import ModelCard, ModelId
-from motet_shared.combining import NetworkView, network_step
+from motet_shared.combining import NetworkView, display_step, network_step
 from motet_shared.documents import Document, FinishedText, SentenceLayout, TranslatedDocument
-from motet_shared.errors import UnavailableError
+from motet_shared.errors import MotetError
 from motet_shared.nbest import UNLINKED, NBest
 from motet_shared.sentence import Sentence
 from motet_shared.serving.threads import in_thread
@@ -119,12 +119,18 @@ class Explainer:
             confidences,
         )
         milliseconds = {name: round(1000 * spent, 2) for name, spent in trace.seconds.items()}
-        explanations = []
+        step, explanations = network_step(self._strategy), []
         for document, own in zip(trace.documents, finished, strict=True):
             texts = {name: each.text for name, each in own.items() if name != _ANSWER}
             sentences = list(islice(explained, len(document.sentences)))
             explanations.append(
-                Explanation(texts, sentences, _mean_confidence(sentences), milliseconds)
+                Explanation(
+                    texts,
+                    sentences,
+                    _mean_confidence(sentences),
+                    milliseconds,
+                    step.output if step else None,
+                )
             )
         return explanations
 
@@ -155,15 +161,22 @@ class Explainer:
         return drafts
 
     async def _networks(self) -> Sequence[NetworkView | None]:
-        step = network_step(self._strategy)
-        if step and all(step.output in lists for lists in self._trace.lists):
-            items = [
-                Candidates(sentence, {name: lists[name] for name in step.inputs if name in lists})
-                for sentence, lists in zip(self._sentences, self._trace.lists, strict=True)
-            ]
-            with suppress(UnavailableError):
-                return await self._transport.call(SHOW_NETWORK, self._model, step, items)
-        return [None] * len(self._sentences)
+        """The strategy's own networks or, if it builds none, those of its decoders' lists."""
+        own = network_step(self._strategy)
+        step = own or display_step([each.system for each in self._strategy.decodings])
+        items = {}
+        for at, lists in enumerate(self._trace.lists):
+            inputs = {name: lists[name] for name in step.inputs if name in lists}
+            if (own.output in lists) if own else len(inputs) > 1:
+                items[at] = Candidates(self._sentences[at], inputs)
+        views: dict[int, NetworkView] = {}
+        if items:
+            with suppress(MotetError):  # the combiner is down, or the model lacks a part
+                made = await self._transport.call(
+                    SHOW_NETWORK, self._model, step, [*items.values()]
+                )
+                views = dict(zip(items, made, strict=True))
+        return [*map(views.get, range(len(self._sentences)))]
 
     async def _confidences(self) -> Sequence[float | None]:
         if weights := self._card.confidence:

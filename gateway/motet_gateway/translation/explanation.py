@@ -31,7 +31,9 @@ class SentenceExplanation:
     unknown: Annotated[list[str], LazyField(description="Source words that the corpus lacks.")]
     translation: Hypothesis
     candidates: Annotated[dict[str, Hypothesis], LazyField(description="By system or step.")]
-    network: NetworkView | None
+    network: Annotated[
+        NetworkView | None, LazyField(description="Null unless several systems' lists were made.")
+    ]
     confidence: Confidence | None
 
 
@@ -49,5 +51,9 @@ class Explanation:
         dict[str, float],
         LazyField(description="The wait for each stage, for all texts of the model."),
     ]
+    network_step: Annotated[
+        str | None,
+        LazyField(description="The step that built the networks. If null, they are only to show."),
+    ] = None
     speech: CleanedText | None = None
     pivot: Annotated[str | None, LazyField(description="The text in the pivot language.")] = None

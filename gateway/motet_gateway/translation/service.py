@@ -7,7 +7,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from motet_gateway.experiments.records import MemoryUse, new_ids
+from motet_gateway.experiments.records import new_ids
 from motet_gateway.experiments.schema import Arm
 from motet_gateway.experiments.traffic import Experiments
 from motet_gateway.memories.index import MemoryIndex
@@ -112,8 +112,10 @@ class TranslationService:
         recorder = self._experiments if options.memory else experiments
         if recorder and not options.is_private:
             is_markup = options.markup.format != "text"
-            into = MemoryUse(options.memory.id, is_markup) if options.memory else None
-            ids = recorder.record(route.enrolment, pair, texts, outputs[-1], shadow, into)
+            into = options.memory.id if options.memory else None
+            ids = recorder.record(
+                route.enrolment, pair, texts, outputs[-1], shadow, into, is_markup
+            )
         else:
             ids = new_ids(len(texts))
 

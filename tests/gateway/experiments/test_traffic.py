@@ -13,6 +13,7 @@ from motet_gateway.experiments.schema import Arm, Plan
 from motet_gateway.experiments.traffic import Experiments
 from motet_gateway.memories.library import MemoryLibrary
 from motet_gateway.store import open_store
+from motet_gateway.store.owners import KEYLESS
 from motet_gateway.translation.pipeline import PipelineOutput
 from motet_shared.catalog import ModelCatalog
 from motet_shared.documents import FinishedText
@@ -136,10 +137,10 @@ async def test_text_expires(experiments):
     [key] = await serve(experiments)
     feedback = Feedback(id=key, rating=1)
     memories = MemoryLibrary(experiments.store)
-    assert (await record_feedback(experiments, memories, feedback, None)).score == 1
+    assert (await record_feedback(experiments, memories, feedback, KEYLESS)).score == 1
     await asyncio.sleep(1.5)
     with pytest.raises(HttpError, match="expired"):
-        await record_feedback(experiments, memories, feedback, None)
+        await record_feedback(experiments, memories, feedback, KEYLESS)
     assert not await texts(experiments, experiment)
 
 

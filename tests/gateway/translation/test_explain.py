@@ -59,3 +59,10 @@ def test_the_networks_best_path_is_the_translation(locked_server, api_keys):
     assert list(filter(None, path)) == found["translation"]["words"]
     assert "CA981" in path
     assert sentence("fast")["network"] is None
+
+
+def test_a_strategy_without_a_network_still_shows_its_decoders_votes(server):
+    explanation = explained(server, "车站在哪里？", strategy="pool")["explain"]
+    arcs = [arc for slot in explanation["sentences"][0]["network"]["slots"] for arc in slot]
+    assert explanation["networkStep"] is None
+    assert ["phrase", "btg-bound"] in [arc["systems"] for arc in arcs if arc["word"] == "station"]

@@ -2,30 +2,32 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import fields, replace
 from typing import Annotated
 
 from fastapi import APIRouter, Response, Security
 from pydantic import BaseModel
 
 from motet_gateway.api.auth import CallerKey, require_admin_key
+from motet_gateway.api.in_force import read_in_force
 from motet_gateway.api.parameters import Validated
 from motet_gateway.api.schemas import API_KEY_ERRORS, api_router, with_examples
 from motet_gateway.experiments.differences import Differences, Vote, find_differences, record_vote
 from motet_gateway.experiments.feedback import Feedback, Receipt, record_feedback
+from motet_gateway.experiments.listing import Listing, Verdicts, describe_change, find_standing
 from motet_gateway.experiments.promotions import new_promotion
 from motet_gateway.experiments.records import Tables
 from motet_gateway.experiments.registry import check_arms
-from motet_gateway.experiments.report import Listing, Report, read_report
-from motet_gateway.experiments.schema import Arm, Experiment, Plan, check_name
+from motet_gateway.experiments.report import Report, read_report
+from motet_gateway.experiments.schema import Arm, ChangedExperiment, Experiment, Plan, check_name
 from motet_gateway.experiments.traffic import SETTLE_SECONDS, Experiments
 from motet_gateway.experiments.trial import find_obstacle
 from motet_gateway.memories.library import MemoryLibrary
 from motet_gateway.translation.options import TranslationOptions
 from motet_gateway.translation.pipeline import Pipeline, PipelineOutput
-from motet_gateway.translation.routing import Router, default_strategy, find_card
-from motet_shared.cards import ModelCard, ModelId
+from motet_gateway.translation.routing import Router, find_card
+from motet_shared.cards import ModelCard
 from motet_shared.catalog import ModelCatalog
 from motet_shared.errors import InputError, UnavailableError
 from motet_shared.languages import parse_pair
@@ -50,6 +52,10 @@ class Promotion(BaseModel, extra="forbid"):
     arm: str
 
 
+class TrafficShare(BaseModel, extra="forbid"):
+    traffic: float
+
+
 def feedback_routes(experiments: Experiments, memories: MemoryLibrary) -> APIRouter:
     router = api_router("experiments", errors=(*API_KEY_ERRORS, 404))
 
@@ -67,8 +73,7 @@ def experiment_routes(experiments: Experiments, pipeline: Pipeline) -> APIRouter
     router = api_router("experiments", "/experiments", (400, 401, 403, 404, 409, 503))
     router.dependencies.append(Security(require_admin_key))
     registry, store = experiments.registry, experiments.store
-
-    routing = Router(pipeline.transport, experiments)
+    routing, verdicts = Router(pipeline.transport, experiments), Verdicts(store)
 
     async def read_catalog() -> ModelCatalog:
         return (await routing.directions()).catalog
@@ -86,15 +91,32 @@ def experiment_routes(experiments: Experiments, pipeline: Pipeline) -> APIRouter
         await experiments.sync()
         return experiment
 
+    async def with_effect(change: Callable[[], Awaitable[Experiment]]) -> ChangedExperiment:
+        await experiments.sync()
+        before = await read_in_force(experiments, routing)
+        experiment = await propagated(await change())
+        after = await read_in_force(experiments, routing)
+        covered = {pair: each for pair, each in after.items() if experiment.plan.covers(pair)}
+        state = {each.name: getattr(experiment, each.name) for each in fields(experiment)}
+        return ChangedExperiment(**state, effect=describe_change(before, covered))
+
     @router.get("")
     async def list_experiments() -> Listing:
         """Every experiment, and each language pair's default strategy and model."""
         await experiments.sync()
-        entries, cards = list((await registry.read()).values()), await default_cards()
-        defaults = {card.pair: default_strategy(entries, card) for card in cards}
-        models = {card.pair: str(ModelId.of(card)) for card in cards}
-        newest_first = sorted(entries, key=lambda each: -each.started)
-        return Listing(experiments=newest_first, defaults=defaults, models=models)
+        in_force, catalog = await read_in_force(experiments, routing), await read_catalog()
+        entries = sorted((await registry.read()).values(), key=lambda each: -each.started)
+        return Listing(
+            experiments=entries,
+            defaults={pair: each.strategy for pair, each in in_force.items()},
+            models={pair: each.model for pair, each in in_force.items()},
+            verdicts={
+                each.name: _pauses(each, catalog) + await verdicts.of(each) for each in entries
+            },
+            promotions={
+                each.name: find_standing(each, in_force) for each in entries if each.promoted
+            },
+        )
 
     @router.put("/{name}")
     async def start(
@@ -105,18 +127,20 @@ def experiment_routes(experiments: Experiments, pipeline: Pipeline) -> APIRouter
         CURRENT.get().deadline += _LOADING_SECONDS
         return await propagated(await registry.start(name, await _checked(plan, routing)))
 
+    @router.patch("/{name}")
+    async def set_traffic(name: str, body: Validated[TrafficShare]) -> Experiment:
+        """Changes the traffic share of a running experiment."""
+        return await propagated(await registry.set_traffic(name, body.traffic))
+
     @router.get("/{name}")
     async def report(name: str) -> Report:
         """An experiment's results so far."""
         experiment = await registry.find(name)
-        if experiment.stopped:
-            return await read_report(store, experiment)
-        await propagated(experiment)
-        experiment, catalog = await registry.find(name), await read_catalog()
+        if not experiment.stopped:
+            await propagated(experiment)
+            experiment = await registry.find(name)
         found = await read_report(store, experiment)
-        for pair, card in catalog.defaults.items():
-            if experiment.plan.covers(pair) and (why := find_obstacle(experiment, card, catalog)):
-                found.verdict = f"Paused on {pair}: {why}. {found.verdict}"
+        found.verdict = _pauses(experiment, await read_catalog()) + found.verdict
         return found
 
     @router.delete("/{name}")
@@ -138,7 +162,7 @@ def experiment_routes(experiments: Experiments, pipeline: Pipeline) -> APIRouter
         return await propagated(await registry.drop(name, arm, "the operator asked for it"))
 
     @router.post("/{name}/promote")
-    async def promote(name: str, body: Validated[Promotion]) -> Experiment:
+    async def promote(name: str, body: Validated[Promotion]) -> ChangedExperiment:
         """Stops an experiment, and makes an arm the default on every gateway."""
         experiment, catalog, promoted = await registry.find(name), await read_catalog(), None
         check_arms(experiment, [body.arm])
@@ -146,12 +170,12 @@ def experiment_routes(experiments: Experiments, pipeline: Pipeline) -> APIRouter
             CURRENT.get().deadline += _LOADING_SECONDS
             await routing.load(model)
             promoted = new_promotion(model, catalog)
-        return await propagated(await registry.promote(name, body.arm, promoted))
+        return await with_effect(lambda: registry.promote(experiment.salt, body.arm, promoted))
 
     @router.delete("/{name}/promote")
-    async def undo(name: str) -> Experiment:
-        """Undoes a promotion."""
-        return await propagated(await registry.undo(name))
+    async def undo(name: str) -> ChangedExperiment:
+        """Undoes a promotion. If a later one is in force, that stays."""
+        return await with_effect(lambda: registry.undo(name))
 
     @router.get("/{name}/differences")
     async def differences(name: str) -> Differences:
@@ -167,6 +191,16 @@ def experiment_routes(experiments: Experiments, pipeline: Pipeline) -> APIRouter
         await record_vote(store, await registry.find(name), body)
 
     return router
+
+
+def _pauses(experiment: Experiment, catalog: ModelCatalog) -> str:
+    """The start of a running experiment's verdict, where an arm cannot be served."""
+    return "".join(
+        f"Paused on {pair}: {why}. "
+        for pair, card in catalog.defaults.items()
+        if not experiment.stopped and experiment.plan.covers(pair)
+        if (why := find_obstacle(experiment, card, catalog))
+    )
 
 
 async def _checked(plan: Plan, routing: Router) -> Plan:

@@ -19,8 +19,8 @@ from motet_gateway.api.schemas import (
 )
 from motet_gateway.documents.formats import SUFFIXES
 from motet_gateway.errors import HttpError
-from motet_gateway.experiments.corrections import Correction, keep_correction
 from motet_gateway.experiments.records import new_ids
+from motet_gateway.experiments.review import ReviewItem
 from motet_gateway.experiments.traffic import Experiments
 from motet_gateway.memories.library import MemoryLibrary, direction_of
 from motet_gateway.store.memories import MemoryId
@@ -92,7 +92,7 @@ def libretranslate_routes(
         return FrontendSettings(
             api_keys=keys_required,
             key_required=keys_required,
-            suggestions=experiments.keep_corrections,
+            suggestions=experiments.takes_corrections,
             language=DefaultLanguages(
                 source=NamedLanguage(code=AUTO, name="Auto Detect"),
                 target=NamedLanguage(code=target, name=language(target).name),
@@ -104,7 +104,7 @@ def libretranslate_routes(
         body: Annotated[Validated[Suggestion], with_examples(_EXAMPLES)], key: CallerKey
     ) -> Success:
         """Keeps a correction, as /feedback does."""
-        if not (body.memory or experiments.keep_corrections):
+        if not (body.memory or experiments.takes_corrections):
             raise HttpError(
                 403,
                 "the suggestion would be lost: name a `memory`, or serve with --keep-corrections",
@@ -116,15 +116,16 @@ def libretranslate_routes(
         if not directions.models(source, target):
             raise InputError("`q` is in the target language already: name its own as `source`")
         pair = direction_of(source, target)
-        if experiments.keep_corrections:
+        if experiments.takes_corrections:
             await Quotas(experiments.store).allow_correction(key.id, body.q, body.s)
         if body.memory:
             key.check_writable()
             memory = MemoryId.of(key, body.memory)
             await memories.correct(memory, pair, body.q, body.s, is_markup=False)
-        if experiments.keep_corrections:
+        if experiments.takes_corrections:
             [item_id] = new_ids(1, time.time())
-            await experiments.commit([keep_correction(pair, item_id, Correction(body.q, body.s))])
+            item = ReviewItem(item_id, time.time(), pair, body.q, "", body.s)
+            await experiments.commit(experiments.correction_changes(item))
         return Success()
 
     return router

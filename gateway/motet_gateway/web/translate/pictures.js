@@ -1,11 +1,13 @@
 // The word alignment and the confusion network, as SVG.
 
-import { percent, svg } from "./dom.js";
+import { html, svg } from "../shared/dom.js";
+import { percent } from "../shared/parts.js";
 
 const BOX = 30; // the height of a word's box
 const PADDING = 9;
 const MARGIN = 8;
 const MOST_RIVALS = 4;
+const WIDEST_FRAME = 1000;
 
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = `15px ${getComputedStyle(document.body).fontFamily}`;
@@ -19,10 +21,12 @@ function box(x, y, width, ...label) {
   ];
 }
 
-function show(frame, width, height, shapes, description) {
-  frame.replaceChildren(svg("svg", { width, height }, ...shapes));
-  frame.setAttribute("aria-label", description);
-}
+const framed = (id, width, height, shapes, description) =>
+  html(
+    "div",
+    { id, class: "picture", tabindex: 0, role: "img", "aria-label": description },
+    svg("svg", { width, height }, shapes),
+  );
 
 /** The centres of boxes that are spread evenly over a row. */
 function spread(words, rowWidth) {
@@ -32,10 +36,10 @@ function spread(words, rowWidth) {
   return widths.map((width) => (right += gap + width) - width / 2);
 }
 
-export function drawAlignment(frame, { source, unknown }, { words, alignment }) {
+export function alignmentPicture({ source, unknown }, { words, alignment }) {
   const needed = (row) => sum(row.map(boxWidth)) + MARGIN * row.length;
   const tight = Math.max(needed(source), needed(words));
-  const width = Math.max(tight, Math.min(1.5 * tight, frame.clientWidth));
+  const width = Math.max(tight, Math.min(1.5 * tight, WIDEST_FRAME, innerWidth - 64));
   const [top, bottom] = [BOX / 2 + 2, BOX / 2 + 96];
   const [above, below] = [spread(source, width), spread(words, width)];
   const word = (text, x, y, kind = "") =>
@@ -43,7 +47,7 @@ export function drawAlignment(frame, { source, unknown }, { words, alignment }) 
 
   const strands = source.map((text, at) => {
     const kind = unknown.includes(text) ? "unknown" : "";
-    return svg("g", { class: "strand" }, word(text, above[at], top, kind));
+    return [word(text, above[at], top, kind)];
   });
   const unlinked = [];
   words.forEach((text, at) => {
@@ -54,20 +58,21 @@ export function drawAlignment(frame, { source, unknown }, { words, alignment }) 
     }
     const [x, toX, middle] = [above[from], below[at], (top + bottom) / 2];
     const d = `M${x} ${top + BOX / 2}C${x} ${middle} ${toX} ${middle} ${toX} ${bottom - BOX / 2}`;
-    strands[from].append(svg("path", { class: "link", d }), word(text, toX, bottom));
-    strands[from].style.setProperty("--tint", `oklch(62% 0.13 ${30 + 67 * from})`);
+    strands[from].push(svg("path", { d }), word(text, toX, bottom));
   });
+  const tint = (at) => alignment.includes(at) && `--tint: oklch(62% 0.13 ${30 + 67 * at})`;
+  const groups = strands.map((shapes, at) => svg("g", { class: "strand", style: tint(at) || null }, shapes));
 
   const pairs = words.map((text, at) => `${text} from ${source[alignment[at]] ?? "nothing"}`);
-  show(frame, width, bottom + BOX / 2 + 2, [...strands, ...unlinked], pairs.join(", "));
+  return framed("alignment", width, bottom + BOX / 2 + 2, [groups, unlinked], pairs.join(", "));
 }
 
-export function drawNetwork(frame, network) {
+export function networkPicture(network) {
   const [STEP, BEND] = [BOX + 6, 18];
   // The best path runs straight, with its rivals below and above in turn.
   const slots = network.slots.map((arcs) => [
     ...arcs.filter((arc) => arc.chosen),
-    ...arcs.filter((arc) => !arc.chosen).slice(0, MOST_RIVALS),
+    ...arcs.filter((arc) => !arc.chosen && arc.share >= 0.005).slice(0, MOST_RIVALS),
   ]);
   const rowOf = (rank) => Math.ceil(rank / 2) * (rank % 2 ? 1 : -1);
   const deepest = Math.max(1, ...slots.map((arcs) => arcs.length));
@@ -100,5 +105,5 @@ export function drawNetwork(frame, network) {
   }
 
   const choices = slots.map((slot) => slot.map((arc) => name(arc) + share(arc)).join(" or "));
-  show(frame, left + MARGIN, deepest * STEP, [...arcs, ...nodes], choices.join(", "));
+  return framed("network", left + MARGIN, deepest * STEP, [arcs, nodes], choices.join(", "));
 }
