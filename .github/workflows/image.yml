@@ -1,4 +1,5 @@
-# Builds the image and tries it. A push to main, or a tag such as v0.1.0, also publishes it.
+# Builds the image and tries it. A push to main, or a tag such as v0.1.0, also publishes it
+# to the host in the repository's variable REGISTRY, if that is set.
 name: image
 
 on:
@@ -42,21 +43,23 @@ jobs:
         run: docker compose logs
 
       - id: image
-        if: github.event_name == 'push'
+        if: github.event_name == 'push' && vars.REGISTRY
         uses: docker/metadata-action@v5
         with:
-          images: ghcr.io/${{ github.repository }}
+          images: ${{ vars.REGISTRY }}/${{ github.repository }}
           tags: |
             type=ref,event=branch
             type=semver,pattern={{version}}
 
       - name: Publish the image that was tried
-        if: github.event_name == 'push'
+        if: github.event_name == 'push' && vars.REGISTRY
         env:
           TAGS: ${{ steps.image.outputs.tags }}
-          TOKEN: ${{ github.token }}
+          REGISTRY: ${{ vars.REGISTRY }}
+          ACCOUNT: ${{ vars.REGISTRY_USER || github.actor }}
+          TOKEN: ${{ secrets.REGISTRY_TOKEN || github.token }}
         run: |
-          docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$TOKEN"
+          docker login "$REGISTRY" --username "$ACCOUNT" --password-stdin <<<"$TOKEN"
           for tag in $TAGS; do
               docker tag motet:local "$tag"
               docker push "$tag"
