@@ -21,6 +21,7 @@ from benchmarks.fleet.servers import (
     NO_CACHE,
     Server,
     cpu_seconds,
+    cpu_seconds_with_children,
     is_listening,
     megabytes,
     running,
@@ -249,7 +250,7 @@ def _cpu_left(server: Server) -> list[float]:
     """Watches a server. For each step, the CPU time that it used from then to the end."""
     used = []
     for _ in range(round(_WATCHED_SECONDS / _STEP_SECONDS) + 1):
-        used.append(sum(cpu_seconds(process) for _, process in server.processes()))
+        used.append(sum(cpu_seconds_with_children(each) for _, each in server.processes()))
         time.sleep(_STEP_SECONDS)
     return [used[-1] - each for each in used]
 

@@ -42,7 +42,7 @@ def largest_requests(texts: Sequence[str], pair: str, share: float) -> dict[str,
         for at, text in enumerate((list(texts) * MAX_ITEMS)[: size // 100])
     ]
     terms = {f"{at}{filled(texts[at % len(texts)], 25)}": "term" for at in range(size // 10)}
-    systems = [[words(150) for _ in range(1 + size // 10_000)] for _ in range(32)]
+    systems = [[words(150) for _ in range(1 + size // 20_000)] for _ in range(32)]
     explained = lines[: int(share * MAX_EXPLAINED_CHARACTERS)]
     return {
         "sentences": post(q=lines, source="auto", alternatives=3),
@@ -55,7 +55,7 @@ def largest_requests(texts: Sequence[str], pair: str, share: float) -> dict[str,
         "explain": post(q=explained, explain=True),
         "normalize": post("/normalize", q=spoken),
         "recognized": post(recognized=heard, speech={"rerank": "end-to-end"}),
-        "combine": post("/combine", hypotheses=systems, aligner="ihmm"),
+        "combine": post("/combine", hypotheses=systems, aligner="inchmm"),
         "markdown-file": upload("a.md", f"- *{texts[0][0]}* [x](y)\n" * (size // 2)),
         "json-file": upload("a.json", json.dumps([texts[0][:1]] * 5 * size, ensure_ascii=False)),
     }

@@ -8,7 +8,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -101,6 +101,15 @@ def throttled(processes: Sequence[psutil.Process], share: float) -> Iterator[Non
 def cpu_seconds(process: psutil.Process) -> float:
     times = process.cpu_times()
     return times.user + times.system
+
+
+def cpu_seconds_with_children(process: psutil.Process) -> float:
+    """A gateway reads a large file in a process of its own."""
+    running = 0.0
+    with suppress(psutil.NoSuchProcess):
+        running = sum(map(cpu_seconds, process.children()))
+    times = process.cpu_times()
+    return running + times.user + times.system + times.children_user + times.children_system
 
 
 def is_listening(process: psutil.Process) -> bool:

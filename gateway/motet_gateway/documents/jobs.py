@@ -3,17 +3,16 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import PurePath
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from motet_gateway.documents.batches import Batch, Translations
-from motet_gateway.documents.document import Segment, SourceFile
-from motet_gateway.documents.formats import Format, read_document
+from motet_gateway.documents.batches import Batch
+from motet_gateway.documents.document import SourceFile
+from motet_gateway.documents.formats import Format
+from motet_gateway.documents.parsing import BATCH_CHARACTERS, FileParser
 from motet_gateway.errors import HttpError
 from motet_gateway.store.files import Files, FileState
 from motet_gateway.store.owners import Owner
@@ -21,16 +20,14 @@ from motet_gateway.translation.options import AUTO, Translation, TranslationOpti
 from motet_gateway.translation.service import TranslationService
 from motet_gateway.translation.sources import main_language, unserved_lines
 from motet_shared.documents import Markup
-from motet_shared.errors import InputError, MotetError, UnavailableError
+from motet_shared.errors import MotetError, UnavailableError
 from motet_shared.meaning.contracts import MeaningWarning
 from motet_shared.serving.context import CURRENT, Context, SizeClass
 from motet_shared.serving.threads import in_thread
 
-MAX_CHARACTERS = 1_000_000
 MAX_JOBS = 16
 """How many files one gateway works on. One key may have half of them."""
 
-_BATCH_CHARACTERS = 2_000
 _BATCH_SECONDS = 60
 _RETRY_SECONDS = (1, 5, 15)
 _REPORT_SECONDS = 2
@@ -38,8 +35,6 @@ _MOST_WARNINGS = 20
 _SILENT_SECONDS = 60
 """A job that has not reported for this long was on a gateway that has died."""
 _STOPPED = "the server that was translating the file has stopped: upload it again"
-
-Result = TypeVar("Result")
 
 log = logging.getLogger("motet.gateway")
 
@@ -53,13 +48,6 @@ class Upload(NamedTuple):
     def translated_name(self) -> str:
         name = PurePath(self.file.name)
         return f"{name.stem}_{self.options.target.strip()}{name.suffix}"
-
-    # A parsed file is many times its size, so it is read again rather than held in between.
-    def segments(self) -> list[Segment]:
-        return [*read_document(self.file, self.format).segments]
-
-    def written(self, translations: Iterator[str]) -> bytes:
-        return read_document(self.file, self.format).write(translations)
 
 
 class _Progress:
@@ -77,7 +65,7 @@ class FileJobs:
         self._service = service
         self._owners: dict[asyncio.Task[int], str] = {}
         self._turns = asyncio.Semaphore(2)
-        self._threads = ThreadPoolExecutor(2, "files")
+        self._parser = FileParser()
 
     async def start(self, secret: str, key: Owner, upload: Upload) -> asyncio.Task[int]:
         """Once this returns, `state` knows the file. The task gives its number of characters."""
@@ -120,7 +108,6 @@ class FileJobs:
         for job in self._owners:
             job.cancel()
         await asyncio.gather(*self._owners, return_exceptions=True)
-        self._threads.shutdown(wait=False, cancel_futures=True)
 
     def _forget(self, job: asyncio.Task[int]) -> None:
         del self._owners[job]
@@ -155,28 +142,22 @@ class FileJobs:
         return progress.characters
 
     async def _translate(self, upload: Upload, progress: _Progress) -> bytes:
-        segments = await self._in_thread(upload.segments)
-        texts = await self._in_thread(lambda: [each.visible for each in segments])
+        batches, texts = await self._parser.read(upload.file, upload.format)
         progress.characters = sum(map(len, texts))
-        if progress.characters > MAX_CHARACTERS:
-            raise InputError(
-                f"{upload.file.name} has over {MAX_CHARACTERS:,} characters to translate: "
-                "split it, or use `motet translate`"
-            )
-        options, translations = await self._with_language(upload, texts), Translations(segments)
-        batches, started = translations.batches(_BATCH_CHARACTERS), time.monotonic()
+        options = await self._with_language(upload, texts)
+        translated, started = [], time.monotonic()
         for number, batch in enumerate(batches, 1):
             done = await self._with_retries(batch, options)
-            translations.add(batch, (each.text for each in done))
+            translated.append((batch, [each.text for each in done]))
             progress.warnings = (*progress.warnings, *unserved_lines(done))[:_MOST_WARNINGS]
             progress.left = round((time.monotonic() - started) * (len(batches) / number - 1))
-        return await self._in_thread(lambda: upload.written(iter(translations)))
+        return await self._parser.write(upload.file, upload.format, translated)
 
     async def _with_language(self, upload: Upload, texts: list[str]) -> TranslationOptions:
         if (options := upload.options).source.lower() != AUTO:
             return options
         directions, name = await self._service.directions(), upload.file.name
-        code = await self._in_thread(lambda: main_language(directions, texts, options.target, name))
+        code = await in_thread(lambda: main_language(directions, texts, options.target, name))
         return replace(options, main_language=code)
 
     async def _with_retries(self, batch: Batch, options: TranslationOptions) -> list[Translation]:
@@ -194,15 +175,12 @@ class FileJobs:
             options, markup=Markup("html" if batch.is_html else "text"), is_private=True
         )
         async with self._turns:
-            seconds = _BATCH_SECONDS * max(batch.characters / _BATCH_CHARACTERS, 1)
+            seconds = _BATCH_SECONDS * max(batch.characters / BATCH_CHARACTERS, 1)
             deadline = time.monotonic() + seconds
             CURRENT.set(Context(CURRENT.get().ids, deadline, size_class=SizeClass.LARGE))
             result = await self._service.translate(batch.texts, options)
         await asyncio.sleep(0)  # a batch that needed no decoder has not let other requests run
         return result.translations
-
-    async def _in_thread(self, work: Callable[[], Result]) -> Result:
-        return await in_thread(work, self._threads)
 
 
 def _cause(error: BaseException) -> str:
