@@ -11,13 +11,14 @@ import tempfile
 import time
 import traceback
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
 import psutil
 import typer
 
-from benchmarks.fuzz.inputs import Shape, random_shapes
+from benchmarks.fuzz.inputs import Shape, long_numbers, random_shapes
 from benchmarks.fuzz.parsers import Parser, parsers
 from motet_shared.errors import InputError
 
@@ -89,7 +90,7 @@ def main(
             cap = psutil.Process().memory_info().vms + (megabytes << 20)
             resource.setrlimit(resource.RLIMIT_AS, (cap, resource.RLIM_INFINITY))
             end, tried = time.process_time() + seconds, 0
-            for shape in random_shapes(parser.sample, seed):
+            for shape in chain(long_numbers(parser.sample), random_shapes(parser.sample, seed)):
                 if fault := _fault(parser, shape, characters, thorough):
                     faults += 1
                     print(f"{name}: {shape}: {fault}", flush=True)

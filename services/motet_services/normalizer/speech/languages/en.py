@@ -8,7 +8,7 @@ from motet_shared.numerals.english.money import CURRENCY_WORDS
 from motet_shared.numerals.english.spoken import find_numbers, spell_number
 from motet_shared.text.patterns import LazyPattern
 
-_NUMBER = rf"(?:{'|'.join(sorted(NUMBER_WORDS))}|\S*\d\S*)"
+_NUMBER = rf"(?:{'|'.join(sorted(NUMBER_WORDS))}|[^\s\d]*\d\S*)"
 _AGAIN = r"(?= \1(?!\S))"
 _REAL_REPEATS = (
     "had|that|very|really|so|no|yes|yeah|bye|ha|oh|well|now|there|please|many|much|far|long|too"
