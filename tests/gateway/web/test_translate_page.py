@@ -246,5 +246,7 @@ def test_a_phone_shows_long_text_and_errors_in_plain_words(tab):
     expect(alert).to_have_text("“alternatives” should be less than or equal to 10.")
     expect(alert).to_be_in_viewport(ratio=1)
     expect(translation(tab)).to_be_empty()
+    # The field scrolls together with the marks under it, and never on its own.
+    assert tab.locator("#text").evaluate("field => field.scrollHeight - field.clientHeight") <= 1
     write(tab, "a " * 50_001)
     expect(alert).to_contain_text("over 100,000 characters")

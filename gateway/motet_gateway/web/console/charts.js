@@ -27,7 +27,10 @@ function intervalChart(title, looks) {
   const signed = (value) => (value > 0 ? "+" : "") + value.toFixed(3);
   return chart(
     `${title}: ${signed(last.difference)} (${signed(last.low)} to ${signed(last.high)})`,
-    "Time of feedback", x, y, null,
+    "Time of feedback",
+    x,
+    y,
+    null,
     svg("polygon", { class: "band", points: [...points("high"), ...points("low").reverse()] }),
     svg("line", { class: "zero", x1: LEFT, x2: RIGHT, y1: y.place(0), y2: y.place(0) }),
     svg("polyline", { class: "line", points: points("difference") }),
@@ -54,7 +57,11 @@ export function tradeoffChart({ arms }) {
     ];
   });
   const figures = (arm) => `${arm.mean_feedback.toFixed(3)} at ${arm.latency_ms.p50.toFixed(1)} ms`;
-  const legend = html("ol", {}, rated.map(([name, arm]) => html("li", {}, `${name}: ${figures(arm)}`)));
+  const legend = html(
+    "ol",
+    {},
+    rated.map(([name, arm]) => html("li", {}, `${name}: ${figures(arm)}`)),
+  );
   return chart("Mean feedback", "Milliseconds", x, y, legend, marks);
 }
 
@@ -94,9 +101,10 @@ function numberAxis(low, high, from, to) {
 }
 
 function timeAxis(first, last) {
-  const style = last - first > 86400
-    ? { month: "short", day: "numeric", hour: "numeric" }
-    : { timeStyle: last - first > 600 ? "short" : "medium" };
+  const style =
+    last - first > 86400
+      ? { month: "short", day: "numeric", hour: "numeric" }
+      : { timeStyle: last - first > 600 ? "short" : "medium" };
   const label = (time) => new Date(1000 * time).toLocaleString(undefined, style);
   const ticks = [[first, label(first), "start"], ...(last > first ? [[last, label(last), "end"]] : [])];
   return { place: scale(first, last, LEFT, RIGHT), ticks };

@@ -15,7 +15,10 @@ function list({ experiments, verdicts, promotions }) {
     Name: ({ name }) => html("a", { href: addressOf(name) }, name),
     Pair: ({ plan }) => [plan.pair ?? "every pair", muted(`${share(plan.traffic)} of users`)],
     State: (each) => [stateBadge(each), promotion(each, promotions[each.name])],
-    Dates: ({ started, stopped }) => [muted(`From ${when(started)}`), stopped && muted(`to ${when(stopped)}`)],
+    Dates: ({ started, stopped }) => [
+      muted(`From ${when(started)}`),
+      stopped && muted(`to ${when(stopped)}`),
+    ],
     Verdict: ({ name }) => verdicts[name],
   };
   return table("experiments", columns, experiments, (each) => each.salt);

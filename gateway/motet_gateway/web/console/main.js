@@ -9,14 +9,26 @@ import { reportView } from "./report.js";
 import { reviewView } from "./review.js";
 import { act, setKey, start, update } from "./state.js";
 
-const VIEWS = { experiments: listView, new: planView, experiment: reportView, models: modelsView, review: reviewView };
+const VIEWS = {
+  experiments: listView,
+  new: planView,
+  experiment: reportView,
+  models: modelsView,
+  review: reviewView,
+};
 const TABS = { Experiments: ["experiments", "new", "experiment"], Models: ["models"], Review: ["review"] };
 
 function page(state) {
   const { key, view, name } = state;
-  const tab = ([label, views]) => html("a", { href: `#/${views[0]}`, "aria-current": views.includes(view) && "page" }, label);
+  const tab = ([label, views]) =>
+    html("a", { href: `#/${views[0]}`, "aria-current": views.includes(view) && "page" }, label);
   return [
-    masthead("Console", link("./", "Translate"), link("docs", "API"), key && button("Sign out", () => setKey(""), { class: "link" })),
+    masthead(
+      "Console",
+      link("./", "Translate"),
+      link("docs", "API"),
+      key && button("Sign out", () => setKey(""), { class: "link" }),
+    ),
     html(
       "main",
       { tabindex: -1 },
@@ -40,10 +52,17 @@ const signIn = ({ typedKey, refusal }) =>
     html(
       "div",
       { class: "row" },
-      field("Admin key", keyInput(typedKey, (typedKey) => update({ typedKey }))),
+      field(
+        "Admin key",
+        keyInput(typedKey, (typedKey) => update({ typedKey })),
+      ),
       button("Open", null, { class: "primary" }),
     ),
-    html("p", { class: "muted" }, prose("It is the server's `MOTET_ADMIN_KEY`, and is kept until you close this tab.")),
+    html(
+      "p",
+      { class: "muted" },
+      prose("It is the server's `MOTET_ADMIN_KEY`, and is kept until you close this tab."),
+    ),
   );
 
 /** What the last action did. It stays in view wherever the page is scrolled to. */
@@ -51,12 +70,13 @@ const outcome = ({ outcome }) =>
   html(
     "div",
     { id: "outcome", role: "status" },
-    outcome && html(
-      "div",
-      { class: outcome.hasFailed ? "card failed" : "card" },
-      outcome.hasFailed ? problem(outcome.message) : html("p", {}, prose(outcome.message)),
-      button("Close", () => update({ outcome: null }), { class: "link" }),
-    ),
+    outcome &&
+      html(
+        "div",
+        { class: outcome.hasFailed ? "card failed" : "card" },
+        outcome.hasFailed ? problem(outcome.message) : html("p", {}, prose(outcome.message)),
+        button("Close", () => update({ outcome: null }), { class: "link" }),
+      ),
   );
 
 function confirmation({ question }) {
@@ -65,12 +85,18 @@ function confirmation({ question }) {
   return html(
     "dialog",
     { class: "card", "aria-labelledby": "question", oncancel: close, after },
-    question && html(
-      "div",
-      { class: "stack" },
-      html("p", { id: "question" }, question.text),
-      html("div", { class: "row" }, button("Cancel", close), button(question.verb, () => act(question.action), { class: "primary" })),
-    ),
+    question &&
+      html(
+        "div",
+        { class: "stack" },
+        html("p", { id: "question" }, question.text),
+        html(
+          "div",
+          { class: "row" },
+          button("Cancel", close),
+          button(question.verb, () => act(question.action), { class: "primary", once: true }),
+        ),
+      ),
   );
 }
 

@@ -11,7 +11,9 @@ export const modelsView = (state) => [
     store_failure && problem(`What is in force is as this gateway last read it, since ${store_failure}.`),
     obstacle && html("p", { id: "obstacle", class: "card" }, prose(obstacle)),
     !Object.keys(pairs).length && html("p", { class: "card" }, "No model is being served."),
-    Object.entries(pairs).map(([pair, status]) => pairCard(pair, status, obstacle ? null : { busy: state.isBusy })),
+    Object.entries(pairs).map(([pair, status]) =>
+      pairCard(pair, status, obstacle ? null : { busy: state.isBusy }),
+    ),
   ]),
 ];
 
@@ -33,7 +35,12 @@ function pairCard(pair, { in_force, models, services }, buttons) {
     html("h4", {}, "Services"),
     Object.values(services).every(Boolean)
       ? facts(Object.entries(services).map(([name, replicas]) => [name, health(replicas)]))
-      : html("p", {}, badge("up", "good"), ` In the gateway's own process: ${Object.keys(services).join(", ")}`),
+      : html(
+          "p",
+          {},
+          badge("up", "good"),
+          ` In the gateway's own process: ${Object.keys(services).join(", ")}`,
+        ),
   );
 }
 
@@ -42,16 +49,24 @@ function modelVersions(model, in_force, buttons) {
   const measures = [...new Set(versions.flatMap((each) => Object.keys(each.scores)))];
   const roles = (version) => [
     `${name}@${version}` === in_force.model && badge("in force", "good"),
-    version === current && badge(version === served ? "current" : "current, not loaded", version === served ? "" : "bad"),
+    version === current &&
+      badge(version === served ? "current" : "current, not loaded", version === served ? "" : "bad"),
   ];
   const columns = {
     Version: ({ version, note }) => [html("code", {}, version), " ", roles(version), note && muted(note)],
     ...(versions[0]?.added && { Added: ({ added }) => when(added) }),
-    ...Object.fromEntries(measures.map((measure) => [measure, ({ scores }) => scores[measure]?.toFixed(2) ?? "–"])),
-    ...(buttons && versions.length > 1 && {
-      "": ({ version }) =>
-        version !== current && button("Promote", () => promote(model, version), { ...buttons, "aria-label": `Promote ${version}` }),
-    }),
+    ...Object.fromEntries(
+      measures.map((measure) => [measure, ({ scores }) => scores[measure]?.toFixed(2) ?? "–"]),
+    ),
+    ...(buttons &&
+      versions.length > 1 && {
+        "": ({ version }) =>
+          version !== current &&
+          button("Promote", () => promote(model, version), {
+            ...buttons,
+            "aria-label": `Promote ${version}`,
+          }),
+      }),
   };
   return html(
     "div",
@@ -71,7 +86,10 @@ function health(replicas) {
   const up = replicas.filter((each) => each.is_up).length;
   return [
     badge(up ? `${up} of ${replicas.length} up` : "down", up && up === replicas.length ? "good" : "bad"),
-    replicas.map(({ url, is_up }) => [" ", html("span", { class: "muted" }, new URL(url).host, !is_up && " (down)")]),
+    replicas.map(({ url, is_up }) => [
+      " ",
+      html("span", { class: "muted" }, new URL(url).host, !is_up && " (down)"),
+    ]),
   ];
 }
 

@@ -3,7 +3,21 @@
 import { html } from "../shared/dom.js";
 import { button, form } from "../shared/parts.js";
 import { intervalCharts, tradeoffChart } from "./charts.js";
-import { badge, card, count, facts, heading, muted, promotion, scope, share, stateBadge, trafficField, when, withLoaded } from "./parts.js";
+import {
+  badge,
+  card,
+  count,
+  facts,
+  heading,
+  muted,
+  promotion,
+  scope,
+  share,
+  stateBadge,
+  trafficField,
+  when,
+  withLoaded,
+} from "./parts.js";
 import { act, confirm, enter, exactPath, LISTING, reportPath } from "./state.js";
 import { voting } from "./voting.js";
 
@@ -33,7 +47,11 @@ export function reportView(state) {
     heading(state.name, experiment && stateBadge(experiment)),
     withLoaded(state, [reportPath(state.name), LISTING], (report, listing) => [
       overview(state, report, listing),
-      html("div", { id: "arms", class: "columns" }, Object.entries(report.arms).map((each) => armCard(state, report, ...each))),
+      html(
+        "div",
+        { id: "arms", class: "columns" },
+        Object.entries(report.arms).map((each) => armCard(state, report, ...each)),
+      ),
       html(
         "div",
         { id: "charts", class: "columns wide" },
@@ -45,7 +63,9 @@ export function reportView(state) {
         card(
           "Quality against latency",
           html("div", { id: "tradeoff" }, tradeoffChart(report)),
-          muted("The dot is the median, and the line runs to the 95th percentile. Up and to the left is better."),
+          muted(
+            "The dot is the median, and the line runs to the 95th percentile. Up and to the left is better.",
+          ),
         ),
       ),
       voting(state, report),
@@ -86,12 +106,7 @@ function trafficForm({ entries, isBusy }, experiment) {
         return `It now takes ${scope(plan)}.`;
       },
     });
-  return form(
-    { class: "row" },
-    send,
-    trafficField(percent),
-    button("Change", null, { busy: isBusy }),
-  );
+  return form({ class: "row" }, send, trafficField(percent), button("Change", null, { busy: isBusy }));
 }
 
 function armCard({ isBusy }, { experiment, winner }, name, arm) {
@@ -100,19 +115,31 @@ function armCard({ isBusy }, { experiment, winner }, name, arm) {
   return html(
     "section",
     { key: name, class: "card stack arm", "aria-label": `Arm ${name}` },
-    html("h3", {}, name, " ", name === winner && badge("best", "good"), arm.shadow && badge("shadow"), isDropped && badge("dropped", "bad")),
+    html(
+      "h3",
+      {},
+      name,
+      " ",
+      name === winner && badge("best", "good"),
+      arm.shadow && badge("shadow"),
+      isDropped && badge("dropped", "bad"),
+    ),
     facts([["Weight", weight], ...Object.entries(FIGURES).map(([label, figure]) => [label, figure(arm)])]),
     button("Promote", () => promote(experiment, name), { busy: isBusy, "aria-label": `Promote ${name}` }),
   );
 }
 
 const stop = (experiment) =>
-  confirm(`Stop ${experiment.name}? It cannot be resumed. Its users' text is deleted, and its report stays.`, "Stop", {
-    method: "DELETE",
-    path: exactPath(experiment),
-    failed: "It was not stopped.",
-    done: ({ name }) => `${name} has stopped.`,
-  });
+  confirm(
+    `Stop ${experiment.name}? It cannot be resumed. Its users' text is deleted, and its report stays.`,
+    "Stop",
+    {
+      method: "DELETE",
+      path: exactPath(experiment),
+      failed: "It was not stopped.",
+      done: ({ name }) => `${name} has stopped.`,
+    },
+  );
 
 function promote(experiment, arm) {
   const { model, strategy } = experiment.plan.arms[arm];

@@ -17,7 +17,8 @@ export const reviewView = (state) => [
   ]),
 ];
 
-const isKept = ({ settings, keeps_corpus }, kind) => settings[kind] || (kind === "corrections" && keeps_corpus);
+const isKept = ({ settings, keeps_corpus }, kind) =>
+  settings[kind] || (kind === "corrections" && keeps_corpus);
 
 function settings({ isBusy }, review) {
   function keep(kind, isOn) {
@@ -29,7 +30,12 @@ function settings({ isBusy }, review) {
       done: () => `${TITLES[kind]} are ${isOn ? "now" : "no longer"} kept.`,
     };
     if (isOn) act(action);
-    else confirm(`Stop keeping ${TITLES[kind].toLowerCase()}, and delete those that wait?`, "Stop keeping", action);
+    else
+      confirm(
+        `Stop keeping ${TITLES[kind].toLowerCase()}, and delete those that wait?`,
+        "Stop keeping",
+        action,
+      );
   }
   const choice = (kind) =>
     checkbox(TITLES[kind], isKept(review, kind), (isOn) => (isBusy ? update({}) : keep(kind, isOn)), {
@@ -53,8 +59,14 @@ function destination({ destination }, { keys }) {
     html(
       "div",
       { class: "row" },
-      field("Memory", memoryInput(destination.memory, (memory) => set({ memory }), { size: 14 })),
-      field("Of the API key", select(destination.key, (key) => set({ key }), [["", "Callers without a key"], ...keys])),
+      field(
+        "Memory",
+        memoryInput(destination.memory, (memory) => set({ memory }), { size: 14 }),
+      ),
+      field(
+        "Of the API key",
+        select(destination.key, (key) => set({ key }), [["", "Callers without a key"], ...keys]),
+      ),
     ),
     muted("The memory is made if need be. It serves that key's requests that name it."),
   );
@@ -81,7 +93,8 @@ function itemForm({ entries, destination, isBusy }, item) {
       failed: "It was not accepted.",
       done: () => `Added to the memory ${destination.memory}.`,
     });
-  const reject = () => act({ method: "DELETE", path, failed: "It was not rejected.", done: () => "Rejected." });
+  const reject = () =>
+    act({ method: "DELETE", path, failed: "It was not rejected.", done: () => "Rejected." });
   return form(
     { key: id, class: "item stack" },
     accept,
@@ -95,7 +108,10 @@ function itemForm({ entries, destination, isBusy }, item) {
         ...warnings.map((each) => ["Warning", capitalised(each.message)]),
       ]),
     ),
-    field("Translation to accept", textarea(text, (text) => enter({ [id]: text }), { required: true })),
+    field(
+      "Translation to accept",
+      textarea(text, (text) => enter({ [id]: text }), { required: true }),
+    ),
     html(
       "div",
       { class: "row" },

@@ -54,7 +54,8 @@ export function start(page) {
 /** Shows what the address names. */
 function follow() {
   const [, first = "", name = ""] = location.hash.split("/");
-  const view = first === "experiments" && name ? "experiment" : ["new", "models", "review"].includes(first) ? first : "experiments";
+  const named = first === "experiments" && name && "experiment";
+  const view = named || ["new", "models", "review"].find((each) => each === first) || "experiments";
   for (const request of underWay.values()) request.abort();
   underWay.clear();
   const decoded = new URLSearchParams(`name=${name.replaceAll("+", "%2B")}`).get("name"); // this never throws
@@ -72,7 +73,10 @@ const needed = () => (state.key ? NEEDS[state.view](state.name) : []);
 const refresh = () => Promise.all(needed().map(load));
 
 function poll() {
-  if (!document.hidden && !state.isBusy) needed().filter((path) => !underWay.has(path)).forEach(load);
+  if (!document.hidden && !state.isBusy)
+    needed()
+      .filter((path) => !underWay.has(path))
+      .forEach(load);
 }
 
 /** Reads a path. Of two readings that overlap, only the later counts. */

@@ -11,7 +11,11 @@ export function voting(state, { experiment, votes }) {
   if (experiment.stopped) return tallies && card("Blind vote", tallies);
   const found = state.loaded[path]?.value;
   return [
-    card("Blind vote", withLoaded(state, [path], (found) => ballotBox(state, found)), tallies),
+    card(
+      "Blind vote",
+      withLoaded(state, [path], (found) => ballotBox(state, found)),
+      tallies,
+    ),
     found?.differences.length && differenceList(found),
   ];
 }
@@ -29,7 +33,9 @@ function ballotBox({ entries: { voted = [] }, isBusy }, found) {
   const ballots = ballotsOf(found).filter((ballot) => !voted.includes(ballot));
   const again = button("Compare recent texts again", compare, { class: "link" });
   if (!ballots.length) {
-    const why = found.compared ? "There is nothing more to vote on." : "No text has been translated in it lately.";
+    const why = found.compared
+      ? "There is nothing more to vote on."
+      : "No text has been translated in it lately.";
     return html("p", { id: "remaining" }, why, " ", again);
   }
   const [ballot] = ballots;
@@ -41,7 +47,8 @@ function ballotBox({ entries: { voted = [] }, isBusy }, found) {
       failed: "Your vote was not counted.",
       done: () => enter({ voted: [...voted, ballot] }),
     });
-  const candidate = (arm) => button(translations[arm], vote(arm), { class: "candidate text", dir: "auto", busy: isBusy });
+  const candidate = (arm) =>
+    button(translations[arm], vote(arm), { class: "candidate text", dir: "auto", busy: isBusy });
   return [
     html("p", { id: "source", class: "text", dir: "auto", "aria-live": "polite" }, source),
     html("div", { class: "columns wide" }, arms.map(candidate)),
@@ -62,7 +69,12 @@ const differenceList = memoized(({ compared, differences }) =>
     html("summary", {}, `The arms differ on ${differences.length} of ${compared} recent texts`),
     muted("This names the arms, so vote first."),
     differences.map(({ source, translations }) =>
-      html("div", { class: "item text" }, html("p", { dir: "auto" }, source), facts(Object.entries(translations))),
+      html(
+        "div",
+        { class: "item text" },
+        html("p", { dir: "auto" }, source),
+        facts(Object.entries(translations)),
+      ),
     ),
   ),
 );

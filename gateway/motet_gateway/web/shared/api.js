@@ -62,7 +62,10 @@ function plainly(message) {
     ? invalid[1].replace(/^(Input|String|Value|Field)\b|^/, (word) => `“${invalid[2]}”${word ? "" : ": "}`)
     : message.replace(/[:,]? (and )?(GET |\/docs ).*/s, "");
   // Only a plain word takes a capital: the first may be a name, such as zh-en.
-  const sentence = text.replace(/^(an?|the|this|that|there|no|every|admin|without|pages)\b(?!-)/, capitalised);
+  const sentence = text.replace(
+    /^(an?|the|this|that|there|no|every|admin|without|pages)\b(?!-)/,
+    capitalised,
+  );
   return /[.!?]$/.test(sentence) ? sentence : `${sentence}.`;
 }
 

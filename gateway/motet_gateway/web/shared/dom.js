@@ -87,7 +87,8 @@ function patch(element, description, afterwards) {
   const { attributes } = description;
   const { after, value, checked } = attributes;
   for (const name of Object.keys({ ...old?.attributes, ...attributes })) {
-    if (!NOT_ATTRIBUTES.has(name) && attributes[name] !== old?.attributes[name]) set(element, name, attributes[name]);
+    if (!NOT_ATTRIBUTES.has(name) && attributes[name] !== old?.attributes[name])
+      set(element, name, attributes[name]);
   }
   patchChildren(element, description.children, afterwards);
   // After the children, since a select needs its options.
@@ -98,7 +99,8 @@ function patch(element, description, afterwards) {
 
 function set(element, name, value) {
   if (name.startsWith("on")) listen(element, name.slice(2), value);
-  else if (name === "style") element.style.cssText = value ?? ""; // the pages' policy bars the attribute
+  else if (name === "style")
+    element.style.cssText = value ?? ""; // the pages' policy bars the attribute
   else if (value === undefined || value === null || value === false) element.removeAttribute(name);
   else element.setAttribute(name, value);
 }

@@ -16,14 +16,17 @@ export const masthead = (subtitle, ...links) =>
     html("nav", { "aria-label": "Pages" }, ...links),
   );
 
-/** While `busy`, a button does nothing, but keeps the focus that `disabled` would take away. */
-export const button = (label, action, { busy, ...attributes } = {}) =>
+/**
+ * While `busy`, a button does nothing, but keeps the focus that `disabled` would take away.
+ * With `once`, it ignores the second half of a double click, which was meant for what lay there.
+ */
+export const button = (label, action, { busy, once, ...attributes } = {}) =>
   html(
     "button",
     {
       type: action ? "button" : "submit",
       "aria-disabled": busy ? "true" : null,
-      onclick: (event) => (busy ? event.preventDefault() : action?.()),
+      onclick: (event) => (busy || (once && event.detail > 1) ? event.preventDefault() : action?.()),
       onkeydown: (event) => event.repeat && event.key === "Enter" && event.preventDefault(),
       ...attributes,
     },
@@ -40,7 +43,11 @@ export function form(attributes, action, ...children) {
 
 // The browser must not fill a control in, after Back or a reload, with what the state does not hold.
 const control = (tag, value, change, attributes, ...children) =>
-  html(tag, { autocomplete: "off", value, oninput: (event) => change(event.target.value), ...attributes }, ...children);
+  html(
+    tag,
+    { autocomplete: "off", value, oninput: (event) => change(event.target.value), ...attributes },
+    ...children,
+  );
 
 export const input = (value, change, attributes) => control("input", value, change, attributes);
 export const textarea = (value, change, attributes) =>
@@ -63,7 +70,12 @@ export function checkbox(label, checked, change, attributes) {
 export const field = (label, control) => html("label", { class: "field" }, html("span", {}, label), control);
 
 export const keyInput = (value, change) =>
-  input(value, change, { type: "password", required: true, autofocus: true, autocomplete: "current-password" });
+  input(value, change, {
+    type: "password",
+    required: true,
+    autofocus: true,
+    autocomplete: "current-password",
+  });
 
 export const memoryInput = (value, change, attributes) =>
   input(value, change, {

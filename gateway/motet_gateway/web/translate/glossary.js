@@ -13,4 +13,7 @@ export function parseGlossary(text) {
 }
 
 export const reversedGlossary = (text) =>
-  text.split("\n").map((line) => line.replace(LINE, "$2 = $1")).join("\n");
+  text
+    .split("\n")
+    .map((line) => line.replace(LINE, "$2 = $1"))
+    .join("\n");

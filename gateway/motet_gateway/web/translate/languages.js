@@ -22,7 +22,9 @@ export function strategies(served, source, target) {
   const pairs = possibleSources(served, source).flatMap(({ code, via }) =>
     via?.[to] ? [`${code}-${via[to]}`, `${via[to]}-${to}`] : [`${code}-${to}`],
   );
-  const used = served.models.filter((each) => each.default && pairs.includes(`${each.source}-${each.target}`));
+  const used = served.models.filter(
+    (each) => each.default && pairs.includes(`${each.source}-${each.target}`),
+  );
   const names = new Set(["best", "fast", ...(used[0]?.strategies ?? [])]);
   return [...names].filter((name) => used.every((model) => model.strategies.includes(name)));
 }

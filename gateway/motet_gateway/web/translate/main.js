@@ -48,7 +48,10 @@ function keyForm({ key, keyEntry }) {
     html(
       "div",
       { class: "row" },
-      field("API key", keyInput(keyEntry.text, (text) => update({ keyEntry: { ...keyEntry, text } }))),
+      field(
+        "API key",
+        keyInput(keyEntry.text, (text) => update({ keyEntry: { ...keyEntry, text } })),
+      ),
       button("Use this key", null, { class: "primary" }),
       key && button("Sign out", () => setKey("")),
       button("Cancel", () => update({ keyEntry: null })),

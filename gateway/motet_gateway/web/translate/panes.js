@@ -3,10 +3,30 @@
 import { capitalised } from "../shared/api.js";
 import { html, memoized } from "../shared/dom.js";
 import { withChanges, withWarnings } from "../shared/marks.js";
-import { button, checkbox, field, form, memoryInput, percent, problem, select, textarea } from "../shared/parts.js";
+import {
+  button,
+  checkbox,
+  field,
+  form,
+  memoryInput,
+  percent,
+  problem,
+  select,
+  textarea,
+} from "../shared/parts.js";
 import { AUTO, entry, sources, strategies, targets } from "./languages.js";
 import {
-  canSwap, change, copy, currentReply, saveEdit, sourceLanguage, startEditing, swap, translate, type, update,
+  canSwap,
+  change,
+  copy,
+  currentReply,
+  saveEdit,
+  sourceLanguage,
+  startEditing,
+  swap,
+  translate,
+  type,
+  update,
 } from "./state.js";
 
 export function toolbar({ served, draft }) {
@@ -25,7 +45,12 @@ export function toolbar({ served, draft }) {
       select(draft.target, (target) => change({ target }), into, { "aria-label": "Target language" }),
     ),
     checkbox("Recogniser output", draft.speech, (speech) => change({ speech })),
-    html("label", { class: "check" }, "Strategy", select(draft.strategy, (strategy) => change({ strategy }), names)),
+    html(
+      "label",
+      { class: "check" },
+      "Strategy",
+      select(draft.strategy, (strategy) => change({ strategy }), names),
+    ),
   );
 }
 
@@ -48,7 +73,12 @@ export function sourcePane({ served, draft }) {
       "div",
       { class: "marked" },
       // A textarea cannot hold marks, so they lie under it, on a copy of its text.
-      html("div", { dir: "auto", "aria-hidden": "true" }, withWarnings(draft.text, reply?.warnings ?? [], "source"), "\n"),
+      html(
+        "div",
+        { dir: "auto", "aria-hidden": "true" },
+        withWarnings(draft.text, reply?.warnings ?? [], "source"),
+        "\n",
+      ),
       textarea(draft.text, null, {
         id: "text",
         "aria-label": "Text to translate",
@@ -87,20 +117,30 @@ export function answerPane(state) {
           reply && withWarnings(reply.translatedText, reply.warnings, "target"),
         ),
     reply && [
-      list("warnings", reply.warnings.map((each) => html("li", {}, capitalised(each.message)))),
-      list("alternatives", (reply.alternatives ?? []).map((each) => html("li", text, each))),
+      list(
+        "warnings",
+        [...new Set(reply.warnings.map((each) => each.message))].map((each) =>
+          html("li", {}, capitalised(each)),
+        ),
+      ),
+      list(
+        "alternatives",
+        (reply.alternatives ?? []).map((each) => html("li", text, each)),
+      ),
     ],
     html(
       "footer",
       { class: "muted" },
       reply && facts(reply).map((parts) => parts && html("span", {}, parts)),
       html("span", { id: "note", "aria-live": "polite" }, note),
-      reply && !edit && html(
-        "span",
-        { class: "actions" },
-        button("Copy", () => copy(document.getElementById("translation")), { busy: !isCurrent }),
-        button("Edit", startEditing, { busy: !isCurrent || !sourceLanguage() }),
-      ),
+      reply &&
+        !edit &&
+        html(
+          "span",
+          { class: "actions" },
+          button("Copy", () => copy(document.getElementById("translation")), { busy: !isCurrent }),
+          button("Edit", startEditing, { busy: !isCurrent || !sourceLanguage() }),
+        ),
     ),
   );
 }
@@ -112,10 +152,11 @@ function facts({ explain, degraded, memory, model }) {
   const remembered = { exact: "From your memory", near: "With help from your memory" }[memory?.match];
   return [
     remembered,
-    confidence && memory?.match !== "exact" && [
-      html("meter", { value: confidence, "aria-hidden": "true" }),
-      `Confidence ${percent(confidence)}`,
-    ],
+    confidence &&
+      memory?.match !== "exact" && [
+        html("meter", { value: confidence, "aria-hidden": "true" }),
+        `Confidence ${percent(confidence)}`,
+      ],
     pivot && `By way of: ${pivot}`,
     degraded.length && html("strong", {}, `Made without ${degraded.join(", ")}`),
     model,
@@ -126,13 +167,25 @@ function editor(edit, text) {
   const set = (changes) => update({ edit: { ...edit, ...changes } });
   const close = () => update({ edit: null });
   return form(
-    { id: "editor", class: "stack", onkeydown: (event) => event.key === "Escape" && !event.isComposing && close() },
+    {
+      id: "editor",
+      class: "stack",
+      onkeydown: (event) => event.key === "Escape" && !event.isComposing && close(),
+    },
     saveEdit,
-    textarea(edit.text, (text) => set({ text }), { "aria-label": "Your translation", required: true, autofocus: true, ...text }),
+    textarea(edit.text, (text) => set({ text }), {
+      "aria-label": "Your translation",
+      required: true,
+      autofocus: true,
+      ...text,
+    }),
     html(
       "div",
       { class: "row" },
-      field("Memory", memoryInput(edit.memory, (memory) => set({ memory }), { size: 14 })),
+      field(
+        "Memory",
+        memoryInput(edit.memory, (memory) => set({ memory }), { size: 14 }),
+      ),
       button("Save", null, { class: "primary", busy: edit.isSaving }),
       button("Cancel", close),
     ),

@@ -12,16 +12,14 @@ const MOST_EXPLAINED = 10_000;
 const MOST_CHARACTERS = 100_000;
 const FILE_SECONDS = 3600;
 const [KEY_ITEM, DRAFT_ITEM] = ["motet-api-key", "motet-draft"];
+const BLANK = { text: "", source: "", target: "", strategy: "", speech: false, glossary: "", memory: "" };
 
 const state = {
   served: null, // the server's languages, models and file suffixes
   key: sessionStorage.getItem(KEY_ITEM) ?? "",
   keyEntry: null, // while the key form is open: its text, and why it opened
   // What the user has chosen and typed. It outlasts a reload.
-  draft: {
-    ...{ text: "", source: "", target: "", strategy: "", speech: false, glossary: "", memory: "" },
-    ...JSON.parse(sessionStorage.getItem(DRAFT_ITEM)),
-  },
+  draft: { ...BLANK, ...JSON.parse(sessionStorage.getItem(DRAFT_ITEM)) },
   answer: null, // the last request that was answered, and its reply
   failure: null,
   isSlow: false,
@@ -63,7 +61,10 @@ export function change(changes, pause = 0) {
   const draft = offered(state.served, { ...state.draft, ...changes });
   update({ draft, edit: null, note: null });
   // Storage has room for a few million characters, and no longer text can be translated.
-  sessionStorage.setItem(DRAFT_ITEM, JSON.stringify({ ...draft, text: draft.text.slice(0, 5 * MOST_CHARACTERS) }));
+  sessionStorage.setItem(
+    DRAFT_ITEM,
+    JSON.stringify({ ...draft, text: draft.text.slice(0, 5 * MOST_CHARACTERS) }),
+  );
   cancel();
   if (!draft.text.trim()) update({ answer: null, failure: null });
   else if (pause !== null) timer = setTimeout(translate, pause);
@@ -108,7 +109,7 @@ export async function translate(attempt = 0) {
     if (body.q.length > MOST_CHARACTERS) {
       throw new Failure("The text has over 100,000 characters. Shorten it, or upload it as a file.", 400);
     }
-    const seconds = 10 + body.q.length / 200;
+    const seconds = 10 + new Blob([body.q]).size / 200; // what a server allows by default
     const reply = await call("translate", { body, key: state.key, seconds, signal });
     if (signal.aborted) return;
     cancel();
@@ -182,7 +183,9 @@ export async function saveEdit() {
     change({ memory });
     update({ note: `Saved to the memory ${memory}.` });
   } catch (failure) {
-    update({ edit: state.edit && { ...state.edit, isSaving: false, failure: asksForKey(failure) ? null : failure } });
+    update({
+      edit: state.edit && { ...state.edit, isSaving: false, failure: asksForKey(failure) ? null : failure },
+    });
   }
 }
 

@@ -37,20 +37,31 @@ function glossary({ draft }) {
       "Terms to translate your way, one on each line",
       textarea(draft.glossary, null, { ...attributes, ...typing("glossary") }),
     ),
-    badLine && html(
-      "p",
-      { class: "muted" },
-      `Line ${badLine} is not used yet: write term = translation, each of up to 200 characters.`,
-    ),
+    badLine &&
+      html(
+        "p",
+        { class: "muted" },
+        `Line ${badLine} is not used yet: write term = translation, each of up to 200 characters.`,
+      ),
   ];
 }
 
 function memory({ draft, memories }) {
   const listed = Array.isArray(memories) ? memories : [];
-  const labels = new Map([[draft.memory, draft.memory], ["", "None"]]);
+  const labels = new Map([
+    [draft.memory, draft.memory],
+    ["", "None"],
+  ]);
   for (const { name, size } of listed) labels.set(name, `${name} (${size.toLocaleString()})`);
   return [
-    html("div", { class: "row" }, field("Translate with", select(draft.memory, (memory) => change({ memory }), [...labels].sort()))),
+    html(
+      "div",
+      { class: "row" },
+      field(
+        "Translate with",
+        select(draft.memory, (memory) => change({ memory }), [...labels].sort()),
+      ),
+    ),
     memories?.message && problem(memories.message),
     html("p", { class: "muted" }, "A memory holds your own translations. Edit a translation to add to one."),
   ];

@@ -21,7 +21,8 @@ export const workings = memoized(({ request, reply }, served, source, target, at
   const { candidates, sentences, networkStep: step } = reply.explain ?? {};
   if (!sentences?.length) return null;
   const sentence = sentences[at];
-  const picked = candidate ?? Object.keys(candidates).findLast((name) => candidates[name] === reply.translatedText);
+  const picked =
+    candidate ?? Object.keys(candidates).findLast((name) => candidates[name] === reply.translatedText);
   const numbered = sentences.map((each, at) => [at, `${at + 1}. ${each.source.slice(0, 12).join(" ")}`]);
   return [
     section(
@@ -32,12 +33,13 @@ export const workings = memoized(({ request, reply }, served, source, target, at
     section(
       "Word alignment",
       "A dashed word is not in the training corpus.",
-      sentences.length > 1 && html(
-        "label",
-        { class: "check muted" },
-        "Sentence",
-        select(at, (at) => update({ sentence: Number(at) }), numbered, { id: "sentence" }),
-      ),
+      sentences.length > 1 &&
+        html(
+          "label",
+          { class: "check muted" },
+          "Sentence",
+          select(at, (at) => update({ sentence: Number(at) }), numbered, { id: "sentence" }),
+        ),
       alignmentPicture(sentence, sentence.candidates[picked] ?? sentence.translation),
     ),
     section(
@@ -45,7 +47,9 @@ export const workings = memoized(({ request, reply }, served, source, target, at
       step
         ? "The decoders vote on each word, and the best path wins. ε is no word."
         : "How the decoders would vote on each word. ε is no word. This strategy does not use it.",
-      sentence.network ? networkPicture(sentence.network) : noNetwork(reply, strategies(served, source, target)),
+      sentence.network
+        ? networkPicture(sentence.network)
+        : noNetwork(reply, strategies(served, source, target)),
     ),
   ];
 });
@@ -57,12 +61,21 @@ function proposals({ explain: { candidates, milliseconds }, translatedText }, la
     html(
       "label",
       { key: name },
-      html("input", { type: "radio", name: "candidate", checked: name === picked, onchange: () => update({ candidate: name }) }),
+      html("input", {
+        type: "radio",
+        name: "candidate",
+        checked: name === picked,
+        onchange: () => update({ candidate: name }),
+      }),
       html("b", {}, name),
       html("span", { class: "proposal", lang: language, dir: "auto" }, segments(text).map(marked)),
       html("span", { class: "muted" }, name in milliseconds && `${milliseconds[name].toFixed(1)} ms`),
     );
-  return html("div", { id: "candidates", role: "radiogroup", "aria-label": "Proposals" }, Object.entries(candidates).map(row));
+  return html(
+    "div",
+    { id: "candidates", role: "radiogroup", "aria-label": "Proposals" },
+    Object.entries(candidates).map(row),
+  );
 }
 
 function noNetwork(reply, names) {
@@ -70,7 +83,11 @@ function noNetwork(reply, names) {
   return html(
     "p",
     { class: "row" },
-    html("span", { class: "check" }, "There is none: it takes the combiner, and several decoders' proposals."),
+    html(
+      "span",
+      { class: "check" },
+      "There is none: it takes the combiner, and several decoders' proposals.",
+    ),
     other && other !== reply.strategy && button(`Try ${other}`, () => change({ strategy: other })),
   );
 }
