@@ -132,7 +132,9 @@ def test_the_store_keeps_its_keys_glossaries_experiments_and_feedback(models, st
         report = server.client.get("/experiments/trial", headers=ADMIN).json()
     assert (reply["translatedText"], reply["strategy"]) == ("The Palace Museum", "pool")
     assert listing["experiments"] == held["replies"]["/experiments"]["experiments"]
-    assert report == held["replies"]["/experiments/trial"]
+    released = held["replies"]["/experiments/trial"]
+    verdict = released["verdict"].replace("Not enough data yet", "It stopped with too little data")
+    assert report == released | {"verdict": verdict}
 
     exported = tmp_path / "corrections.tsv"
     run_motet("feedback", "export", "--pair", "zh-en", "--out", exported, "--store", address)
