@@ -4,6 +4,7 @@ Each module's `command`, a function or a Typer group, goes by the module's name.
 slow inside itself.
 """
 
+import gc
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
@@ -12,6 +13,9 @@ from typing import Annotated
 import typer
 
 from motet_shared.errors import InputError, MotetError
+
+_GC_THRESHOLD = 100_000
+"""By default, Python scans a corpus's millions of lists for cycles again and again."""
 
 
 def _print_version(asked: bool) -> None:
@@ -49,6 +53,7 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    gc.set_threshold(_GC_THRESHOLD)
     try:
         build_app()(prog_name="motet")
     except (MotetError, OSError) as error:

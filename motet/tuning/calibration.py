@@ -7,6 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 from scipy.optimize import least_squares
 from scipy.special import expit
+from threadpoolctl import threadpool_limits
 
 from motet.corpus import Example
 from motet.translator import Translator
@@ -92,5 +93,6 @@ def _fit(
         predicted = np.bincount(owners, expit(values @ weights) * lengths) / totals
         return np.concatenate((predicted - overlaps, _RIDGE * (weights - prior)))
 
-    fitted = least_squares(residuals, prior).x
+    with threadpool_limits(1, "blas"):  # threads only slow down so small a problem
+        fitted = least_squares(residuals, prior).x
     return dict(zip(rows[0], fitted.round(5).tolist(), strict=True))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from motet_models.align.corpus import AlignedCorpus
+from motet_models.arrays.parallel import map_on_cores
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Floats
 from motet_models.bundle import Draft
@@ -33,7 +34,7 @@ COUNTED_FACTS = "counted-facts"
 """The CountedFacts of each grammar, for when it is extracted again from much the same corpus."""
 _INVENTED_FACT_COST = UNKNOWN_WORD_COST / 2
 """So high that such a rule is used only for a word that would otherwise go untranslated."""
-_RULES_AT_ONCE = 500_000
+_RULES_AT_ONCE = 250_000
 
 
 def add_meaning_features(
@@ -61,7 +62,8 @@ def add_meaning_features(
         return np.hstack((content, counter.unmatched(*sides) * (1, 1, _INVENTED_FACT_COST)))
 
     rules = range(len(table.rules))
-    added = np.vstack([counts(rules[at : at + _RULES_AT_ONCE]) for at in rules[::_RULES_AT_ONCE]])
+    chunks = (rules[at : at + _RULES_AT_ONCE] for at in rules[::_RULES_AT_ONCE])
+    added = np.vstack(map_on_cores(counts, chunks))
     table = table._replace(features=np.hstack((table.features, -added), dtype=np.float32))
     names += CONTENT_FEATURES + FACT_FEATURES * is_readable
     draft.save(part, Grammar(table, names))
