@@ -40,7 +40,10 @@ def first_attempt(card: ModelCard, strategy: Strategy, size: int) -> Strategy:
 
 
 def list_retries(card: ModelCard, strategy: Strategy, size: int) -> list[Retry]:
-    """A longer list from the same search, a wider search, and then the second opinion."""
+    """A longer list from the same search, a wider search, and then the second opinion.
+
+    A neural system that stands alone has no more to offer, so a statistical decoder is asked.
+    """
     texts = [name for name, system in card.systems.items() if system.takes == "text"]
     longer, retries = max(size, _LONGER_LIST), []
     if not _is_lone_text_system(card, strategy):
@@ -50,6 +53,9 @@ def list_retries(card: ModelCard, strategy: Strategy, size: int) -> list[Retry]:
         if not is_narrowed_for_speed:
             wider = widened(strategy, _WIDER_LIST, _WIDER_POP_LIMIT)
             retries.append(Retry(wider, texts, max_tokens=_WIDER_TOKENS))
+    elif strategy.decodings[0].system in card.fallbacks:
+        decoders = [name for name in card.fallbacks if name not in texts]
+        retries += (Retry(Strategy((Decoding(name, longer),)), texts) for name in decoders[:1])
     if strategy.second_opinion:
         alone = Strategy((Decoding(strategy.second_opinion, longer),))
         retries.append(Retry(alone, texts, _penalty_and_warnings))
