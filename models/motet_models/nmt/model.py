@@ -121,11 +121,12 @@ class NmtModel:
         settings = self._settings
         shortest = max(length_bounds(len(source), settings.length_ratio).start, 2)
         absent = [[each] for each in all_placeholders(settings.placeholders) if each not in source]
-        [[best, *_]] = self._search(
+        [found] = self._search(
             [source],
             min_decoding_length=len(settings.target_start) + shortest,
             no_repeat_ngram_size=2,
             repetition_penalty=1.3,
             suppress_sequences=absent,
         )
-        return best
+        # With no pair of subwords repeated, only one hypothesis can be all spaces.
+        return next((each for each in found if each.text.strip()), found[0])

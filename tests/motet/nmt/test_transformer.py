@@ -14,7 +14,10 @@ from motet.nmt.loop import loss_gradient
 from motet.nmt.muon import Muon
 from motet.nmt.pretrained_encoder import PretrainedEncoder
 from motet.nmt.transformer import Decoder, Encoder, Shape, Transformer
+from motet.nmt.vocabulary import learn_subwords, subwords_of
 from motet_models.arrays.ragged import Ragged
+from motet_models.nmt.model import NmtModel
+from motet_models.nmt.settings import NmtSettings
 from tests.motet.nmt import toy
 
 CPU = torch.device("cpu")
@@ -47,6 +50,18 @@ def test_ctranslate2_gives_the_same_probabilities(tmp_path):
     translator = ctranslate2.Translator(str(tmp_path), compute_type="float32")
     results = translator.score_batch(sources, [each[:-1] for each in targets])
     assert np.concatenate([each.log_probs for each in results]) == pytest.approx(expected, abs=0.06)
+
+
+def test_a_model_that_prefers_spaces_still_gives_some_text(tmp_path):
+    tokenizer = learn_subwords(["a b c d e"], [], 0)
+    words, shape = subwords_of(tokenizer), Shape(1, 32, 2, 64)
+    model = Transformer(Encoder(len(words), shape), Decoder(len(words), shape, 32))
+    model.decoder.output_bias.data[[words.index("▁"), words.index("</s>")]] = 30
+    export(model, words, words, tmp_path)
+    for side in ("source", "target"):
+        tokenizer.save(str(tmp_path / f"{side}.tokenizer.json"))
+    [[best, *_]] = NmtModel(tmp_path, NmtSettings(beam=2), is_spaced=True).translate(["a"])
+    assert best.text.strip()
 
 
 @pytest.mark.parametrize("config", [transformers.BertConfig, transformers.XLMRobertaConfig])
