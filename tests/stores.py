@@ -3,10 +3,11 @@
 import socket
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import aclosing, asynccontextmanager, contextmanager
 
 import pytest
 
+from motet_gateway.store import open_store
 from tests.requirements import require_program
 
 
@@ -68,3 +69,15 @@ def run_on_small_disk(folder, size, *command):
         pytest.skip("this kernel lets no user mount a tmpfs")  # which CI cannot install
     script = f'{mount} && exec "$@"'
     return subprocess.run([*private, script, folder, *command], capture_output=True, text=True)
+
+
+@asynccontextmanager
+async def new_store(kind, folder):
+    """An empty store, "sqlite" or "redis", whose files are in `folder`."""
+    if kind == "sqlite":
+        async with aclosing(open_store(str(folder / "s"))) as store:
+            yield store
+    else:
+        with durable_redis(folder) as server:
+            async with aclosing(open_store(server.url)) as store:
+                yield store

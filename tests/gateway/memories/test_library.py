@@ -2,18 +2,17 @@
 
 import asyncio
 import random
-from contextlib import aclosing
 
 import pytest
 
 from motet_gateway.memories import index as index_module
 from motet_gateway.memories.library import MemoryLibrary
-from motet_gateway.store import Put, open_store
+from motet_gateway.store import Put
 from motet_gateway.store import memories as stored
 from motet_gateway.store.memories import MemoryId, UnknownMemoryError
 from motet_gateway.store.owners import Owner
 from motet_shared.errors import InputError, UnavailableError
-from tests.stores import durable_redis
+from tests.stores import new_store
 
 pytestmark = pytest.mark.anyio
 
@@ -22,14 +21,8 @@ OWN = MemoryId.of(Owner.of("key"), "menu")
 
 @pytest.fixture(params=["sqlite", "redis"])
 async def store(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("store")
-    if request.param == "sqlite":
-        async with aclosing(open_store(str(folder / "s"))) as store:
-            yield store
-    else:
-        with durable_redis(folder) as server:
-            async with aclosing(open_store(server.url)) as store:
-                yield store
+    async with new_store(request.param, tmp_path_factory.mktemp("store")) as store:
+        yield store
 
 
 async def seen(library):

@@ -12,21 +12,15 @@ from motet_gateway.store.backup import restore_backup, write_backup
 from motet_gateway.store.memories import MemoryId
 from motet_gateway.store.owners import KEYLESS
 from motet_shared.errors import InputError, UnavailableError
-from tests.stores import durable_redis
+from tests.stores import new_store
 
 pytestmark = pytest.mark.anyio
 
 
-@pytest.fixture(params=["to sqlite", "to redis"])
+@pytest.fixture(params=["sqlite", "redis"], ids="to {}".format)
 async def target(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("target")
-    if request.param == "to sqlite":
-        async with aclosing(open_store(str(folder / "s"))) as store:
-            yield store
-    else:
-        with durable_redis(folder) as server:
-            async with aclosing(open_store(server.url)) as store:
-                yield store
+    async with new_store(request.param, tmp_path_factory.mktemp("target")) as store:
+        yield store
 
 
 async def backup_of(store):
