@@ -20,7 +20,6 @@ from motet_models.dictionary.fallback import FallbackRules, save_coverage, with_
 from motet_models.parts import vocabularies
 from motet_models.rules.phrases import Provenance, extract_phrases
 from motet_models.rules.ruleset import RuleSet
-from motet_models.search.extra_models import save_operation_model
 from motet_models.search.storage import save_phrases, scope_of, view_of
 from motet_models.systems.registry import system_class
 from motet_models.views import view_class
@@ -33,8 +32,6 @@ def train_phrase_table(context: TrainingContext) -> None:
     save_coverage(draft, rules, context.bitext.sentence_pairs()[0])
     save_phrases(draft, rules)
     reuse_counted_facts(context)
-    if recipe.operation_model:
-        save_operation_model(draft, context.training_data.corpus)
 
 
 def train_view(context: TrainingContext, system: str) -> None:
@@ -51,8 +48,6 @@ def train_view(context: TrainingContext, system: str) -> None:
     aligned = AlignedBitext(bitext, stacked(links))
     draft.save(f"{ALIGNED}@{view_of(system)}", aligned)
     save_phrases(scope, _extract(scope, aligned, recipe))
-    if recipe.operation_model:
-        save_operation_model(scope, aligned.corpus())
 
 
 def train_system(context: TrainingContext, name: str) -> None:

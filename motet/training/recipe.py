@@ -48,10 +48,11 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     dictionary: bool = True
     """Whether the built-in dictionary, if the pair has one, adds to the corpus's translations."""
     class_lm: bool = False
-    operation_model: bool = False
     distortion_limit: Annotated[int, Meta(ge=0, le=MAX_DISTORTION_LIMIT)] | None = None
-    """None leaves this limit, or the next, to each decoder."""
+    """None leaves this limit, or the next two, to each decoder."""
     jump_limit: Annotated[int, Meta(ge=0)] | None = None
+    table_limit: Annotated[int, Meta(ge=1, le=1000)] | None = None
+    """The most translations of one source phrase that search considers."""
     rescorer_models: bool = True
     """Without them, rescoring has only IBM 1 and what the lists themselves show."""
     neural_passes: Annotated[int, Meta(ge=0)] = 5
@@ -72,7 +73,11 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
 
     @property
     def limits(self) -> dict[str, int]:
-        limits = {"distortion_limit": self.distortion_limit, "jump_limit": self.jump_limit}
+        limits = {
+            "distortion_limit": self.distortion_limit,
+            "jump_limit": self.jump_limit,
+            "table_limit": self.table_limit,
+        }
         return {name: limit for name, limit in limits.items() if limit is not None}
 
 
@@ -106,7 +111,6 @@ PRESETS = {
         decoders=(*DECODERS, "phrase@pinyin", "phrase@char-pinyin", "phrase@unpunctuated"),
         held_out=2500,
         aligners=("agreement", "ibm4"),
-        operation_model=True,
         neural_passes=8,
     ),
     "i2r-2010": _paper(
@@ -128,6 +132,7 @@ PRESETS = {
         two_step=True,
         segmentations=("segmenter", "characters"),
         names=True,
+        table_limit=40,
     ),
     "msra-2010": _paper(
         ("phrase", "btg-bound", "hiero", "dep-hiero", "dep-btg", "ghkm", "treelet"),
@@ -166,6 +171,8 @@ def recipe_for(preset: str, options: Mapping[str, Any]) -> Recipe:
     fields = msgspec.to_builtins(PRESETS[preset])
     kinds = {field.encode_name: field.type for field in msgspec.structs.fields(Recipe)}
     for name, value in options.items():
+        if name == "operation-model":
+            raise InputError(f"the option {name} was removed, as it lowered BLEU: leave it out")
         if name not in fields:
             raise InputError(f"there is no option {name!r}: choose from {', '.join(fields)}")
         if isinstance(fields[name], list | tuple) and isinstance(value, str):

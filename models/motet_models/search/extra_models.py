@@ -1,21 +1,17 @@
-"""Optional class, operation and extra language models, which decoders use if present."""
+"""Optional class and extra language models, which decoders use if present."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from motet_models.align.corpus import AlignedCorpus
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.vocabulary import RESERVED, Vocabulary
 from motet_models.bundle import Bundle, Draft
 from motet_models.classes import induce_classes
 from motet_models.lm.estimate import train_ngram_model
-from motet_models.lm.operations import train_operation_model
-from motet_models.parts import TARGET_WORDS, vocabularies
-from motet_models.rules.tokens import describe_tokens
+from motet_models.parts import TARGET_WORDS
 from motet_models.search.scorers.language import MappedModel
 
-OPERATION_MODEL = "operation-model"
 _NAMES = "further-models"
 _CLASS_COUNT = 100
 _CLASS_ORDER = 6
@@ -36,12 +32,6 @@ def save_extra_model(
     symbols = np.array(words.ids(draft.load(TARGET_WORDS, Vocabulary).words), np.int32)
     lm = train_ngram_model(words.encode(sentences), len(words), order)
     _save(draft, name, MappedModel(lm, symbols))
-
-
-def save_operation_model(draft: Draft, corpus: AlignedCorpus) -> None:
-    """Trains the operation-sequence model, which stack decoders use. Each view has its own."""
-    links = describe_tokens(corpus, *vocabularies(draft)).partners
-    draft.save(OPERATION_MODEL, train_operation_model(corpus.source, corpus.target, links))
 
 
 def extra_models(bundle: Bundle) -> Iterator[tuple[str, MappedModel]]:

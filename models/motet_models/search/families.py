@@ -9,20 +9,17 @@ from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Flags, Floats, Longs, frozen
 from motet_models.bundle import Bundle, Draft
 from motet_models.lm.model import NgramModel
-from motet_models.lm.operations import OperationModel
 from motet_models.parts import LANGUAGE_MODEL
 from motet_models.rules.ranking import RuleEstimates
 from motet_models.rules.ruleset import RuleSet
 from motet_models.rules.table import RuleTable
 from motet_models.search.chart import ChartCells, ChartDriver
-from motet_models.search.extra_models import OPERATION_MODEL
 from motet_models.search.scorers.distortion import Distortion, LexicalisedReordering
 from motet_models.search.scorers.language import (
     BottomUpLanguageModel,
     LeftToRightLanguageModel,
     context_gains,
 )
-from motet_models.search.scorers.operations import OperationScorer
 from motet_models.search.scoring import Scorer, ScorerPair, Scorers
 from motet_models.search.spec import DecoderInput, DecoderSettings, DecoderSpec, Driver
 from motet_models.search.stacks import SpanTables, StackDriver
@@ -49,9 +46,6 @@ class StackDecoderSpec(DecoderSpec):
         super().__init__(bundle, settings)
         self.reordering = LexicalisedReordering.of(self.layout)
         self.cheap = ScorerPair(Distortion(self.layout.features("distortion")), self.reordering)
-        if OPERATION_MODEL in bundle:
-            model = bundle.load(OPERATION_MODEL, OperationModel)
-            self.add_costly(OperationScorer.of(model, self.layout))
 
     @classmethod
     def save_rules(cls, draft: Draft, rules: RuleSet, merges: bool = True) -> RuleTable:

@@ -16,7 +16,6 @@ from motet_models.rules.table import FIRST_EXTRACTED_RULE, RuleTable
 from motet_models.search.scorers.distortion import Distortion, LexicalisedReordering
 from motet_models.search.scorers.glue import GlueCount
 from motet_models.search.scorers.language import BottomUpLanguageModel, LeftToRightLanguageModel
-from motet_models.search.scorers.operations import OperationScorer
 from motet_models.search.scorers.order import MergeOrder
 from motet_models.search.scorers.spans import SpanScores
 from motet_models.search.scoring import CostlyPair, ScorerPair, Scorers
@@ -36,7 +35,7 @@ _BY_TARGET_WORD: dict[type, str | None] = {
     LeftToRightLanguageModel: "symbols",
     BottomUpLanguageModel: "symbols",
     MergeOrder: "target_odds",
-    **dict.fromkeys((Distortion, LexicalisedReordering, OperationScorer, SpanScores, GlueCount)),
+    **dict.fromkeys((Distortion, LexicalisedReordering, SpanScores, GlueCount)),
 }
 """The scorers that can score a rule made on the spot, and any field with a row for each word."""
 

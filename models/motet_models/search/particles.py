@@ -8,9 +8,8 @@ from copy import copy
 
 from motet_models.bundle import Bundle
 from motet_models.rules.facts import masked
-from motet_models.rules.ranking import Ranking
 from motet_models.search.memory import MemorySearcher
-from motet_models.search.storage import particle_free_part
+from motet_models.search.storage import particle_free_ranking
 from motet_shared.languages import parse_pair
 from motet_shared.meaning.comparison import MeaningComparer
 from motet_shared.meaning.facts import POLAR
@@ -25,9 +24,9 @@ class ParticleSearcher(MemorySearcher):
         super().__init__(bundle, system)
         self._language = MeaningComparer(*parse_pair(bundle.card.pair)).source
         self._particle_free: ParticleSearcher | None = None
-        if (part := particle_free_part(system)) in bundle:
+        if ranking := particle_free_ranking(bundle, system, self._ranking):
             self._particle_free = copy(self)
-            self._particle_free._ranking = bundle.load(part, Ranking)
+            self._particle_free._ranking = ranking
 
     def search(
         self,

@@ -6,10 +6,11 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from motet_models.arrays.ragged import offsets_of
-from motet_models.arrays.types import Flags, Floats
+from motet_models.arrays.types import Flags, Floats, frozen
 from motet_models.bundle import Bundle, Draft
 from motet_models.rules.ranking import Ranking, rank_rules
 from motet_models.rules.ruleset import RuleSet
+from motet_models.rules.table import Grammar, RuleTable
 from motet_models.search.decoders.btg import AnnotatedBtg, BoundaryBtg, BracketingBtg
 from motet_models.search.decoders.dependency import DependencyBtg, DependencyHiero
 from motet_models.search.decoders.ghkm import Ghkm
@@ -34,6 +35,8 @@ DECODERS: dict[str, type[DecoderSpec]] = {
     "ghkm": Ghkm,
 }
 _EXTRA_WEIGHT = 0.02
+_OPERATIONS = "operations"
+"""The feature of the operation-sequence model, which an older model may have. Search ignores it."""
 
 AnyBundle = TypeVar("AnyBundle", bound=Bundle)
 
@@ -80,20 +83,37 @@ def start_system(draft: Draft, name: str, settings: DecoderSettings) -> None:
     spec, weights = spec_of(name)(scope_of(draft, name), settings), dict(settings.weights)
     for scorer in spec.extra_scorers:
         feature, rest_costs = spec.layout.names[scorer.feature], scorer.rest_costs(spec.table)
-        scope_of(draft, name).save(_rest_costs_part(spec, feature), rest_costs)
+        scope_of(draft, name).save(_rest_costs_part(type(spec), feature), rest_costs)
         if feature not in weights:
             # Offset the model's cost per word, so that the output keeps its length.
-            words = spec.table.features[:, spec.layout.names.index("words")]
             weights[feature] = _EXTRA_WEIGHT
-            weights["words"] -= _EXTRA_WEIGHT * float(rest_costs.sum() / words.sum()) * 2 / 3
+            weights["words"] -= _EXTRA_WEIGHT * _cost_per_word(spec.table, rest_costs)
     save_system(draft, name, replace(settings, weights=weights))
 
 
-def _rest_costs_part(spec: DecoderSpec, feature: str) -> str:
+def _cost_per_word(table: RuleTable, rest_costs: Floats) -> float:
+    """What a model tends to charge in a sentence, which is less than it does without context."""
+    return float(rest_costs.sum() / (table.symbols["word"] >= 0).sum()) * 2 / 3
+
+
+def _rest_costs_part(spec: type[DecoderSpec], feature: str) -> str:
     return f"{spec.grammar_part}-guesses/{feature}"
 
 
 def system_settings(bundle: Bundle, name: str) -> DecoderSettings:
+    settings = _stored_settings(bundle, name)
+    if _OPERATIONS not in settings.weights:
+        return settings
+    # The word bonus was tuned against that model's cost, and would now lengthen the output.
+    spec, scope, weights = spec_of(name), scope_of(bundle, name), dict(settings.weights)
+    weight, part = weights.pop(_OPERATIONS), _rest_costs_part(spec, _OPERATIONS)
+    if part in scope:
+        table = scope.load(spec.grammar_part, Grammar).table
+        weights["words"] += weight * _cost_per_word(table, scope.load(part, Floats))
+    return replace(settings, weights=weights)
+
+
+def _stored_settings(bundle: Bundle, name: str) -> DecoderSettings:
     return bundle.load(f"systems/{name}/settings", DecoderSettings)
 
 
@@ -105,20 +125,27 @@ def set_weights(draft: Draft, name: str, weights: Weights) -> None:
 
 def save_system(draft: Draft, name: str, settings: DecoderSettings) -> None:
     scope = scope_of(draft, name)
-    spec = spec_of(name)(scope, settings)
-    weights = weight_vector(settings.weights, spec.layout.names)
-    rest_costs = weights[spec.lm_feature] * spec.table.rules["lm_score"]
-    for scorer in spec.extra_scorers:
-        part = _rest_costs_part(spec, spec.layout.names[scorer.feature])
-        rest_costs += weights[scorer.feature] * scope.load(part, Floats)
-    estimates = spec.rule_estimates(scope, weights)
-    ranking = rank_rules(spec.table, weights, rest_costs, estimates, settings.table_limit)
+    ranking = _ranked(scope, spec_of(name)(scope, settings))
     draft.save(f"systems/{name}/settings", settings)
     draft.save(f"systems/{name}/ranking", ranking)
     if _particles_part(name) in draft:
-        is_kept = ~draft.load(_particles_part(name), Flags)[ranking.options["rule"]]
-        offsets = offsets_of(is_kept)[ranking.offsets].astype(ranking.offsets.dtype)
-        draft.save(particle_free_part(name), Ranking(ranking.options[is_kept], offsets))
+        draft.save(_particle_free_part(name), _without_particles(draft, name, ranking))
+
+
+def _ranked(scope: Bundle, spec: DecoderSpec) -> Ranking:
+    weights = weight_vector(spec.settings.weights, spec.layout.names)
+    rest_costs = weights[spec.lm_feature] * spec.table.rules["lm_score"]
+    for scorer in spec.extra_scorers:
+        part = _rest_costs_part(type(spec), spec.layout.names[scorer.feature])
+        rest_costs += weights[scorer.feature] * scope.load(part, Floats)
+    estimates = spec.rule_estimates(scope, weights)
+    return rank_rules(spec.table, weights, rest_costs, estimates, spec.settings.table_limit)
+
+
+def _without_particles(bundle: Bundle, name: str, ranking: Ranking) -> Ranking:
+    is_kept = ~bundle.load(_particles_part(name), Flags)[ranking.options["rule"]]
+    offsets = offsets_of(is_kept)[ranking.offsets].astype(ranking.offsets.dtype)
+    return frozen(Ranking(ranking.options[is_kept], offsets))
 
 
 def _particles_part(name: str) -> str:
@@ -126,14 +153,30 @@ def _particles_part(name: str) -> str:
     return f"systems/{name}/particle-rules"
 
 
-def particle_free_part(name: str) -> str:
+def _particle_free_part(name: str) -> str:
     """A system's Ranking without those rules."""
     return f"systems/{name}/particle-free-ranking"
 
 
 def load_system(bundle: Bundle, name: str) -> tuple[DecoderSpec, Ranking]:
-    spec = spec_of(name)(scope_of(bundle, name), system_settings(bundle, name))
+    scope = scope_of(bundle, name)
+    spec = spec_of(name)(scope, system_settings(bundle, name))
+    if _has_stale_rankings(bundle, name):
+        return spec, _ranked(scope, spec)
     return spec, bundle.load(f"systems/{name}/ranking", Ranking)
+
+
+def particle_free_ranking(bundle: Bundle, name: str, ranking: Ranking) -> Ranking | None:
+    """The system's `ranking` without the rules that have a yes-or-no particle, if any have."""
+    if _particle_free_part(name) not in bundle:
+        return None
+    if _has_stale_rankings(bundle, name):
+        return _without_particles(bundle, name, ranking)
+    return bundle.load(_particle_free_part(name), Ranking)
+
+
+def _has_stale_rankings(bundle: Bundle, name: str) -> bool:
+    return _OPERATIONS in _stored_settings(bundle, name).weights
 
 
 def has_system(bundle: Bundle, name: str) -> bool:

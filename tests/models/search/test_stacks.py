@@ -6,20 +6,13 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from motet_models.arrays.ragged import Ragged
-from motet_models.arrays.types import frozen
-from motet_models.lm.operations import OperationModel, _operation_keys
-from motet_models.search.extra_models import (
-    OPERATION_MODEL,
-    extra_models,
-    save_class_model,
-    save_operation_model,
-)
+from motet_models.rules.table import Grammar
+from motet_models.search.extra_models import extra_models, save_class_model
 from motet_models.search.scorers.distortion import REORDERING_FEATURES
 from motet_models.search.scorers.tuples import TupleModel
+from motet_models.search.searcher import Searcher
 from motet_shared.sentence import Sentence
 from tests.models.search.toy import (
-    SOURCE,
     TARGET,
     UNBOUNDED,
     Toy,
@@ -57,9 +50,7 @@ def scored_derivations(toy, name, source, settings):
     weights, lm_score = settings.weights, cache(toy.lm_score)
     for steps in every_derivation(toy.ranked_rules(name), source, settings, [*range(len(source))]):
         words = tuple(word for *_, rule in steps for word in rule.target)
-        score = weighted(
-            {"lm": lm_score(words)} | sequence_features(toy, weights, source, steps), weights
-        )
+        score = weighted({"lm": lm_score(words)} | sequence_features(toy, weights, steps), weights)
         for (last_start, last_end, last), (start, end, rule) in pairwise([(None, 0, None), *steps]):
             orientation = 0 if start == last_end else 1 if end == last_start else 2
             features = rule.features | {"distortion": -abs(start - last_end)}
@@ -70,7 +61,7 @@ def scored_derivations(toy, name, source, settings):
         yield words, score
 
 
-def sequence_features(toy, weights, source, steps):
+def sequence_features(toy, weights, steps):
     """What the extra models give the whole translation, read as their training text was."""
     words = TARGET.encode([[word for *_, rule in steps for word in rule.target]])
     features = {
@@ -79,20 +70,6 @@ def sequence_features(toy, weights, source, steps):
     if "tuple-lm" in weights:
         lm, parts = toy.draft.load("tuple-lm", TupleModel)
         features["tuple-lm"] = logprob(lm, parts.take([rule.number for *_, rule in steps]).values)
-    if "operations" in weights:
-        model = toy.draft.load(OPERATION_MODEL, OperationModel)
-        links = Ragged.of(
-            [
-                [
-                    link if link < 0 else start + link
-                    for start, _, rule in steps
-                    for link in rule.links
-                ]
-            ]
-        )
-        keys, _ = _operation_keys(SOURCE.encode([source]), words, frozen(links.values))
-        numbers = dict(model.numbers.tolist())
-        features["operations"] = logprob(model.lm, [numbers.get(key, 0) for key in keys.tolist()])
     return features
 
 
@@ -122,11 +99,25 @@ def test_an_unbounded_beam_equals_brute_force(tmp_path, name, order, limits):
     assert_equals_brute_force(toy, name, (1, 2, 3, 4, 4, 5), table_limit=2, **limits)
 
 
-def test_so_it_does_with_the_class_and_operation_models(tmp_path):
+def test_so_it_does_with_the_class_model(tmp_path):
     toy = Toy(tmp_path, 0)
     save_class_model(toy.draft, toy.corpus.target)
-    save_operation_model(toy.draft, toy.corpus)
     assert_equals_brute_force(toy, "phrase", (1, 2, 3, 4, 4), table_limit=2)
+
+
+def test_a_stored_operation_model_gives_way_to_its_cost_for_each_word(tmp_path):
+    toy = Toy(tmp_path, 0)
+    settings = toy.searcher("phrase").settings
+    rules = toy.draft.load("phrases", Grammar).table.rules
+    lengths = np.float32(rules["last_symbol"] - rules["first_symbol"]) * ~rules["has_slots"]
+    toy.draft.save("phrases-guesses/operations", -3 * lengths)
+    toy.draft.save("systems/phrase/settings", settings.with_weights({"operations": 0.05}))
+
+    searcher, source = Searcher(toy.draft, "phrase"), tuple("ABC")
+    expected = settings.with_weights({"words": settings.weights["words"] - 0.1})
+    assert searcher.settings.weights == pytest.approx(expected.weights)
+    [nbest] = searcher.search([Sentence(source)], 20, **UNBOUNDED)
+    assert_lists_the_best(nbest, scored_derivations(toy, "phrase", source, expected), 20)
 
 
 def test_the_table_holds_the_rules_that_it_was_given(tmp_path):

@@ -13,6 +13,7 @@ from motet.training import AuxiliaryData, train
 from motet.training.base import BaseModel
 from motet.training.base_split import MAX_BASE_CORPORA, joined, split_with_base
 from motet.training.progress import Progress
+from motet.training.recipe import recipe_for
 from motet.training_data.stored import TRAINING_DATA, StoredPair, StoredPairs
 from motet_models.arrays.types import frozen
 from motet_models.bundle import Bundle, Draft
@@ -76,6 +77,12 @@ def test_an_extension_knows_the_new_pairs_and_all_that_its_base_did(base, extend
     assert [phrases["西瓜", "watermelon"][f"corpus-{n}"] for n in (1, 2, 3)] == [1, 0, 0]
     assert [phrases["熊猫", "panda"][f"corpus-{n}"] for n in (1, 2, 3)] == [0, 0, 1]
     assert {"further-lm", "corpus-1"} < system_settings(extended, "phrase").weights.keys()
+
+
+def test_a_removed_option_in_the_recipe_of_a_base_is_left_out(base):
+    older = Bundle.open(base.folder.parent)
+    older.origin.recipe["operation-model"] = True
+    assert recipe_for("quick", BaseModel.of(older, "zh-en").options(None, {})).lm_order == 4
 
 
 def test_a_new_pair_replaces_the_translations_of_its_sentence(base, extended):

@@ -76,11 +76,12 @@ def test_a_tiny_corpus_gives_a_working_model(tmp_path, count, dev, exact):
 
 def test_fifty_pairs_train_the_default_recipe_and_the_manifest_lists_resources(tmp_path):
     extras = AuxiliaryData(["I like tea."] * 3, licences=parse_licences(["a/x.txt"], ["x.txt=CC0"]))
-    options = {"decoders": "phrase", "operation-model": True, "strategies": "select"}
+    options = {"decoders": "phrase", "table-limit": 40, "strategies": "select"}
     model = train(examples(50), "zh-en", tmp_path, options=options, extras=extras)
     assert model.origin.resources.keys() == {"CC-CEDICT", "x.txt"}
     assert (model.origin.resources["x.txt"], model.origin.recipe["stems"]) == ("CC0", 4)
     assert {"further-lm", "class-lm", "agreement"} < system_settings(model, "phrase").weights.keys()
+    assert system_settings(model, "phrase").table_limit == 40
     assert model.card.strategies["best"] == model.card.strategies["select"]
     with Translator(model) as translator:
         assert "panda" in translator.translate("我喜欢熊猫。", "zh", "en")

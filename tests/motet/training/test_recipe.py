@@ -23,6 +23,8 @@ def test_settings_override_the_file_which_overrides_the_preset(tmp_path):
         ("aligners=", "aligners has a wrong value"),
         ("lm-order=many", "lm-order has a wrong value"),
         ("colour=red", "no option 'colour'"),
+        ("table-limit=0", "table-limit has a wrong value"),
+        ("operation-model=true", "was removed.*leave it out"),
         ("two-step", "write --set two-step=VALUE"),
     ],
 )
