@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.fuzz.inputs import long_numbers, random_shapes
 from benchmarks.fuzz.parsers import parsers
-from motet_shared.cancellation import CANCELLED, WorkCancelled
+from motet_shared.cancellation import IS_CANCELLED, WorkCancelled
 from motet_shared.errors import InputError
 
 
@@ -30,7 +30,7 @@ def test_no_parser_crashes_on_a_long_number_or_a_repeated_piece(all_parsers):
 
 def test_the_parsers_of_a_request_stop_when_it_is_cancelled(all_parsers):
     context, cancelled = copy_context(), Event()
-    context.run(CANCELLED.set, cancelled)
+    context.run(IS_CANCELLED.set, cancelled.is_set)
     cancelled.set()
     for name, (sample, parse) in all_parsers.items():
         if name.startswith(("spans", "markup", "text", "glossary", "speech", "file")):

@@ -1,10 +1,10 @@
 """Stops work on a thread once nobody waits for it. A thread cannot be stopped from outside."""
 
+from collections.abc import Callable
 from contextvars import ContextVar
-from threading import Event
 
-CANCELLED = ContextVar[Event | None]("cancelled", default=None)
-"""On a thread that works for a task, the event that is set when that task is cancelled."""
+IS_CANCELLED = ContextVar[Callable[[], bool] | None]("is_cancelled", default=None)
+"""On a thread that works for a task, tells whether that task is cancelled."""
 
 
 class WorkCancelled(BaseException):
@@ -13,5 +13,5 @@ class WorkCancelled(BaseException):
 
 def stop_if_cancelled() -> None:
     """Call it in each loop whose time grows with a user's input."""
-    if (cancelled := CANCELLED.get()) and cancelled.is_set():
+    if (is_cancelled := IS_CANCELLED.get()) and is_cancelled():
         raise WorkCancelled
