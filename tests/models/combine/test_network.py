@@ -4,15 +4,18 @@ from itertools import product
 import numpy as np
 import pytest
 
+from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.types import frozen
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.combine.aligners.registry import ALIGNERS, WordMatcher
 from motet_models.combine.network.arcs import feature_names
+from motet_models.combine.network.builder import build_network
 from motet_models.combine.network.decoder import Networks, decode_networks
 from motet_models.combine.network.entries import gather_entries
 from motet_models.combine.network.scorers import EMPTY
 from motet_models.lm.estimate import estimate_ngrams
 from motet_models.lm.model import build_model, score_sentences
-from motet_shared.nbest import NBest
+from motet_shared.nbest import UNLINKED, NBest
 
 WORDS = ["a", "an", "book", "books", "room", "the", "want", "."]
 VOCABULARY = Vocabulary(WORDS)
@@ -123,3 +126,10 @@ def holders(words, inputs, order):
         return list(zip(*(framed[start:] for start in range(order)), strict=False))
 
     return [[ngram in ngrams(one) for one in inputs] for ngram in ngrams(words)]
+
+
+def test_a_word_takes_the_slot_of_its_link_even_if_another_slot_holds_it():
+    hypotheses = frozen(Ragged.of([[0, 1, 2], [0, 1], [1]]))
+    links = np.array([0, 1, 2, 0, 2, UNLINKED], np.int32)
+    slots = build_network(hypotheses, 0, frozen(np.zeros(3, bool)), links)
+    assert slots.tolist() == [0, 1, 2, 0, 2, 1]

@@ -13,8 +13,9 @@ from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Flags, Ints, Longs
 from motet_shared.nbest import UNLINKED
 
-# Scores for putting a word in an existing slot. The same word outweighs a link.
-_SHARED, _LINKED, _AGREED, _PINNED = 1, 2, 3, 1 << 20
+# Scores for putting a word in an existing slot. The aligner's links decide, and only the words
+# that it left unlinked look for a slot that holds them already.
+_SHARED, _AGREED, _LINKED, _PINNED = 1, 3, 1 << 16, 1 << 32
 
 
 class PartialNetwork(NamedTuple):
