@@ -13,6 +13,7 @@ from msgspec import Meta, Struct
 from motet.tuning.engine_plans import strategies_of
 from motet_models.bundle import Bundle, Draft
 from motet_models.combine.methods import METHODS
+from motet_models.rescore.features import FEATURE_SET
 from motet_services.rescorer.service import RERANK
 from motet_shared.cards import ModelCard
 from motet_shared.errors import InputError
@@ -151,8 +152,8 @@ def _step(step: _StepTable, strategy: str, scorers: Sequence[str]) -> Step:
     services |= dict.fromkeys(scorers, "decoder")
     _check_known("method", [step.method], list(services))
     service = services[step.method]
-    options = METHODS[step.method].options if service == "combiner" else ()
-    _check_known(f"{step.method} option", step.options, options)
+    options = {RERANK: (FEATURE_SET,), **{name: each.options for name, each in METHODS.items()}}
+    _check_known(f"{step.method} option", step.options, options.get(step.method, ()))
     if service != "combiner" and len(step.inputs) > 1:
         raise InputError(f"{step.method} takes one input: put a pool step before it")
     if (twice := _repeated(step.inputs)) is not None:

@@ -15,13 +15,14 @@ from motet.tuning.custom_strategies import read_plans, store_plans, stored_plans
 from motet.tuning.dev_set import DevSet, split_dev
 from motet.tuning.kept_strategies import complete_strategies
 from motet.tuning.plans import candidates_for_best, fast_plan, plan_model
-from motet.tuning.strategy_choice import fastest_unbeaten, prune_decoders
+from motet.tuning.strategy_choice import fastest_unbeaten, select_members
 from motet.tuning.strategy_tuner import StrategyTuner, TunedStrategy
 from motet.tuning.system_tuner import SystemTuner
 from motet_gateway.translation.strategies import DEFAULT_STRATEGY, answer_names, own_best
 from motet_models.bundle import Bundle, Draft
 from motet_models.optimize.bleu import corpus_bleu
 from motet_models.optimize.optimizers import Optimizer
+from motet_models.rescore.features import FeatureSet
 from motet_models.systems.registry import system_cards
 from motet_shared.cards import ModelCard
 from motet_shared.errors import InputError
@@ -44,6 +45,7 @@ def tune_model(
     shortest: bool = False,
     optimizer: Optimizer = "mert",
     strategies: Sequence[str] = (),
+    rescoring: FeatureSet = "all",
     tuned_before: ModelCard | None = None,
 ) -> None:
     """Tunes the systems, given fastest first, then the strategies, and writes the draft's card.
@@ -54,7 +56,7 @@ def tune_model(
     stands, and each system takes one round on all of dev.
     """
     budget, random = BUDGETS[effort]._replace(optimizer=optimizer), np.random.default_rng(seed)
-    plans = plan_model(systems, effort, strategies)
+    plans = plan_model(systems, effort, strategies, rescoring)
     if tuned_before:
         budget = budget._replace(rounds=0, full_dev_rounds=1)
         plans = _with_earlier_best(plans, tuned_before)
@@ -98,8 +100,7 @@ def _with_earlier_best(plans: dict[str, Strategy], earlier: ModelCard) -> dict[s
     chosen = own_best(earlier)
     if DEFAULT_STRATEGY in plans or not (best := plans.get(answer_names(chosen)[0])):
         return plans
-    for system in sorted(best.systems - chosen.systems):
-        best = best.without(system)
+    best = best.only(chosen.systems)
     return plans | {DEFAULT_STRATEGY: best} if best.decodings else plans
 
 
@@ -111,7 +112,7 @@ def _choose_best(
         statistics[name] = dev.held_out(tuner.tune(plan).answers)
         progress(f"Trying {name}: held-out BLEU {corpus_bleu(statistics[name]):.2f}")
     best = fastest_unbeaten(statistics)
-    smallest = prune_decoders(
+    smallest = select_members(
         card, plans[best], lambda plan: dev.held_out_expected(tuner.tune(plan).answers)
     )
     members = ", ".join(decoding.system for decoding in smallest.decodings)
@@ -153,6 +154,7 @@ def retune(
                 shortest=shortest,
                 optimizer=optimizer,
                 strategies=draft.origin.recipe.get("strategies", ()),
+                rescoring=draft.origin.recipe.get("rescoring", "all"),
             )
             complete_strategies(draft, [in_use], note)
         else:

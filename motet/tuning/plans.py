@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from motet.tuning.budget import BUDGETS
 from motet_models.combine.methods import METHODS, NETWORK_METHODS
+from motet_models.rescore.features import FEATURE_SET, FeatureSet
 from motet_models.search.storage import view_of
 from motet_models.systems.registry import system_cards
 from motet_services.rescorer.service import RERANK
@@ -22,12 +23,13 @@ _SCORED_KEEP = 12
 _FAST_POP_LIMIT = 30
 _RESCORED_KEEP = 20
 """How many hypotheses a rescoring step passes on."""
-_RESCORED_NETWORK = "cn-inchmm"
 _CN_RESCORE_NBEST = 10
 """How many of each decoder's hypotheses `cn-rescore` pools with the network's paths."""
 
 
-def plan_model(systems: Sequence[str], effort: str, named: Sequence[str]) -> dict[str, Strategy]:
+def plan_model(
+    systems: Sequence[str], effort: str, named: Sequence[str], features: FeatureSet = "all"
+) -> dict[str, Strategy]:
     """The strategies of a new model, which use only the systems that allow fallback.
 
     If any are `named`, they are the only combinations, and the first of them is `best`.
@@ -40,6 +42,8 @@ def plan_model(systems: Sequence[str], effort: str, named: Sequence[str]) -> dic
         )
     decodings = [Decoding(name, BUDGETS[effort].strategy_nbest) for name in members]
     plans = plan_strategies(decodings, effort)
+    if features != "all":
+        plans = {name: _rescoring_by(features, plan) for name, plan in plans.items()}
     if unknown := [name for name in named if name not in plans]:
         raise InputError(f"there is no strategy {unknown[0]!r}: choose from {', '.join(plans)}")
     kept = {
@@ -74,11 +78,19 @@ def candidates_for_best(plans: Mapping[str, Strategy], effort: str) -> dict[str,
     return {name: plan for name, plan in plans.items() if name in names}
 
 
+def _rescoring_by(features: FeatureSet, plan: Strategy) -> Strategy:
+    steps = (
+        replace(step, options={FEATURE_SET: features}) if step.method == RERANK else step
+        for step in plan.steps
+    )
+    return replace(plan, steps=tuple(steps))
+
+
 def _combinations(decodings: tuple[Decoding, ...]) -> dict[str, Strategy]:
     systems = tuple(each.system for each in decodings)
     rescorings = tuple(map(_rescored, decodings))
     rescored = tuple(step.output for step in rescorings)
-    cascade = _pooled_and_rescored("pool", rescored, "cascade")
+    cascade = _pooled_and_rescored("concatenate", rescored, "cascade")
     expand = _pooled_and_rescored("expand", rescored, "expand")
     voters = ("expand", "cascade", *rescored)
 
@@ -90,7 +102,7 @@ def _combinations(decodings: tuple[Decoding, ...]) -> dict[str, Strategy]:
 
     scorers = [name for name, card in system_cards(systems).items() if card.scores]
     scored = {SCORED_POOL: Strategy(decodings, _pooled_and_scored(systems, scorers))}
-    network = Step("combiner", _RESCORED_NETWORK, systems, "network", keep=100)
+    network = Step("combiner", "cn-wra", systems, "network", keep=100)
     return {
         "select": Strategy(lists_of(1), (Step("combiner", "select", systems, "select"),)),
         "mbr": Strategy(decodings, (_fixed("mbr", systems, "mbr"),)),

@@ -1,7 +1,8 @@
-"""Chooses among strategies by their BLEU on held-out examples. The faster wins a tie."""
+"""Chooses a strategy and its members by BLEU on held-out examples. The faster wins a tie."""
 
 from collections.abc import Callable, Mapping
-from math import sqrt
+from functools import cache
+from math import inf, sqrt
 
 import numpy as np
 
@@ -23,18 +24,30 @@ def fastest_unbeaten(statistics: Mapping[str, Floats]) -> str:
     return next(name for name, rows in statistics.items() if not beats(leader, rows))
 
 
-def prune_decoders(
+def select_members(
     card: ModelCard, plan: Strategy, measure: Callable[[Strategy], Floats]
 ) -> Strategy:
-    """Tries removing each decoder, starting with the slowest, and keeps those that add BLEU."""
-    bleu = corpus_bleu(measure(plan))
-    for decoding in sorted(plan.decodings, key=lambda each: card.needs_tree(each.system))[::-1]:
-        if len(plan.decodings) > 1:
-            smaller = plan.without(decoding.system)
-            found = corpus_bleu(measure(smaller))
-            if found >= bleu - _PARSER_COST * card.needs_tree(decoding.system):
-                plan, bleu = smaller, found
-    return plan
+    """Forward selection: from the fastest system, adds the one that gains most, while any does.
+
+    A system gains less beside more others, so its last gain bounds its next, and it is tried again
+    only while that is the highest (Minoux 1978).
+    """
+    first, *others = (decoding.system for decoding in plan.decodings)
+
+    @cache
+    def bleu(members: frozenset[str]) -> float:
+        parsing = _PARSER_COST * any(map(card.needs_tree, members))
+        return corpus_bleu(measure(plan.only(members))) - parsing
+
+    members, gains = frozenset([first]), dict.fromkeys(others, inf)
+    while gains and gains[leader := max(gains, key=gains.__getitem__)] > 0:
+        gain = bleu(members | {leader}) - bleu(members)
+        if gain == gains[leader]:
+            members |= {leader}
+            del gains[leader]
+        else:
+            gains[leader] = gain
+    return plan.only(members)
 
 
 def beats(one: Floats, other: Floats) -> bool:

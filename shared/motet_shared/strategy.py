@@ -1,5 +1,7 @@
 """A strategy is data: which systems decode, and which steps then work on their lists."""
 
+from collections.abc import Container
+from functools import reduce
 from typing import Literal
 
 from msgspec import Struct
@@ -57,6 +59,11 @@ class Strategy(Struct, frozen=True, forbid_unknown_fields=True):
         """Every system that it gives text to."""
         named = [each.system for each in self.decodings] + [step.system for step in self.steps]
         return set(filter(None, [*named, self.second_opinion]))
+
+    def only(self, systems: Container[str]) -> "Strategy":
+        """The strategy without any system that decodes and is not one of these."""
+        others = [each.system for each in self.decodings if each.system not in systems]
+        return reduce(Strategy.without, others, self)
 
     def without(self, system: str) -> "Strategy":
         """The strategy without a system, and without the steps that are left with no input.

@@ -8,7 +8,7 @@ from motet_models.combine import confusion
 from motet_models.combine.aligners.registry import ALIGNERS
 from motet_models.combine.expansion import expand
 from motet_models.combine.options import count_option
-from motet_models.combine.pool import CONSENSUS, RANKS, VOTES, pool, vote
+from motet_models.combine.pool import CONSENSUS, RANKS, VOTES, concatenate, pool, vote
 from motet_models.combine.selection import UNTUNED_SELECTION, select
 from motet_models.rescore.batch import NBestBatch
 from motet_models.rescore.risk import EXPECTED_BLEU, expected_bleu
@@ -37,6 +37,10 @@ def _pool(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[NBest
     return [pool(item.lists) for item in items]
 
 
+def _concatenate(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[NBest]:
+    return [concatenate(item.lists) for item in items]
+
+
 def _mbr(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[NBest]:
     batch = NBestBatch(_pool(bundle, step, items))
     return batch.with_features([EXPECTED_BLEU], [expected_bleu(batch)])
@@ -60,6 +64,7 @@ def _network(aligner: str) -> Method:
 NETWORK_METHODS = {NETWORK_PREFIX + aligner: _network(aligner) for aligner in ALIGNERS}
 METHODS = {
     "pool": Method(_pool, {CONSENSUS: 1.0}),
+    "concatenate": Method(_concatenate, {CONSENSUS: 1.0}),
     "mbr": Method(_mbr, {EXPECTED_BLEU: 1.0}),
     "select": Method(select, UNTUNED_SELECTION, simplex=True),
     "expand": Method(_expand, {CONSENSUS: 1.0}, ("order", "chains")),

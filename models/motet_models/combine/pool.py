@@ -1,10 +1,10 @@
 """Pooling: one list of all that the systems propose, with features that say who proposed what."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from motet_models.arrays.types import Floats
+from motet_models.arrays.types import Floats, Longs
 from motet_shared.nbest import NBest, merge
 
 CONSENSUS = "consensus"
@@ -21,7 +21,26 @@ def margins_of(nbest: NBest) -> Floats:
 
 def pool(lists: Mapping[str, NBest]) -> NBest:
     """The merged list, unranked. Each score is the log of the mean posterior over the systems."""
+    return _with_origins(lists, *merge(list(lists.values())))
+
+
+def concatenate(lists: Mapping[str, NBest]) -> NBest:
+    """As `pool`, but it also keeps the features that only some of the systems have.
+
+    Where no system with such a feature lists a hypothesis, it has the value of a first choice.
+    """
     merged, places = merge(list(lists.values()))
+    columns = {}
+    for one, rows in reversed([*zip(lists.values(), places, strict=True)]):
+        for name, values in zip(one.names, one.features.T, strict=True):
+            if name not in merged.names:
+                columns.setdefault(name, np.full(len(merged), values[0]))[rows] = values
+    if columns:
+        merged = merged.with_features([*columns], np.column_stack([*columns.values()]))
+    return _with_origins(lists, merged, places)
+
+
+def _with_origins(lists: Mapping[str, NBest], merged: NBest, places: Sequence[Longs]) -> NBest:
     present, margins, posteriors = np.zeros((3, len(lists), len(merged)))
     for system, (one, rows) in enumerate(zip(lists.values(), places, strict=True)):
         margin = margins_of(one)

@@ -1,7 +1,7 @@
 """The rescorer's features. To add one, write a function of a batch and list it in FEATURES."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -27,6 +27,11 @@ from motet_models.rescore.risk import EXPECTED_BLEU, expected_bleu
 from motet_models.rescore.segmented import SEGMENTED_FEATURES, SegmentedModels, segmented_scores
 from motet_shared.nbest import MARGIN
 
+FeatureSet = Literal["all", "i2r", "msra"]
+FEATURE_SET = "features"
+"""The option of a step that names one."""
+
+POSTERIORS = tuple(f"{order + 1}-gram-posterior" for order in range(ORDERS))
 ASSOCIATIONS = ("hypergeometric", "mutual-information")
 _JOINT_WEIGHTS = {f"joint-{each}": 0.2 for each in VARIANTS}
 INITIAL_WEIGHTS = {
@@ -74,7 +79,7 @@ def _trained(
 
 FEATURES = (
     Feature((MARGIN,), lambda batch: batch.margins),
-    Feature(tuple(f"{order + 1}-gram-posterior" for order in range(ORDERS)), ngram_posteriors),
+    Feature(POSTERIORS, ngram_posteriors),
     Feature((EXPECTED_BLEU,), expected_bleu),
     Feature(("n-gram-frequency",), ngram_frequency),
     Feature(("length-posterior",), length_posteriors),
@@ -95,3 +100,16 @@ FEATURES = (
     _trained("word-class-lm", RescoringModel, language_logprobs),
     *(_trained(f"joint-{variant}", JointModel, joint_logprobs, variant) for variant in VARIANTS),
 )
+
+_MSRA = {MARGIN, *POSTERIORS, "length-posterior", "length-ratio", "word-lm"}
+_I2R = {
+    *_MSRA,
+    *("ibm1-forward", "ibm1-backward", "ibm3-forward", "ibm3-backward", *ASSOCIATIONS),
+    *("reordering-rules", "word-class-lm", QUESTION_TYPE, "n-gram-frequency"),
+}
+FEATURE_SETS = {
+    "all": FEATURES,
+    "i2r": tuple(feature for feature in FEATURES if _I2R.issuperset(feature.names)),
+    "msra": tuple(feature for feature in FEATURES if _MSRA.issuperset(feature.names)),
+}
+"""Those of I²R 2010 (section 3.1) and MSRA 2010 (section 3.3), or all that Motet has."""

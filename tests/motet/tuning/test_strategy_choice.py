@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from motet.tuning.strategy_choice import fastest_unbeaten, prune_decoders
+from motet.tuning.strategy_choice import fastest_unbeaten, select_members
 from motet_shared.strategy import Decoding, Step, Strategy
 from tests.cards import model_card
 
@@ -34,10 +34,23 @@ def test_decoders_that_add_nothing_are_left_out_with_their_steps():
         Step("combiner", "pool", ("a", "b", "c-rescored", "d"), "pool"),
     )
     worth = {"a": 0.2, "b": 0.0, "c": 0.0, "d": 0.1}
-    smallest = prune_decoders(
+    smallest = select_members(
         model_card(worth),
         Strategy(tuple(map(Decoding, worth)), steps),
         lambda plan: rows(sum(worth[each.system] for each in plan.decodings)),
     )
     pool = Step("combiner", "pool", ("a", "d"), "pool")
     assert smallest == Strategy((Decoding("a"), Decoding("d")), (pool,))
+
+
+def test_of_two_systems_that_know_the_same_only_the_better_is_selected():
+    knows = {"a": {1, 2}, "b": {3, 4}, "c": {3, 4, 5}, "d": {6}, "e": {1}}
+    tried = []
+
+    def measure(plan):
+        tried.append("".join(sorted(plan.systems)))
+        return rows(0.1 * len(set().union(*map(knows.get, plan.systems))))
+
+    plan = Strategy(tuple(map(Decoding, knows)), (Step("combiner", "pool", (*knows,), "pool"),))
+    assert select_members(model_card(knows), plan, measure).systems == {"a", "c", "d"}
+    assert tried == ["ab", "a", "ac", "ad", "ae", "abc", "acd"]

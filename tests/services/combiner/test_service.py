@@ -2,8 +2,10 @@ import random
 from collections import Counter
 from math import exp, log, prod
 
+import numpy as np
 import pytest
 
+from motet_models.combine.pool import concatenate
 from motet_services.combiner.service import Combiner
 from motet_shared.errors import InputError
 from motet_shared.nbest import NBest
@@ -90,3 +92,16 @@ def test_bad_requests_are_named():
         combine("blend", one={"a": 0})
     with pytest.raises(InputError, match="nothing to combine"):
         combine("pool", one={})
+
+
+def test_concatenating_keeps_each_systems_own_features():
+    one = NBest.of([["a"], ["b"]]).with_features(["lm", "jumps"], np.array([[-1, 3], [-2, 4]]))
+    two = NBest.of([["b"], ["c"]]).with_features(["glue", "lm"], np.array([[5, -2], [6, -7]]))
+    joined = concatenate({"one": one, "two": two})
+    columns = dict(zip(joined.names, joined.features.T.tolist(), strict=True))
+    assert [columns[name] for name in ("lm", "jumps", "glue", "from:two")] == [
+        [-1, -2, -7],
+        [3, 4, 3],
+        [5, 5, 6],
+        [0, 1, 1],
+    ]

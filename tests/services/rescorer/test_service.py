@@ -108,3 +108,16 @@ def test_a_model_without_lexicons_goes_without_ibm1(tmp_path):
 def test_an_unknown_method_is_named(draft):
     with pytest.raises(InputError, match="no method 'guess'"):
         rescore(draft, method="guess")
+
+
+def test_a_papers_feature_set_has_nothing_of_motets_own(draft):
+    item = Candidates(SENTENCE, {"in": NBest.of([["cat"]])})
+
+    def names(features):
+        step = Step("rescorer", "rerank", ("in",), "out", options={"features": features})
+        return set(Rescorer(draft).rescore(step, [item])[0].names)
+
+    assert names("all") - names("i2r") == {"content-kept", "expected-bleu", "meaning-mismatches"}
+    assert names("i2r") - names("msra") == {"ibm1-forward", "ibm1-backward", "n-gram-frequency"}
+    with pytest.raises(InputError, match="features = 'mine': choose from all, i2r, msra"):
+        names("mine")
