@@ -16,14 +16,17 @@ from motet_models.search.decoders.dependency import DependencyBtg, DependencyHie
 from motet_models.search.decoders.ghkm import Ghkm
 from motet_models.search.decoders.hiero import Hiero
 from motet_models.search.decoders.phrase import Phrase
+from motet_models.search.decoders.right_to_left import RIGHT_TO_LEFT, RightToLeftPhrase
 from motet_models.search.decoders.treelet import Treelet
 from motet_models.search.decoders.tuples import TupleNgram
+from motet_models.search.extra_models import copy_language_models
 from motet_models.search.scorers.language import LM_FEATURE
 from motet_models.search.spec import DecoderSettings, DecoderSpec, DecoderTrainingData
 from motet_shared.nbest import Weights, weight_vector
 
 DECODERS: dict[str, type[DecoderSpec]] = {
     "phrase": Phrase,
+    "phrase-rtl": RightToLeftPhrase,
     "btg-bound": BoundaryBtg,
     "btg-lar": AnnotatedBtg,
     "btg-unibrack": BracketingBtg,
@@ -57,7 +60,22 @@ def view_of(system: str) -> str:
 
 def scope_of(bundle: AnyBundle, system: str) -> AnyBundle:
     """The bundle as a system sees it: a view has its own source words, rules and order models."""
-    return bundle.scoped(f"views/{view_of(system)}/") if view_of(system) else bundle
+    return bundle.scoped(_view_prefix(system)) if view_of(system) else bundle
+
+
+def is_right_to_left(system: str) -> bool:
+    return DECODERS.get(system.partition("@")[0]) is RightToLeftPhrase
+
+
+def _decoder_scope(bundle: AnyBundle, system: str) -> AnyBundle:
+    """Where a system's rules and language models are."""
+    if is_right_to_left(system):
+        return bundle.scoped(_view_prefix(system) + RIGHT_TO_LEFT)
+    return scope_of(bundle, system)
+
+
+def _view_prefix(system: str) -> str:
+    return f"views/{view_of(system)}/" if view_of(system) else ""
 
 
 def train_system(
@@ -71,6 +89,10 @@ def train_system(
     spec, scope = spec_of(name), scope_of(draft, name)
     spec.train(scope, data)
     names = add_meaning_features(scope, spec.grammar_part, data.corpus, "pinyin" not in name)
+    if is_right_to_left(name):
+        if view_of(name):  # whose scope would fall back on the left-to-right models
+            copy_language_models(draft.scoped(RIGHT_TO_LEFT), _decoder_scope(draft, name))
+        RightToLeftPhrase.save_mirrored(_decoder_scope(draft, name), scope)
     # A view may change the order of words, by which a question's type shows.
     if not view_of(name) and (flags := particle_rules(draft, spec.grammar_part)).any():
         draft.save(_particles_part(name), flags)
@@ -80,10 +102,11 @@ def train_system(
 
 def start_system(draft: Draft, name: str, settings: DecoderSettings) -> None:
     """Saves a system whose parts are trained, with a small weight for each extra model."""
-    spec, weights = spec_of(name)(scope_of(draft, name), settings), dict(settings.weights)
+    scope = _decoder_scope(draft, name)
+    spec, weights = spec_of(name)(scope, settings), dict(settings.weights)
     for scorer in spec.extra_scorers:
         feature, rest_costs = spec.layout.names[scorer.feature], scorer.rest_costs(spec.table)
-        scope_of(draft, name).save(_rest_costs_part(type(spec), feature), rest_costs)
+        scope.save(_rest_costs_part(type(spec), feature), rest_costs)
         if feature not in weights:
             # Offset the model's cost per word, so that the output keeps its length.
             weights[feature] = _EXTRA_WEIGHT
@@ -124,7 +147,7 @@ def set_weights(draft: Draft, name: str, weights: Weights) -> None:
 
 
 def save_system(draft: Draft, name: str, settings: DecoderSettings) -> None:
-    scope = scope_of(draft, name)
+    scope = _decoder_scope(draft, name)
     ranking = _ranked(scope, spec_of(name)(scope, settings))
     draft.save(f"systems/{name}/settings", settings)
     draft.save(f"systems/{name}/ranking", ranking)
@@ -159,7 +182,7 @@ def _particle_free_part(name: str) -> str:
 
 
 def load_system(bundle: Bundle, name: str) -> tuple[DecoderSpec, Ranking]:
-    scope = scope_of(bundle, name)
+    scope = _decoder_scope(bundle, name)
     spec = spec_of(name)(scope, system_settings(bundle, name))
     if _has_stale_rankings(bundle, name):
         return spec, _ranked(scope, spec)

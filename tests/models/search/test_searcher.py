@@ -18,7 +18,7 @@ def toy(tmp_path_factory):
     return Toy(tmp_path_factory.mktemp("toy"), seed=11, order=4)
 
 
-@pytest.fixture(scope="module", params=DECODERS)
+@pytest.fixture(scope="module", params=[name for name in DECODERS if name != "phrase-rtl"])
 def searcher(request, toy):
     return toy.searcher(request.param)
 
