@@ -14,7 +14,7 @@ from motet_shared.errors import ModelError
 from motet_shared.meaning.contracts import CheckOptions
 from motet_shared.memory import MemoryHints, Segment
 from motet_shared.nbest import NBest
-from motet_shared.sentence import Sentence
+from motet_shared.sentence import Sentence, UnknownWord
 from motet_shared.speech import Recognized, SpeechOptions, Utterance
 from motet_shared.stages import (
     ALIGN,
@@ -37,7 +37,9 @@ from motet_shared.strategy import Decoding, Step
 # Some tokenisers load their dictionaries only when they meet their script.
 _TEXT = "Hello, it's 2 o'clock. 你好，這是世界。"
 _UTTERANCE = Utterance((Recognized("helo it is two thirty 你好两点半"), Recognized("hello 你好")))
-_SENTENCE = Sentence(("hello", "你好", "."), text="Hello 你好.")
+_SENTENCE = Sentence(
+    ("hello", "你好", "."), text="Hello 你好.", unknown=(UnknownWord(1, 2, "你好"),)
+)
 _LIST = NBest.of([["hello", "你", "."], ["你", "hello"]], [0, -1], [[0, 1, 2], [1, 0]])
 _NEAR = Matched(_SENTENCE, _SENTENCE.tokens, (Segment("hello .", "你 ."),))
 _HINTS = MemoryHints(

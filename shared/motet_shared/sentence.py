@@ -21,6 +21,18 @@ class Span(Struct, frozen=True):
     """A forced translation's tokens, by which the language model places it."""
 
 
+class UnknownWord(Struct, frozen=True):
+    """A word that the model lacks, for which the tokens `start:end` are a guess: a name, or pieces.
+
+    A system that knows the word translates it. Its hypotheses then lack the markers of those
+    tokens, and have words that are linked to `start`.
+    """
+
+    start: int
+    end: int
+    word: str
+
+
 class Tree(Struct, frozen=True):
     """A dependency tree, with one entry in each field for each token."""
 
@@ -41,3 +53,4 @@ class Sentence(Struct, frozen=True):
     """The sentence in its own case and spacing, with one MASK character for each span."""
     memory: MemoryHints | None = None
     """Added by the `align` stage, if the request's memory has near matches."""
+    unknown: tuple[UnknownWord, ...] = ()

@@ -10,10 +10,10 @@ from motet_models.arrays.heap import entry_index, entry_score, heap_entry, pop, 
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.table import new_table, set_default
 from motet_models.arrays.types import Doubles, Flags, Floats, Ints, Longs, Records, record_type
+from motet_models.combine.markers import shared_markers
 from motet_models.combine.pool import pool
 from motet_models.rescore.batch import NBestBatch
 from motet_shared.nbest import NBest
-from motet_shared.symbols import marked_position
 
 EXPANSION = "expansion"
 _NONE = -1
@@ -32,9 +32,8 @@ def expand(lists: Mapping[str, NBest], order: int, count: int) -> NBest:
     pooled = pool(lists)
     hypotheses = NBestBatch([pooled]).hypotheses
     ngrams, firsts = _collect(hypotheses, np.exp(pooled.scores, dtype=np.float64), order)
-    is_marker = np.array([marked_position(word) is not None for word in pooled.words], np.bool_)
     words, lengths = hypotheses.values, hypotheses.lengths
-    tokens, offsets, scores = _chain(ngrams, firsts, words, is_marker, lengths, count)
+    tokens, offsets, scores = _chain(ngrams, firsts, words, shared_markers(pooled), lengths, count)
     if not len(scores):  # the beam found no complete chain, so the inputs are used
         tokens = np.arange(len(pooled.tokens), dtype=np.int32)
         offsets, scores = pooled.offsets, pooled.scores

@@ -26,6 +26,11 @@ class KnownWords:
         """None for an imported model."""
         return cls(bundle) if HAS_RULE in bundle else None
 
+    @property
+    def learnt(self) -> list[str]:
+        """The corpus's words that have a rule."""
+        return [*self._with_rule & self._seen]
+
     def has_rule(self, word: str) -> bool:
         return word in self._with_rule
 

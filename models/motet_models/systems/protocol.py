@@ -19,7 +19,10 @@ class System(Protocol):
         """Loads the system's parts. Threads share the instance."""
 
     def decode(self, decoding: Decoding, sentences: Sequence[Sentence]) -> list[NBest]:
-        """A non-empty list for each sentence. Every hypothesis has each span's marker once."""
+        """A non-empty list for each sentence. Every hypothesis has each span's marker once.
+
+        Only the span of an `UnknownWord` may give way to a translation.
+        """
 
     def score(self, items: Sequence[tuple[Sentence, NBest]]) -> list[NBest]:
         """Each list in the same order, with more features. Only if its card says `scores`."""

@@ -71,7 +71,10 @@ class MeaningChecker:
             found = compare(source, _analysed(self._comparer.target, words, sentence), rank > 0)
             if source.facts and not found and any(each.kind == NEGATION for each in source.facts):
                 found += self._moved_negations(sentence.tokens, words, nbest.alignment(rank))
-            found += self._names.mismatches(sentence.tokens, words)
+            if sentence.unknown:
+                found += self._with_guesses(sentence, words, nbest.alignment(rank))
+            else:
+                found += self._names.mismatches(sentence.tokens, words)
             penalty = sum(_PENALTIES[each.fact.kind] for each in found) if found else 0
             if not best or penalty < least:
                 best, least, faults, answer = [rank], penalty, found, words
@@ -85,6 +88,25 @@ class MeaningChecker:
         return CheckedList(
             nbest if len(best) == len(nbest) else nbest.take(best), (*warnings,), least
         )
+
+    def _with_guesses(
+        self, sentence: Sentence, words: Tokens, links: Sequence[int]
+    ) -> Iterator[Mismatch]:
+        """The names that differ, where a system may have translated an unknown word itself."""
+        guessed = set()
+        for unknown in sentence.unknown:
+            places = range(unknown.start, unknown.end)
+            guessed.update(places)
+            for span in (each for each in sentence.spans if each.position in places):
+                copies = words.count(marker(span.position))
+                if copies > 1:
+                    yield Mismatch(Fact(NAME, span.text, span.text), is_dropped=False)
+                elif not copies and unknown.start not in links:
+                    yield Mismatch(Fact(NAME, unknown.word, unknown.word), is_dropped=True)
+        translated = {word for word, link in zip(words, links, strict=True) if link in guessed}
+        for mismatch in self._names.mismatches(sentence.tokens, words):
+            if mismatch.is_dropped or mismatch.fact.words.lower() not in translated:
+                yield mismatch
 
     def _moved_negations(
         self, tokens: Tokens, words: Tokens, links: Sequence[int]

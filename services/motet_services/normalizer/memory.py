@@ -34,10 +34,17 @@ class MatchAligner:
                 tokens[span.position] = _UNMATCHED
         hints = self._maker.hints(tokens, item.segments)
         if guessed:
-            spans = (
+            spans = tuple(
                 self._reworded(s, hints) if s.position in guessed else s for s in sentence.spans
             )
-            sentence, hints = replace(sentence, spans=tuple(spans)), _without(hints, guessed)
+            settled = [span.position for span in spans if span not in sentence.spans]
+            unknown = tuple(
+                word
+                for word in sentence.unknown
+                if not any(word.start <= at < word.end for at in settled)
+            )
+            sentence = replace(sentence, spans=spans, unknown=unknown)
+            hints = _without(hints, guessed)
         return Matched(replace(sentence, memory=hints))
 
     def _reworded(self, span: Span, hints: MemoryHints) -> Span:

@@ -173,7 +173,8 @@ class Preprocessor:
                 ]
                 layout = replace(layout, has_context=True)
             sentence, layout = build_sentence(words, groups, marked, layout, options.drop_unknown)
-            if any(_has_letters(token) for token in sentence.tokens):
+            may_be_known = sentence.unknown and self.unknown and self.unknown.reads_sounds
+            if may_be_known or any(_has_letters(token) for token in sentence.tokens):
                 yield sentence, layout
             else:
                 yield self.postprocessor.copy(sentence, layout, options.script)

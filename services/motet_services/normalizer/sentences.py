@@ -1,13 +1,13 @@
 """Builds a segment's words into a sentence for the decoders, and its layout."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain
 
 from msgspec.structs import replace
 
 from motet_services.normalizer.unknown import Word
 from motet_shared.documents import Aside, InlineElement, SentenceLayout
-from motet_shared.sentence import Sentence, Span
+from motet_shared.sentence import Sentence, Span, UnknownWord
 from motet_shared.symbols import placeholder
 from motet_shared.text.spans import ASIDE, MASK
 
@@ -41,9 +41,10 @@ def build_sentence(
             [one for one in each if one is words[0] or not is_aside(one)] for each in (words, shown)
         )
     sentence = Sentence(
-        tuple(placeholder(span.kind) if span else word.lower() for _, word, span, _ in words),
+        tuple(placeholder(span.kind) if span else word.lower() for _, word, span, *_ in words),
         tuple(Span(at, one.span.text, one.span.target) for at, one in enumerate(words) if one.span),
         text="".join(one.space + (MASK if one.span else one.written) for one in shown).lstrip(),
+        unknown=tuple(_unknown_words(words)),
     )
     starts = [*accumulate(map(len, groups), initial=0)]
     moved = (one._replace(start=starts[one.start], end=starts[one.end]) for one in elements)
@@ -55,3 +56,9 @@ def build_sentence(
         elements=tuple(moved),
         asides=tuple(asides),
     )
+
+
+def _unknown_words(words: Sequence[Word]) -> Iterator[UnknownWord]:
+    for at, word in enumerate(words):
+        if guess := word.guess:
+            yield UnknownWord(at, at + guess.length, guess.word)

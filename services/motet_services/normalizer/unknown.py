@@ -14,12 +14,21 @@ from motet_shared.meaning.comparison import states_a_fact
 from motet_shared.text.spans import NAME, TextSpan
 
 
+class Guess(NamedTuple):
+    word: str
+    """The unknown word, in lower case."""
+    length: int = 1
+    """How many words stand for it."""
+
+
 class Word(NamedTuple):
     space: str
     written: str
     span: TextSpan | None = None
     is_unknown: bool = False
     """Whether it is, or is part of, a word that the corpus lacks."""
+    guess: Guess | None = None
+    """Set on the first of the words that replace an unknown one."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,8 @@ class UnknownWordHandler:
     names: NameTranslator
     ranks: Mapping[str, int]
     """The corpus's words, numbered from the commonest."""
+    reads_sounds: bool = False
+    """Whether one of the model's systems may know a word by its homophone."""
 
     @classmethod
     def load(cls, bundle: Bundle, source: Language, target: Language) -> Self | None:
@@ -38,7 +49,8 @@ class UnknownWordHandler:
             return None
         words = bundle.load(SOURCE_WORDS, Vocabulary).words
         ranks = {word: rank for rank, word in enumerate(words) if known.was_seen(word)}
-        return cls(source, target, known, NameTranslator.load(bundle), ranks)
+        reads_sounds = any("pinyin" in name for name in bundle.card.systems)
+        return cls(source, target, known, NameTranslator.load(bundle), ranks, reads_sounds)
 
     def is_translatable(self, token: str) -> bool:
         """Whether a rule translates the word, or its stem or pieces."""
@@ -57,12 +69,17 @@ class UnknownWordHandler:
         if drop:
             return []
         if name := self._as_name(token):
-            return [word._replace(span=name, is_unknown=is_unknown)]
-        return [
+            return [word._replace(span=name, is_unknown=is_unknown, guess=Guess(token))]
+        pieces = [
             Word("" if at else word.space, piece, self._romanised(piece), is_unknown)
             for at, piece in enumerate(self.source.split_unknown(token, self.known.has_rule))
             if not self._is_idle(piece)
-        ] or [word._replace(is_unknown=is_unknown)]
+        ]
+        if not pieces:
+            return [word._replace(is_unknown=is_unknown)]
+        if not states_a_fact(self.source.code, token):  # or 七十 would pass for 其实
+            pieces[0] = pieces[0]._replace(guess=Guess(token, len(pieces)))
+        return pieces
 
     def _is_idle(self, token: str) -> bool:
         """Whether it is a particle that the corpus never taught. A dictionary's 吧 is "bar"."""

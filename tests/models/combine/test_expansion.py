@@ -46,3 +46,8 @@ def test_the_features_are_the_same_when_the_beam_finds_no_chain():
         for text in ("a a a a b c", "a b")
     )
     assert looping.names == plain.names
+
+
+def test_a_marker_that_a_system_translated_is_not_required():
+    inputs = ["<0> is in the green case", "suzuki is in the green basket"]
+    assert "suzuki is in the green case" in map(" ".join, expanded([*map(str.split, inputs)]))

@@ -133,3 +133,11 @@ def test_a_word_takes_the_slot_of_its_link_even_if_another_slot_holds_it():
     links = np.array([0, 1, 2, 0, 2, UNLINKED], np.int32)
     slots = build_network(hypotheses, 0, frozen(np.zeros(3, bool)), links)
     assert slots.tolist() == [0, 1, 2, 0, 2, 1]
+
+
+def test_a_marker_that_a_system_translated_competes_with_its_translation():
+    inputs = ["<0> has a room", "suzuki has a book", "suzuki has the room"]
+    built = networks([*map(str.split, inputs)], "ter")
+    paths = decode(built, MAJORITY, nbest=20)
+    assert paths.hypothesis(0) == ["suzuki", "has", "a", "room"]
+    assert {len(paths.hypothesis(rank)) for rank in range(len(paths))} == {4}

@@ -52,3 +52,10 @@ def test_a_copied_unknown_word_is_reported_unless_it_is_a_name(check):
     assert check("en-zh", "I like zorbing in Zorbia.", ["我 在 zorbia 喜 欢 zorbing 。"])[1] == [
         ("untranslated", "zorbing", "zorbing")
     ]
+
+
+def test_a_guessed_name_may_be_translated_but_not_lost_or_doubled(check):
+    hypotheses = ["likes tea .", "<0> <0> likes tea .", "mary likes tea .", "<0> likes tea ."]
+    links = [[1, 2, 3], [0, 0, 1, 2, 3], [0, 1, 2, 3], [0, 1, 2, 3]]
+    assert check("zh-en", "马莉喜欢茶。", hypotheses, 4, links) == (hypotheses[2:], [])
+    assert check("zh-en", "马莉喜欢茶。", hypotheses[:1], 1, links[:1])[1] == [("name", "马莉", "")]

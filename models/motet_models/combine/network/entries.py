@@ -8,11 +8,11 @@ import numpy as np
 
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Doubles, Flags, Floats, Ints, frozen
+from motet_models.combine.markers import shared_markers
 from motet_models.combine.pool import margins_of
 from motet_models.rescore.batch import NBestBatch
 from motet_models.rescore.risk import expected_bleu
 from motet_shared.nbest import NBest, merge
-from motet_shared.symbols import marked_position
 
 
 class NetworkEntries(NamedTuple):
@@ -34,7 +34,7 @@ class NetworkEntries(NamedTuple):
     aligned: Ragged
     """The hypotheses as forms."""
     pinned: Flags
-    """Which words are markers."""
+    """Which words are markers that every hypothesis holds."""
 
 
 def gather_entries(
@@ -55,7 +55,7 @@ def gather_entries(
         spellings, firsts = [*map(spell, nbest.words)], dict[str, int]()
         forms = np.array([firsts.setdefault(one, at) for at, one in enumerate(spellings)], np.int32)
         aligned = Ragged(forms[nbest.tokens], nbest.offsets.astype(np.int64))
-        pinned = np.array([marked_position(word) is not None for word in nbest.words], np.bool_)
+        pinned = shared_markers(nbest)
         votes = posteriors[index][order], ballots[index][order]
         gathered.append(frozen(NetworkEntries(nbest, *votes, spellings, forms, aligned, pinned)))
     return gathered
