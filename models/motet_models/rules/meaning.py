@@ -12,6 +12,7 @@ from motet_models.bundle import Draft
 from motet_models.parts import vocabularies
 from motet_models.rules.content import CONTENT_WORDS, learn_content, unmatched_content
 from motet_models.rules.facts import CountedFacts, FactCounter
+from motet_models.rules.labels import without_labels
 from motet_models.rules.table import (
     UNKNOWN_WORD_COST,
     Grammar,
@@ -82,4 +83,5 @@ def _counted_facts(draft: Draft, part: str) -> CountedFacts | None:
 
 
 def _source_sides(table: RuleTable, rows: range) -> Ragged:
-    return source_sides(table._replace(rules=table.rules[rows.start : rows.stop]))
+    chunk = table._replace(rules=table.rules[rows.start : rows.stop])
+    return without_labels(source_sides(chunk))
