@@ -1,54 +1,11 @@
-"""`motet experiment`, mainly by running the walk-through in the docs."""
-
-import os
-import re
-import shlex
-import subprocess
-import sys
-from pathlib import Path
+"""`motet experiment`. tests/manual also runs the manual's walk-through of it."""
 
 import pytest
 
-from motet.corpus import starter_corpus
 from motet.experiments import parse_arms, show_listing
 from motet_gateway.experiments.listing import InForce, Listing, find_standing
 from motet_gateway.experiments.schema import Arm, Experiment, Plan
-from motet_shared.errors import InputError, UnavailableError
-from tests.commands import run_motet, running_motet
-from tests.requirements import require
-
-DOCS = Path(__file__).parents[2] / "docs" / "experiments.md"
-
-
-def test_the_walk_through(models, tmp_path):
-    try:
-        examples = starter_corpus()[::500][:60]
-    except UnavailableError as error:
-        require(False, str(error))
-    lines = [f"{source}\t{references[0]}\n" for source, references in examples]
-    (tmp_path / "test.tsv").write_text("".join(lines), "utf-8")
-    python = shlex.quote(sys.executable)
-    script = f'python() {{ {python} "$@"; }}; motet() {{ python -m motet "$@"; }}\n'
-    script += "".join(re.findall(r"```sh\n(.*?)```", DOCS.read_text("utf-8"), re.DOTALL))
-
-    settings = {"MOTET_ADMIN_KEY": "secret", "MOTET_MODELS": str(models), "NO_PROXY": "*"}
-    with running_motet("serve", "--store", tmp_path / "store", **settings) as server:
-        settings["MOTET_URL"] = str(server.client.base_url)
-        shell = subprocess.run(
-            ["bash", "-ec", script],
-            cwd=tmp_path,
-            env=os.environ | settings,
-            capture_output=True,
-            encoding="utf-8",
-        )
-        refusal = run_motet("experiment", "undo", "trial", **settings)
-    assert shell.returncode == 0, shell.stderr
-    assert "BLEU" in shell.stdout
-    corrections = re.search(r"^corrections +(\d+) +(\d+)$", shell.stdout, re.MULTILINE)
-    assert sum(map(int, corrections.groups())) == 60
-    assert re.search(r"^best - fast: [-+]0\.\d+ \(.*\)\n(Arm|Not enough)", shell.stdout, re.M)
-    assert "fast for zh-en" in shell.stdout
-    assert (refusal.returncode, "nothing to undo" in refusal.stderr) == (2, True)
+from motet_shared.errors import InputError
 
 
 def test_the_list_says_where_a_promotion_is_in_force():
