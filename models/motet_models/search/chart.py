@@ -1,10 +1,10 @@
 """The chart driver: CKY over short spans, whose translations glue joins from left to right."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from motet_models.arrays.compiled import inline, routine
+from motet_models.arrays.compiled import compiled_method, inline, routine
 from motet_models.arrays.table import MISSING
 from motet_models.arrays.types import Flags, Ints, Longs, Records, record_type
 from motet_models.rules.ruleset import FIRST_SLOT, SECOND_SLOT
@@ -49,6 +49,34 @@ def _most_matches(window: int) -> int:
     return (window + 3) ** 4 // 24 + 1
 
 
+class Chart(Protocol):
+    """What `fill_chart` needs. A cell is known by its group, or by the first if it has several."""
+
+    @property
+    def is_open(self) -> Flags: ...
+
+    @property
+    def cells(self) -> ChartCells: ...
+
+    @compiled_method
+    def add_cubes(
+        self,
+        search: Search,
+        scorers: Scorers,
+        beam: Beam,
+        node: int,
+        tails: tuple[int, int],
+        span: tuple[int, int],
+    ) -> None:
+        """Offers a trie node's rules, over a span of the batch, to the cells in their slots."""
+
+    @compiled_method
+    def fill_cell(
+        self, search: Search, scorers: Scorers, beam: Beam, start: int, width: int
+    ) -> int:
+        """The cell that the bin's cubes give, or NONE if there are none."""
+
+
 class ChartDriver(NamedTuple):
     is_open: Flags
     """Whether a rule with slots may cover a span, by (its last position, its width less one)."""
@@ -61,26 +89,62 @@ class ChartDriver(NamedTuple):
         return _most_matches(self.is_open.shape[1]) + int(self.cells.groups.shape[1])
 
     def drive(self, search: Search, scorers: Scorers, beam: Beam) -> None:
-        length = search.end - search.start
-        reset_forest(search.forest, search.start, 0.0)
-        # From the right, so that every span inside a cell is done before it.
-        for start in range(length - 1, -1, -1):
-            _fill_cells_from(self, search, scorers, beam, start)
-        prefixes, groups = self.cells.prefixes, self.cells.groups
-        prefixes[0] = START
-        for end in range(1, length + 1):
-            open_bin(beam)
-            frontier = Frontier(search.start + end, search.start + end, 0, 0.0)
-            for start in range(max(0, end + 1 - groups.shape[1]), end):
-                if groups[start, end - start] != NONE:
-                    tails = (prefixes[start], groups[start, end - start])
-                    add_cube(search, scorers, beam, GLUE_NODE, tails, search.start, frontier, 0.0)
-            prefixes[end] = _fill_cell(search, scorers, beam)
+        fill_chart(self, search, scorers, beam)
+
+    def add_cubes(
+        self,
+        search: Search,
+        scorers: Scorers,
+        beam: Beam,
+        node: int,
+        tails: tuple[int, int],
+        span: tuple[int, int],
+    ) -> None:
+        add_chart_cube(search, scorers, beam, node, tails, span)
+
+    def fill_cell(
+        self, search: Search, scorers: Scorers, beam: Beam, start: int, width: int
+    ) -> int:
+        return fill_group(search, scorers, beam)
+
+
+@inline
+def fill_chart(chart: Chart, search: Search, scorers: Scorers, beam: Beam) -> None:
+    length = search.end - search.start
+    reset_forest(search.forest, search.start, 0.0)
+    # From the right, so that every span inside a cell is done before it.
+    for start in range(length - 1, -1, -1):
+        _fill_cells_from(chart, search, scorers, beam, start)
+    prefixes, groups = chart.cells.prefixes, chart.cells.groups
+    prefixes[0] = START
+    for end in range(1, length + 1):
+        open_bin(beam)
+        span = search.start, search.start + end
+        for start in range(max(0, end + 1 - groups.shape[1]), end):
+            if groups[start, end - start] != NONE:
+                tails = (prefixes[start], groups[start, end - start])
+                chart.add_cubes(search, scorers, beam, GLUE_NODE, tails, span)
+        prefixes[end] = fill_group(search, scorers, beam)
+
+
+@inline
+def add_chart_cube(
+    search: Search,
+    scorers: Scorers,
+    beam: Beam,
+    node: int,
+    tails: tuple[int, int],
+    span: tuple[int, int],
+) -> None:
+    """Offers a trie node's rules, if it has any, to two groups. Only glue completes a prefix."""
+    if has_options(search.ranking, node):
+        frontier = Frontier(span[1] if node == GLUE_NODE else search.start, span[1], 0, 0.0)
+        add_cube(search, scorers, beam, node, tails, span[0], frontier, 0.0)
 
 
 @inline
 def _fill_cells_from(
-    chart: ChartDriver, search: Search, scorers: Scorers, beam: Beam, start: int
+    chart: Chart, search: Search, scorers: Scorers, beam: Beam, start: int
 ) -> None:
     groups, matches, offsets = chart.cells.groups, chart.cells.matches, chart.cells.match_offsets
     position = search.start + start
@@ -90,18 +154,17 @@ def _fill_cells_from(
     offsets[0], offsets[1] = 0, _add_match(matches, 0, ROOT, START, START)
     for width in range(1, min(groups.shape[1], search.end - position + 1)):
         end = position + width
-        count = _match_further(chart, search, start, width, width <= widest_open)
+        count = _match_further(chart.cells, search, start, width, width <= widest_open)
         is_open = width <= widest_open and chart.is_open[end - 1, width - 1]
 
         open_bin(beam)
-        frontier = Frontier(search.start, end, 0, 0.0)
         if width == 1 and not has_options(search.ranking, follow_word(search, ROOT, position)):
             count = _add_match(matches, count, COPY_NODE, START, START)
         for match in matches[offsets[width] : count]:
-            if has_options(search.ranking, match.node) and (is_open or match.left == START):
+            if is_open or match.left == START:
                 tails = (match.left, match.right)
-                add_cube(search, scorers, beam, match.node, tails, position, frontier, 0.0)
-        group = groups[start, width] = _fill_cell(search, scorers, beam)
+                chart.add_cubes(search, scorers, beam, match.node, tails, (position, end))
+        group = groups[start, width] = chart.fill_cell(search, scorers, beam, start, width)
 
         if group != NONE:
             count = _add_match(matches, count, child(search.table, ROOT, FIRST_SLOT), group, START)
@@ -110,10 +173,10 @@ def _fill_cells_from(
 
 @routine
 def _match_further(
-    chart: ChartDriver, search: Search, start: int, width: int, takes_slots: bool
+    cells: ChartCells, search: Search, start: int, width: int, takes_slots: bool
 ) -> int:
     """Extends narrower matches to `width`, by a word or a slot. Returns the number of matches."""
-    groups, matches, offsets = chart.cells.groups, chart.cells.matches, chart.cells.match_offsets
+    groups, matches, offsets = cells.groups, cells.matches, cells.match_offsets
     count = offsets[width]
     for match in matches[offsets[width - 1] : offsets[width]]:
         if takes_slots or match.left == START:
@@ -143,7 +206,7 @@ def _add_match(matches: Records, count: int, node: int, left: int, right: int) -
 
 
 @inline
-def _fill_cell(search: Search, scorers: Scorers, beam: Beam) -> int:
+def fill_group(search: Search, scorers: Scorers, beam: Beam) -> int:
     """The one group that the bin's cubes give, or NONE if there are none."""
     if beam.progress[0].cubes == 0:
         return NONE
