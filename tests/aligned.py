@@ -3,6 +3,7 @@
 import random
 from itertools import combinations, product
 
+from motet_models.align.combined import CombinedCorpus
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.arrays.ragged import Ragged
 
@@ -14,6 +15,12 @@ def aligned_corpus(rows):
     sources, targets, links = zip(*rows, strict=True)
     flat = [[position for link in sorted(row) for position in link] for row in links]
     return AlignedCorpus(Ragged.of(sources), Ragged.of(targets), Ragged.of(flat))
+
+
+def combined_corpus(*alignments):
+    """From the rows of the same pairs under each alignment."""
+    corpora = [*map(aligned_corpus, alignments)]
+    return CombinedCorpus(*corpora[0][:2], [each.links for each in corpora])
 
 
 def random_rows(count, seed):

@@ -1,23 +1,32 @@
 """The stage that aligns words, and the one that trains the rescorer from its alignment models."""
 
 import math
+from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
-from motet.training.bitext import ALIGNED, SCRATCH, AlignedBitext, Bitext
+from motet.training.bitext import ALIGNED, SCRATCH, AlignedBitext, Bitext, aligned_part
 from motet.training.context import TrainingContext
 from motet.training.reuse import reuse_joint_models
-from motet.training.segmentations import alternative_segmentations, is_aligned_by_characters
+from motet.training.segmentations import (
+    alternative_segmentations,
+    is_aligned_by_characters,
+    resegmented,
+)
 from motet_models.align.aligner import Alignment, align
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.align.methods import Aligners, GoldLinks
+from motet_models.align.names import OWN_ALIGNMENTS, OwnAlignment
 from motet_models.align.projection import project
+from motet_models.align.symmetrise import DEFAULT_HEURISTIC
 from motet_models.align.translations import lexicon_of
 from motet_models.arrays.ragged import Ragged, stacked
 from motet_models.bundle import Bundle
 from motet_models.parts import BACKWARD_LEXICON, FORWARD_LEXICON, vocabularies
 from motet_models.rescore.training import train_rescorer
 from motet_models.rules.phrases import extract_phrases
+from motet_models.search.storage import view_of
 from motet_shared.errors import InputError
 
 _PROJECTED = f"{SCRATCH}/projected"
@@ -27,38 +36,47 @@ _MAX_RESCORER_TOKENS = 1_500_000
 
 
 def align_words(context: TrainingContext) -> None:
-    """Saves the IBM 1 lexicons, and the links of every aligner, heuristic and segmentation."""
+    """Saves the IBM 1 lexicons, the recipe's alignments, and those that a system has to itself."""
     draft, bitext, recipe = context.draft, context.bitext, context.recipe
-    projected = _projected_links(context)
-    alignment = train_alignment(context, draft, bitext)
+    shared = [OwnAlignment("agreement", name) for name in alternative_segmentations(draft, recipe)]
+    views = dict.fromkeys(map(view_of, context.systems))
+    own = {view: OWN_ALIGNMENTS[view] for view in views if view in OWN_ALIGNMENTS}
+    found = _projected_links(context, [*shared, *own.values()])
+    alignment, aligners = train_aligners(context, draft, bitext)
     for part, model in zip((FORWARD_LEXICON, BACKWARD_LEXICON), alignment.ibm1, strict=True):
         draft.save(part, lexicon_of(alignment.grid, model))
-    direct = run_aligners(context, bitext, alignment)
-    # Most models learn from the first alignment alone, and one made in characters is much the best.
+    direct, projected = recipe_links(context, aligners, bitext), [found[each] for each in shared]
+    # Some models learn from the first alignment alone, and one made in characters is much the best.
     leading = len(projected) * is_aligned_by_characters(draft, recipe)
     links = stacked([*projected[:leading], *direct, *projected[leading:]])
     draft.save(ALIGNED, AlignedBitext(bitext, links, leading))
+    for view, each in own.items():
+        links = found.get(each) or aligners.links(each.aligner, recipe.heuristics[:1])[0]
+        rows = np.arange(bitext.source.row_count)
+        draft.save(aligned_part(view), AlignedBitext(bitext, links.take(rows)))
     if recipe.rescorer_models and _rescorer_stride(bitext) == 1:
         context.alignment = alignment
 
 
-def _projected_links(context: TrainingContext) -> list[Ragged]:
-    """The bitext's links in each other segmentation.
+def _projected_links(
+    context: TrainingContext, alignments: Sequence[OwnAlignment]
+) -> dict[OwnAlignment, Ragged]:
+    """The bitext's links under those alignments that are made in another segmentation.
 
-    These alignments leave nothing but links, so they include the held-out pairs, and are made once.
+    They leave nothing but links, so they include the held-out pairs, and are made once.
     """
-    draft, whole = context.draft, context.whole_bitext
-    if not context.unfolded:
-        found = [
-            project(
-                align(one.pieces, other.pieces, context.progress.detail).corpus.links, one, other
-            )
-            for one, other in alternative_segmentations(draft, whole, context.recipe)
-        ]
-        draft.save(_PROJECTED, stacked([Ragged.of([]), *found]))
-    links, size = draft.load(_PROJECTED, Ragged), whole.source.row_count
+    draft, whole, report = context.draft, context.whole_bitext, context.progress.detail
+    parts = {each: f"{_PROJECTED}/{each.aligner}-{each.segmentation}" for each in alignments}
+    segmentations = dict.fromkeys(each.segmentation for each in parts if each.segmentation)
+    for name in () if context.unfolded else segmentations:
+        sides = resegmented(draft, whole, name, context.recipe)
+        aligners = Aligners(align(sides[0].pieces, sides[1].pieces, report), progress=report)
+        for each in (each for each in parts if each.segmentation == name):
+            [links] = aligners.links(each.aligner, [DEFAULT_HEURISTIC])
+            draft.save(parts[each], project(links, *sides))
+    size = whole.source.row_count
     rows = np.arange(size - context.bitext.source.row_count, size)
-    return [links.take(start + rows) for start in range(0, links.row_count, size)]
+    return {each: draft.load(parts[each], Ragged).take(rows) for each in parts if each.segmentation}
 
 
 def train_rescorer_models(context: TrainingContext) -> None:
@@ -90,12 +108,19 @@ def train_alignment(context: TrainingContext, model: Bundle, bitext: Bitext) -> 
     return align(stacked([bitext.source, sources]), stacked([bitext.target, targets]), report)
 
 
-def run_aligners(context: TrainingContext, bitext: Bitext, alignment: Alignment) -> list[Ragged]:
-    """The bitext's links under each of the recipe's aligners and heuristics."""
+def train_aligners(
+    context: TrainingContext, model: Bundle, bitext: Bitext
+) -> tuple[Alignment, Aligners]:
+    alignment = train_alignment(context, model, bitext)
     gold = GoldLinks(bitext.sentences - bitext.gold_links.row_count, bitext.gold_links)
-    aligners = Aligners(alignment, context.recipe.aligners, gold, context.progress.detail)
-    rows = np.arange(bitext.source.row_count)
-    return [links.take(rows) for links in aligners.links(context.recipe.heuristics)]
+    return alignment, Aligners(alignment, gold, context.progress.detail)
+
+
+def recipe_links(context: TrainingContext, aligners: Aligners, bitext: Bitext) -> list[Ragged]:
+    """The bitext's links under each of the recipe's aligners and heuristics."""
+    recipe, rows = context.recipe, np.arange(bitext.source.row_count)
+    found = (aligners.links(name, recipe.heuristics) for name in recipe.aligners)
+    return [links.take(rows) for links in chain.from_iterable(found)]
 
 
 def _rescorer_stride(bitext: Bitext) -> int:

@@ -11,8 +11,6 @@ from motet.training.folding import Corpora, left_out
 from motet.training.selection import duplicate_key
 from motet.training_data.stored import StoredPair, sample
 
-MAX_BASE_CORPORA = 5
-"""Each corpus is a feature of every rule, so past these the latest additions become one."""
 _HELD_OUT_ONE_IN = 2
 _NEW_SHARE_OF_DEV = 0.6
 """The rest of dev is the base's, so that tuning and the check see what the model would lose."""
@@ -55,19 +53,14 @@ def split_with_base(base: BaseModel, corpora: Corpora, limit: int, seed: int, fo
     )
 
 
-def merged_corpora(base: BaseModel) -> int:
-    """How many of the base's corpora join its first."""
-    return max(len(base.pairs.corpora) - MAX_BASE_CORPORA, 0)
-
-
 def _not_replaced(base: BaseModel, corpora: Corpora) -> tuple[Corpora, Corpora]:
     """The base's corpora and their held pairs, less the sentences that the new pairs translate."""
-    replaced, first = {_wording(each.source) for each in chain(*corpora)}, merged_corpora(base) + 1
+    replaced = {_wording(each.source) for each in chain(*corpora)}
 
     def kept(groups: Sequence[Sequence[StoredPair]]) -> Corpora:
         return [
             [each.example for each in group if _wording(each.source) not in replaced]
-            for group in ([*chain(*groups[:first])], *groups[first:])
+            for group in groups
         ]
 
     return kept(base.pairs.corpora), kept(base.pairs.held)

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from motet_models.align.combined import CombinedCorpus
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.arrays.ragged import Ragged
-from motet_models.arrays.types import Ints
 
 SCRATCH = "scratch"
 """The parts that only later stages read, and that are not published."""
@@ -20,8 +20,6 @@ class Bitext(NamedTuple):
 
     source: Ragged
     target: Ragged
-    domains: Ints
-    """The corpus of each row. Dictionary entries count as a further corpus."""
     sentences: int
     """How many rows are not dictionary entries."""
     gold_links: Ragged
@@ -39,7 +37,19 @@ class AlignedBitext(NamedTuple):
     first_in_tokens: int = 0
     """The index of the first alignment that was made in the model's own tokens."""
 
-    def corpus(self, alignment: int = 0) -> AlignedCorpus:
-        """The sentence pairs under one alignment, for the models that cannot use several."""
-        rows = alignment * self.bitext.source.row_count + np.arange(self.bitext.sentences)
-        return AlignedCorpus(*self.bitext.sentence_pairs(), self.links.take(rows))
+    def combined(self) -> CombinedCorpus:
+        source, target, size = self.bitext.source, self.bitext.target, self.bitext.source.row_count
+        starts = range(0, self.links.row_count, size)
+        return CombinedCorpus(
+            source, target, [self.links.take(range(at, at + size)) for at in starts]
+        )
+
+    def sentence_corpora(self) -> list[AlignedCorpus]:
+        """The sentence pairs under each alignment."""
+        rows, sides = np.arange(self.bitext.sentences), self.bitext.sentence_pairs()
+        return [AlignedCorpus(*sides, links.take(rows)) for links in self.combined().alignments]
+
+
+def aligned_part(view: str) -> str:
+    """The AlignedBitext of a view, or of an alignment that some systems have to themselves."""
+    return f"{ALIGNED}@{view}"

@@ -66,9 +66,10 @@ class TrainingContext:
     def training_data(self) -> DecoderTrainingData:
         """The aligned corpus with its trees."""
         aligned = self.draft.load(ALIGNED, AlignedBitext)
-        in_tokens = aligned.corpus(aligned.first_in_tokens) if aligned.first_in_tokens else None
-        source_trees, target_trees = self._treebanks
-        return DecoderTrainingData(aligned.corpus(), source_trees, target_trees, in_tokens)
+        corpora, (source_trees, target_trees) = aligned.sentence_corpora(), self._treebanks
+        in_tokens = corpora[aligned.first_in_tokens] if aligned.first_in_tokens else None
+        further = [each.links for each in corpora[1:]]
+        return DecoderTrainingData(corpora[0], source_trees, target_trees, in_tokens, further)
 
     @cached_property
     def _treebanks(self) -> list[Treebank]:

@@ -26,7 +26,6 @@ def folded(held: Bitext, bitext: Bitext) -> Bitext:
     return Bitext(
         stacked([held.source, bitext.source]),
         stacked([held.target, bitext.target]),
-        np.concatenate((held.domains, bitext.domains)),
         held.sentences + bitext.sentences,
         bitext.gold_links,
     )

@@ -18,7 +18,7 @@ from motet.training.base import EXTRAS, open_base
 from motet.training.bitext import SCRATCH
 from motet.training.checkpoints import Checkpoints, TrainingStage
 from motet.training.context import TrainingContext
-from motet.training.decoders import train_phrase_table, train_system, train_view
+from motet.training.decoders import train_phrase_table, train_system
 from motet.training.dev_overlap import record_trained_dev
 from motet.training.folding import Corpora
 from motet.training.inputs import AuxiliaryData, TrainingInputs
@@ -32,6 +32,7 @@ from motet.training.reuse import base_weights, reuse_neural_system, reuse_speech
 from motet.training.selection import MIN_DEV_PAIRS, PairFilter
 from motet.training.system_choice import choose_systems
 from motet.training.tokenising import tokenise
+from motet.training.views import train_view
 from motet.training_data.stored import TRAINING_DATA
 from motet.tuning import tune_model
 from motet.tuning.kept_strategies import complete_strategies, keep_plans
@@ -175,7 +176,9 @@ class TrainingPipeline:
         for name in (each for each in self._context.systems if each != NEURAL):
             if (view := view_of(name)) not in views:
                 views.add(view)
-                yield self._stage(f"view:{view}", f"Aligning the view {view}", train_view, name)
+                yield self._stage(
+                    f"view:{view}", f"Extracting phrases for @{view}", train_view, name
+                )
             yield self._stage(f"system:{name}", f"Training {name}", train_system, name)
 
     def _stage(self, id: str, label: str, run: Callable[..., None], *names: str) -> TrainingStage:

@@ -12,15 +12,13 @@ from msgspec.structs import replace
 
 from motet.corpus import Example
 from motet.tuning.plans import SCORED_POOL
-from motet_models.align.methods import AlignerName
+from motet_models.align.names import AlignerName, SegmentationName
 from motet_models.align.symmetrise import DEFAULT_HEURISTIC, Heuristic
 from motet_models.nmt.settings import NEURAL
 from motet_models.optimize.optimizers import Optimizer
 from motet_models.search.stacks import MAX_DISTORTION_LIMIT
 from motet_models.search.storage import DECODERS
 from motet_shared.errors import InputError
-
-SegmentationName = Literal["given", "segmenter", "characters"]
 
 
 class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
@@ -43,8 +41,6 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     split_hyphens: bool = False
     names: bool = False
     """Whether Chinese names that the corpus spells in Pinyin are added as dictionary entries."""
-    domain_features: bool = True
-    """Whether a phrase says which corpora it was found in."""
     dictionary: bool = True
     """Whether the built-in dictionary, if the pair has one, adds to the corpus's translations."""
     class_lm: bool = False
@@ -171,7 +167,7 @@ def recipe_for(preset: str, options: Mapping[str, Any]) -> Recipe:
     fields = msgspec.to_builtins(PRESETS[preset])
     kinds = {field.encode_name: field.type for field in msgspec.structs.fields(Recipe)}
     for name, value in options.items():
-        if name == "operation-model":
+        if name in ("operation-model", "domain-features"):
             raise InputError(f"the option {name} was removed, as it lowered BLEU: leave it out")
         if name not in fields:
             raise InputError(f"there is no option {name!r}: choose from {', '.join(fields)}")

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from motet.training.base import BaseModel
-from motet.training.base_split import merged_corpora
 from motet.training.context import TrainingContext
 from motet.training_data.stored import TRAINING_DATA, load_stored
 from motet_models.arrays.types import Longs
@@ -28,7 +27,8 @@ _SLOW_MODELS_PAIRS = f"{TRAINING_DATA}/slow-models-pairs"
 """The size of the corpus when those, the joint models and the models for speech were made."""
 _MAX_GROWTH = 1.25
 """They are made again once the corpus has grown by this factor."""
-_CORPUS_FEATURE = re.compile(r"corpus-(\d+)")
+_CORPUS_FEATURE = re.compile(r"corpus-\d+")
+"""In an older model, whether a corpus has the phrase. Its other weights were tuned with these."""
 
 
 def base_dictionary_choices(context: TrainingContext) -> Outside | None:
@@ -81,18 +81,12 @@ def reuse_counted_facts(context: TrainingContext) -> None:
 
 
 def base_weights(context: TrainingContext, system: str) -> dict[str, float]:
-    """A system's weights in the base. Each new corpus starts as trusted as its most trusted."""
+    """A system's weights in the base, unless that is an older model with other features."""
     base = context.base
     if not base or base.pairs.is_recovered or system not in base.model.card.systems:
-        return {}  # recovered corpora are one, and an older model's features may be others
-    merged = merged_corpora(base)
-    added = len(context.inputs.corpora) - len(base.pairs.corpora) + merged
-    weights, trust = {}, 0.0
-    for name, weight in system_class(system).weights(base.model, system).items():
-        if match := _CORPUS_FEATURE.fullmatch(name):
-            name, trust = f"corpus-{added + max(int(match[1]) - merged, 1)}", max(trust, weight)
-        weights[name] = weight
-    return weights | {f"corpus-{at + 1}": trust for at in range(added) if trust}
+        return {}
+    weights = system_class(system).weights(base.model, system)
+    return {} if any(map(_CORPUS_FEATURE.fullmatch, weights)) else dict(weights)
 
 
 def copy_parts(base: Bundle, draft: Draft, *names: str) -> None:

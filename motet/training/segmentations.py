@@ -1,10 +1,11 @@
 """Other word segmentations of the corpus, each of which gives a further alignment."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from motet.training.bitext import Bitext
-from motet.training.recipe import Recipe, SegmentationName
+from motet.training.recipe import Recipe
+from motet_models.align.names import SegmentationName
 from motet_models.align.projection import Resegmentation, resegment
 from motet_models.bundle import Bundle
 from motet_models.parts import vocabularies
@@ -16,23 +17,32 @@ from motet_shared.languages import language, parse_pair
 from motet_shared.languages.base import Language
 
 
-def alternative_segmentations(
-    model: Bundle, bitext: Bitext, recipe: Recipe
-) -> Iterator[tuple[Resegmentation, Resegmentation]]:
-    """Both sides in each segmentation but the model's own, stemmed and split at hyphens too."""
-    source, target = map(language, parse_pair(model.card.pair))
-    own: SegmentationName = "segmenter" if source.code in Characters.languages else "characters"
-    is_segmented = not {source.code, target.code}.isdisjoint(Characters.languages)
+def alternative_segmentations(model: Bundle, recipe: Recipe) -> list[SegmentationName]:
+    """The recipe's segmentations but the model's own, which serves only to align by stems."""
+    own, codes = _own_segmentation(model), parse_pair(model.card.pair)
+    is_segmented = not set(codes).isdisjoint(Characters.languages)
     others = [name for name in dict.fromkeys(recipe.segmentations) if is_segmented and name != own]
     if not others and (recipe.stems or recipe.split_hyphens):
-        others = [own]
+        return [own]
+    return sorted(others, key=lambda name: name != "characters")
+
+
+def resegmented(
+    model: Bundle, bitext: Bitext, name: SegmentationName, recipe: Recipe
+) -> tuple[Resegmentation, Resegmentation]:
+    """Both sides in a segmentation, stemmed and split at hyphens too."""
+    source, target = map(language, parse_pair(model.card.pair))
     source_words, target_words = vocabularies(model)
-    for name in sorted(others, key=lambda name: name != "characters"):
-        segmentation = None if name == own else name
-        yield (
-            _resegment(model, source, source_words.decode(bitext.source), segmentation, recipe),
-            _resegment(model, target, target_words.decode(bitext.target), segmentation, recipe),
-        )
+    segmentation = None if name == _own_segmentation(model) else name
+    return (
+        _resegment(model, source, source_words.decode(bitext.source), segmentation, recipe),
+        _resegment(model, target, target_words.decode(bitext.target), segmentation, recipe),
+    )
+
+
+def _own_segmentation(model: Bundle) -> SegmentationName:
+    source, _ = parse_pair(model.card.pair)
+    return "segmenter" if source in Characters.languages else "characters"
 
 
 def is_aligned_by_characters(model: Bundle, recipe: Recipe) -> bool:

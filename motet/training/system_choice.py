@@ -3,11 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from motet_models.align.names import OWN_ALIGNMENTS
 from motet_models.search.storage import DECODERS, view_of
 from motet_models.syntax.parser import has_parser
 from motet_models.systems.registry import SYSTEMS, system_class
 from motet_models.systems.statistical import StatisticalSystem
 from motet_models.views import VIEWS, view_class
+from motet_models.views.characters import Characters
 from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair
 from motet_shared.syntax import how_to_get_parser, parsed_languages
@@ -31,9 +33,7 @@ def choose_systems(
         _check_name(name)
     systems = list(dict.fromkeys([*named, *(DECODERS if "all" in names else ())]))
     for name in filter(view_of, named):
-        source, suited = parse_pair(pair)[0], view_class(view_of(name)).languages
-        if suited and source not in suited:
-            cause = f"{name} is for a source in {' or '.join(suited)}, not {source}"
+        if cause := _why_unsuited(name, pair):
             if on_left_out is None:
                 raise InputError(f"{cause}: drop @{view_of(name)}")
             on_left_out(f"left out one system: {cause}")
@@ -50,6 +50,16 @@ def choose_systems(
     if not systems:
         raise InputError(f"name at least one decoder: {', '.join(SYSTEMS)}, or all")
     return tuple(sorted(systems, key=_rank))
+
+
+def _why_unsuited(name: str, pair: str) -> str | None:
+    source, target = parse_pair(pair)
+    if own := OWN_ALIGNMENTS.get(view_of(name)):
+        if own.segmentation and {source, target}.isdisjoint(Characters.languages):
+            return f"{name} is for a pair with {' or '.join(Characters.languages)}, not {pair}"
+    elif (suited := view_class(view_of(name)).languages) and source not in suited:
+        return f"{name} is for a source in {' or '.join(suited)}, not {source}"
+    return None
 
 
 def _rank(name: str) -> tuple[bool, str, int]:
@@ -69,7 +79,10 @@ def _check_name(name: str) -> None:
         return
     if not issubclass(system, StatisticalSystem):
         raise InputError(f"only a statistical decoder can have a view, not {decoder}: drop @{view}")
-    if view not in VIEWS:
-        raise InputError(f"there is no view {view!r}: choose from {', '.join(VIEWS)}")
-    if system.card(decoder).needs_tree:
+    if view not in VIEWS and view not in OWN_ALIGNMENTS:
+        raise InputError(
+            f"there is no view {view!r}: choose from {', '.join(VIEWS)}, "
+            "or name an aligner, as in ibm4 or ibm4-characters"
+        )
+    if view in VIEWS and system.card(decoder).needs_tree:
         raise InputError(f"{decoder} reads the source's tree, which a view lacks: drop @{view}")

@@ -40,7 +40,7 @@ def tokenise(context: TrainingContext) -> None:
     )
     draft.save(DICTIONARY_CHOICES, outside)
     entries = _encoded(words, outside.attested)
-    draft.save(BITEXT, _with_entries(bitext, *entries, len(context.inputs.corpora)))
+    draft.save(BITEXT, _with_entries(bitext, *entries))
     draft.save(HELD, held)
     draft.save(OUTSIDE_RULES, encode_options(draft, outside.options))
     context.progress.note(f"training on {context.pair_filter.summary()}")
@@ -65,8 +65,8 @@ def _encode_inputs(context: TrainingContext) -> tuple[Bitext, Bitext]:
     """The pairs to learn from now, and those to fold in. The vocabularies cover both."""
     draft, inputs, count = context.draft, context.inputs, len(context.inputs.corpora)
     tokenised, groups = _tokenise_corpora(context)
-    domains, held_domains = groups[groups < count], groups[groups >= count] - count
-    pairs, held = tokenised[: len(domains)], tokenised[len(domains) :]
+    size = int((groups < count).sum())
+    pairs, held = tokenised[:size], tokenised[size:]
 
     source, target = parse_pair(draft.card.pair)
     read, write = partial(_source_tokens, source), partial(target_tokens, target)
@@ -86,10 +86,10 @@ def _encode_inputs(context: TrainingContext) -> tuple[Bitext, Bitext]:
         draft.save(part, Vocabulary.counted(pair[side] for pair in chain(pairs, entries, held)))
     words = vocabularies(draft)
     links = Ragged.of([[*chain.from_iterable(pair.links)] for pair in gold])
-    bitext = Bitext(*_encoded(words, pairs), np.pad(domains, (0, len(gold))), len(pairs), links)
+    bitext = Bitext(*_encoded(words, pairs), len(pairs), links)
     return (
-        _with_entries(bitext, *_encoded(words, entries), count),
-        Bitext(*_encoded(words, held), held_domains, len(held), Ragged.of([])),
+        _with_entries(bitext, *_encoded(words, entries)),
+        Bitext(*_encoded(words, held), len(held), Ragged.of([])),
     )
 
 
@@ -129,11 +129,10 @@ def _encoded(words: Sequence[Vocabulary], pairs: Sequence[Pair]) -> tuple[Ragged
     return words[0].encode(pair[0] for pair in pairs), words[1].encode(pair[1] for pair in pairs)
 
 
-def _with_entries(bitext: Bitext, sources: Ragged, targets: Ragged, domain: int) -> Bitext:
+def _with_entries(bitext: Bitext, sources: Ragged, targets: Ragged) -> Bitext:
     return bitext._replace(
         source=stacked([bitext.source, sources]),
         target=stacked([bitext.target, targets]),
-        domains=np.pad(bitext.domains, (0, sources.row_count), constant_values=domain),
     )
 
 

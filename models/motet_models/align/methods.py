@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial, reduce
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,12 +20,11 @@ from motet_models.align.grid import Grid, GridCells, PairRange, batches, sizes
 from motet_models.align.ibm3 import FertilityModel, fit_ibm3
 from motet_models.align.ibm4 import fit_ibm4
 from motet_models.align.itg import BEAM, itg_links
+from motet_models.align.names import AlignerName
 from motet_models.align.symmetrise import DEFAULT_HEURISTIC, Heuristic
 from motet_models.arrays.parallel import map_on_cores
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Flags
-
-AlignerName = Literal["ibm1", "hmm", "agreement", "ibm3", "ibm4", "itg", "discriminative"]
 
 _LEAST_ITG_POSTERIOR = 0.25
 _VOTERS: tuple[AlignerName, ...] = ("hmm", "agreement")
@@ -44,18 +43,14 @@ class Aligners:
     def __init__(
         self,
         alignment: Alignment,
-        names: Sequence[AlignerName],
         gold: GoldLinks | None = None,
         progress: Callable[[str], None] = lambda _: None,
     ) -> None:
         self._alignment, self._grid = alignment, alignment.grid
-        self._names, self._gold, self._progress = names, gold, progress
+        self._gold, self._progress = gold, progress
 
-    def links(self, heuristics: Sequence[Heuristic]) -> list[Ragged]:
-        """An alignment for each aligner and heuristic."""
-        return [links for name in self._names for links in self._links(name, heuristics)]
-
-    def _links(self, name: AlignerName, heuristics: Sequence[Heuristic]) -> list[Ragged]:
+    def links(self, name: AlignerName, heuristics: Sequence[Heuristic]) -> list[Ragged]:
+        """An aligner's alignment under each heuristic."""
         if (name, *heuristics) == ("agreement", DEFAULT_HEURISTIC):
             return [self._alignment.corpus.links]
         self._progress(f"the aligner {name}")
@@ -105,7 +100,7 @@ class Aligners:
             known = [(first, first + links.row_count)]
             label = partial(self._gold_labels, self._gold)
         else:
-            voters = [*dict.fromkeys((*_VOTERS, *self._names))]
+            voters = [*dict.fromkeys(_VOTERS)]
             proposers = [self._proposer(name) for name in voters if name != "discriminative"]
             known, label = [*batches(*self._grid[:2])], partial(_voted_labels, proposers)
         classifier = train_classifier(self._alignment, known, label)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from motet_models.align.combined import distinct_places
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.arrays.bits import extend_hash
 from motet_models.arrays.compiled import inline, kernel
@@ -37,6 +38,8 @@ NO_HOLE = -1
 SITE_BUDGET = 12_000_000
 """Counting takes about 200 bytes for each site."""
 _NOWHERE = 1 << 62
+_POSITIONS = 512  # more than a training sentence has
+_HOLE_MIXER = 0x9E37_79B1
 
 _Span = tuple[int, int]
 
@@ -60,7 +63,11 @@ def whole_blocks(blocks: Ints | Longs) -> Records:
 
 
 class Extraction:
-    """Rules, counted and scored. `stats` has a row for each of `sites`, and for each rule."""
+    """Rules, counted and scored. `stats` has a row for each of `sites`, and for each rule.
+
+    If the corpus has several alignments, `pairs` is as in `CombinedCorpus`. A site then counts
+    once, and the feature `agreement` says how many alignments have a rule's sites.
+    """
 
     def __init__(
         self,
@@ -69,19 +76,29 @@ class Extraction:
         blocks: Records,
         sites: Records,
         budget: int = SITE_BUDGET,
+        pairs: Ints | None = None,
     ) -> None:
         self._corpus, self._tokens, self._blocks = corpus, tokens, frozen(blocks)
-        self.used, occurrences, lengths = _occurrences(corpus, tokens, blocks, frozen(sites))
+        self._pairs = np.arange(corpus.source.row_count, dtype=np.int32) if pairs is None else pairs
+        self.used = np.zeros(len(sites), np.bool_)
         """Which of the given sites were counted."""
-        if self.used.sum() > budget:
-            self.used &= _within_budget(occurrences.source_keys, lengths[:, 0], budget)
-        if self.used.sum() > budget:  # only now, since this distorts the remaining probabilities
-            keys = 3 * occurrences.source_keys[self.used] + occurrences.target_keys[self.used]
-            self.used[self.used] = _within_budget(keys, lengths[self.used, 0], budget)
-        self.sites, self.lengths = sites[self.used], lengths[self.used]
-        occurrences = Occurrences._make(column[self.used] for column in occurrences)
+        distinct, votes = _distinct_sites(blocks, sites, self._pairs)
+        sites = frozen(sites[distinct])
+        used, occurrences, lengths = _occurrences(corpus, tokens, blocks, sites)
+        if used.sum() > budget:
+            used &= _within_budget(occurrences.source_keys, lengths[:, 0], budget)
+        if used.sum() > budget:  # only now, since this distorts the remaining probabilities
+            keys = 3 * occurrences.source_keys[used] + occurrences.target_keys[used]
+            used[used] = _within_budget(keys, lengths[used, 0], budget)
+        self.used[distinct] = used
+        self.sites, self.lengths = sites[used], lengths[used]
+        occurrences = Occurrences._make(column[used] for column in occurrences)
         self.stats = count_rules(occurrences)
         self._features = translation_features(occurrences, self.stats)
+        self._columns: dict[str, NDArray[Any]] = {}
+        if votes is not None:
+            total_votes = np.bincount(self.stats.rule_of, votes[used])
+            self._columns["agreement"] = np.log(total_votes / self.stats.counts)
 
     @property
     def examples(self) -> Records:
@@ -96,7 +113,7 @@ class Extraction:
         indexes = np.stack([sites[field] for field in ("block", "first", "second")], axis=1)
         blocks = self._blocks[indexes]
         spans = np.stack([blocks["target_start"], blocks["target_end"]], axis=2)
-        origins = self._corpus.target.offsets[blocks["sentence"]]
+        origins = self._corpus.target.offsets[self._pairs[blocks["sentence"]]]
         return np.where((indexes == NO_HOLE)[..., None], 0, spans + origins[..., None])
 
     def ruleset(
@@ -106,7 +123,7 @@ class Extraction:
         columns: Mapping[str, NDArray[Any]] | None = None,
     ) -> RuleSet:
         """The kept rules. The other arguments have a row for every rule."""
-        examples, columns = self.stats.examples[kept], columns or {}
+        examples, columns = self.stats.examples[kept], {**self._columns, **(columns or {})}
         sources, targets = (
             Ragged(np.empty(offsets[-1], np.int32), offsets)
             for offsets in map(offsets_of, self.lengths[examples].T)
@@ -119,6 +136,21 @@ class Extraction:
             reordering = np.empty((len(self._features), 0), np.float32)
         names = (*FEATURE_NAMES, *columns)
         return frozen(RuleSet(sources, targets, links, names, features, reordering[kept]))
+
+
+def _distinct_sites(
+    blocks: Records, sites: Records, pairs: Ints
+) -> tuple[Longs | slice, Longs | None]:
+    """Each site of a sentence pair once, and how many alignments have it if there are several."""
+    if pairs.max(initial=-1) + 1 == len(pairs):
+        return slice(None), None
+    keys = pairs[blocks["sentence"]].astype(np.int64)
+    for edge in ("start", "end", "target_start", "target_end"):
+        keys = keys * _POSITIONS + blocks[edge]
+    places = np.append(numbered(keys), NO_HOLE).astype(np.int64)
+    # With the block in its high half, the keys are nearly sorted already.
+    holes = (places[sites["first"]] * _HOLE_MIXER + places[sites["second"]]) & 0xFFFF_FFFF
+    return distinct_places(places[sites["block"]] << 32 | holes)
 
 
 def _within_budget(keys: Longs, lengths: Ints, budget: int) -> Flags:

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from motet_models.align.combined import CombinedCorpus
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.align.spans import consistent_blocks
 from motet_models.arrays.compiled import inline, kernel
-from motet_models.arrays.types import Flags, Longs, Record, Records, frozen
+from motet_models.arrays.types import Flags, Ints, Longs, Record, Records, frozen
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.rules.extraction import NO_HOLE, SITE, Extraction, whole_blocks
 from motet_models.rules.phrases import MAX_PHRASE_WORDS
@@ -31,33 +32,44 @@ class GapPolicy(NamedTuple):
 
 
 class Blocks:
-    """The blocks of a corpus, and the facts by which a grammar picks among them."""
+    """The blocks of a corpus, and the facts by which a grammar picks among them.
 
-    def __init__(self, corpus: AlignedCorpus) -> None:
-        self.corpus = corpus
+    `corpus` has a row for each alignment of each pair, but the spans lie in one copy of the text.
+    """
+
+    def __init__(self, aligned: AlignedCorpus | CombinedCorpus) -> None:
+        combined = CombinedCorpus.of(aligned)
+        self.corpus = corpus = combined.rows
+        self.pairs = combined.pairs
         self.records = blocks = consistent_blocks(corpus, MAX_SPAN, _MAX_TARGET_SPAN)
-        source, target = (side.offsets[blocks["sentence"]] for side in corpus[:2])
-        self.source_spans = source + blocks["start"], source + blocks["end"]
-        self.target_spans = target + blocks["target_start"], target + blocks["target_end"]
+        self.source_spans, self.target_spans = self._spans(self.pairs[blocks["sentence"]])
         self.widths = blocks["end"] - blocks["start"]
         heights = blocks["target_end"] - blocks["target_start"]
         self.are_short = np.maximum(self.widths, heights) <= MAX_PHRASE_WORDS
 
         linked_source, linked_target = linked_tokens(corpus)
-        self._links_before = np.append(0, np.cumsum(linked_source))
-        self.have_tight_source = _is_tight(linked_source, *self.source_spans)
-        self.have_tight_target = _is_tight(linked_target, *self.target_spans)
+        (starts, ends), target_spans = self._spans(blocks["sentence"])
+        linked_before = np.append(0, np.cumsum(linked_source))
+        self._linked_words = linked_before[ends] - linked_before[starts]
+        self.have_tight_source = _is_tight(linked_source, starts, ends)
+        self.have_tight_target = _is_tight(linked_target, *target_spans)
+
+    def _spans(self, rows: Ints) -> tuple[tuple[Longs, Longs], tuple[Longs, Longs]]:
+        """Each block's source span and target span, were it in that row."""
+        blocks, (source, target) = self.records, (side.offsets[rows] for side in self.corpus[:2])
+        target_spans = target + blocks["target_start"], target + blocks["target_end"]
+        return (source + blocks["start"], source + blocks["end"]), target_spans
 
     def extract(
         self, phrases: Flags, policy: GapPolicy, words: tuple[Vocabulary, Vocabulary]
     ) -> Extraction:
         """The rules of the blocks `phrases`, and all rules with gaps that the policy allows."""
-        linked = self._links_before[self.source_spans[1]] - self._links_before[self.source_spans[0]]
-        arguments = frozen((self.records, linked, policy))
+        arguments = frozen((self.records, self._linked_words, policy))
         gapped = np.empty(_find_gapped_sites(*arguments, np.empty(0, SITE)), SITE)
         _find_gapped_sites(*arguments, gapped)
         sites = np.concatenate([whole_blocks(np.flatnonzero(phrases)), gapped], dtype=SITE)
-        return Extraction(self.corpus, describe_tokens(self.corpus, *words), self.records, sites)
+        tokens = describe_tokens(self.corpus, *words)
+        return Extraction(self.corpus, tokens, self.records, sites, pairs=self.pairs)
 
 
 def _is_tight(is_linked: Flags, starts: Longs, ends: Longs) -> Flags:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from motet_models.align.combined import CombinedCorpus
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.arrays.types import Longs
 from motet_models.arrays.vocabulary import Vocabulary
@@ -18,7 +19,7 @@ class HierarchicalRules(NamedTuple):
 
 
 def extract_hierarchical(
-    corpus: AlignedCorpus, words: tuple[Vocabulary, Vocabulary]
+    corpus: AlignedCorpus | CombinedCorpus, words: tuple[Vocabulary, Vocabulary]
 ) -> HierarchicalRules:
     blocks = Blocks(corpus)
     tight = blocks.have_tight_source & blocks.have_tight_target

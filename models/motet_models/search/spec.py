@@ -10,6 +10,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from motet_models.align.combined import CombinedCorpus
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.arrays.compiled import compiled_method
 from motet_models.arrays.ragged import Ragged
@@ -83,6 +84,14 @@ class DecoderTrainingData:
     target_treebank: Treebank
     word_aligned: AlignedCorpus | None = None
     """The same pairs, for a model that does better without an alignment made in characters."""
+    further_links: Sequence[Ragged] = ()
+    """The links of the same pairs under each further alignment."""
+
+    @property
+    def combined(self) -> CombinedCorpus:
+        """The corpus under all its alignments, from which rules are extracted."""
+        source, target, links = self.corpus
+        return CombinedCorpus(source, target, [links, *self.further_links])
 
     @property
     def text(self) -> Ragged:

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from motet_models.align.names import OWN_ALIGNMENTS
 from motet_models.arrays.ragged import offsets_of
 from motet_models.arrays.types import Flags, Floats, frozen
 from motet_models.bundle import Bundle, Draft
@@ -58,6 +59,11 @@ def view_of(system: str) -> str:
     return system.partition("@")[2]
 
 
+def rewrites_source(system: str) -> bool:
+    """Whether it has a view other than an alignment of its own, which changes only its rules."""
+    return bool(view_of(system)) and view_of(system) not in OWN_ALIGNMENTS
+
+
 def scope_of(bundle: AnyBundle, system: str) -> AnyBundle:
     """The bundle as a system sees it: a view has its own source words, rules and order models."""
     return bundle.scoped(_view_prefix(system)) if view_of(system) else bundle
@@ -94,7 +100,7 @@ def train_system(
             copy_language_models(draft.scoped(RIGHT_TO_LEFT), _decoder_scope(draft, name))
         RightToLeftPhrase.save_mirrored(_decoder_scope(draft, name), scope)
     # A view may change the order of words, by which a question's type shows.
-    if not view_of(name) and (flags := particle_rules(draft, spec.grammar_part)).any():
+    if not rewrites_source(name) and (flags := particle_rules(scope, spec.grammar_part)).any():
         draft.save(_particles_part(name), flags)
     settings = spec.initial.with_weights(initial_weights(names, spec.initial.weights[LM_FEATURE]))
     start_system(draft, name, replace(settings, **(limits or {})))

@@ -22,8 +22,8 @@ class StatisticalSystem(System):
     def __init__(self, bundle: Bundle, name: str) -> None:
         self._searcher = ParticleSearcher(bundle, name)
         self._reader = None
-        if view_name := storage.view_of(name):
-            view = view_class(view_name)(storage.scope_of(bundle, name))
+        if storage.rewrites_source(name):
+            view = view_class(storage.view_of(name))(storage.scope_of(bundle, name))
             self._reader = ViewReader(bundle, view, lru_cache(1 << 12)(self._translates))
 
     def decode(self, decoding: Decoding, sentences: Sequence[Sentence]) -> list[NBest]:
@@ -41,7 +41,7 @@ class StatisticalSystem(System):
 
     @classmethod
     def card(cls, name: str) -> SystemCard:
-        return SystemCard(needs_tree=name in SOURCE_TREE_DECODERS)
+        return SystemCard(needs_tree=name.partition("@")[0] in SOURCE_TREE_DECODERS)
 
     @classmethod
     def train(

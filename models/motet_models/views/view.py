@@ -24,6 +24,8 @@ class View(ABC):
 
     languages: ClassVar[tuple[str, ...]] = ()
     """The source languages that it suits, or none for all."""
+    reorders: ClassVar[bool] = False
+    """Whether it only changes the order of tokens, so that dictionary rules stay as they are."""
 
     def __init__(self, bundle: Bundle) -> None:  # noqa: B027 (most views read no part)
         """Loads the view's parts."""

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from motet_models.align.aligner import align
-from motet_models.align.methods import AlignerName, Aligners, GoldLinks
+from motet_models.align.methods import Aligners, GoldLinks
+from motet_models.align.names import AlignerName
 from motet_models.align.symmetrise import DEFAULT_HEURISTIC
 from motet_models.arrays.ragged import Ragged
 from tests.aligned import DOUBLED, SECOND_HALF, link_set, planted
@@ -19,7 +20,7 @@ def alignment():
 
 @pytest.mark.parametrize("name", get_args(AlignerName))
 def test_each_aligner_recovers_a_planted_alignment(alignment, name):
-    [links] = Aligners(alignment, [name]).links([DEFAULT_HEURISTIC])
+    [links] = Aligners(alignment).links(name, [DEFAULT_HEURISTIC])
     found = link_set(links)
     # IBM 1 knows no positions, so it cannot tell two uses of a word apart.
     recall, precision = (0.9, 0.85) if name == "ibm1" else (0.97, 0.93)
@@ -28,8 +29,7 @@ def test_each_aligner_recovers_a_planted_alignment(alignment, name):
 
 
 def test_there_is_an_alignment_for_each_aligner_and_heuristic(alignment):
-    aligners = Aligners(alignment, ["hmm", "itg"])
-    narrow, wide, _symmetric = map(link_set, aligners.links(["intersection", "union"]))
+    narrow, wide = map(link_set, Aligners(alignment).links("hmm", ["intersection", "union"]))
     assert narrow < wide
 
 
@@ -38,7 +38,7 @@ def test_the_discriminative_aligner_follows_the_convention_of_gold_links(alignme
         return TARGET.row(link[0])[link[2]] == SECOND_HALF
 
     def second_halves(gold):
-        [links] = Aligners(alignment, ["discriminative"], gold).links([DEFAULT_HEURISTIC])
+        [links] = Aligners(alignment, gold).links("discriminative", [DEFAULT_HEURISTIC])
         return sum(map(is_second_half, link_set(links)))
 
     kept = sorted(link for link in EXPECTED if not is_second_half(link))
@@ -50,5 +50,6 @@ def test_the_discriminative_aligner_follows_the_convention_of_gold_links(alignme
 
 def test_empty_sentences_get_no_links():
     alignment = align(Ragged.of([[3], [], [4], []]), Ragged.of([[3], [4], [], []]))
-    for links in Aligners(alignment, get_args(AlignerName)).links(["union"]):
+    for name in get_args(AlignerName):
+        [links] = Aligners(alignment).links(name, ["union"])
         assert links.lengths.tolist()[1:] == [0, 0, 0]

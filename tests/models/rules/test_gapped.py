@@ -1,12 +1,14 @@
 from collections import Counter
 from itertools import combinations
 
+import pytest
+
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.rules.hierarchical import extract_hierarchical
 from motet_models.rules.ruleset import FIRST_SLOT, SECOND_SLOT
 from motet_models.rules.table import FIRST_EXTRACTED_RULE
 from motet_models.rules.tuples import extract_tuples
-from tests.aligned import aligned_corpus, brute_force_blocks, random_rows
+from tests.aligned import aligned_corpus, brute_force_blocks, combined_corpus, random_rows
 
 WORDS = Vocabulary("abcde")
 
@@ -41,13 +43,28 @@ def chiangs_rules(source, target, links):
                 yield (
                     with_slots(source, start, end, [hole[:2] for hole in holes]),
                     with_slots(target, low, high, [hole[2:] for hole in holes]),
+                    (start, end, low, high, holes),
                 )
 
 
-def test_hierarchical_rules_are_chiangs_that_occur_twice():
+@pytest.mark.parametrize("dropped", [(), (0, 1)])
+def test_hierarchical_rules_are_chiangs_that_occur_in_two_places(dropped):
     rows = random_rows(400, seed=5) + random_rows(200, seed=5)
-    counts = Counter(rule for row in rows for rule in chiangs_rules(*row))
-    rules, _ = extract_hierarchical(aligned_corpus(rows), (WORDS, WORDS))
+    others = [
+        [(*pair, {link for link in links if link[0] != at}) for *pair, links in rows]
+        for at in dropped
+    ]
+    places = {
+        (pair, *rule)
+        for alignment in (rows, *others)
+        for pair, row in enumerate(alignment)
+        for rule in chiangs_rules(*row)
+    }
+    counts = Counter(place[1:3] for place in places)
+    corpus = combined_corpus(rows, *others)
+    rules, spans = extract_hierarchical(corpus, (WORDS, WORDS))
+    for (_, target), [(start, end), *_] in zip(sides(rules), spans, strict=True):
+        assert {*target} - {FIRST_SLOT, SECOND_SLOT} <= {*corpus.target.values[start:end]}
     gapped = {rule for rule in sides(rules) if FIRST_SLOT in rule[0]}
     assert gapped == {rule for rule, count in counts.items() if count > 1}
     assert any(SECOND_SLOT in source for source, _ in gapped)

@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 
 from motet_models.arrays.vocabulary import Vocabulary
-from motet_models.rules.phrases import Provenance, extract_phrases
+from motet_models.rules.phrases import extract_phrases
 from motet_models.rules.ruleset import JUMP, MONOTONE, SWAP
-from tests.aligned import aligned_corpus, brute_force_blocks, random_rows
+from tests.aligned import brute_force_blocks, combined_corpus, random_rows
 
 WORDS = Vocabulary(["a", "b", "c", "d", "e", "<num>", "<link>"])
 
 
-def extract(rows, **options):
+def extract(rows, *realigned, **options):
     """The rule set, and the row of each (source, target)."""
-    rules = extract_phrases(aligned_corpus(rows), WORDS, WORDS, **options)
+    rules = extract_phrases(combined_corpus(rows, *realigned), WORDS, WORDS, **options)
     sides = [
         (tuple(rules.sources.row(row).tolist()), tuple(rules.targets.row(row).tolist()))
         for row in range(len(rules.features))
@@ -122,12 +122,10 @@ def test_a_corpus_without_links_gives_no_rules():
 
 def test_several_alignments_count_a_block_once_and_vote_on_it():
     pair = ids("a b"), ids("c d")
-    rows = [(*pair, {(0, 0), (1, 1)}), (*pair, {(0, 1), (1, 0)}), (ids("e"), ids("e"), {(0, 0)})]
-    rules, row_of = extract(rows, provenance=Provenance(np.array([0, 0, 1]), np.array([0, 0, 1])))
-    assert rules.names[4:] == ("agreement", "corpus-1", "corpus-2")
-    np.testing.assert_allclose(rules.features[row_of[pair], 4:], [math.log(2), 1, 0])
-    np.testing.assert_allclose(rules.features[row_of[ids("a"), ids("d")], 4:], [0, 1, 0])
-    np.testing.assert_allclose(rules.features[row_of[ids("e"), ids("e")], 4:], [0, 0, 1])
+    rules, row_of = extract([(*pair, {(0, 0), (1, 1)})], [(*pair, {(0, 1), (1, 0)})])
+    assert rules.names[4:] == ("agreement",)
+    assert rules.features[row_of[pair], 4] == pytest.approx(math.log(2))
+    assert rules.features[row_of[ids("a"), ids("d")], 4] == 0
 
 
 def test_the_budget_drops_the_longest_phrases_that_occur_once():

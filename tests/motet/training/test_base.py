@@ -1,6 +1,7 @@
 """Extending a model, without its files."""
 
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,16 +12,17 @@ from motet.cli import build_app
 from motet.corpus import Example
 from motet.training import AuxiliaryData, train
 from motet.training.base import BaseModel
-from motet.training.base_split import MAX_BASE_CORPORA, joined, split_with_base
+from motet.training.base_split import split_with_base
 from motet.training.progress import Progress
 from motet.training.recipe import recipe_for
+from motet.training.reuse import base_weights
 from motet.training_data.stored import TRAINING_DATA, StoredPair, StoredPairs
 from motet_models.arrays.types import frozen
 from motet_models.bundle import Bundle, Draft
 from motet_models.parts import vocabularies
 from motet_models.rescore.joint import JointModel, joint_logprobs
 from motet_models.rescore.linked import VARIANTS, LinkedText, TextVariants
-from motet_models.search.storage import system_settings
+from motet_models.search.storage import set_weights, system_settings
 from motet_shared.errors import InputError
 from tests.corpus import dialogue_pairs, unseen_pairs
 from tests.rules import table_of
@@ -73,16 +75,19 @@ def test_an_extension_knows_the_new_pairs_and_all_that_its_base_did(base, extend
     assert translated(extended, "你喜欢西瓜吗？") == ["Do you like watermelon?"]
     assert exact_on_unseen(extended) >= exact_on_unseen(base) - 2 >= 35
     assert extended.origin == base.origin
-    phrases = table_of(extended)
-    assert [phrases["西瓜", "watermelon"][f"corpus-{n}"] for n in (1, 2, 3)] == [1, 0, 0]
-    assert [phrases["熊猫", "panda"][f"corpus-{n}"] for n in (1, 2, 3)] == [0, 0, 1]
-    assert {"further-lm", "corpus-1"} < system_settings(extended, "phrase").weights.keys()
+    assert {("西瓜", "watermelon"), ("熊猫", "panda")} <= table_of(extended).keys()
+    assert "further-lm" in system_settings(extended, "phrase").weights
 
 
-def test_a_removed_option_in_the_recipe_of_a_base_is_left_out(base):
-    older = Bundle.open(base.folder.parent)
-    older.origin.recipe["operation-model"] = True
-    assert recipe_for("quick", BaseModel.of(older, "zh-en").options(None, {})).lm_order == 4
+def test_a_base_with_domain_features_is_tuned_afresh(base, tmp_path):
+    shutil.copytree(base.folder.parent, tmp_path / "zh-en", symlinks=True)
+    with Draft.revise(tmp_path, "zh-en") as older:
+        set_weights(older, "phrase", {"corpus-1": 0.1})
+        older.origin.recipe["domain-features"] = True
+        extended = BaseModel.of(older, "zh-en")
+        assert recipe_for("quick", extended.options(None, {})).lm_order == 4
+        assert base_weights(SimpleNamespace(base=extended), "phrase") == {}
+    assert base_weights(SimpleNamespace(base=BaseModel.of(base, "zh-en")), "phrase")
 
 
 def test_a_new_pair_replaces_the_translations_of_its_sentence(base, extended):
@@ -155,12 +160,6 @@ def test_pairs_are_held_out_in_runs_and_none_is_lost():
     numbers = {int(each.source[4:]) for each in held[0]}
     assert len(numbers) == 199
     assert sum(number + 1 not in numbers for number in numbers) <= 11
-
-
-def test_repeated_extension_keeps_few_corpora():
-    corpora = [stored(str(number)) for number in range(MAX_BASE_CORPORA + 1)]
-    base = BaseModel(None, StoredPairs(corpora, [[] for _ in corpora]), [])
-    assert [*map(len, joined(base, [NEW]))] == [len(NEW), 2, 1, 1, 1, 1]
 
 
 def test_the_command_extends_a_model_under_another_name(base, tmp_path):

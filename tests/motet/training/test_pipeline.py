@@ -205,7 +205,7 @@ def test_folding_learns_dev_keeps_the_weights_and_forbids_tuning_on_it(tmp_path)
         refuse_trained_dev(folded, dev)
 
 
-def test_held_out_pairs_go_back_to_their_own_corpora_unless_told_otherwise(tmp_path):
+def test_held_out_pairs_of_every_corpus_are_folded_in_unless_told_otherwise(tmp_path):
     first = [*examples(80)[:30] * 2, Example("我喜欢西瓜。", ("I like watermelon.",))]
     second = [*examples(80)[30:] * 2, Example("我喜欢熊猫。", ("I like pandas.",))]
     folded = train_phrase(tmp_path / "folded", first, further_corpora=[second])
@@ -215,8 +215,6 @@ def test_held_out_pairs_go_back_to_their_own_corpora_unless_told_otherwise(tmp_p
     assert (folded.origin.recipe["fold-dev"], plain.origin.recipe["fold-dev"]) == (True, False)
     assert folded.card.confidence
     assert ("西瓜", "watermelon") not in table_of(plain)
-    phrases = table_of(folded)
-    for pair, corpora in {("西瓜", "watermelon"): [1, 0], ("熊猫", "pandas"): [0, 1]}.items():
-        assert [phrases[pair]["corpus-1"], phrases[pair]["corpus-2"]] == corpora
+    assert {("西瓜", "watermelon"), ("熊猫", "pandas")} <= table_of(folded).keys()
     with Translator(folded) as translator:
         assert translator.translate(["我喜欢熊猫。"], "zh", "en") == ["I like pandas."]

@@ -68,22 +68,34 @@ def test_phrase_length_is_a_limit_or_none(learn):
     assert longest(0) > 7
 
 
-def test_a_phrase_says_which_corpora_have_it_and_a_dictionary_is_one_more(learn):
+def test_phrases_come_from_every_corpus_and_from_a_dictionary(learn):
     other = [Example("我喜欢西瓜。", ("I like watermelon.",))] * 5
     phrases = learn({}, [CORPUS, other], dictionary=[Example("熊猫", ("panda",))] * 3)
-
-    def corpora(*pair):
-        return [number for number in (1, 2, 3) if phrases[pair][f"corpus-{number}"]]
-
-    assert corpora("机场", "airport") == [1]
-    assert corpora("我", "i") == [1, 2]
-    assert corpora("熊猫", "panda") == [3]
+    assert {("机场", "airport"), ("西瓜", "watermelon"), ("熊猫", "panda")} <= phrases.keys()
 
 
 def test_names_link_what_one_sighting_cannot(learn):
     corpus = [*CORPUS, Example("昨晚杭州下雪", ("Snow fell overnight across Hangzhou",))]
     assert learn({}, [corpus])["杭州", "hangzhou"]["pinyin"]  # only the fallback has it
-    assert learn({"names": True}, [corpus])["杭州", "hangzhou"]["corpus-1"]
+    assert not learn({"names": True}, [corpus])["杭州", "hangzhou"]["pinyin"]
+
+
+def test_a_view_has_the_fallback_rules_and_every_alignment(learn):
+    corpus = [*CORPUS, Example("昨晚杭州下雪", ("Snow fell overnight across Hangzhou",))]
+    options = {"segmentations": "characters"}
+    plain = learn(options, [corpus])
+    tonal = learn(options | {"decoders": "phrase@pinyin-tones"}, [corpus])
+    assert tonal["hang2zhou1", "hangzhou"]["pinyin"]
+    assert tonal["ji1chang3", "airport"]["agreement"] == plain["机场", "airport"]["agreement"] > 0
+    assert ("杭 州", "hangzhou") in learn({"decoders": "phrase@characters"}, [corpus])
+
+
+def test_a_system_may_have_an_alignment_of_its_own(learn):
+    options = {"segmentations": "characters", "decoders": "phrase@ibm1"}
+    assert learn(options) == learn({"aligners": "ibm1"}) != learn({})
+    by_characters = learn({"decoders": "phrase@agreement-characters"})
+    assert learn({}).keys() != by_characters.keys()
+    assert ("机场", "airport") in by_characters
 
 
 def test_the_given_view_keeps_the_words_of_the_corpus(learn):

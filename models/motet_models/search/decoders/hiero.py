@@ -28,7 +28,7 @@ class Hiero(ChartDecoderSpec):
     @classmethod
     def train(cls, draft: Draft, data: DecoderTrainingData) -> None:
         if data not in EXAMPLE_SPANS:
-            rules, EXAMPLE_SPANS[data] = extract_hierarchical(data.corpus, vocabularies(draft))
+            rules, EXAMPLE_SPANS[data] = extract_hierarchical(data.combined, vocabularies(draft))
             cls.save_rules(draft, rules, merges=False)
 
     def cheap(self, batch: DecoderInput, starts: Longs, ends: Longs) -> Scorer:
