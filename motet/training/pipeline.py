@@ -204,6 +204,7 @@ def _tune(context: TrainingContext) -> None:
         shortest=context.recipe.reference_length == "shortest",
         optimizer=context.recipe.optimizer,
         strategies=context.recipe.strategies,
+        rescoring=context.recipe.rescoring,
         tuned_before=context.base.model.card if context.base and is_tuned else None,
     )
 

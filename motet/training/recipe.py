@@ -16,6 +16,7 @@ from motet_models.align.names import AlignerName, SegmentationName
 from motet_models.align.symmetrise import DEFAULT_HEURISTIC, Heuristic
 from motet_models.nmt.settings import NEURAL
 from motet_models.optimize.optimizers import Optimizer
+from motet_models.rescore.features import FeatureSet
 from motet_models.search.stacks import MAX_DISTORTION_LIMIT
 from motet_models.search.storage import DECODERS
 from motet_shared.errors import InputError
@@ -51,6 +52,8 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     """The most translations of one source phrase that search considers."""
     rescorer_models: bool = True
     """Without them, rescoring has only IBM 1 and what the lists themselves show."""
+    rescoring: FeatureSet = "all"
+    """The features that strategies rescore by: those of one paper, or all that the model has."""
     neural_passes: Annotated[int, Meta(ge=0)] = 5
     """Those of the rescorer's small joint models, not of the system `neural`."""
     pretrained: str = ""
@@ -78,8 +81,10 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
 
 
 def _paper(decoders: tuple[str, ...], strategy: str, **methods: Any) -> Recipe:
-    """A published system, without the dictionary and the neural models that none of them had."""
-    plain = Recipe("default", decoders, held_out=1500, dictionary=False, neural_passes=0)
+    """A published system, without the dictionary and the features that none of them had."""
+    plain = Recipe(
+        "default", decoders, held_out=1500, dictionary=False, rescoring="i2r", neural_passes=0
+    )
     return replace(plain, strategies=(strategy,), **methods)
 
 
@@ -134,6 +139,7 @@ PRESETS = {
         ("phrase", "btg-bound", "hiero", "dep-hiero", "dep-btg", "ghkm", "treelet"),
         "cn-inchmm",
         aligners=("ibm4", "itg", "discriminative"),
+        rescoring="msra",
     ),
     "talp-2006": _paper(
         ("phrase@smr", "tuple"),

@@ -60,7 +60,7 @@ def test_a_right_sentence_that_no_input_held(aligner):
     inputs = [
         "we has booked a quiet room for two nights",
         "we have book a quiet room for two nights",
-        "for two nights we have booked the a quiet room",
+        "for two nights we have booked a the quiet room",
         "we have booked a quiet rooms for two night",
         "we have booked quiet room for two nights",
     ]
