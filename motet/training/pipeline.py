@@ -23,6 +23,7 @@ from motet.training.dev_overlap import record_trained_dev
 from motet.training.folding import Corpora
 from motet.training.inputs import AuxiliaryData, TrainingInputs
 from motet.training.language_models import train_language_models
+from motet.training.names import learns_names, train_name_recogniser
 from motet.training.naming import model_name
 from motet.training.neural import open_neural
 from motet.training.preparation import split_corpora, with_base_extras
@@ -158,6 +159,8 @@ class TrainingPipeline:
     def corpus_stages(self) -> Iterator[TrainingStage]:
         """The stages before tuning, which learn from the corpus."""
         yield self._stage("tokenise", "Tokenising", tokenise)
+        if learns_names(self._context):
+            yield self._stage("names", "Training the recogniser of names", train_name_recogniser)
         yield from self._model_stages()
         if self._train_neural:
             yield self._stage("neural", "Training the neural model", self._train_neural)

@@ -41,7 +41,7 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     """If not 0, words are also aligned by their stems: this many first letters."""
     split_hyphens: bool = False
     names: bool = False
-    """Whether Chinese names that the corpus spells in Pinyin are added as dictionary entries."""
+    """Whether the Chinese names that the corpus spells train a recogniser, and are aligned too."""
     dictionary: bool = True
     """Whether the built-in dictionary, if the pair has one, adds to the corpus's translations."""
     class_lm: bool = False

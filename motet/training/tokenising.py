@@ -19,7 +19,7 @@ from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Draft
 from motet_models.dictionary.fallback import encode_options
 from motet_models.dictionary.options import look_outside
-from motet_models.names import find_names, save_heads
+from motet_models.names.translation import find_names, save_heads
 from motet_models.parts import vocabularies
 from motet_models.search.storage import view_of
 from motet_models.views.characters import Characters

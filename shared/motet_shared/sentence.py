@@ -31,6 +31,8 @@ class UnknownWord(Struct, frozen=True):
     start: int
     end: int
     word: str
+    is_doubtful: bool = False
+    """Whether it was spelt as a name, and may well be an ordinary word."""
 
 
 class Tree(Struct, frozen=True):

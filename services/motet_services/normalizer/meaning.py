@@ -28,7 +28,7 @@ from motet_shared.text.patterns import LazyPattern
 from motet_shared.text.punctuation import CLAUSE_ENDS
 
 _YEAR, _ANY_YEAR = placeholder("year"), "2000"
-_RENDERINGS = "name-renderings"
+RENDERINGS = "name-renderings"
 _PENALTIES = {NEGATION: 4, NUMBER: 3, CURRENCY: 3, TERM: 2, NAME: 2, QUESTION: 1}
 _NOUNS = {QUESTION: "question word", TERM: "word"}
 _SCOPE_TOKENS = 2
@@ -42,7 +42,7 @@ def save_name_renderings(
 ) -> None:
     """Learns how names are translated, from tokens in their own case."""
     cased, other = (sources, targets) if _source_is_cased(draft) else (targets, sources)
-    draft.save(_RENDERINGS, learn_renderings(cased, other))
+    draft.save(RENDERINGS, learn_renderings(cased, other))
 
 
 def _source_is_cased(model: Bundle) -> bool:
@@ -54,7 +54,7 @@ class MeaningChecker:
 
     def __init__(self, bundle: Bundle, known: KnownWords | None) -> None:
         source, target = parse_pair(bundle.card.pair)
-        renderings = bundle.load(_RENDERINGS, Renderings) if _RENDERINGS in bundle else {}
+        renderings = bundle.load(RENDERINGS, Renderings) if RENDERINGS in bundle else {}
         self._comparer = MeaningComparer(source, target)
         self._names = NameComparer(renderings, _source_is_cased(bundle))
         self._known = known
@@ -85,6 +85,8 @@ class MeaningChecker:
         warnings = [*_warnings(faults)] if faults else []
         if copied := set(answer).intersection(sentence.tokens):
             warnings += self._untranslated(sentence, copied)
+        if sentence.unknown:
+            warnings += _doubtful_names(sentence, answer)
         return CheckedList(
             nbest if len(best) == len(nbest) else nbest.take(best), (*warnings,), least
         )
@@ -140,6 +142,17 @@ class MeaningChecker:
             if self._source_letter.compiled.match(word) and not is_name:
                 message = f"“{word}” is not translated: the model does not know it"
                 yield MeaningWarning(UNTRANSLATED, message, word, word)
+
+
+def _doubtful_names(sentence: Sentence, answer: Tokens) -> Iterator[MeaningWarning]:
+    for unknown in sentence.unknown:
+        places = range(unknown.start, unknown.end) if unknown.is_doubtful else ()
+        spelt = (
+            s.text for s in sentence.spans if s.position in places and marker(s.position) in answer
+        )
+        if name := " ".join(spelt):
+            message = f"“{unknown.word}” was taken for a name, and written “{name}”"
+            yield MeaningWarning(NAME, message, unknown.word, name)
 
 
 def _analysed(rules: MeaningRules, tokens: Tokens, sentence: Sentence) -> Analysis:

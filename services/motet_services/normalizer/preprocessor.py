@@ -8,6 +8,7 @@ from motet_services.normalizer.chat.reader import ChatReader
 from motet_services.normalizer.chat.typos import is_english_word
 from motet_services.normalizer.elements import align_to_tokens, split_by_segment, touches_emphasis
 from motet_services.normalizer.insets import DocumentBuilder, Piece
+from motet_services.normalizer.names import NameFinder
 from motet_services.normalizer.pairs import MAY_HAVE_PAIRS, Enclosed, PairReader, Passage
 from motet_services.normalizer.postprocessor import Postprocessor
 from motet_services.normalizer.quote_context import QUOTATION_MARKS, QuoteContexts
@@ -46,8 +47,14 @@ _COMMON_RANK = 1000
 
 
 class Preprocessor:
-    def __init__(self, source: Language, target: Language, unknown: UnknownWordHandler | None):
-        self.source, self.target, self.unknown = source, target, unknown
+    def __init__(
+        self,
+        source: Language,
+        target: Language,
+        unknown: UnknownWordHandler | None,
+        names: NameFinder | None = None,
+    ) -> None:
+        self.source, self.target, self.unknown, self._names = source, target, unknown, names
         self.finders = span_finders(source, target)
         self.chat = ChatReader(source, unknown)
         self.postprocessor = Postprocessor(source, target)
@@ -152,16 +159,16 @@ class Preprocessor:
             yield escape(space_before(passage, start, self.target, is_kept), format)
             follows_emphasis = bool(marked) and touches_emphasis(marked, len(segment.positions))
             words = [[Word(*tokens[at], spans.get(at))] for at in segment.positions]
-            groups = self._replace_unknown(words, options)
             continues = not segment.is_first_of_sentence and ending != "?"
             mark, ending = self._missing_mark(segment, words, options, enclosed is not None)
+            words, groups = self._replace_unknown(words, options)
             context = self._contexts.of(passage, segment, bool(enclosed and enclosed.is_quoted))
             if context and not (options.punctuate and _takes_context(groups)):
                 context = None
             if context and context.colon:
                 mark, ending = context.colon, context.ending
             if mark:
-                length = len(words) - (words[-1][0].written in _LEADING_ON)
+                length = len(words) - (words[-1][-1].written in _LEADING_ON)
                 words, groups = ([*each[:length], [Word("", mark)]] for each in (words, groups))
             layout = SentenceLayout("", (), (), continues, format=format, ending=ending)
             if context:
@@ -235,12 +242,20 @@ class Preprocessor:
 
     def _replace_unknown(
         self, words: list[list[Word]], options: PrepareOptions
-    ) -> list[list[Word]]:
-        """Each word's replacements. None is made if that would leave too many tokens, or none."""
+    ) -> tuple[list[list[Word]], list[list[Word]]]:
+        """The words, with those of a name together, and the replacements of each.
+
+        None is made if that would leave too many tokens, or none.
+        """
         if not self.unknown:
-            return words
-        resolved = [self.unknown.resolve(word, options.drop_unknown) for (word,) in words]
-        return resolved if 0 < sum(map(len, resolved)) <= MAX_SENTENCE_TOKENS else words
+            return words, words
+        if self._names and not options.drop_unknown:
+            typed, resolved = self._names.resolve([word for (word,) in words])
+        else:
+            typed = words
+            resolved = [self.unknown.resolve(word, options.drop_unknown) for (word,) in words]
+        fits = 0 < sum(map(len, resolved)) <= MAX_SENTENCE_TOKENS
+        return (typed, resolved) if fits else (words, words)
 
 
 def _own_finders(

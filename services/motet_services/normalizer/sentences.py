@@ -61,4 +61,4 @@ def build_sentence(
 def _unknown_words(words: Sequence[Word]) -> Iterator[UnknownWord]:
     for at, word in enumerate(words):
         if guess := word.guess:
-            yield UnknownWord(at, at + guess.length, guess.word)
+            yield UnknownWord(at, at + guess.length, guess.word, guess.is_doubtful)

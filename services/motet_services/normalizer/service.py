@@ -10,6 +10,7 @@ from motet_services.normalizer.attested import CORPUS_PARTS, CorpusPreference
 from motet_services.normalizer.insets import join_document
 from motet_services.normalizer.meaning import MeaningChecker
 from motet_services.normalizer.memory import MatchAligner
+from motet_services.normalizer.names import NameFinder
 from motet_services.normalizer.postprocessor import Postprocessor
 from motet_services.normalizer.preprocessor import Preprocessor
 from motet_services.normalizer.speech.normalizer import SpeechNormalizer
@@ -36,7 +37,7 @@ class Normalizer:
         source, target = map(language, parse_pair(bundle.card.pair))
         self._postprocessor = Postprocessor(source, target, Truecaser.load(bundle))
         unknown = UnknownWordHandler.load(bundle, source, target)
-        self._preprocessor = Preprocessor(source, target, unknown)
+        self._preprocessor = Preprocessor(source, target, unknown, NameFinder.load(bundle, unknown))
         self._speech = SpeechNormalizer(bundle)
         self._checker = MeaningChecker(bundle, unknown.known if unknown else None)
         self._bundle = bundle

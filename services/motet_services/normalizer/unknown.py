@@ -7,11 +7,14 @@ from typing import NamedTuple, Self
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Bundle
 from motet_models.dictionary.coverage import KnownWords
-from motet_models.names import NameTranslator
+from motet_models.names.translation import NameTranslator
 from motet_models.parts import SOURCE_WORDS
 from motet_shared.languages.base import Language
 from motet_shared.meaning.comparison import states_a_fact
 from motet_shared.text.spans import NAME, TextSpan
+
+_POSSIBLE, _LIKELY, SURE = 0.1, 0.5, 0.9
+"""Probabilities of a name. A possible one needs the segmenter's tag too. An unsure one warns."""
 
 
 class Guess(NamedTuple):
@@ -19,6 +22,7 @@ class Guess(NamedTuple):
     """The unknown word, in lower case."""
     length: int = 1
     """How many words stand for it."""
+    is_doubtful: bool = False
 
 
 class Word(NamedTuple):
@@ -57,7 +61,8 @@ class UnknownWordHandler:
         has_rule = self.known.has_rule
         return has_rule(token) or bool(self.source.split_unknown(token, has_rule))
 
-    def resolve(self, word: Word, drop: bool) -> list[Word]:
+    def resolve(self, word: Word, drop: bool, name_chance: float | None = None) -> list[Word]:
+        """`name_chance` is the recogniser's probability that the word is in a name."""
         token = word.written.lower()
         has_rule, is_unknown = self.known.has_rule(token), not self.known.was_seen(token)
         if (has_rule and not is_unknown) or word.span or not any(map(str.isalpha, token)):
@@ -68,8 +73,9 @@ class UnknownWordHandler:
             return [word._replace(is_unknown=True)]
         if drop:
             return []
-        if name := self._as_name(token):
-            return [word._replace(span=name, is_unknown=is_unknown, guess=Guess(token))]
+        if name := self._as_name(token, name_chance):
+            guess = Guess(token, is_doubtful=name_chance is not None and name_chance < SURE)
+            return [word._replace(span=name, is_unknown=is_unknown, guess=guess)]
         pieces = [
             Word("" if at else word.space, piece, self._romanised(piece), is_unknown)
             for at, piece in enumerate(self.source.split_unknown(token, self.known.has_rule))
@@ -78,7 +84,8 @@ class UnknownWordHandler:
         if not pieces:
             return [word._replace(is_unknown=is_unknown)]
         if not states_a_fact(self.source.code, token):  # or 七十 would pass for 其实
-            pieces[0] = pieces[0]._replace(guess=Guess(token, len(pieces)))
+            is_doubtful = name_chance is not None and any(piece.span for piece in pieces)
+            pieces[0] = pieces[0]._replace(guess=Guess(token, len(pieces), is_doubtful))
         return pieces
 
     def _is_idle(self, token: str) -> bool:
@@ -86,12 +93,16 @@ class UnknownWordHandler:
         is_learnt = len(token) > 1 or self.known.was_seen(token)
         return self.source.is_particle(token) and not (is_learnt and self.known.has_rule(token))
 
-    def _as_name(self, token: str) -> TextSpan | None:
+    def _as_name(self, token: str, chance: float | None) -> TextSpan | None:
         """A span for a known person or place, or for a likely name with no known word in it."""
+        if chance is not None and chance < _POSSIBLE:
+            return None
         if states_a_fact(self.source.code, token) or not (romanised := self._romanised(token)):
             return None  # the segmenter can take 没发 or 五张 for a name
         if name := self.names.translate(token):
             return romanised._replace(text=name)
+        if chance is not None and chance > _LIKELY:
+            return romanised
         is_spelt_out = len(self.source.split_unknown(token, self.known.has_rule)) == len(token)
         return romanised if is_spelt_out and self.source.is_name(token) else None
 

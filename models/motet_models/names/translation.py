@@ -1,4 +1,4 @@
-"""Chinese names of people, places and organisations, in the Latin alphabet (Li et al. 2009).
+"""Spells a word that may be a name, and learns from the names that a corpus spells.
 
 A name is spelt in Pinyin, but for the heads that say what it names: 海淀区 is Haidian District.
 Heads are learnt from the corpus's own names, over a few that are built in for English.
@@ -11,6 +11,7 @@ from functools import cache
 from typing import NamedTuple, Self
 
 from motet_models.bundle import Bundle, Draft
+from motet_models.names.lexicon import part_of_speech
 from motet_shared.languages.surnames import CHINESE_SURNAMES, split_name
 
 _HEADS = "name-heads"
@@ -87,7 +88,7 @@ class NameTranslator(NamedTuple):
         """None if the word does not look like a name."""
         if not _HAN.fullmatch(word):
             return None
-        kind = _part_of_speech(word)
+        kind = part_of_speech(word)
         surname, given = split_name(word)
         if kind.startswith("nr") and len(given) <= 2:
             surname = CHINESE_SURNAMES.get(surname) or _pinyin(surname)
@@ -113,28 +114,20 @@ def _spelt(name: str) -> list[str]:
 
 def _spelt_prefixes(word: str) -> Iterator[tuple[int, str]]:
     if _HAN.fullmatch(word):
-        syllables = _syllables(word)
+        sounds = syllables(word)
         for length in range(2, min(len(word), _LONGEST_NAME) + 1):
-            yield length, "".join(syllables[:length])
+            yield length, "".join(sounds[:length])
 
 
 def _pinyin(name: str) -> str:
-    return "".join(_syllables(name))
+    return "".join(syllables(name))
 
 
-def _syllables(word: str) -> list[str]:
+def syllables(word: str) -> list[str]:
     from pypinyin import lazy_pinyin  # loads large tables
 
     return [syllable.replace("v", "u") for syllable in lazy_pinyin(word)]
 
 
 def _is_noun(word: str) -> bool:
-    return _part_of_speech(word).startswith("n")
-
-
-def _part_of_speech(word: str) -> str:
-    """The segmenter's tag: nr is a person and ns a place. Nothing if it sees several words."""
-    import rjieba
-
-    tagged: list[tuple[str, str]] = rjieba.tag(word)
-    return tagged[0][1] if len(tagged) == 1 else ""
+    return part_of_speech(word).startswith("n")

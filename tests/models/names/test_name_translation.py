@@ -1,7 +1,7 @@
 import pytest
 
 from motet_models.bundle import Draft
-from motet_models.names import NameTranslator, find_names, save_heads
+from motet_models.names.translation import NameTranslator, find_names, save_heads
 
 # Model-written.
 PAIRS = [

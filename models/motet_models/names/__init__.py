@@ -1,0 +1,1 @@
+"""Chinese names of people, places and organisations: recognised and translated (Li et al. 2009)."""
