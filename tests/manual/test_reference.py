@@ -18,7 +18,7 @@ from motet_gateway.api.app import gateway_app
 from motet_gateway.api.routes.translate import TranslateReply, TranslateRequest
 from motet_gateway.documents.formats import SUFFIXES, Format
 from motet_gateway.translation.explanation import Explanation
-from motet_models.align.methods import AlignerName
+from motet_models.align.names import AlignerName
 from motet_models.combine.methods import METHODS
 from motet_models.search.storage import DECODERS
 from motet_models.views import VIEWS

@@ -10,7 +10,6 @@ Beside their own, they all have these features:
 A rule can also have these, as the recipe and the language pair allow:
 
     agreement                    the log of how many of the alignments have it
-    corpus-1, corpus-2, ...      whether each corpus has it
     dictionary, pinyin, linked   whether it is a dictionary entry, a name or a word's commonest link
     changed-negations            less 1 for each negation that it drops or invents
     dropped-facts, invented-facts    likewise for numbers, units, currencies and key terms
