@@ -5,15 +5,25 @@ from typing import NamedTuple
 
 import numpy as np
 
+from motet_models.arrays.compiled import inline
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Ints, frozen
 from motet_models.arrays.vocabulary import UNKNOWN, Vocabulary
 from motet_shared.sentence import Sentence
 from motet_shared.symbols import marker
 
+WINDOW = 62
+"""How far past its first gap a hypothesis can reach, since coverage has to fit in an int64."""
+FAR = 1000
+"""The distance between nodes that no path joins within the window."""
+_NO_ROWS: Ints = frozen(np.empty((0, 1), np.int32))
+
 
 class SourceBatch(NamedTuple):
-    """Encoded source sentences. Positions count from the start of the batch."""
+    """Encoded source sentences. Positions count from the start of the batch.
+
+    A batch may instead be one lattice. Spans then run between its nodes, and words are by arc.
+    """
 
     sentences: Ragged
     copies: Ints
@@ -23,6 +33,24 @@ class SourceBatch(NamedTuple):
     """
     copies_in_context: Ragged
     """The words that a language model sees for each copy."""
+    arcs: Ints = _NO_ROWS
+    """For each of a lattice's options, the arcs that it translates."""
+    distances: Ints = _NO_ROWS
+    """At (node, steps), the fewest words on a path to the node that many later."""
+
+
+@inline
+def is_lattice(batch: SourceBatch) -> bool:
+    return len(batch.arcs) > 0
+
+
+@inline
+def distance(batch: SourceBatch, first: int, second: int) -> int:
+    """The fewest words between two positions, in either order."""
+    steps = abs(first - second)
+    if is_lattice(batch):
+        steps = batch.distances[min(first, second), min(steps, WINDOW + 1)] + 0
+    return steps
 
 
 def encode_batch(

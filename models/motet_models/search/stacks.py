@@ -1,4 +1,8 @@
-"""The stack driver: builds the translation left to right, one bin for each number of words done."""
+"""The stack driver: builds the translation left to right, one bin for each number of words done.
+
+In a lattice, bins and coverage count the steps from node to node, and jumps count the words on the
+shortest path (Dyer, Muresan and Resnik 2008). A sentence is the case with one word to each step.
+"""
 
 from typing import NamedTuple
 
@@ -10,13 +14,13 @@ from motet_models.arrays.table import MISSING
 from motet_models.arrays.types import Doubles, Ints, Longs, Record
 from motet_models.lm.model import EMPTY_CONTEXT, NgramModel, advance_over
 from motet_models.rules.table import COPY_NODE, COPY_RULE, ROOT, RuleTable
+from motet_models.search.batch import WINDOW, distance, is_lattice
 from motet_models.search.cubes import Beam, add_cube, fill_bin, open_bin, reset_forest
 from motet_models.search.forest import START, Frontier
 from motet_models.search.lookup import follow_word, has_options
 from motet_models.search.scoring import Scorers, Search
 
-MAX_DISTORTION_LIMIT = 62
-"""Coverage past the first gap has to fit in an int64."""
+MAX_DISTORTION_LIMIT = WINDOW
 _JUMP_NATS = 2.2
 """What a jump tends to cost. Without it, hypotheses that put their jumps off crowd out the rest."""
 
@@ -25,11 +29,11 @@ class SpanTables(NamedTuple):
     """Rule matches and future costs for one sentence. Positions count from its start."""
 
     nodes: Ints
-    """The trie node of each (start, length) that has options."""
+    """The ranking's node for each (start, length) that has options."""
     corrections: Doubles
     """For each position, what copying it scores beyond the copy rule's estimate."""
     future: Doubles
-    """The best estimate for each (start, end), ignoring context."""
+    """The best estimate for each (start, end), ignoring context. Minus infinity if no path."""
     starts: Longs
     """For each (first gap, length), the bits of the starts that have options and can jump back."""
     stacks: Longs
@@ -61,11 +65,15 @@ class StackDriver(NamedTuple):
         return length
 
     def cube_count(self, pop_limit: int) -> int:
-        return pop_limit * int(self.spans.nodes.shape[1]) * (self.distortion_limit + 1) + 1
+        widest = int(self.spans.nodes.shape[1]) - 1
+        movable = min(widest, self.distortion_limit)
+        past_gap = movable * (2 * self.distortion_limit - movable - 1) // 2
+        return pop_limit * (widest + past_gap) + 1
 
     def drive(self, search: Search, scorers: Scorers, beam: Beam) -> None:
         forest, stacks, length = search.forest, self.spans.stacks, search.end - search.start
         _look_up_spans(self, search)
+        _limit_starts(self, search)
         _estimate_future(self.spans.future, length)
         reset_forest(forest, search.start, self.spans.future[0, length])
         forest.groups[START].jumps = self.jump_limit
@@ -73,6 +81,8 @@ class StackDriver(NamedTuple):
         for done in range(1, length + 1):
             open_bin(beam)
             for width in range(1, min(done, search.table.longest_source) + 1):
+                if width > WINDOW and not self.spans.starts[done - width, width]:
+                    continue  # so wide a span can only follow on from all before it
                 for group in range(stacks[done - width], stacks[done - width + 1]):
                     _extend(self, search, scorers, beam, group, width)
             fill_bin(search, scorers, beam)
@@ -91,14 +101,17 @@ def _extend(
         offset = lowest_bit(starts)
         starts &= starts - 1
         start = group.gap + offset
-        if abs(start - group.end) > driver.distortion_limit:
+        # The way back to the first gap is always open, so every hypothesis can be completed.
+        if offset and distance(search.batch, group.end, start) > driver.distortion_limit:
             continue
-        if not _is_in_window(group.coverage, offset, driver.ibm_window):
-            break
+        if not _is_in_window(search, group, offset, driver.ibm_window):
+            continue
         free = lowest_bit(group.coverage >> offset)
         if free < width and free < 64:
             continue
         frontier = _cover(spans.future, search, group, offset, width)
+        if frontier.future == -np.inf:
+            continue  # no path has this span and those that are covered
         jumps_left = group.jumps - (start != group.end)
         if driver.jump_limit and jumps_left < _jumps_in_order(frontier, search.end):
             continue
@@ -131,8 +144,10 @@ def _runs_left(frontier: Frontier, sentence_end: int) -> int:
 
 
 @inline
-def _is_in_window(coverage: int, offset: int, window: int) -> bool:
-    return offset < window or offset - bit_count(coverage & ((1 << offset) - 1)) < window
+def _is_in_window(search: Search, group: Record, offset: int, window: int) -> bool:
+    if offset < window or offset - bit_count(group.coverage & ((1 << offset) - 1)) < window:
+        return True
+    return distance(search.batch, group.gap, group.gap + offset) < window
 
 
 @inline
@@ -163,9 +178,9 @@ def _look_up_spans(driver: StackDriver, search: Search) -> None:
         node = ROOT
         for width in range(1, search.table.longest_source + 1):
             end = start + width
-            node = follow_word(search, node, search.start + end - 1) if end <= length else MISSING
+            node = _span_node(search, node, start, width) if end <= length else MISSING
             is_found = has_options(ranking, node)
-            is_copied = width == 1 and end <= length and not is_found
+            is_copied = width == 1 and end <= length and not (is_found or is_lattice(search.batch))
             spans.nodes[start, width] = COPY_NODE if is_copied else node
             spans.starts[start, width] = is_found or is_copied
             if is_found or is_copied:
@@ -175,9 +190,28 @@ def _look_up_spans(driver: StackDriver, search: Search) -> None:
                 correction = _copy_correction(driver, search, start) if is_copied else 0.0
                 spans.corrections[start] = correction
                 spans.future[start, end] += spans.corrections[start]
-            if start < length and width <= driver.distortion_limit:
-                reach = (2 << (driver.distortion_limit - width)) - 1
-                spans.starts[start, width] |= (spans.starts[start + 1, width] << 1) & reach
+            if start < length:
+                spans.starts[start, width] |= spans.starts[start + 1, width] << 1
+
+
+@inline
+def _span_node(search: Search, shorter: int, start: int, width: int) -> int:
+    """A span's node, from that of the span one shorter. A lattice's ranking has one for each."""
+    if is_lattice(search.batch):
+        return start * search.table.longest_source + width - 1
+    return follow_word(search, shorter, search.start + start + width - 1)
+
+
+@routine
+def _limit_starts(driver: StackDriver, search: Search) -> None:
+    """Keeps the spans that start at the first gap, or that end near enough to jump back to it."""
+    for gap in range(search.start, search.end):
+        near = 0
+        for steps in range(1, min(WINDOW, search.end - gap) + 1):
+            if distance(search.batch, gap, gap + steps) <= driver.distortion_limit:
+                near |= 1 << steps
+        for width in range(1, search.table.longest_source + 1):
+            driver.spans.starts[gap - search.start, width] &= (near >> min(width, 63)) | 1
 
 
 @inline

@@ -2,6 +2,7 @@
 
 from motet_models.arrays.compiled import inline
 from motet_models.arrays.types import Record
+from motet_models.search.batch import is_lattice
 from motet_models.search.scoring import Search
 from motet_shared.nbest import UNLINKED
 
@@ -12,6 +13,8 @@ def source_position(search: Search, edge: Record, symbol: int) -> int:
     link = search.table.links[symbol]
     if link == UNLINKED:
         return UNLINKED
+    if is_lattice(search.batch):
+        return int(search.batch.arcs[edge.option, link] + 0)
     left, right = search.forest.items[edge.left], search.forest.items[edge.right]
     position: int = edge.start + 0
     for _ in range(link):

@@ -8,6 +8,7 @@ import numpy as np
 from motet_models.arrays.types import Floats, Ints
 from motet_models.rules.ruleset import JUMP, MONOTONE, ORIENTATIONS, SWAP
 from motet_models.rules.table import RuleTable
+from motet_models.search.batch import distance
 from motet_models.search.forest import NONE, START, Edge
 from motet_models.search.scoring import Layout, Search, charge, rule_of
 
@@ -23,7 +24,8 @@ class Distortion(NamedTuple):
     feature: int
 
     def score(self, search: Search, edge: Edge, state: Ints) -> float:
-        return charge(search, self.feature, -abs(edge.start - search.forest.items[edge.left].end))
+        jumped = distance(search.batch, search.forest.items[edge.left].end, edge.start)
+        return charge(search, self.feature, -jumped)
 
 
 class LexicalisedReordering(NamedTuple):

@@ -17,6 +17,7 @@ from motet_models.lm.model import (
     prefetch_arcs,
 )
 from motet_models.rules.table import COPY_RULE, RuleTable, scores_without_context
+from motet_models.search.batch import is_lattice
 from motet_models.search.forest import Edge
 from motet_models.search.scoring import Layout, Search, charge, rule_of, slot_tail
 
@@ -56,7 +57,8 @@ class LeftToRightLanguageModel(NamedTuple):
         total, context = 0.0, search.forest.states[edge.left, self.column] + 0
         if search.ranking.options[edge.option].rule == COPY_RULE:
             words, offsets = search.batch.copies_in_context
-            for word in words[offsets[edge.start] : offsets[edge.end]]:
+            place = search.batch.arcs[edge.option, 0] if is_lattice(search.batch) else edge.start
+            for word in words[offsets[place] : offsets[place + 1]]:
                 logprob, context = advance(self.lm, context, self.symbols[word])
                 total += logprob
         else:
