@@ -9,7 +9,7 @@ from motet_models.search.particles import ParticleSearcher
 from motet_models.search.spec import DecoderTrainingData
 from motet_models.systems.protocol import System
 from motet_models.systems.view_reader import ViewReader
-from motet_models.views import view_class
+from motet_models.views import open_view
 from motet_models.views.view import restored_nbest
 from motet_shared.cards import SystemCard
 from motet_shared.nbest import NBest, Weights
@@ -23,7 +23,7 @@ class StatisticalSystem(System):
         self._searcher = ParticleSearcher(bundle, name)
         self._reader = None
         if storage.rewrites_source(name):
-            view = view_class(storage.view_of(name))(storage.scope_of(bundle, name))
+            view = open_view(storage.scope_of(bundle, name), storage.view_of(name))
             self._reader = ViewReader(bundle, view, lru_cache(1 << 12)(self._translates))
 
     def decode(self, decoding: Decoding, sentences: Sequence[Sentence]) -> list[NBest]:

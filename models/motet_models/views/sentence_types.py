@@ -15,6 +15,7 @@ from motet_models.classify.features import summed_weights
 from motet_models.classify.maxent import NO_FEATURE, MaxEnt, train_maxent
 
 STATEMENT, QUESTION, WH_QUESTION = range(3)
+SENTENCE_TYPES = "sentence-types"  # SentenceTypes
 
 _QUESTION_MARKS = "? ？ ؟"
 _QUESTION_WORDS = """

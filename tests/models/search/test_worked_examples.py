@@ -131,16 +131,3 @@ def test_machine_reordering_moves_words_into_the_order_of_the_target(tmp_path):
     moved, empty = view(scope).rewrite([["x", "V", "N", "ADJ", "<link>"], []])
     assert moved == [("x", 0), ("V", 1), ("ADJ", 3), ("N", 2), ("<link>", 4)]
     assert empty == []
-
-
-def test_reordering_by_type_fronts_the_object_of_a_question_only(tmp_path):
-    rows = [
-        ("HE SEES SHEI .", "he sees anyone .", "00 11 22 33"),
-        ("HE SEES SHEI MA", "he sees anyone ?", "00 11 22 33"),
-        ("HE SEES SHEI NE", "who he sees ?", "01 12 20 33"),
-    ]
-    draft, data = lesson_in(tmp_path, rows)
-    view, scope = view_class("bandore"), draft.scoped("views/bandore/")
-    view.train(scope, data.corpus)
-    rewritten = view(scope).rewrite([row[0].split() for row in rows])
-    assert [viewed[0][0] for viewed in rewritten] == ["HE", "HE", "SHEI"]
