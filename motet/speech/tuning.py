@@ -125,9 +125,7 @@ class _Tuner:
 
     def fit_repair(self, examples: Sequence[SpokenExample]) -> None:
         self._report("Tuning the repair of misheard words")
-        costs, confusions = tune_repair(self.normalizer.cleaner, examples)
-        named = {kind.name: each for kind, each in costs.items()}
-        self._update(prices=named, confusions=confusions)
+        self._update(**tune_repair(self.normalizer.cleaner, examples))
 
     def choose_steps(self, scorer: SpeechDevScorer) -> None:
         skip = set(self.normalizer.settings.skip)

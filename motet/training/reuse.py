@@ -21,7 +21,6 @@ from motet_models.rules.meaning import COUNTED_FACTS
 from motet_models.systems.registry import system_class
 from motet_services.normalizer.speech import parts as speech
 
-_SPEECH = speech.SPOKEN, speech.PUNCTUATOR, speech.CHARACTERS, speech.CONVENTIONS, speech.SETTINGS
 DICTIONARY_CHOICES = f"{TRAINING_DATA}/dictionary-choices"  # Outside
 _SLOW_MODELS_PAIRS = f"{TRAINING_DATA}/slow-models-pairs"
 """The size of the corpus when those, the joint models and the models for speech were made."""
@@ -42,7 +41,7 @@ def base_dictionary_choices(context: TrainingContext) -> Outside | None:
 def reuse_speech_models(context: TrainingContext) -> bool:
     if not (base := _recent_base(context)) or speech.SETTINGS not in base.model:
         return False
-    copy_parts(base.model, context.draft, *_SPEECH)
+    copy_parts(base.model, context.draft, *speech.ALL)
     context.draft.save(_SLOW_MODELS_PAIRS, _slow_models_pairs(base))
     return True
 

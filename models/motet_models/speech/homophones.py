@@ -36,6 +36,7 @@ class HomophoneChannel:
     """An arc's features are whether the sound differs, and how rare the heard character is."""
 
     costs = _COSTS
+    """Until tuning replaces them."""
 
     def __init__(
         self, vocabulary: Sequence[str], characters: PinyinTable, rules: SpeechRules
@@ -53,6 +54,7 @@ class HomophoneChannel:
                 self._sounds.setdefault(character, []).append(syllable)
 
     def suspects(self, words: Sequence[str]) -> list[bool]:
+        """For each character, whether it is no part of a longer word."""
         return [len(word) == 1 for word in self._segment(words) for _ in word]
 
     def word_arcs(self, word: str, suspect: bool) -> Iterator[Arc]:
@@ -78,6 +80,7 @@ class HomophoneChannel:
             yield Arc(1, (first, missed), EditKind.INSERT)
 
     def joined(self, words: Sequence[str]) -> list[bool]:
+        """For each character, whether it continues a word, as 额 does in 余额."""
         return [at > 0 for word in self._segment(words) for at in range(len(word))]
 
     def _segment(self, characters: Sequence[str]) -> list[str]:

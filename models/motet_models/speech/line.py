@@ -92,7 +92,7 @@ class TranscriptLine:
             self.words = [*map(fold_case, self.written)]
 
     def _space(self, left: str, right: str) -> str:
-        if right in MARKS or left in "¿¡":
+        if right in MARKS or right == ")" or left in ("¿", "¡", "("):
             return ""
         joins = not self.language.spaced and _UNSPACED.compiled.search(left[-1] + right[0])
         return "" if joins else " "

@@ -1,4 +1,4 @@
-"""Repairs misrecognised words, with a language model and a channel model."""
+"""Repairs misrecognised characters with a noisy channel, and says what no repair may touch."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,7 +7,9 @@ import numpy as np
 from msgspec import Struct
 
 from motet_models.arrays.types import Floats, frozen
-from motet_models.speech.channel import ChannelModel, EditCosts, EditKind
+from motet_models.arrays.vocabulary import Vocabulary
+from motet_models.speech.channel import EditCosts, EditKind
+from motet_models.speech.homophones import HomophoneChannel
 from motet_models.speech.lattice import Arc, LatticeSearch, OutgoingArcs
 from motet_models.speech.line import Edit, TranscriptLine
 from motet_models.speech.rules import SpeechRules
@@ -30,17 +32,19 @@ def cost_table(costs: EditCosts) -> Floats:
     return frozen(np.array([costs.get(kind, (0, 0, 0)) for kind in EditKind], np.float32))
 
 
-class Repairer:
+class HomophoneRepairer:
     def __init__(
         self,
         search: LatticeSearch,
-        channel: ChannelModel,
+        channel: HomophoneChannel,
         rules: SpeechRules,
+        costs: EditCosts,
         confusions: Sequence[Confusion] = (),
     ) -> None:
         self.search = search
         self.channel = channel
         self._rules = rules
+        self._costs = cost_table(costs)
         # Arcs for whole phrases, keyed by their first word.
         phrases = [
             (words, Arc(len(words), (), EditKind.DROP_FILLER, (len(words), 0)))
@@ -58,7 +62,7 @@ class Repairer:
         self._pair_arcs = lru_cache(1 << 14)(lambda *key: search.outgoing(channel.pair_arcs(*key)))
 
     def lattice(self, line: TranscriptLine) -> list[OutgoingArcs]:
-        words, fixed = line.words, self._fixed(line)
+        words, fixed = line.words, fixed_words(line, self._rules, self.search.vocabulary)
         suspects, joined = self.channel.suspects(words), [*self.channel.joined(words), False]
         lattice = []
         for position, word in enumerate(words):
@@ -80,14 +84,14 @@ class Repairer:
                 lattice[start] = lattice[start].joined(self._drop_repeat)
         return lattice
 
-    def edits(self, lattice: Sequence[OutgoingArcs], costs: Floats) -> list[Edit]:
-        path = self.search.best_path(lattice, costs)
-        if not any(step.arc.words for step in path):  # a line of nothing but 那个 or "oh" is kept
+    def edits(self, line: TranscriptLine) -> list[Edit]:
+        path = self.search.best_path(self.lattice(line), self._costs)
+        if not any(step.arc.words for step in path):  # a line of nothing but 那个 is kept
             return []
         return [
             Edit(position, position + arc.span, arc.words)
             for position, arc, _ in path
-            if arc.kind > EditKind.KEEP_UNKNOWN
+            if arc.kind != EditKind.KEEP
         ]
 
     def _is_stutter(self, words: Sequence[str], position: int) -> bool:
@@ -98,21 +102,22 @@ class Repairer:
         heard, said = [*before, words[position], *after], [*before, *after]
         return sum(self.channel.suspects(said)) <= sum(self.channel.suspects(heard))
 
-    def _fixed(self, line: TranscriptLine) -> list[bool]:
-        """For each word, and past the last, whether it is too risky to change."""
-        rules, words, fixed = self._rules, line.words, []
-        numerals = [False, *(word in rules.numerals or word.isdecimal() for word in words), False]
-        units = [*(word in rules.units for word in words), False]
-        for position, (word, written) in enumerate(zip(words, line.written, strict=True)):
-            before, is_numeral, after = numerals[position : position + 3]
-            if line.language.spaced:
-                is_name = position > 0 and not written.islower()
-                is_known = word in self.search.vocabulary
-                is_counted = before or (position > 0 and words[position - 1] in rules.quantifiers)
-                is_unit = units[position] and (is_counted or not is_known)
-                held = is_numeral or is_name or is_unit or (before and after and is_known)
-            else:  # a numeral on its own is as often a homophone as any character
-                counts = is_numeral and (before or after or units[position + 1])
-                held = counts or (before and units[position])
-            fixed.append(held or word in rules.negations or len(word) > _LONGEST_WORD)
-        return [*fixed, True]
+
+def fixed_words(line: TranscriptLine, rules: SpeechRules, known: Vocabulary) -> list[bool]:
+    """For each word, and past the last, whether it is too risky to change."""
+    words, fixed = line.words, []
+    numerals = [False, *(word in rules.numerals or word.isdecimal() for word in words), False]
+    units = [*(word in rules.units for word in words), False]
+    for position, (word, written) in enumerate(zip(words, line.written, strict=True)):
+        before, is_numeral, after = numerals[position : position + 3]
+        if line.language.spaced:
+            is_name = position > 0 and not written.islower()
+            is_known = word in known
+            is_counted = before or (position > 0 and words[position - 1] in rules.quantifiers)
+            is_unit = units[position] and (is_counted or not is_known)
+            held = is_numeral or is_name or is_unit or (before and after and is_known)
+        else:  # a numeral on its own is as often a homophone as any character
+            counts = is_numeral and (before or after or units[position + 1])
+            held = counts or (before and units[position])
+        fixed.append(held or word in rules.negations or len(word) > _LONGEST_WORD)
+    return [*fixed, True]

@@ -14,12 +14,12 @@ NEVER = LazyPattern("(?!)")
 class Phonetics(NamedTuple):
     """Which spellings sound alike, in a language with an alphabet."""
 
-    rewrites: Sequence[tuple[str, str]]
-    """Patterns and replacements, applied in order, that leave one letter for each sound."""
+    graphemes: Mapping[str, str]
+    """Patterns, tried in order at each point of a word, and one letter for the sound of each."""
     substitution_costs: Mapping[str, float]
-    """The cost of confusing two sounds of a group. Any other edit costs 1."""
+    """The cost of confusing two sounds of a group, in nats. A space is a sound too."""
     deletion_costs: Mapping[str, float]
-    """The cost of dropping or adding a sound of a group."""
+    """The cost of dropping a sound of a group."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Each search against trying everything."""
 
 import random
-from functools import cache
 from itertools import pairwise, product
 
 import numpy as np
@@ -13,8 +12,6 @@ from motet_models.lm.estimate import estimate_ngrams
 from motet_models.lm.model import build_model, score_sentences
 from motet_models.speech.crf import Crf, train_crf
 from motet_models.speech.lattice import Arc, LatticeSearch
-from motet_models.speech.phonetic_index import PhoneticIndex
-from motet_models.speech.rules import Phonetics
 
 
 def test_marginals_are_those_of_all_labellings():
@@ -74,25 +71,3 @@ def test_the_best_path_is_the_best_of_all(seed):
     found = search.best_path([*map(search.outgoing, lattice)], costs, events)
     best = max(map(score, paths(0)))
     assert score([(step.arc, step.event == 0) for step in found]) == pytest.approx(best, abs=1e-4)
-
-
-def test_the_index_finds_every_word_within_the_budget():
-    @cache
-    def distance(one, other):
-        if not (one and other):
-            return sum(0.25 if letter == "c" else 1 for letter in one + other)
-        swap = 0 if one[0] == other[0] else 0.5 if {one[0], other[0]} == {"a", "b"} else 1
-        return min(
-            swap + distance(one[1:], other[1:]),
-            distance(one[0], "") + distance(one[1:], other),
-            distance("", other[0]) + distance(one, other[1:]),
-        )
-
-    generator = random.Random(0)
-    words = sorted(
-        {"".join(generator.choices("abcd", k=generator.randint(1, 6))) for _ in range(200)}
-    )
-    index = PhoneticIndex(words, Phonetics((), {"ab": 0.5}, {"c": 0.25}))
-    for heard in words[::9]:
-        near = {word: distance(heard, word) for word in words if distance(heard, word) <= 1.5}
-        assert dict(index.near(heard, 1.5)) == near

@@ -6,13 +6,14 @@ from collections.abc import Collection
 from motet_models import parts as shared_parts
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Bundle
-from motet_models.speech.channel import ChannelModel, EditKind
+from motet_models.speech.channel import EditKind
+from motet_models.speech.class_model import SpokenClasses
 from motet_models.speech.homophones import HomophoneChannel, PinyinTable
 from motet_models.speech.lattice import LatticeSearch
 from motet_models.speech.line import TranscriptLine
-from motet_models.speech.misspellings import SpellingChannel
+from motet_models.speech.misspellings import Speller, SpellingRepairer
 from motet_models.speech.punctuation import LabelledWords, Punctuator
-from motet_models.speech.repair import Repairer, cost_table
+from motet_models.speech.repair import HomophoneRepairer
 from motet_services.normalizer.speech import disfluency, parts
 from motet_services.normalizer.speech.inverse_normalizer import InverseTextNormalizer
 from motet_services.normalizer.speech.languages import speech_rules
@@ -45,12 +46,7 @@ class TranscriptCleaner:
         self._inverse = InverseTextNormalizer(self.rules, conventions, self.punctuator)
         self._keeps_facts = keeping_facts(self.rules)
         self._keeps_values = keeping_values(self.language.numerals)
-        self.channel = self._load_channel(bundle)
-        self._repairer = None
-        if self.search and self.channel:
-            self._repairer = Repairer(self.search, self.channel, self.rules, settings.confusions)
-        tuned = {EditKind[name]: costs for name, costs in settings.prices.items()}
-        self._costs = cost_table(tuned or (self.channel.costs if self.channel else {}))
+        self.repairer = self._load_repairer(bundle, settings, conventions.capitals)
 
     def clean(
         self, text: str, punctuation: Punctuation, skip: Collection[CleaningStep]
@@ -102,8 +98,8 @@ class TranscriptCleaner:
         # A recogniser that punctuates has a better language model than this one.
         typed = line.is_typed
         has_words = any(word[0].isalnum() for word in line.words)
-        if self._repairer and has_words and not typed and "repair" not in skip:
-            edits = self._repairer.edits(self._repairer.lattice(line), self._costs)
+        if self.repairer and has_words and not typed and "repair" not in skip:
+            edits = self.repairer.edits(line)
             line.apply("repair", safe_edits(line, edits, self._keeps_facts))
         if "numbers" not in skip:
             digits = self._inverse.numbers(line, only_certain=typed)
@@ -115,13 +111,18 @@ class TranscriptCleaner:
             self._inverse.restore_case(line, caseless=text.isupper() or text.islower())
         return line
 
-    def _load_channel(self, bundle: Bundle) -> ChannelModel | None:
-        if not self.search:
-            return None
-        words = self.search.vocabulary.words
-        if table := parts.load_optional(bundle, parts.CHARACTERS, PinyinTable):
-            return HomophoneChannel(words, table, self.rules)
-        if self.rules.phonetics:
+    def _load_repairer(
+        self, bundle: Bundle, settings: SpeechSettings, capitals: Collection[str]
+    ) -> HomophoneRepairer | SpellingRepairer | None:
+        search, rules = self.search, self.rules
+        if search and (table := parts.load_optional(bundle, parts.CHARACTERS, PinyinTable)):
+            channel = HomophoneChannel(search.vocabulary.words, table, rules)
+            tuned = {EditKind[name]: costs for name, costs in settings.prices.items()}
+            costs = tuned or channel.costs
+            return HomophoneRepairer(search, channel, rules, costs, settings.confusions)
+        if search and rules.phonetics:
+            classes = parts.load_optional(bundle, parts.CLASSES, SpokenClasses)
             real = bundle.load(shared_parts.SOURCE_WORDS, Vocabulary)
-            return SpellingChannel(words, real, self.rules.phonetics, self.rules)
+            speller = Speller(search, classes, real, capitals, rules)
+            return SpellingRepairer(speller, settings.spelling, settings.confusions)
         return None

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from motet_models.arrays.types import frozen
+from motet_models.speech.brackets import Brackets
 from motet_models.speech.lattice import Arc
 from motet_models.speech.line import Edit, TranscriptLine
-from motet_models.speech.punctuation import COMMA, PERIOD, QUESTION, Punctuator
+from motet_models.speech.punctuation import COMMA, NO_MARK, PERIOD, QUESTION, Punctuator
 from motet_models.speech.rules import SpeechRules
 from motet_services.normalizer.speech.parts import CorpusConventions
 from motet_shared.cancellation import stop_if_cancelled
@@ -40,6 +41,7 @@ class InverseTextNormalizer:
         self._rules = rules
         self._conventions = conventions
         self._punctuator = punctuator
+        self._brackets = Brackets(conventions.brackets)
 
     def numbers(self, line: TranscriptLine, only_certain: bool) -> Iterator[Edit]:
         for number in self._rules.find_numbers(line.words):
@@ -53,9 +55,13 @@ class InverseTextNormalizer:
         if self._punctuator:
             labels = self._punctuator.marks([*map(shape, line.words)], method)
         else:
-            labels = [0] * (len(line.words) - 1) + [PERIOD]
+            labels = [NO_MARK] * (len(line.words) - 1) + [PERIOD]
         gap, start = " " * line.language.spaced, 0
         added: dict[int, list[str]] = {}
+        for first, end in self._brackets.spans(line.words):
+            labels[first - 1 : end - 1] = [NO_MARK] * (end - first)
+            added[first] = ["(", line.written[first]]
+            added.setdefault(end - 1, [line.written[end - 1]]).append(")")
         for position, label in enumerate(labels):
             if label == PERIOD:
                 sentence = gap.join(line.words[start : position + 1])

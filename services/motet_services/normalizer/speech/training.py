@@ -7,9 +7,10 @@ from itertools import chain, pairwise
 
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Draft
-from motet_models.lm.estimate import estimate_ngrams
-from motet_models.lm.model import build_model
+from motet_models.lm.estimate import train_ngram_model
 from motet_models.speech import punctuation
+from motet_models.speech.brackets import usual_brackets
+from motet_models.speech.class_model import train_classes
 from motet_models.speech.homophones import build_pinyin_table
 from motet_models.speech.lattice import LatticeSearch
 from motet_models.speech.line import MARKS, TranscriptLine, fold_case
@@ -26,6 +27,7 @@ _MIN_PUNCTUATED = 0.2
 """If a smaller share of its lines end with a mark, a corpus is treated as a transcript."""
 _FOR_TRANSCRIPTS = SpeechSettings("implicit", ("hesitations", "repeats", "numbers"))
 """Decoders that were trained on raw speech translate it as it is, and supply the marks."""
+_QUICK_CLASSES, _CLASSES = 64, 200
 _QUICK = PunctuatorConfig(word_classes=24, passes=2, halves=1)
 _THOROUGH = PunctuatorConfig(word_classes=64, passes=3, halves=2)
 
@@ -40,11 +42,19 @@ def train_speech(draft: Draft, texts: Sequence[str], effort: str) -> None:
 
     spoken = [rules.spoken_form(each.words) for each in labelled]
     vocabulary = Vocabulary.counted(spoken)
-    ngrams = estimate_ngrams(vocabulary.encode(spoken), len(vocabulary), 3 if source.spaced else 4)
-    draft.save(parts.SPOKEN, LatticeSearch(vocabulary, build_model(ngrams)))
+    text, size = vocabulary.encode(spoken), len(vocabulary)
+    draft.save(
+        parts.SPOKEN,
+        LatticeSearch(vocabulary, train_ngram_model(text, size, 5 if source.spaced else 4)),
+    )
+    if rules.phonetics:
+        count = _QUICK_CLASSES if effort == "quick" else _CLASSES
+        draft.save(parts.CLASSES, train_classes(text, size, count))
     if rules.pinyin_confusions:
         draft.save(parts.CHARACTERS, build_pinyin_table(spoken, rules))
-    conventions = CorpusConventions(_marks(lines, source), _capitals(lines), _repeats(lines))
+    conventions = CorpusConventions(
+        _marks(lines, source), _capitals(lines), _repeats(lines), usual_brackets(lines)
+    )
     draft.save(parts.CONVENTIONS, conventions)
 
     ended = [each for each in labelled if each.labels[-1] >= PERIOD]

@@ -31,6 +31,8 @@ def clean(normalizer, *hypotheses, **options):
         ("en", "WHERE IS THE HOSPITLE", "Where is the hospital?"),
         ("en", "i like toffee", "I like toffee."),
         ("en", "tom works at the air port\n\nthank you", "Tom works at the airport.\n\nThank you."),
+        ("en", "where isthe hos pitle", "Where is the hospital?"),
+        ("en", "i like quinces", "I like quinces."),
         ("en", "my number is two two five", "My number is 225."),
         ("en", "we need three rooms", "We need 3 rooms."),
         ("en", "i cant eat nuts", "I can't eat nuts."),

@@ -35,6 +35,25 @@ _UNITS = frozenset(
 _DIGITS_FOLLOW = r"(?:numbers?|code|extension|dial|pin)(?: is)?"
 
 
+# Capitals are long vowels, ch, sh, th, ng and the r after a vowel. `@` is er, and `_` silence.
+_LONG = "(?=[^aeiouxwr]e[sd]?$|[^aeiouxwr]ing$)"
+_GRAPHEMES = {
+    **{"'": "_", "-": "-", "(?<=[iuy])gh": "_", "(?<=[aeiou])h(?![aeiouy])": "_"},
+    "(?:(?<=[aeiouy][^aeiou])|(?<=[aeiouy][^aeiou]{2}))e(?=[sd]?$)": "_",
+    r"[eiu]r(?![aeiouyr])|(?<=\w{3})(?:[ao]r|ou?r|ure)(?=s?$)": "@",
+    **{"a[iy]|ei(?=gh)": "A", f"a{_LONG}": "A", f"i(?=gh|nd$)|[iy]{_LONG}|^i(?!\\w)|eye": "Y"},
+    **{"ee|ie|ei": "I", "ea": "I", r"(?<=\w\w)e?y$|(?<=^[bhmw])e$": "I", "y$": "Y"},
+    **{"oa|ow|oe$": "O", f"o{_LONG}|o$": "O", "ou": "O", "a[uw]|a(?=ll$)": "o"},
+    **{"oo|ew|ue": "u", "y(?![aeiou])": "i", "(?<=[aeiou])rr?(?![aeiouyr])|(?<=[aeiou])re$": "R"},
+    **{"^kn": "n", "^wr": "r", "wh": "w", "ph": "f", "t?ch": "C", "th": "T", "ng(?![ey])": "N"},
+    **{"sh|[tcs]i(?=on|ou|a[ln])": "S", "c(?=[eiy])": "s", "ck": "k", "c+": "k", "q": "k"},
+    **{"dg|g(?=[ey])": "j", "zh": "j", "(?<=q)u": "w"},
+    **{f"{letter}+": letter for letter in "bdfghjklmnprstvwxz"},
+    **{letter: letter for letter in "aeiouy"},
+}
+_VOWELS = "aAeiIYoOu@"
+
+
 def _among_digits(word: str) -> str:
     """Matches a word inside a string of digits that is long, or follows a cue such as `pin`."""
     inside = rf"(?:{word})(?= {_DIGIT}\b)"
@@ -57,7 +76,7 @@ RULES = SpeechRules(
         rf"|(?<!(?:{_NUMBER}|\b(?:{_QUANTIFIERS}|in)) )mm(?! hm)"
         r"|m{3,}(?! hm)"
     ),
-    fillers=(("oh",), ("o",), ("eh",), ("hum",), ("om",), ("em",)),
+    fillers=tuple((word,) for word in ("oh", "o", "eh", "ah", "uh", "er", "um", "hum", "om", "em")),
     repeats=words_pattern(
         rf"(?!(?:{_NUMBER}|{_REAL_REPEATS}|{_AMBIGUOUS_REPEATS}) )([\p{{L}}']++){_AGAIN}"
         rf"|(?<=^(?:(?:{_AUXILIARY}) )?)(you|it|is|do|can|this|in|to)(?= \2(?!\S))"
@@ -97,47 +116,21 @@ RULES = SpeechRules(
         r"(?=\w{3})|(?<=\w{3})(?:less|free)\b|\bnon "
     ),
     garbled_numbers=words_pattern(
-        rf"(?<=\b{_NUMBER} )(?!{_NUMBER} )\w{{4,}}(?= {_NUMBER}\b)"
-        rf"|(?:fore?|won|ate)(?= point {_NUMBER}\b)"
+        rf"(?<=\b{_NUMBER} )(?!{_NUMBER} |point |dash )\w{{4,}}(?= {_NUMBER}\b)"
+        rf"|(?:fore?|won|ate)(?= po[iy]\w* {_NUMBER}\b)"
     ),
     phonetics=Phonetics(
-        rewrites=(
-            (r"[^a-z\n]", ""),
-            (r"^[kgp](?=n)|^w(?=r)|(?<=w)h|(?<=m)b$|(?<=[iu])gh", ""),
-            ("ph", "f"),
-            ("t?ch", "C"),
-            ("sh|[tcs]i(?=on|ou|a[ln])", "S"),
-            ("th", "T"),
-            ("c(?=[eiy])", "s"),
-            ("qu", "kw"),
-            ("ck|[cq]", "k"),
-            ("x", "ks"),
-            ("dg|g(?=e[sd]?$)", "j"),
-            ("ng", "N"),
-            (r"(?<=[aeiouy][^aeiou\n])e(?=[sd]?$)|(?<=[aeiouy][^aeiou\n]{2})e(?=d?$)", ""),
-            (r"e[ea]|ie|ey$|(?<=[^aeiou\n])y", "i"),
-            ("oo|ew|ue", "u"),
-            ("o[awu]|a[uw]", "o"),
-            ("a[iy]", "a"),
-            (r"(.)\1+", r"\1"),
-        ),
+        _GRAPHEMES,
         substitution_costs={
-            "aeiou": 0.45,
-            "bpvf": 0.6,
-            "bv": 0.4,
-            "dtT": 0.5,
-            "fT": 0.6,
-            "gk": 0.5,
-            "sz": 0.2,
-            "szSCjT": 0.7,
-            "SCj": 0.5,
-            "mnN": 0.5,
-            "lrw": 0.7,
-            "vw": 0.6,
-            "iy": 0.4,
-            "uw": 0.5,
+            " -": 0.3,
+            **dict.fromkeys(("sz", "iyI", "sx", "aA", "oO", "iY", "@R"), 1.5),
+            **dict.fromkeys(("aAe", "eiI", "oOu", "ao", "@aeou", "AI", "AY"), 2.1),
+            **dict.fromkeys(("bv", "mnN", "dt", "gk", "bp", "rR"), 2.3),
+            **dict.fromkeys((_VOWELS, "SCj", "uw", "fv", "kx"), 3.0),
+            **dict.fromkeys(("bpvf", "dtT", "fT", "vw", "sSx", "ptkh", "lrR"), 3.6),
+            **dict.fromkeys(("szSCjTxk", "lrwy", "bdgmvT", f"{_VOWELS}_Rl", "dln"), 4.3),
         },
-        deletion_costs={"aeiou": 0.55, "hwyr": 0.6, "tdln": 0.75},
+        deletion_costs={"-_": 0.7, " R": 1.7, _VOWELS: 3.0, "hwytd": 3.2, "lnsz": 3.8},
     ),
     find_numbers=find_numbers,
     spell_number=spell_number,
