@@ -16,6 +16,7 @@ from motet_models.align.names import AlignerName, SegmentationName
 from motet_models.align.symmetrise import DEFAULT_HEURISTIC, Heuristic
 from motet_models.nmt.settings import NEURAL
 from motet_models.optimize.optimizers import Optimizer
+from motet_models.parts import NumberMode
 from motet_models.rescore.features import FeatureSet
 from motet_models.search.stacks import MAX_DISTORTION_LIMIT
 from motet_models.search.storage import DECODERS
@@ -42,6 +43,8 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     split_hyphens: bool = False
     names: bool = False
     """Whether the Chinese names that the corpus spells train a recogniser, and are aligned too."""
+    numbers: NumberMode = "spans"
+    """Whether rules' translations of values are forced, compete with phrases, or are not made."""
     dictionary: bool = True
     """Whether the built-in dictionary, if the pair has one, adds to the corpus's translations."""
     class_lm: bool = False
@@ -211,6 +214,8 @@ def recipe_for_corpus(
         note("one decoder: unless told otherwise, quick tuning and no rescoring models")
         options = {**SINGLE_DECODER_OPTIONS, **options}
     recipe = recipe_for(preset, options)
+    if recipe.numbers != "spans" and NEURAL in recipe.decoders:
+        raise InputError(f"the system neural needs numbers=spans, not numbers={recipe.numbers}")
     if has_gold_links and "discriminative" not in recipe.aligners:
         return replace(recipe, aligners=(*recipe.aligners, "discriminative"))
     return recipe

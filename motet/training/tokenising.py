@@ -34,6 +34,7 @@ Pair = tuple[Tokens, Tokens]
 def tokenise(context: TrainingContext) -> None:
     """Saves the bitext, the vocabularies, and what the normalizer learns from the corpus."""
     draft, recipe, (bitext, held) = context.draft, context.recipe, _encode_inputs(context)
+    draft.save(parts.NUMBERS, recipe.numbers)
     words = vocabularies(draft)
     outside = base_dictionary_choices(context) or look_outside(
         draft.card.pair, bitext.sentence_pairs(), words, recipe.dictionary
@@ -116,11 +117,15 @@ def _tokenise_corpora(context: TrainingContext) -> tuple[list[Pair], Ints]:
 
 
 def _with_tokens(context: TrainingContext, texts: Sequence[tuple[str, str]]) -> list[StoredPair]:
-    """A base's pairs have their tokens already."""
-    earlier = context.base.pairs.everything if context.base else ()
+    """A base's pairs have their tokens already, unless it treated numbers otherwise."""
+    base, masks_values = context.base, context.recipe.numbers == "spans"
+    is_alike = base and (parts.number_mode(base.model) == "spans") == masks_values
+    earlier = base.pairs.everything if base and is_alike else ()
     pairs = {(each.source, each.target): each for each in earlier}
     new = [text for text in dict.fromkeys(texts) if text not in pairs]
-    for text, tokens in zip(new, tokenise_corpus(context.draft.card.pair, new), strict=True):
+    for text, tokens in zip(
+        new, tokenise_corpus(context.draft.card.pair, new, masks_values), strict=True
+    ):
         pairs[text] = StoredPair(*text, " ".join(tokens[0]), " ".join(tokens[1]))
     return [pairs[text] for text in texts]
 

@@ -35,6 +35,15 @@ class UnknownWord(Struct, frozen=True):
     """Whether it was spelt as a name, and may well be an ordinary word."""
 
 
+class PhraseOption(Struct, frozen=True):
+    """A rule's translation of the tokens `start:end`, which competes with a system's own."""
+
+    start: int
+    end: int
+    target: tuple[str, ...]
+    """In its own case."""
+
+
 class Tree(Struct, frozen=True):
     """A dependency tree, with one entry in each field for each token."""
 
@@ -56,3 +65,4 @@ class Sentence(Struct, frozen=True):
     memory: MemoryHints | None = None
     """Added by the `align` stage, if the request's memory has near matches."""
     unknown: tuple[UnknownWord, ...] = ()
+    options: tuple[PhraseOption, ...] = ()

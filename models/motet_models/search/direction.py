@@ -10,7 +10,7 @@ from motet_models.search.decoders.right_to_left import RightToLeftPhrase, mirror
 from motet_models.search.memory import MemorySearcher
 from motet_shared.memory import MemoryHints
 from motet_shared.nbest import UNLINKED, NBest
-from motet_shared.sentence import Sentence, Span
+from motet_shared.sentence import PhraseOption, Sentence, Span
 from motet_shared.symbols import marker
 
 
@@ -36,7 +36,11 @@ def _mirrored_sentence(sentence: Sentence) -> Sentence:
         for span in reversed(sentence.spans)
     )
     hints = _mirrored_hints(sentence.memory, length) if sentence.memory else None
-    return Sentence(sentence.tokens[::-1], spans, memory=hints)
+    options = tuple(
+        PhraseOption(length - each.end, length - each.start, each.target[::-1])
+        for each in sentence.options
+    )
+    return Sentence(sentence.tokens[::-1], spans, memory=hints, options=options)
 
 
 def _mirrored_hints(hints: MemoryHints, length: int) -> MemoryHints:

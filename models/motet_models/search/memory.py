@@ -1,8 +1,9 @@
-"""Search with a memory's phrase options, which can bring words that the model does not have."""
+"""Search with a memory's or a rule's phrase options, whose words the model need not have."""
 
 from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cached_property
+from itertools import filterfalse
 from typing import Any, cast
 
 import numpy as np
@@ -12,6 +13,7 @@ from motet_models.arrays.types import frozen
 from motet_models.arrays.vocabulary import UNKNOWN, Vocabulary
 from motet_models.bundle import Bundle
 from motet_models.memory.weights import SEARCH_WEIGHTS
+from motet_models.rules.options import NUMBER_RULES
 from motet_models.rules.table import FIRST_EXTRACTED_RULE, RuleTable
 from motet_models.search.scorers.distortion import Distortion, LexicalisedReordering
 from motet_models.search.scorers.glue import GlueCount
@@ -24,10 +26,10 @@ from motet_models.search.sentence_table import Additions, TypicalRule, sentence_
 from motet_models.search.spec import DecoderInput, DecoderSpec, Driver
 from motet_shared.memory import MAX_SEGMENT_TOKENS, MAX_SEGMENTS, MemoryHints
 from motet_shared.nbest import NBest
-from motet_shared.sentence import Sentence
+from motet_shared.sentence import MAX_SENTENCE_TOKENS, PhraseOption, Sentence
 from motet_shared.symbols import is_placeholder
 
-_MOST_NEW_WORDS = MAX_SEGMENTS * (2 * MAX_SEGMENT_TOKENS + 1)
+_MOST_NEW_WORDS = MAX_SEGMENTS * (2 * MAX_SEGMENT_TOKENS + 1) + 2 * MAX_SENTENCE_TOKENS
 _SAMPLED_RULES = 2000
 
 _GROUPS = (Scorers, ScorerPair, CostlyPair)
@@ -41,7 +43,7 @@ _BY_TARGET_WORD: dict[type, str | None] = {
 
 
 class MemorySearcher(Searcher):
-    """Gives a sentence with hints a table of its own, if every scorer can score new rules."""
+    """Gives a sentence with options a table of its own, if every scorer can score new rules."""
 
     def __init__(self, bundle: Bundle, system: str) -> None:
         super().__init__(bundle, system)
@@ -55,41 +57,56 @@ class MemorySearcher(Searcher):
         beam_threshold: float | None = None,
     ) -> list[NBest]:
         limits = nbest, pop_limit, beam_threshold
-        if not (any(each.memory for each in sentences) and self._typical):
+        if not (any(map(_brings_options, sentences)) and self._typical):
             return super().search(sentences, *limits)
-        plain = iter(super().search([each for each in sentences if not each.memory], *limits))
+        plain = iter(super().search([*filterfalse(_brings_options, sentences)], *limits))
         return [
-            Searcher.search(self._extended(each, each.memory, self._typical), [each], *limits)[0]
-            if each.memory
+            Searcher.search(self._extended(each, self._typical), [each], *limits)[0]
+            if _brings_options(each)
             else next(plain)
             for each in sentences
         ]
 
-    def _extended(self, sentence: Sentence, hints: MemoryHints, typical: TypicalRule) -> Searcher:
+    def _extended(self, sentence: Sentence, typical: TypicalRule) -> Searcher:
         """This searcher, with the rules and the vocabularies of one sentence."""
+        layers = []
+        if sentence.options and NUMBER_RULES in self.names:
+            hints = _as_hints(sentence.options, self._target_words)
+            layers.append((hints, self._certain(typical), False))
+        if sentence.memory:
+            layers.append((sentence.memory, typical, True))
         searcher, spec = copy(self), copy(self._spec)
+        words = [word for hints, _, _ in layers for word in hints.words]
         searcher._source_words = _ExtendedVocabulary(self._source_words, sentence.tokens)
-        searcher._target_words = _ExtendedVocabulary(self._target_words, hints.words)
+        searcher._target_words = _ExtendedVocabulary(self._target_words, words)
         source = np.array(searcher._source_words.ids(sentence.tokens), np.int32)
         for span in sentence.spans:
             source[span.position] = UNKNOWN if span.target else source[span.position]
-        added = Additions(
-            source,
-            np.array(searcher._target_words.ids(hints.words), np.int32)[hints.tokens],
-            np.array([each[0] == "<" and is_placeholder(each) for each in hints.words])[
-                hints.tokens
-            ],
-            hints.relevances.view(),
-            hints.options.view(),
-            hints.links.view(),
-            hints.bonuses * np.float32(self._lm_weight),
-            SEARCH_WEIGHTS * self._lm_weight,
-        )
-        made = sentence_table(spec.table, self._ranking, spec.lm, typical, frozen(added))
-        rules, searcher._ranking = frozen(made)
-        spec.table = RuleTable(*rules, spec.table.orientations, spec.table.longest_source)
+        for hints, new_rule, is_memory in layers:
+            is_copied = np.array([each[0] == "<" and is_placeholder(each) for each in hints.words])
+            added = Additions(
+                source,
+                np.array(searcher._target_words.ids(hints.words), np.int32)[hints.tokens],
+                is_copied[hints.tokens],
+                hints.relevances.view(),
+                hints.options.view(),
+                hints.links.view(),
+                hints.bonuses * np.float32(self._lm_weight),
+                SEARCH_WEIGHTS * self._lm_weight * is_memory,
+                is_memory,
+            )
+            made = sentence_table(spec.table, searcher._ranking, spec.lm, new_rule, frozen(added))
+            rules, searcher._ranking = frozen(made)
+            spec.table = RuleTable(*rules, spec.table.orientations, spec.table.longest_source)
         searcher._spec = cast(DecoderSpec, _ExtendedSpec(spec, self._padded))
         return searcher
+
+    def _certain(self, typical: TypicalRule) -> TypicalRule:
+        """As in Moses, a rule's option has probability 1. Its feature says how far to trust it."""
+        features = np.zeros_like(typical.features)
+        features[[self.names.index("phrases"), self.names.index(NUMBER_RULES)]] = 1
+        score = float(features @ self._weights[: len(features)])
+        return typical._replace(features=frozen(features), base_score=score)
 
     @cached_property
     def _typical(self) -> TypicalRule | None:
@@ -118,6 +135,28 @@ class MemorySearcher(Searcher):
             int(np.bincount(rules["forward"]).argmax()),
             len(self._target_words),
         )
+
+
+def _brings_options(sentence: Sentence) -> bool:
+    return bool(sentence.memory or sentence.options)
+
+
+def _as_hints(options: Sequence[PhraseOption], known: Vocabulary) -> MemoryHints:
+    """Each target word is linked to the source word at the same relative position."""
+    words, rows, links = list[str](), [], list[int]()
+    for option in options:
+        width, length = option.end - option.start, len(option.target)
+        rows.append((option.start, option.end, len(words), len(words) + length))
+        words += (word.lower() if word.lower() in known else word for word in option.target)
+        links += (at * width // length for at in range(length))
+    return MemoryHints(
+        words,
+        np.arange(len(words), dtype=np.int32),
+        np.zeros(len(words), np.float32),
+        np.array(rows, np.int32),
+        np.array(links, np.int16),
+        np.zeros((len(rows), 2), np.float32),
+    )
 
 
 class _ExtendedSpec:

@@ -1,4 +1,4 @@
-"""A rule table for one sentence: the model's rules that can match it, and a memory's options.
+"""A rule table for one sentence: the model's rules that can match it, and its own options.
 
 Search runs on it as on any table, so it pays nothing for memories when there is none.
 """
@@ -40,6 +40,8 @@ class Additions(NamedTuple):
     links: NDArray[np.int16]
     bonuses: Floats
     piece_weights: Doubles
+    merges: bool
+    """Whether an option that the table has already adds its bonus to that rule, and no rule."""
 
 
 class TypicalRule(NamedTuple):
@@ -93,7 +95,7 @@ def sentence_table(
             node = set_default(trie, pack(node, word), node_count)
             node_count += node == node_count
         known = MISSING
-        if node < len(origins):
+        if added.merges and node < len(origins):
             for rule in range(firsts[node], firsts[node + 1]):
                 known = rule if _has_target(own, rule, target) else known
         if known != MISSING:

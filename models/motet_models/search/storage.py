@@ -9,6 +9,8 @@ from motet_models.align.names import OWN_ALIGNMENTS
 from motet_models.arrays.ragged import offsets_of
 from motet_models.arrays.types import Flags, Floats, frozen
 from motet_models.bundle import Bundle, Draft
+from motet_models.parts import number_mode
+from motet_models.rules.options import add_option_feature
 from motet_models.rules.ranking import Ranking, rank_rules
 from motet_models.rules.ruleset import RuleSet
 from motet_models.rules.table import Grammar, RuleTable
@@ -95,6 +97,8 @@ def train_system(
     spec, scope = spec_of(name), scope_of(draft, name)
     spec.train(scope, data)
     names = add_meaning_features(scope, spec.grammar_part, data.corpus, "pinyin" not in name)
+    if number_mode(draft) == "options":
+        add_option_feature(scope, spec.grammar_part)
     if is_right_to_left(name):
         if view_of(name):  # whose scope would fall back on the left-to-right models
             copy_language_models(draft.scoped(RIGHT_TO_LEFT), _decoder_scope(draft, name))

@@ -8,6 +8,7 @@ from motet_models.views.view import View
 # Imported by name, so that no process loads the libraries of a view that it does not use.
 VIEWS = {
     "characters": "characters:Characters",
+    "digits": "digits:Digits",
     "given": "given:GivenSegmentation",
     "hyphens": "hyphens:Hyphens",
     "smr": "smr:MachineReordering",

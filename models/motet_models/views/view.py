@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import ClassVar
 
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.bundle import Bundle, Draft
 from motet_shared.nbest import UNLINKED, NBest
-from motet_shared.sentence import Sentence
+from motet_shared.sentence import PhraseOption, Sentence
 from motet_shared.symbols import marker
 
 ViewTokens = list[tuple[str, int]]
@@ -61,7 +61,16 @@ class Segmentation(View):
 def viewed_sentence(sentence: Sentence, viewed: ViewTokens) -> Sentence:
     moved = {origin: position for position, (_, origin) in enumerate(viewed)}
     spans = tuple(replace(span, position=moved[span.position]) for span in sentence.spans)
-    return Sentence(tuple(token for token, _ in viewed), spans)
+    options = tuple(_viewed_options(sentence.options, viewed))
+    return Sentence(tuple(token for token, _ in viewed), spans, options=options)
+
+
+def _viewed_options(options: Sequence[PhraseOption], viewed: ViewTokens) -> Iterator[PhraseOption]:
+    """Those whose tokens are still together."""
+    for option in options:
+        own = [at for at, (_, origin) in enumerate(viewed) if option.start <= origin < option.end]
+        if own and own[-1] - own[0] < len(own):
+            yield PhraseOption(own[0], own[-1] + 1, option.target)
 
 
 def restored_nbest(nbest: NBest, sentence: Sentence, viewed: ViewTokens) -> NBest:

@@ -5,7 +5,9 @@ from itertools import accumulate, zip_longest
 
 from motet_models.bundle import Bundle, Draft
 from motet_models.dictionary.coverage import KnownWords
+from motet_models.parts import number_mode
 from motet_models.rules.facts import masked
+from motet_services.normalizer.values import ValueComparer
 from motet_shared.languages import language, parse_pair
 from motet_shared.languages.catalogue import script_class
 from motet_shared.meaning.comparison import Analysis, MeaningComparer, Mismatch, analyse, compare
@@ -58,6 +60,8 @@ class MeaningChecker:
         self._comparer = MeaningComparer(source, target)
         self._names = NameComparer(renderings, _source_is_cased(bundle))
         self._known = known
+        has_options = number_mode(bundle) == "options"
+        self._values = ValueComparer(language(source), language(target)) if has_options else None
         scripts = language(source).scripts
         self._source_letter = LazyPattern(script_class(scripts) if scripts else r"\p{L}")
 
@@ -71,6 +75,8 @@ class MeaningChecker:
             found = compare(source, _analysed(self._comparer.target, words, sentence), rank > 0)
             if source.facts and not found and any(each.kind == NEGATION for each in source.facts):
                 found += self._moved_negations(sentence.tokens, words, nbest.alignment(rank))
+            if self._values and all(each.fact.kind != NUMBER for each in found):
+                found += self._values.mismatches(sentence, words)
             if sentence.unknown:
                 found += self._with_guesses(sentence, words, nbest.alignment(rank))
             else:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from motet_models.parts import NumberMode
 from motet_services.normalizer.chat.reader import ChatReader
 from motet_services.normalizer.chat.typos import is_english_word
 from motet_services.normalizer.elements import align_to_tokens, split_by_segment, touches_emphasis
@@ -22,6 +23,7 @@ from motet_services.normalizer.segments import (
 )
 from motet_services.normalizer.sentences import build_sentence, is_aside
 from motet_services.normalizer.unknown import UnknownWordHandler, Word
+from motet_services.normalizer.values import ValueOptions
 from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.documents import Document, Format, PrepareOptions, SentenceLayout
 from motet_shared.languages.base import Language
@@ -36,7 +38,7 @@ from motet_shared.text.markup.entities import escape
 from motet_shared.text.markup.lines import with_lines_kept
 from motet_shared.text.markup.tokens import InnerText, MarkupToken
 from motet_shared.text.people import Person
-from motet_shared.text.protected import span_finders
+from motet_shared.text.protected import no_spans, span_finders
 from motet_shared.text.spans import MASK, Finder, TextSpan, find_spans, mask_spans
 
 _LEADING_ON = dict(zip(",，:：", ",,::", strict=True))
@@ -53,9 +55,12 @@ class Preprocessor:
         target: Language,
         unknown: UnknownWordHandler | None,
         names: NameFinder | None = None,
+        numbers: NumberMode = "spans",
     ) -> None:
         self.source, self.target, self.unknown, self._names = source, target, unknown, names
-        self.finders = span_finders(source, target)
+        self._values = ValueOptions(source, target) if numbers == "options" else None
+        forced = self._values.too_long if self._values else no_spans
+        self.finders = span_finders(source, target, values=None if numbers == "spans" else forced)
         self.chat = ChatReader(source, unknown)
         self.postprocessor = Postprocessor(source, target)
         """Translates a sentence with no words, such as a lone date, without a decoder."""
@@ -180,6 +185,8 @@ class Preprocessor:
                 ]
                 layout = replace(layout, has_context=True)
             sentence, layout = build_sentence(words, groups, marked, layout, options.drop_unknown)
+            if self._values:
+                sentence = replace(sentence, options=self._values.find(sentence, layout))
             may_be_known = sentence.unknown and self.unknown and self.unknown.reads_sounds
             if may_be_known or any(_has_letters(token) for token in sentence.tokens):
                 yield sentence, layout

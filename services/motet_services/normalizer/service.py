@@ -5,6 +5,7 @@ from functools import cached_property
 
 from motet_models.bundle import Bundle
 from motet_models.casing import Truecaser
+from motet_models.parts import number_mode
 from motet_models.syntax.parser import with_trees
 from motet_services.normalizer.attested import CORPUS_PARTS, CorpusPreference
 from motet_services.normalizer.insets import join_document
@@ -37,7 +38,8 @@ class Normalizer:
         source, target = map(language, parse_pair(bundle.card.pair))
         self._postprocessor = Postprocessor(source, target, Truecaser.load(bundle))
         unknown = UnknownWordHandler.load(bundle, source, target)
-        self._preprocessor = Preprocessor(source, target, unknown, NameFinder.load(bundle, unknown))
+        names = NameFinder.load(bundle, unknown)
+        self._preprocessor = Preprocessor(source, target, unknown, names, number_mode(bundle))
         self._speech = SpeechNormalizer(bundle)
         self._checker = MeaningChecker(bundle, unknown.known if unknown else None)
         self._bundle = bundle

@@ -19,8 +19,12 @@ def prepare_corpus(draft: Draft, pairs: Iterable[tuple[str, str]]) -> tuple[Sent
     return learn_case(draft, tokenise_corpus(draft.card.pair, [*pairs]))
 
 
-def tokenise_corpus(pair: str, texts: Sequence[tuple[str, str]]) -> Iterator[TokenisedPair]:
-    return map_in_processes(partial(tokenise_pairs, pair), texts, _CHUNK_SIZE)
+def tokenise_corpus(
+    pair: str, texts: Sequence[tuple[str, str]], masks_values: bool = True
+) -> Iterator[TokenisedPair]:
+    return map_in_processes(
+        partial(tokenise_pairs, pair, masks_values=masks_values), texts, _CHUNK_SIZE
+    )
 
 
 def learn_case(draft: Draft, pairs: Iterable[TokenisedPair]) -> tuple[Sentences, Sentences]:

@@ -9,7 +9,7 @@ from motet_shared.languages.base import Language, Token
 from motet_shared.numerals.finder import QuantityFinder
 from motet_shared.numerals.values import Number
 from motet_shared.symbols import placeholder
-from motet_shared.text.protected import span_finders
+from motet_shared.text.protected import no_spans, span_finders
 from motet_shared.text.spans import MASK, Finder, TextSpan, find_spans, mask_spans
 
 
@@ -42,11 +42,11 @@ def mask_pairs(pair: str, texts: Sequence[tuple[str, str]]) -> list[MaskedPair]:
 
 
 def tokenise_pairs(
-    pair: str, texts: Sequence[tuple[str, str]]
+    pair: str, texts: Sequence[tuple[str, str]], masks_values: bool = True
 ) -> list[tuple[list[str], list[str]]]:
     """The source and target tokens of each pair, in their own case."""
     source, target = map(language, parse_pair(pair))
-    shared_spans, tokenised = SharedSpanFinder(source, target), []
+    shared_spans, tokenised = SharedSpanFinder(source, target, masks_values), []
     for source_text, target_text in texts:
         source_spans, target_spans = shared_spans(source_text, target_text)
         source_words = _words(source.source_tokens, source_text, source_spans)
@@ -66,9 +66,10 @@ def span_order(source_spans: Sequence[TextSpan], target_spans: Sequence[TextSpan
 class SharedSpanFinder:
     """Finds the spans that both sides have equally often. Any other is ordinary text."""
 
-    def __init__(self, source: Language, target: Language) -> None:
-        self.in_source = span_finders(source, target)
-        self._in_target = span_finders(source, target, in_target=True)
+    def __init__(self, source: Language, target: Language, masks_values: bool = True) -> None:
+        values = None if masks_values else no_spans
+        self.in_source = span_finders(source, target, values=values)
+        self._in_target = span_finders(source, target, in_target=True, values=values)
         self._in_words = [
             QuantityFinder(target.numerals, target.numerals, [rule])
             for rule in target.numerals.loose_rules()

@@ -6,7 +6,7 @@ Each pattern starts only at the beginning of a run, or is bounded, so a search t
 from motet_shared.languages.base import AMID_LOWER_CASE, Language
 from motet_shared.numerals.finder import QuantityFinder
 from motet_shared.text.people import people_finders
-from motet_shared.text.spans import NAME, Finder, pattern_finder
+from motet_shared.text.spans import NAME, Finder, TextSpan, pattern_finder
 
 _WORD = r"[\p{Latin}\d_]"
 _START = rf"(?<!{_WORD})"
@@ -143,13 +143,20 @@ VERBATIM = (LINK, MAIL, FIELD, SITE_OR_FILE, EMOJI, EQUATION, PRICE, CODE, SYMBO
 """The finders for spans that are the same in every language."""
 
 
-def span_finders(source: Language, target: Language, in_target: bool = False) -> list[Finder]:
+def no_spans(text: str) -> list[TextSpan]:
+    return []
+
+
+def span_finders(
+    source: Language, target: Language, in_target: bool = False, values: Finder | None = None
+) -> list[Finder]:
     """The finders for a source language, in order of precedence.
 
-    With `in_target`, they find the same spans in a translation.
+    With `in_target`, they find the same spans in a translation. `values` replaces the finder
+    of numbers, dates and times.
     """
     own, other = (target, source) if in_target else (source, target)
-    quantities = QuantityFinder(own.numerals, other.numerals)
+    quantities = values or QuantityFinder(own.numerals, other.numerals)
     finders: list[Finder] = [LINK, MAIL, FIELD, SITE_OR_FILE, EMOJI, EQUATION, CODE]
     quotes_latin = source.scripts and "Latin" not in source.scripts
     finders += people_finders(own, other)
