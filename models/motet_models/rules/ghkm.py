@@ -1,116 +1,143 @@
 """String-to-tree rules: minimal and composed GHKM rules (Galley et al. 2006), and SPMT rules.
 
-The target's tree is binarised around its heads: a head with any run of whole dependents is a node.
-A frontier node is one whose words are a block.
+Rules that differ only in their labels are different rules. Each has its own counts, besides the
+features of its words, which they share.
 """
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
-from motet_models.align.corpus import AlignedCorpus
-from motet_models.arrays.bits import bit_count, bits_of, extend_hash, pack
-from motet_models.arrays.compiled import inline, kernel
-from motet_models.arrays.table import Table, new_table, set_default
-from motet_models.arrays.types import Flags, Floats, Ints, Longs, Records, frozen
+from motet_models.align.combined import CombinedCorpus
+from motet_models.align.spans import BLOCK, consistent_blocks
+from motet_models.arrays.ragged import Ragged, offsets_of
+from motet_models.arrays.types import Doubles, Flags, Ints, Records, frozen
 from motet_models.arrays.vocabulary import Vocabulary
-from motet_models.classify.features import paired
-from motet_models.rules.extraction import NO_HOLE
-from motet_models.rules.gapped import Blocks, GapPolicy, is_attested
+from motet_models.rules.extraction import NO_HOLE, SITE, Extraction, whole_blocks
+from motet_models.rules.fragments import FragmentLimits, find_fragments
+from motet_models.rules.labels import FIRST_LABEL, LABEL_SYMBOLS, NO_LABEL, NON_CONSTITUENT
+from motet_models.rules.phrases import MAX_PHRASE_WORDS
 from motet_models.rules.ruleset import RuleSet
 from motet_models.rules.scoring import numbered
-from motet_models.syntax.trees import CONSTITUENT, PART, Trees, describe_spans
+from motet_models.rules.tokens import describe_tokens
+from motet_models.syntax.constituents import Constituents
 
-NO_LABEL = 0
-"""The label of a phrase that is not a tree node. It fits no slot."""
-_MOST_COMPOSED = 3
+LIMITS = FragmentLimits(words=MAX_PHRASE_WORDS, size=3)
+_OPEN_CLASS_SHARE = 0.03
+"""A word without a label may take any that this share of the words seen once have."""
+_MOST_WORDS_IF_RARE = 3
+"""Rules with slots that were seen once are many, and those with more source words seldom match."""
 
 
-class GhkmRules(NamedTuple):
+@dataclass(frozen=True)
+class GhkmRules:
     rules: RuleSet
-    labels: Ints
-    """For each rule, the commonest labels of its root, its first slot and its second."""
-    merges: Table
-    """The rules without words: from `merge_key` to (log-probability, root label)."""
-
-
-@inline
-def merge_key(left: int, right: int, is_inverted: bool) -> int:
-    return extend_hash(extend_hash(is_inverted + 0, left), right)
+    """With the labels of their slots: see `rules/labels.py`."""
+    roots: Ints
+    fits: Ragged
+    """For each label, those of the slots that take it."""
+    label_ids: Ints
+    """The `label_id` of each label from FIRST_LABEL on."""
 
 
 def extract_ghkm(
-    corpus: AlignedCorpus, trees: Trees, words: tuple[Vocabulary, Vocabulary]
+    corpus: CombinedCorpus, nodes: Constituents, words: tuple[Vocabulary, Vocabulary]
 ) -> GhkmRules:
-    blocks = Blocks(corpus)
-    syntax = describe_spans(trees, *blocks.target_spans)
-    is_node = np.isin(syntax.shapes, (CONSTITUENT, PART))
-    node_labels = np.where(is_node, paired(trees.tags[syntax.heads], syntax.shapes) | 1, NO_LABEL)
-    frontier = is_node & blocks.have_tight_source
-    sizes = _sizes(blocks.records, frozen(frontier))
-    policy = GapPolicy(frontier, frontier, True, sizes, _MOST_COMPOSED)
-    extraction = blocks.extract(blocks.are_short, policy, words)
+    label_ids, dense = np.unique(np.stack((nodes.labels, nodes.tags)), return_inverse=True)
+    node_labels = (dense.reshape(2, -1) + FIRST_LABEL).astype(np.int32)
 
+    phrases = consistent_blocks(corpus.rows, LIMITS.words, LIMITS.words)
+    frontier, sites = find_fragments(corpus, nodes.starts, nodes.ends, LIMITS)
+    blocks = frozen(np.concatenate((frontier, phrases), dtype=BLOCK))
+    labels, tags = _labels_of(blocks, corpus, nodes, node_labels)
+    # The minimal rule of a phrase that is one word, such as NP → NN, has itself as its hole.
+    projections = whole_blocks(np.flatnonzero((labels != tags)[: len(frontier)]))
+    projections["first"] = projections["block"]
+    lexical = whole_blocks(np.arange(len(frontier), len(blocks)))
+    sites = np.concatenate((sites, projections, lexical), dtype=SITE)
+    tokens = describe_tokens(corpus.rows, *words)
+    extraction = Extraction(corpus.rows, tokens, blocks, sites, pairs=corpus.pairs)
+
+    rules, roots = _labelled_rules(extraction, labels, tags)
+    fits = [_open_classes(corpus.target, nodes, node_labels), []]
+    fits += [[FIRST_LABEL + label] for label in range(len(label_ids))]
+    return GhkmRules(rules, roots, Ragged.of(fits), label_ids)
+
+
+def _labels_of(
+    blocks: Records, corpus: CombinedCorpus, nodes: Constituents, node_labels: Ints
+) -> Ints:
+    """The label of each block's target span, and its tag."""
+    origins = corpus.target.offsets[corpus.pairs[blocks["sentence"]]]
+    keys = (origins + blocks["target_end"] << 32) - (origins + blocks["target_start"])
+    node_keys = (nodes.ends << 32) - nodes.starts
+    places = np.searchsorted(node_keys, keys).clip(max=len(node_keys) - 1)
+    return np.where(node_keys[places] == keys, node_labels[:, places], np.int32(NON_CONSTITUENT))
+
+
+def _labelled_rules(extraction: Extraction, labels: Ints, tags: Ints) -> tuple[RuleSet, Ints]:
+    """A rule for each labelling that the sites have, and its root's label."""
     sites, stats = extraction.sites, extraction.stats
-    indexes = np.stack([sites["block"], sites["first"], sites["second"]], axis=1)
-    labels = np.where(indexes == NO_HOLE, NO_LABEL, node_labels[indexes]).astype(np.int32)
-    labellings = paired(paired(labels[:, 0], labels[:, 1]), labels[:, 2])
-    typical, shares = _commonest(stats.rule_of, labellings)
+    block, first, second = (sites[field] for field in ("block", "first", "second"))
+    slots = np.column_stack(
+        (
+            np.where(
+                first == NO_HOLE, NO_LABEL, np.where(first == block, tags[first], labels[first])
+            ),
+            np.where(second == NO_HOLE, NO_LABEL, labels[second]),
+        )
+    )
+    slot_pairs = _joined(slots[:, 0], slots[:, 1])
+    sources = _joined(stats.sources[stats.rule_of], slot_pairs)
 
-    is_merge = (extraction.lengths == 2).all(axis=1) & (sites["second"] != NO_HOLE)
-    first, second = (blocks.records[sites[hole][is_merge]] for hole in ("first", "second"))
-    merges = _merges(labels[is_merge], second["target_start"] < first["target_start"])
-    kept = is_attested(extraction) & ~is_merge[stats.examples]
-    columns = {"labelling": np.log(shares), "unlabelled": labels[typical, 0] == NO_LABEL}
-    rules = extraction.ruleset(kept, columns=columns)
-    return frozen(GhkmRules(rules, labels[typical[kept]], merges))
+    # The translation of a word that is a phrase by itself has both its labels.
+    tagged = np.flatnonzero((first == NO_HOLE) & (labels != tags)[block])
+    places = np.concatenate((np.arange(len(sites)), tagged))
+    roots = np.concatenate((labels[block], tags[block[tagged]]))
+    labellings = _joined(stats.rule_of[places], _joined(slot_pairs[places], roots))
+    _, examples, counts = np.unique(labellings, return_index=True, return_counts=True)
+    root_counts, roots, places = np.bincount(roots), roots[examples], places[examples]
+
+    plain = stats.rule_of[places]
+    slot_counts = np.count_nonzero(slots[places], axis=1)
+    source_words = extraction.lengths[places, 0] - slot_counts
+    is_rare = stats.counts[plain] == 1
+    columns: dict[str, Doubles | Flags] = {
+        "root-probability": np.log(counts / root_counts[roots]),
+        "labelled-forward": np.log(counts / (np.bincount(sources)[sources[places]] + 1)),
+        "rare": is_rare,
+        "wordless": source_words == 0,
+        "non-constituent": roots == NON_CONSTITUENT,
+    }
+    kept = np.flatnonzero(~is_rare | (slot_counts == 0) | (source_words <= _MOST_WORDS_IF_RARE))
+    rules = extraction.ruleset(plain[kept])
+    features = np.column_stack([rules.features, *(each[kept] for each in columns.values())])
+    rules = rules._replace(
+        sources=_with_labels(rules.sources, slots[places[kept]]),
+        names=(*rules.names, *columns),
+        features=features.astype(np.float32),
+    )
+    return frozen(rules), roots[kept]
 
 
-def _commonest(groups: Ints, values: Ints) -> tuple[Longs, Floats]:
-    """For each group, a member with its commonest value, and that value's share."""
-    kinds = numbered(groups.astype(np.int64) << 32 | values)
-    counts = np.bincount(kinds)[kinds]
-    best = np.zeros(groups.max(initial=-1) + 1, np.int64)
-    np.maximum.at(best, groups, counts << 32 | np.arange(len(groups)))
-    return best & 0xFFFF_FFFF, ((best >> 32) / np.bincount(groups)).astype(np.float32)
+def _joined(first: Ints, second: Ints) -> Ints:
+    """A dense number for each pair."""
+    return numbered(first.astype(np.int64) << 32 | second)
 
 
-def _merges(labels: Ints, are_inverted: Flags) -> Table:
-    """The probability of each order given the two labels, and the commonest result."""
-    children = numbered(labels[:, 1].astype(np.int64) << 32 | labels[:, 2])
-    orders = numbered(2 * children.astype(np.int64) + are_inverted)
-    typical, _ = _commonest(orders, labels[:, 0])
-    logprobs = np.log(np.bincount(orders) / (np.bincount(children)[children[typical]] + 1))
-    return _merge_table(labels[typical], are_inverted[typical], logprobs)
+def _with_labels(sources: Ragged, slots: Ints) -> Ragged:
+    rows, columns = np.nonzero(slots)
+    symbols = np.insert(
+        sources.values, sources.offsets[rows + 1], LABEL_SYMBOLS - slots[rows, columns]
+    )
+    return Ragged(symbols, sources.offsets + offsets_of(np.count_nonzero(slots, axis=1)))
 
 
-@kernel
-def _merge_table(labels: Ints, are_inverted: Flags, logprobs: Floats) -> Table:
-    table = new_table(len(labels))
-    for row in range(len(labels)):
-        key = merge_key(labels[row, 1], labels[row, 2], are_inverted[row])
-        set_default(table, key, pack(bits_of(logprobs[row]), labels[row, 0]))
-    return table
-
-
-@kernel
-def _sizes(blocks: Records, frontier: Flags) -> Longs:
-    """How many minimal rules build each frontier node, those of single words aside."""
-    sizes = np.zeros(len(blocks), np.int64)
-    for index in range(len(blocks) - 1, -1, -1):
-        whole, inner = blocks[index], index
-        if not frontier[index]:
-            continue
-        opening = whole.sentence, whole.start
-        while inner > 0 and (blocks[inner - 1].sentence, blocks[inner - 1].start) == opening:
-            inner -= 1
-        # In a binary tree, each inner node is one more place where frontier nodes meet.
-        boundaries = 0
-        for other in range(inner, len(blocks)):
-            block = blocks[other]
-            if block.sentence != whole.sentence or block.start >= whole.end:
-                break
-            if frontier[other] and block.end <= whole.end:
-                boundaries |= 1 << (block.start - whole.start)
-        sizes[index] = bit_count(boundaries) - 1
-    return sizes
+def _open_classes(text: Ragged, nodes: Constituents, node_labels: Ints) -> list[int]:
+    """The labels that a new word is likely to have: those of the words that were seen once."""
+    leaves = np.flatnonzero(nodes.starts >= np.append(0, nodes.ends[:-1]))
+    words = _joined(text.values[nodes.starts[leaves]], text.values[nodes.ends[leaves] - 1])
+    rare = leaves[np.bincount(words)[words] == 1]
+    labels, tags = node_labels[:, rare]
+    counts = np.bincount(np.concatenate((tags, labels[labels != tags])))
+    return [int(label) for label in np.flatnonzero(counts > _OPEN_CLASS_SHARE * len(rare))]

@@ -62,10 +62,10 @@ OBJECTS = [
     for verb, noun in (("eat", "date"), ("read", "data"))
 ]
 CATEGORIES = [
-    ("THE W", "the/d/1 booking/n/1", "00 11"),
-    ("THE X", "the/d/1 room/n/1", "00 11"),
-    ("TO W", "to/t/1 book/v/1", "00 11"),
-    ("TO Y", "to/t/1 go/v/1", "00 11"),
+    ("THE X", "the/DT/1 room/NN/1", "00 11"),
+    ("TO Y", "to/TO/1 go/VB/1", "00 11"),
+    ("MY W", "my/PRP$/1 booking/NN/1", "00 11"),
+    ("MUST W", "must/MD/1 book/VB/1", "00 11"),
 ]
 
 
@@ -94,12 +94,6 @@ CATEGORIES = [
             )
             for name in ("dep-btg", "dep-hiero")
         ),
-        (
-            "ghkm",
-            CATEGORIES,
-            {"THE W": "the booking", "TO W": "to book"},
-            {"mismatches": -9, "glue": -9},
-        ),
     ],
 )
 def test_its_own_model_changes_the_answer(tmp_path, decoder, rows, answers, own_model):
@@ -122,6 +116,17 @@ def test_a_rule_with_gaps_reorders_words_that_phrases_cannot(tmp_path):
         train_system(draft, decoder, data, {"distortion_limit": 0})
         answers[decoder] = Searcher(draft, decoder).search([sentence("x DE y")])[0].hypothesis(0)
     assert answers == {"phrase": ["x", "of", "y"], "hiero": ["y", "of", "x"]}
+
+
+def test_labels_choose_a_word_where_unlabelled_gaps_cannot(tmp_path):
+    draft, data = lesson_in(tmp_path, CATEGORIES)
+    answers = {}
+    for decoder in ("hiero", "ghkm"):
+        train_system(draft, decoder, data)
+        set_weights(draft, decoder, {"glue": -9})
+        lists = Searcher(draft, decoder).search([sentence("THE W"), sentence("TO W")])
+        answers[decoder] = [" ".join(nbest.hypothesis(0)) for nbest in lists]
+    assert answers["ghkm"] == ["the booking", "to book"] != answers["hiero"]
 
 
 def test_machine_reordering_moves_words_into_the_order_of_the_target(tmp_path):
