@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.manual.pages import PAGES, ROOT, anchors, code_spans, links
+from tests.manual.pages import PAGES, ROOT, anchors, code_spans, links, names, tables
 
 FOLDERS = ["motet", "gateway", "services", "models", "shared", "benchmarks", "deploy", "tests"]
 FILES = [file for folder in FOLDERS for file in [ROOT / folder, *(ROOT / folder).rglob("*")]]
@@ -36,3 +36,11 @@ def test_every_page_that_the_code_names_exists():
     files = [file for file in FILES if file.suffix in (".py", ".yml", ".yaml", ".txt")]
     text = "".join(file.read_text("utf-8") for file in [*files, ROOT / "docker-compose.yml"])
     assert set(re.findall(r"docs/\w+\.md", text)) <= set(PAGES)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_benchmark_that_is_named_exists(page):
+    named = set(re.findall(r"-m benchmarks\.([a-z_]+)", (ROOT / page).read_text("utf-8")))
+    for table in tables(page, "Other measurements"):
+        named |= {name for first, _ in table for name in names(first)}
+    assert named <= {file.stem for file in (ROOT / "benchmarks").iterdir()}
