@@ -16,7 +16,8 @@ from motet.training.segmentations import (
 )
 from motet_models.align.aligner import Alignment, align
 from motet_models.align.corpus import AlignedCorpus
-from motet_models.align.methods import Aligners, GoldLinks
+from motet_models.align.discriminative import GoldLinks
+from motet_models.align.methods import Aligners
 from motet_models.align.names import OWN_ALIGNMENTS, OwnAlignment
 from motet_models.align.projection import project
 from motet_models.align.symmetrise import DEFAULT_HEURISTIC

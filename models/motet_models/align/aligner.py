@@ -18,6 +18,7 @@ from motet_models.arrays.types import Flags, Floats, frozen
 
 IBM1_ROUNDS = 4
 HMM_ROUNDS = 4
+DIRECTIONAL_ROUNDS = 2
 
 _LINK_THRESHOLD = 0.4
 _JUMP_PRIOR = 100.0  # the strength of the prior on a word's jumps, in observations
@@ -55,6 +56,17 @@ def align(
 def train_hmms(grid: Grid, models: Models, agree: bool) -> Models:
     for _ in range(HMM_ROUNDS):
         models = reestimate(grid, models, use_jumps=True, agree=agree)
+    return models
+
+
+def directional_hmms(alignment: Alignment) -> Models:
+    """The HMMs after further rounds, each on its own, in which a word can gain several others.
+
+    Agreement links one to one. Without it from the start, rare words take all those around them.
+    """
+    models = alignment.hmms
+    for _ in range(DIRECTIONAL_ROUNDS):
+        models = reestimate(alignment.grid, models, use_jumps=True, agree=False)
     return models
 
 
@@ -101,13 +113,13 @@ def reestimate(grid: Grid, models: Models, use_jumps: bool, agree: bool) -> Mode
         for batch, both in zip(group, expected, strict=True):
             add_counts(models[side], grid.cells, *batch, both[side], counts[side])
 
-    for group in _batch_groups(grid):
+    for group in batch_groups(grid):
         map_on_cores(partial(count, group, map_on_cores(expect_batch, group)), (0, 1))
     forward, backward = map_on_cores(lambda at: _maximise(grid, models[at], counts[at]), (0, 1))
     return forward, backward
 
 
-def _batch_groups(grid: Grid) -> Iterator[list[PairRange]]:
+def batch_groups(grid: Grid) -> Iterator[list[PairRange]]:
     """A few batches for each core at a time, so that few expectations wait in memory."""
     remaining = batches(grid.source, grid.target)
     return iter(lambda: list(islice(remaining, 8 * core_count())), [])

@@ -11,9 +11,10 @@ import numpy as np
 
 from motet_models.align.grid import Grid
 from motet_models.align.hmm import forward_backward
+from motet_models.align.viterbi import viterbi
 from motet_models.arrays.compiled import inline, kernel, routine
 from motet_models.arrays.ragged import Ragged, row_of
-from motet_models.arrays.types import Doubles, Floats, Ints, frozen
+from motet_models.arrays.types import Doubles, Floats, Ints, Longs, frozen
 from motet_models.arrays.vocabulary import BEGIN, RESERVED
 
 MAX_JUMP = 7
@@ -70,15 +71,8 @@ def expect(model: Direction, cells: Ragged, first: int, last: int, use_jumps: bo
     likelihood = 0.0
     for sentence in range(first, last):
         given, emitted = row_of(model.given, sentence), row_of(model.emitted, sentence)
-        pairs = row_of(cells, sentence)
         step_stride, position_stride = strides(model, len(given), len(emitted))
-        emissions, nulls = np.empty((len(emitted), len(given))), np.empty(len(emitted))
-        for step, word in enumerate(emitted):
-            nulls[step] = model.nulls[word] * (NULL_CHANCE if use_jumps else 1.0)
-            for position in range(len(given)):
-                pair = pairs[step * step_stride + position * position_stride]
-                emissions[step, position] = model.translations[pair]
-
+        emissions, nulls = _emissions(model, cells, sentence, NULL_CHANCE if use_jumps else 1.0)
         if use_jumps:
             transitions = np.empty((len(given) + 1, len(given) + 1))
             _fill_transitions(model.jumps, given, transitions)
@@ -94,6 +88,36 @@ def expect(model: Direction, cells: Ragged, first: int, last: int, use_jumps: bo
             for position in range(len(given)):
                 matrix[step * step_stride + position * position_stride] = posteriors[step, position]
     return Expectation(links, jumps, likelihood)
+
+
+@kernel
+def viterbi_positions(model: Direction, cells: Ragged) -> Longs:
+    """Each emitted word's position in the HMM's best alignment. The null word's is the last."""
+    positions = np.empty(len(model.emitted.values), np.int64)
+    for sentence in range(len(cells.offsets) - 1):
+        given = row_of(model.given, sentence)
+        emissions, nulls = _emissions(model, cells, sentence, NULL_CHANCE)
+        transitions = np.empty((len(given) + 1, len(given) + 1))
+        _fill_transitions(model.jumps, given, transitions)
+        viterbi(emissions, nulls, transitions, positions[model.emitted.offsets[sentence] :])
+    return positions
+
+
+@kernel
+def _emissions(
+    model: Direction, cells: Ragged, sentence: int, null_chance: float
+) -> tuple[Doubles, Doubles]:
+    """Each emitted word's score at each position, and at the null word."""
+    given, emitted = row_of(model.given, sentence), row_of(model.emitted, sentence)
+    pairs = row_of(cells, sentence)
+    step_stride, position_stride = strides(model, len(given), len(emitted))
+    emissions, nulls = np.empty((len(emitted), len(given))), np.empty(len(emitted))
+    for step, word in enumerate(emitted):
+        nulls[step] = model.nulls[word] * null_chance
+        for position in range(len(given)):
+            pair = pairs[step * step_stride + position * position_stride]
+            emissions[step, position] = model.translations[pair]
+    return emissions, nulls
 
 
 @kernel

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motet_models.align.direction import Direction, expect, strides
+from motet_models.align.direction import Direction, strides, viterbi_positions
 from motet_models.align.fertility import Neighbourhood, hill_climb, posteriors
-from motet_models.align.grid import Grid, batches
+from motet_models.align.grid import Grid
 from motet_models.align.lexicon import Lexicon
 from motet_models.align.translations import estimate_translations, lexicon_of
 from motet_models.arrays.compiled import inline, kernel
 from motet_models.arrays.ragged import Ragged, row_of
-from motet_models.arrays.types import Doubles, Floats, Longs, frozen
+from motet_models.arrays.types import Doubles, Longs, frozen
 
 ROUNDS = 3
 MAX_FERTILITY = 9
@@ -67,11 +67,8 @@ def train_ibm3(grid: Grid, hmm: Direction, given_size: int) -> Ibm3:
 
 
 def fit_ibm3(grid: Grid, hmm: Direction, given_size: int = 0) -> FertilityModel:
-    """Trains IBM 3 from the HMM's alignments. Each round climbs on from the last one's."""
-    positions = np.empty(len(hmm.emitted.values), np.int64)
-    for first, last in batches(grid.source, grid.target):
-        links = expect(hmm, grid.cells, first, last, True).links
-        _choose_positions(hmm, grid.cells, first, last, links, positions)
+    """Trains IBM 3 from the HMM's best alignments. Each round climbs on from the last one's."""
+    positions = viterbi_positions(hmm, grid.cells)
     placement = _initial_placement(hmm, positions, max(given_size, len(hmm.jumps)))
     fitted = FertilityModel(hmm, placement, positions)
     for _ in range(ROUNDS):
@@ -134,26 +131,6 @@ def _estimate(fertilities: Doubles, distortions: Doubles, nulls: float) -> Place
     distortions = distortions + 1
     spurious = min(float((nulls + 1) / distortions.sum()), 0.5)
     return frozen(Placement(fertilities, distortions / distortions.sum(), spurious))
-
-
-@kernel
-def _choose_positions(
-    model: Direction, cells: Ragged, first: int, last: int, links: Floats, positions: Longs
-) -> None:
-    """Each word's likeliest position under the posteriors `links`."""
-    for sentence in range(first, last):
-        given, emitted = len(row_of(model.given, sentence)), len(row_of(model.emitted, sentence))
-        step_stride, position_stride = strides(model, given, emitted)
-        matrix = links[cells.offsets[sentence] - cells.offsets[first] :]
-        for step in range(emitted):
-            best, highest, unexplained = given, 0.0, 1.0
-            for position in range(given):
-                posterior = matrix[step * step_stride + position * position_stride]
-                unexplained -= posterior
-                if posterior > highest:
-                    best, highest = position, posterior
-            chosen = best if highest > unexplained else given
-            positions[model.emitted.offsets[sentence] + step] = chosen
 
 
 @kernel

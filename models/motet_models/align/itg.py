@@ -1,143 +1,189 @@
-"""The best set of links that an inversion transduction grammar can derive (Wu 1997).
+"""A stochastic inversion transduction grammar with blocks, trained by inside-outside (Wu 1997).
 
-Each link has a gain. Leaves are blocks of one word against a few (Haghighi et al. 2009), and any
-word may stay unlinked. The chart keeps a beam of target spans for each source span.
+A rule is straight, inverted, or a leaf. A leaf is an unlinked word, or a block in which one word,
+its head, is linked to a few words in a row (Haghighi et al. 2009). Its probability is that of the
+head with so many words, times that of each word given the head.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from motet_models.arrays.compiled import inline, kernel, routine
-from motet_models.arrays.types import Flags, Floats, Ints, Longs, Records, record_type
+from motet_models.align.aligner import Models, batch_groups, link_posteriors
+from motet_models.align.biparse import LEAF, Biparses, Pruning, expected_uses
+from motet_models.align.grid import Grid, GridCells, PairRange, sizes
+from motet_models.align.translations import estimate_translations
+from motet_models.arrays.parallel import map_on_cores
+from motet_models.arrays.ragged import Ragged, offsets_of
+from motet_models.arrays.types import Doubles, Flags, Longs, frozen
 
+ROUNDS = 2
 MAX_BLOCK = 4
-INVERSION_COST = 0.05
-BEAM = 5
+PRUNING = Pruning()
 
-_Span = tuple[int, int]
-_Origin = tuple[int, int, int]  # where an item splits, and its halves' places in their beams
-_LEAF = -1
-_FAR = np.iinfo(np.int32).max
-_ITEM = record_type(
-    score=np.float32,
-    priority=np.float32,  # the score, less what its target words could gain outside its source span
-    low=np.int32,  # its target span. Without links it is (_FAR, 0), which fits beside any other
-    high=np.int32,
-    split=np.int32,
-    left=np.int32,
-    right=np.int32,
-)
+_LEAST_CHANCE = 0.1
+"""Only cells that one of the HMMs gives this posterior may be links."""
+_LINK_THRESHOLD = 0.5
+_FIRST_SIZES = np.array([0.15, 0.75, 0.07, 0.02, 0.01])
+_FIRST_RULES = np.array([0.8, 0.2])
+_SIZE_PRIOR = 10.0  # the strength of the prior on the size of a word's leaf, in observations
 
 
-class _Chart(NamedTuple):
-    items: Records
-    """By start, end and place in the beam."""
-    counts: Ints
-    outside: Floats
-    """For the span being filled, what the target words before each position could gain outside."""
+class Itg(NamedTuple):
+    translations: Models
+    """p(target word | source head), and the reverse."""
+    heads: tuple[Doubles, Doubles]
+    """For each side, by word and number of linked words, the probability of such a leaf.
+
+    A leaf with one link has a head on each side, and takes the geometric mean of the two.
+    """
+    rules: Doubles
+    """The probability of the straight rule, and of the inverted one."""
 
 
-@kernel
-def itg_links(source_lengths: Longs, target_lengths: Longs, gains: Floats, beam: int) -> Flags:
-    """The best links. `gains` holds one matrix after another, with a row per source word."""
-    links, first = np.zeros(len(gains), np.bool_), 0
-    for sentence in range(len(source_lengths)):
-        rows, columns = source_lengths[sentence], target_lengths[sentence]
-        last = first + rows * columns
-        chart = _Chart(
-            np.empty((rows, rows + 1, beam), _ITEM),
-            np.zeros((rows, rows + 1), np.int32),
-            np.zeros(columns + 1, np.float32),
-        )
-        matrix = gains[first:last].reshape(rows, columns)
-        for width in range(1, rows + 1):
-            for start in range(rows - width + 1):
-                _estimate_outside(matrix, start, start + width, chart.outside)
-                _add_leaves(chart, matrix, start, start + width)
-                _add_merges(chart, start, start + width)
-        if rows and chart.counts[0, rows]:
-            _read_best(chart, matrix, links[first:last])
-        first = last
-    return links
+class _Blocks(NamedTuple):
+    """The candidate leaves of a batch, in order."""
+
+    corners: GridCells
+    heights: Longs
+    widths: Longs
+    owners: Longs
+    """The block of each of `cells`."""
+    cells: Longs
 
 
-@routine
-def _estimate_outside(gains: Floats, start: int, end: int, outside: Floats) -> None:
-    for column in range(gains.shape[1]):
-        best = 0.0
-        for row in range(gains.shape[0]):
-            if row < start or row >= end:
-                best = max(best, gains[row, column])
-        outside[column + 1] = outside[column] + best
+class _Counts(NamedTuple):
+    links: Doubles
+    """For each word pair of the grid."""
+    sizes: tuple[Doubles, Doubles]
+    """For each side, by word, how often it has each number of links."""
+    rules: Doubles
 
 
-@routine
-def _add_leaves(chart: _Chart, gains: Floats, start: int, end: int) -> None:
-    """Adds a span's blocks. Each links its cells with a gain, which include both its ends."""
-    if end - start == 1:
-        _add_item(chart, (start, end), 0.0, (_FAR, 0), (_LEAF, 0, 0))
-    if end - start > MAX_BLOCK:
-        return
-    columns, widest = gains.shape[1], MAX_BLOCK if end - start == 1 else 1
-    for low in range(columns):
-        if gains[start, low] > 0:
-            score = 0.0
-            for high in range(low + 1, min(low + widest, columns) + 1):
-                for row in range(start, end):
-                    score += max(gains[row, high - 1], 0.0)
-                if gains[end - 1, high - 1] > 0:
-                    _add_item(chart, (start, end), score, (low, high), (_LEAF, 0, 0))
+def train_itg(grid: Grid, hmms: Models) -> Itg:
+    """The HMMs give the first translation probabilities, and prune the chart in every round."""
+    source, target = (np.outer(_occurrences(side), _FIRST_SIZES) for side in grid[:2])
+    model = _normalised(hmms, (source, target), _FIRST_RULES * source.sum())
+    for _ in range(ROUNDS):
+        counts = _Counts(np.zeros(len(grid.pair_sources)), (0 * source, 0 * target), np.zeros(2))
+        for group in batch_groups(grid):
+            parses = map_on_cores(partial(_parse, grid, hmms, model), group)
+            for batch, parse in zip(group, parses, strict=True):
+                _add_counts(grid, batch, *parse, counts)
+        model = _estimate(grid, hmms, counts)
+    return model
 
 
-@routine
-def _add_merges(chart: _Chart, start: int, end: int) -> None:
-    for split in range(start + 1, end):
-        for left in range(chart.counts[start, split]):
-            for right in range(chart.counts[split, end]):
-                one, other = chart.items[start, split, left], chart.items[split, end, right]
-                is_straight = one.high <= other.low
-                if is_straight or other.high <= one.low:
-                    score = one.score + other.score - (0.0 if is_straight else INVERSION_COST)
-                    low, high = min(one.low, other.low), max(one.high, other.high)
-                    _add_item(chart, (start, end), score, (low, high), (split, left, right))
+def itg_links(grid: Grid, hmms: Models, model: Itg, batch: PairRange) -> tuple[Flags, Flags]:
+    """The links that most derivations have. They are the same in both directions."""
+    blocks, posteriors, _ = _parse(grid, hmms, model, batch)
+    size = grid.cells.offsets[batch[1]] - grid.cells.offsets[batch[0]]
+    links = np.bincount(blocks.cells, posteriors[blocks.owners], size) > _LINK_THRESHOLD
+    return links, links
 
 
-@inline
-def _add_item(chart: _Chart, source: _Span, score: float, target: _Span, origin: _Origin) -> None:
-    """Adds an item. It may replace one with its target span or, in a full beam, the worst."""
-    low, high = target
-    priority = score - (chart.outside[high] - chart.outside[min(low, high)])
-    items, count = chart.items[source], chart.counts[source]
-    replaced = count if count < len(items) else 0
-    for place in range(count):
-        if items[place].low == low and items[place].high == high:
-            replaced = place
-            break
-        if count == len(items) and items[place].priority < items[replaced].priority:
-            replaced = place
-    if replaced == count or priority > items[replaced].priority:
-        item = items[replaced]
-        item.score, item.priority, item.low, item.high = score, priority, low, high
-        item.split, item.left, item.right = origin
-        chart.counts[source] = max(count, replaced + 1)
+def _parse(
+    grid: Grid, hmms: Models, model: Itg, batch: PairRange
+) -> tuple[_Blocks, Doubles, Doubles]:
+    """The candidate blocks, their posteriors, and the expected uses of the two binary rules."""
+    forward, backward = link_posteriors(grid, hmms, batch, use_jumps=True)
+    blocks = _blocks(grid, batch, np.maximum(forward, backward) > _LEAST_CHANCE)
+    corners, odds = blocks.corners, _log_odds(grid, model, batch, blocks)
+    offsets = grid.source.offsets[batch[0] : batch[1] + 1] - grid.source.offsets[batch[0]]
+
+    # Every derivation has each source word once, so a factor for each keeps the weights in range.
+    rows = offsets[corners.sentences - batch[0]] + corners.sources
+    scales = np.zeros(offsets[-1])
+    for down in range(MAX_BLOCK):
+        tall = blocks.heights > down
+        np.maximum.at(scales, rows[tall] + down, (odds / blocks.heights)[tall])
+    sums = np.append(0, np.cumsum(scales))
+
+    leaves = np.empty(len(odds), LEAF)
+    leaves["start"], leaves["end"] = corners.sources, corners.sources + blocks.heights
+    leaves["low"], leaves["high"] = corners.targets, corners.targets + blocks.widths
+    leaves["weight"] = np.exp(odds - sums[rows + blocks.heights] + sums[rows])
+    leaf_offsets = np.searchsorted(corners.sentences, np.arange(batch[0], batch[1] + 1))
+    columns, chances = sizes(grid.target, np.arange(*batch)), (forward + backward) / 2
+    pairs = Biparses(offsets, columns, leaves, leaf_offsets, np.exp(-scales), chances)
+    return blocks, *expected_uses(frozen(pairs), model.rules, PRUNING)
 
 
-@kernel
-def _read_best(chart: _Chart, gains: Floats, links: Flags) -> None:
-    rows, columns = gains.shape
-    best = 0
-    for place in range(chart.counts[0, rows]):
-        if chart.items[0, rows, place].score > chart.items[0, rows, best].score:
-            best = place
-    pending = [(0, rows, best)]
-    while pending:
-        start, end, place = pending.pop()
-        item = chart.items[start, end, place]
-        if item.split == _LEAF:
-            for row in range(start, end):
-                for column in range(item.low, item.high):
-                    links[row * columns + column] = gains[row, column] > 0
-        else:
-            pending.append((start, item.split, item.left))
-            pending.append((item.split, end, item.right))
+def _blocks(grid: Grid, batch: PairRange, may_link: Flags) -> _Blocks:
+    """Every run of cells that may be links, along a row or down a column."""
+    numbers = np.flatnonzero(may_link)
+    cells = GridCells.numbered(grid, batch, numbers)
+    rows, columns = (sizes(side, cells.sentences) for side in grid[:2])
+    fits = np.ones((len(numbers), 2, MAX_BLOCK), np.bool_)  # by corner, direction and length
+    runs = (1, columns - cells.targets), (columns, rows - cells.sources)
+    for downwards, (step, room) in enumerate(runs):
+        for further in range(1, MAX_BLOCK):
+            is_next = may_link[numbers + further * step * (further < room)] & (further < room)
+            fits[:, downwards, further] = fits[:, downwards, further - 1] & is_next
+    fits[:, 1, 0] = False  # a single cell is a run along its row
+    corner, is_tall, extra = np.nonzero(fits)
+    owners, steps = np.arange(len(extra)).repeat(extra + 1), np.where(is_tall, columns[corner], 1)
+    places = np.arange(len(owners)) - offsets_of(extra + 1)[owners]
+    inner = numbers[corner][owners] + steps[owners] * places
+    corners = GridCells(*(each[corner] for each in cells))
+    return _Blocks(corners, 1 + extra * is_tall, 1 + extra * (1 - is_tall), owners, inner)
+
+
+def _log_odds(grid: Grid, model: Itg, batch: PairRange, blocks: _Blocks) -> Doubles:
+    """How much likelier each block is than leaving its words unlinked."""
+    pairs = grid.cells.values[grid.cells.offsets[batch[0]] + blocks.cells]
+    words, straight = (grid.pair_sources[pairs], grid.pair_targets[pairs]), model.rules[0]
+    firsts = np.searchsorted(blocks.owners, np.arange(len(blocks.widths)))
+    odds = []
+    for side, size in enumerate((blocks.widths, blocks.heights)):
+        heads, head = model.heads[side], words[side][firsts]
+        # An unlinked word also takes a straight rule, to join it to the rest.
+        unlinked = straight * model.heads[1 - side][words[1 - side], 0]
+        gains = np.log(model.translations[side].translations[pairs] / unlinked)
+        own = np.log(heads[head, size] / (straight * heads[head, 0]))
+        odds.append(own + np.bincount(blocks.owners, gains, len(size)))
+    share = (np.sign(blocks.widths - blocks.heights) + 1) / 2  # that of the source's head
+    combined: Doubles = share * odds[0] + (1 - share) * odds[1]
+    return combined
+
+
+def _add_counts(
+    grid: Grid,
+    batch: PairRange,
+    blocks: _Blocks,
+    posteriors: Doubles,
+    uses: Doubles,
+    counts: _Counts,
+) -> None:
+    pairs = grid.cells.values[grid.cells.offsets[batch[0]] + blocks.cells]
+    owners, chances = blocks.owners, posteriors[blocks.owners]
+    np.add.at(counts.links, pairs, chances)
+    counts.rules[:] += uses
+    sides = (grid.pair_sources, blocks.widths), (grid.pair_targets, blocks.heights)
+    for table, (words, size) in zip(counts.sizes, sides, strict=True):
+        np.add.at(table, (words[pairs], size[owners]), chances / size[owners])
+
+
+def _estimate(grid: Grid, hmms: Models, counts: _Counts) -> Itg:
+    tables = []
+    for side, table in zip(grid[:2], counts.sizes, strict=True):
+        occurrences = _occurrences(side)
+        table[:, 0] = (occurrences - table.sum(axis=1)).clip(0)
+        overall = table.sum(axis=0) + _FIRST_SIZES
+        smoothed = table + _SIZE_PRIOR * overall / overall.sum()
+        tables.append(smoothed * (occurrences / smoothed.sum(axis=1))[:, None])
+    forward, backward = (estimate_translations(grid, hmm, counts.links, hmm.nulls) for hmm in hmms)
+    return _normalised((forward, backward), (tables[0], tables[1]), counts.rules + _FIRST_RULES)
+
+
+def _normalised(translations: Models, leaves: tuple[Doubles, Doubles], rules: Doubles) -> Itg:
+    """Rule probabilities from counts. `rules` leaves out those that join unlinked words."""
+    unlinked = leaves[0][:, 0].sum() + leaves[1][:, 0].sum()
+    rules = rules + np.array([unlinked, 0])
+    total = 2 * rules.sum()  # a binary tree has about as many leaves as inner nodes
+    return frozen(Itg(translations, (leaves[0] / total, leaves[1] / total), rules / total))
+
+
+def _occurrences(text: Ragged) -> Doubles:
+    return np.bincount(text.values, minlength=1).clip(min=1).astype(np.float64)

@@ -1,8 +1,7 @@
 """The aligners by name. Each proposes links in both directions, which are symmetrised."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial, reduce
-from typing import NamedTuple
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -10,31 +9,23 @@ from motet_models.align.aligner import (
     Alignment,
     Models,
     Proposer,
+    directional_hmms,
     likely_links,
-    link_posteriors,
     symmetrised,
     train_hmms,
 )
-from motet_models.align.discriminative import LinkLabels, classified_links, train_classifier
-from motet_models.align.grid import Grid, GridCells, PairRange, batches, sizes
+from motet_models.align.discriminative import DiscriminativeAligner, GoldLinks
+from motet_models.align.grid import Grid, GridCells, PairRange, sizes
 from motet_models.align.ibm3 import FertilityModel, fit_ibm3
 from motet_models.align.ibm4 import fit_ibm4
-from motet_models.align.itg import BEAM, itg_links
+from motet_models.align.itg import Itg, itg_links, train_itg
 from motet_models.align.names import AlignerName
 from motet_models.align.symmetrise import DEFAULT_HEURISTIC, Heuristic
 from motet_models.arrays.parallel import map_on_cores
 from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Flags
 
-_LEAST_ITG_POSTERIOR = 0.25
-_VOTERS: tuple[AlignerName, ...] = ("hmm", "agreement")
-
-
-class GoldLinks(NamedTuple):
-    """The true links of some consecutive sentence pairs."""
-
-    first_sentence: int
-    links: Ragged
+_SYMMETRIC = ("itg", "discriminative")
 
 
 class Aligners:
@@ -54,7 +45,7 @@ class Aligners:
         if (name, *heuristics) == ("agreement", DEFAULT_HEURISTIC):
             return [self._alignment.corpus.links]
         self._progress(f"the aligner {name}")
-        needed = heuristics[:1] if name == "itg" else heuristics  # its links are symmetric
+        needed = heuristics[:1] if name in _SYMMETRIC else heuristics
         return symmetrised(self._grid, self._proposer(name), needed)
 
     def _proposer(self, name: AlignerName) -> Proposer:
@@ -70,52 +61,36 @@ class Aligners:
             case "ibm4":
                 return partial(_best_links, self._grid, self._ibm4)
             case "itg":
-                return self._itg_links
+                return partial(itg_links, self._grid, self._directional, self._itg)
             case "discriminative":
-                return self._discriminative
+                return self.discriminative.links
 
     @cached_property
     def _hmms(self) -> Models:
         return train_hmms(self._grid, self._alignment.ibm1, agree=False)
 
     @cached_property
+    def _directional(self) -> Models:
+        return directional_hmms(self._alignment)
+
+    @cached_property
     def _ibm3(self) -> list[FertilityModel]:
-        return map_on_cores(partial(fit_ibm3, self._grid), self._alignment.hmms)
+        return map_on_cores(partial(fit_ibm3, self._grid), self._directional)
 
     @cached_property
     def _ibm4(self) -> list[FertilityModel]:
         return map_on_cores(partial(fit_ibm4, self._grid), self._ibm3)
 
-    def _itg_links(self, batch: PairRange) -> tuple[Flags, Flags]:
-        forward, backward = link_posteriors(self._grid, self._alignment.hmms, batch, use_jumps=True)
-        gains = ((forward + backward) / 2 - _LEAST_ITG_POSTERIOR).astype(np.float32)
-        rows, columns = (sizes(side, np.arange(*batch)) for side in self._grid[:2])
-        links = itg_links(rows, columns, gains, BEAM)
-        return links, links
+    @cached_property
+    def _itg(self) -> Itg:
+        return train_itg(self._grid, self._directional)
 
     @cached_property
-    def _discriminative(self) -> Proposer:
+    def discriminative(self) -> DiscriminativeAligner:
+        aligner = DiscriminativeAligner(self._alignment, self._directional)
         if self._gold and self._gold.links.row_count:
-            first, links = self._gold
-            known = [(first, first + links.row_count)]
-            label = partial(self._gold_labels, self._gold)
-        else:
-            voters = [*dict.fromkeys(_VOTERS)]
-            proposers = [self._proposer(name) for name in voters if name != "discriminative"]
-            known, label = [*batches(*self._grid[:2])], partial(_voted_labels, proposers)
-        classifier = train_classifier(self._alignment, known, label)
-        return partial(classified_links, self._alignment, classifier)
-
-    def _gold_labels(self, gold: GoldLinks, batch: PairRange) -> LinkLabels:
-        is_link = GridCells.linked(gold.links, gold.first_sentence).flags(self._grid, batch)
-        return LinkLabels(is_link, np.ones_like(is_link))
-
-
-def _voted_labels(voters: Sequence[Proposer], batch: PairRange) -> LinkLabels:
-    """Labels the cells on which all aligners agree, in either direction."""
-    votes = [np.logical_or(*propose(batch)) for propose in voters]
-    by_all, by_any = reduce(np.logical_and, votes), reduce(np.logical_or, votes)
-    return LinkLabels(by_all, by_all == by_any)
+            aligner.train(self._gold)
+        return aligner
 
 
 def _best_links(

@@ -4,10 +4,12 @@ from math import prod
 import numpy as np
 import pytest
 
-from motet_models.align.aligner import align, train_hmms
+from motet_models.align.aligner import align, directional_hmms
+from motet_models.align.direction import viterbi_positions
 from motet_models.align.fertility import hill_climb, posteriors
-from motet_models.align.ibm3 import MAX_SHIFT, train_ibm3
-from motet_models.arrays.vocabulary import Vocabulary
+from motet_models.align.ibm3 import MAX_SHIFT, fit_ibm3
+from motet_models.align.ibm4 import fit_ibm4
+from tests.aligned import DOUBLED, planted
 
 
 def probability(links, factors, positions):
@@ -52,16 +54,22 @@ def test_climbing_ends_on_a_summit_and_counts_its_neighbours(seed):
 
 
 def test_learns_fertility_and_order():
-    random = np.random.default_rng(0)
-    meanings = {word: [word.upper()] for word in "abcdefgh"} | {"not": ["NE", "PAS"]}
-    sources = [random.choice(list(meanings), 4, replace=False).tolist() for _ in range(400)]
-    targets = [[each for word in words for each in meanings[word]] for words in sources]
-    source, target = Vocabulary.counted(sources), Vocabulary.counted(targets)
-    alignment = align(source.encode(sources), target.encode(targets))
-    # HMMs trained to agree link one to one, and would leave the second word to the null word.
-    hmm, _ = train_hmms(alignment.grid, alignment.ibm1, agree=False)
-    placement = train_ibm3(alignment.grid, hmm, len(source)).placement
-    assert placement.fertilities[source.ids(["not", "a"])].argmax(axis=1).tolist() == [2, 1]
+    source, target, _ = planted(600)
+    alignment = align(source, target)
+    hmm, _ = directional_hmms(alignment)
+    ibm3 = fit_ibm3(alignment.grid, hmm)
+
+    def share_with_two_words(positions):
+        is_linked = positions < source.lengths[target.owners]
+        fertilities = np.bincount((source.offsets[target.owners] + positions)[is_linked])
+        return (fertilities[source.values == DOUBLED] == 2).mean()
+
+    # Where a sentence has that word twice, the HMM may give one use three words.
+    assert 0.8 < share_with_two_words(viterbi_positions(hmm, alignment.grid.cells)) < 0.9
+    assert share_with_two_words(ibm3.positions) > 0.95
+    assert share_with_two_words(fit_ibm4(alignment.grid, ibm3).positions) > 0.95
+    placement = ibm3.placement
+    assert placement.fertilities[[DOUBLED, DOUBLED + 1]].argmax(axis=1).tolist() == [2, 1]
     assert placement.fertilities.sum(axis=1) == pytest.approx(1)
     assert placement.distortions.argmax() == MAX_SHIFT
-    assert placement.spurious < 0.05
+    assert placement.spurious == pytest.approx(0.1, abs=0.02)

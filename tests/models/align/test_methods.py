@@ -1,14 +1,17 @@
+from itertools import pairwise
 from typing import get_args
 
 import numpy as np
 import pytest
 
-from motet_models.align.aligner import align
-from motet_models.align.methods import Aligners, GoldLinks
+from motet_models.align.aligner import align, directional_hmms
+from motet_models.align.discriminative import GoldLinks
+from motet_models.align.itg import train_itg
+from motet_models.align.methods import Aligners
 from motet_models.align.names import AlignerName
 from motet_models.align.symmetrise import DEFAULT_HEURISTIC
 from motet_models.arrays.ragged import Ragged
-from tests.aligned import DOUBLED, SECOND_HALF, link_set, planted
+from tests.aligned import DOUBLED, PARTICLE, SECOND_HALF, link_set, planted
 
 SOURCE, TARGET, EXPECTED = planted(600)
 
@@ -46,6 +49,16 @@ def test_the_discriminative_aligner_follows_the_convention_of_gold_links(alignme
     doubled = np.count_nonzero(SOURCE.values == DOUBLED)
     assert second_halves(None) > 0.9 * doubled
     assert second_halves(GoldLinks(300, Ragged.of(rows))) < 0.1 * doubled
+
+
+def test_the_itg_learns_how_often_words_swap_and_which_head_blocks(alignment):
+    model = train_itg(alignment.grid, directional_hmms(alignment))
+    links = sorted(EXPECTED)
+    swaps = sum(one[0] == other[0] and one[2] > other[2] for one, other in pairwise(links))
+    inner_nodes = len(TARGET.values) - TARGET.row_count
+    assert model.rules[1] / model.rules.sum() == pytest.approx(swaps / inner_nodes, rel=0.2)
+    assert model.heads[0][[DOUBLED, DOUBLED + 1]].argmax(axis=1).tolist() == [2, 1]
+    assert model.heads[1][PARTICLE].argmax() == 0
 
 
 def test_empty_sentences_get_no_links():
