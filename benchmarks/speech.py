@@ -21,6 +21,7 @@ from motet.speech.dev import SpokenExample, read_speech_dev, read_spoken
 from motet.speech.tuning import TAGGERS, SpeechDevScorer, tune_speech
 from motet.translator import Translator
 from motet_gateway.translation.speech import implicit_system, speech_strategy
+from motet_gateway.translation.strategies import DEFAULT_STRATEGY
 from motet_models.bundle import Bundle, Draft
 from motet_models.speech.line import TranscriptLine
 from motet_models.speech.punctuation import LabelledWords
@@ -36,7 +37,9 @@ class Table:
     def __init__(
         self, translator: Translator, bundle: Bundle, test: Sequence[SpokenExample], strategy: str
     ) -> None:
-        self._translator, self._card, self._strategy = translator, bundle.card, strategy
+        self._translator, self._card = translator, bundle.card
+        self._strategy = strategy or DEFAULT_STRATEGY
+        self._served = strategy or speech_strategy(bundle.card, SpeechOptions())
         self._scorer = SpeechDevScorer(translator, bundle.card.pair, test)
         self._normalizer = SpeechNormalizer(bundle)
         self._heard = [example.heard for example in test]
@@ -59,11 +62,28 @@ class Table:
             bare = self._clean(self._heard, SpeechOptions(punctuation="implicit"))
             self._row("with implicit", bare, implicit)
         cleaned = self._clean(self._heard, SpeechOptions())
-        served = self._row("As served", cleaned, speech_strategy(self._card, SpeechOptions()))
-        true = self._row("True text", self._said, "best")
-        self._row("True text, as speech", self._clean_texts(self._said), "best")
+        served = self._row("As served", cleaned, self._served)
+        true = self._row("True text", self._said)
+        self._row("True text, as speech", self._clean_texts(self._said))
         self._show_stripped()
         print(f"\nShare of the gap closed: {(served - raw) / ((true - raw) or 1):.0%}")
+
+    def show_pinyin(self) -> None:
+        """Each Pinyin system beside the plain one, with less and more cleaning."""
+        systems = [name for name in self._card.systems if "pinyin" in name]
+        if not systems:
+            return
+        inputs = {
+            "Recogniser output": [each.hypotheses[0].text for each in self._heard],
+            "Cleaned, without repair": self._clean(self._heard, SpeechOptions(skip=("repair",))),
+            "Cleaned": self._clean(self._heard, SpeechOptions()),
+            "True text": self._said,
+        }
+        print(f"\n| System | {' | '.join(inputs)} |\n|{' --- |' * (len(inputs) + 1)}")
+        for system in (systems[0].partition("@")[0], *systems):
+            if system in self._card.systems:
+                scores = (f"{self._scorer.bleu(texts, system):.2f}" for texts in inputs.values())
+                print(f"| `{system}` | {' | '.join(scores)} |", flush=True)
 
     def time(self) -> None:
         """Times two passes, since each word's alternatives are cached."""
@@ -78,14 +98,12 @@ class Table:
         language = self._normalizer.cleaner.language
         lines = (LabelledWords.of(TranscriptLine(text, language)) for text in self._said)
         stripped = [(" " * language.spaced).join(line.words) for line in lines]
-        self._row("True text without marks or case", stripped, "best")
-        self._row("The same, as speech", self._clean_texts(stripped), "best")
+        self._row("True text without marks or case", stripped)
+        self._row("The same, as speech", self._clean_texts(stripped))
 
-    def _row(self, name: str, texts: Sequence[str], strategy: str = "best") -> float:
-        bleu, cleaner = (
-            self._scorer.bleu(texts, self._strategy or strategy),
-            self._normalizer.cleaner,
-        )
+    def _row(self, name: str, texts: Sequence[str], strategy: str = "") -> float:
+        bleu = self._scorer.bleu(texts, strategy or self._strategy)
+        cleaner = self._normalizer.cleaner
         truths = [cleaner.spoken_words(text) for text in self._said]
         guesses = (cleaner.spoken_words(text) for text in texts)
         rate = sum(map(Levenshtein.distance, guesses, truths)) / sum(map(len, truths))
@@ -131,6 +149,7 @@ def main() -> None:
             table = Table(translator, bundle, test, arguments.strategy)
             table.time()
             table.show()
+            table.show_pinyin()
 
 
 if __name__ == "__main__":

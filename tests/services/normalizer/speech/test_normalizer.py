@@ -25,6 +25,8 @@ def clean(normalizer, *hypotheses, **options):
         ("en rules", "rooms one oh one to one oh five", "Rooms 101 to 105."),
         ("en rules", "a table for two for four nights", "A table for two for four nights."),
         ("en rules", "Um, the train is, uh, late!!", "The train is late!"),
+        ("en rules", "It must leave after 1945.", "It must leave after 19:45."),
+        ("en rules", "Arrive in Ely by 9.15 on Monday.", "Arrive in Ely by 9:15 on Monday."),
         ("en rules", "[BLANK_AUDIO] uh um", ""),
         ("zh rules", "嗯我我想说谢谢", "我想说谢谢。"),
         ("zh rules", "嗯", "嗯。"),
@@ -52,6 +54,7 @@ def test_cleaning(normalizers, name, heard, typed):
     [
         "No, I have twenty books. Mr. Hospitle has two.",
         "The ER is 5 mm from Bora Bora, i.e., near.",
+        "They did not leave before 1945. We arrive at 1230 Main Street.",
         "See https://example.com/um?a=1, or call 555-0100.",
         "",
     ],

@@ -69,6 +69,12 @@ def _among_digits(word: str) -> str:
 # "one oh one to one oh five" is a range, and "five five and five six" a pair.
 _NO_PAIR = rf"(?!(?<=(?<!{_DIGIT} )\b({_DIGIT} )(?:{_DIGIT} ){{1,3}})\w+ \1)"
 _NO_COUNT = rf"(?!\w+ {_DIGIT} (?:yen|yuan|dollars?|euros?|pounds?|cents?|people|nights?|days?)\b)"
+# Whisper writes "leave after 1945" or "19.45", which would be read as a year or a decimal.
+_BARE_TIME = (
+    r"(?=\d)(?<!\b(?:did|didn't|had|was|were|could|couldn't)(?: \S+){1,9} )"
+    r"(?<=\b(?:(?:leav|arriv)(?:es?|ing)|depart(?:s|ing)?)(?: \S+){0,4} (?:at|by|after|before) )"
+    r"([01]?\d|2[0-3])\.?([0-5]\d)(?=$| [.,?!]| (?:on|from|to|for|and|or|please|[ap]m)\b)"
+)
 
 RULES = SpeechRules(
     hesitations=words_pattern(
@@ -88,6 +94,7 @@ RULES = SpeechRules(
         (words_pattern("(?:o|oh|all) (?:k|kay)|okey"), "OK"),
         (words_pattern(rf"(?<=\b{_NUMBER} )a m"), "am"),
         (words_pattern(rf"(?<=\b{_NUMBER} )p m"), "pm"),
+        (words_pattern(_BARE_TIME), r"\1:\2"),
         (words_pattern(rf"(?=too? ){_NO_PAIR}{_NO_COUNT}{_among_digits('too?')}"), "two"),
         (words_pattern(rf"(?=fore? ){_NO_COUNT}{_among_digits('fore?')}"), "four"),
         (words_pattern(rf"(?=right |ate ){_among_digits('right|ate')}"), "eight"),
