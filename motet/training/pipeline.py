@@ -191,7 +191,9 @@ class TrainingPipeline:
 def _train_speech(context: TrainingContext) -> None:
     if not reuse_speech_models(context):
         texts = [example.source for example in chain(*context.inputs.corpora)]
-        train_speech(context.draft, texts, context.recipe.effort)
+        # Whoever tunes for a recogniser wants the thorough models, even from a quick recipe.
+        effort = "default" if context.inputs.extras.speech_dev else context.recipe.effort
+        train_speech(context.draft, texts, effort)
 
 
 def _tune(context: TrainingContext) -> None:
