@@ -14,7 +14,7 @@ from motet_models.names.labels import Name
 from motet_models.names.lexicon import HEAD_KINDS, MODIFIERS, ORGANISATION, PERSON
 from motet_models.names.structure import Part, StructuredTranslator
 from motet_models.names.training import NameModel
-from motet_services.normalizer.unknown import SURE, Guess, UnknownWordHandler, Word
+from motet_services.normalizer.unknown import SURE, Groups, Guess, UnknownWordHandler, Word
 from motet_shared.languages.surnames import CHINESE_SURNAMES, GIVEN_NAME_CHARACTERS
 from motet_shared.meaning.comparison import states_a_fact
 from motet_shared.text.spans import NAME, TextSpan
@@ -25,8 +25,6 @@ _HEADS = (*HEAD_KINDS, "·")
 _LONGEST_NAME = 24
 _COMMON_RANK = 3000
 """A commoner word is surely an ordinary one."""
-
-Groups = list[list[Word]]
 
 
 class NameFinder:

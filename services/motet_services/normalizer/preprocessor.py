@@ -1,6 +1,7 @@
 """Turns a text into tokenised sentences for the decoders."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -22,7 +23,7 @@ from motet_services.normalizer.segments import (
     split_segments,
 )
 from motet_services.normalizer.sentences import build_sentence, is_aside
-from motet_services.normalizer.unknown import UnknownWordHandler, Word
+from motet_services.normalizer.unknown import Groups, UnknownWordHandler, Word
 from motet_services.normalizer.values import ValueOptions
 from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.documents import Document, Format, PrepareOptions, SentenceLayout
@@ -247,9 +248,7 @@ class Preprocessor:
             return mark, "?"
         return mark or "", "," if not segment.is_last_of_sentence else mark and ""
 
-    def _replace_unknown(
-        self, words: list[list[Word]], options: PrepareOptions
-    ) -> tuple[list[list[Word]], list[list[Word]]]:
+    def _replace_unknown(self, words: Groups, options: PrepareOptions) -> tuple[Groups, Groups]:
         """The words, with those of a name together, and the replacements of each.
 
         None is made if that would leave too many tokens, or none.
@@ -261,6 +260,9 @@ class Preprocessor:
         else:
             typed = words
             resolved = [self.unknown.resolve(word, options.drop_unknown) for (word,) in words]
+        if self._values:
+            resolve = partial(self.unknown.resolve, drop=options.drop_unknown)
+            resolved = self._values.set_apart(typed, resolved, resolve)
         fits = 0 < sum(map(len, resolved)) <= MAX_SENTENCE_TOKENS
         return (typed, resolved) if fits else (words, words)
 

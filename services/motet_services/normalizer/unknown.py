@@ -11,6 +11,7 @@ from motet_models.names.translation import NameTranslator
 from motet_models.parts import SOURCE_WORDS
 from motet_shared.languages.base import Language
 from motet_shared.meaning.comparison import states_a_fact
+from motet_shared.numerals.han.cardinals import NUMERALS
 from motet_shared.text.spans import NAME, TextSpan
 
 _POSSIBLE, _LIKELY, SURE = 0.1, 0.5, 0.9
@@ -33,6 +34,10 @@ class Word(NamedTuple):
     """Whether it is, or is part of, a word that the corpus lacks."""
     guess: Guess | None = None
     """Set on the first of the words that replace an unknown one."""
+
+
+Groups = list[list[Word]]
+"""For each typed word, the words that stand in its place."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +67,10 @@ class UnknownWordHandler:
         return has_rule(token) or bool(self.source.split_unknown(token, has_rule))
 
     def resolve(self, word: Word, drop: bool, name_chance: float | None = None) -> list[Word]:
-        """`name_chance` is the recogniser's probability that the word is in a name."""
+        """With `drop`, whatever no rule translates is left out, even in pieces.
+
+        `name_chance` is the recogniser's probability that the word is in a name.
+        """
         token = word.written.lower()
         has_rule, is_unknown = self.known.has_rule(token), not self.known.was_seen(token)
         if (has_rule and not is_unknown) or word.span or not any(map(str.isalpha, token)):
@@ -71,18 +79,16 @@ class UnknownWordHandler:
             return []
         if has_rule:
             return [word._replace(is_unknown=True)]
-        if drop:
-            return []
         if name := self._as_name(token, name_chance):
             guess = Guess(token, is_doubtful=name_chance is not None and name_chance < SURE)
-            return [word._replace(span=name, is_unknown=is_unknown, guess=guess)]
+            return [] if drop else [word._replace(span=name, is_unknown=is_unknown, guess=guess)]
         pieces = [
             Word("" if at else word.space, piece, self._romanised(piece), is_unknown)
             for at, piece in enumerate(self.source.split_unknown(token, self.known.has_rule))
-            if not self._is_idle(piece)
+            if not self._is_idle(piece) and (self.known.has_rule(piece) or not drop)
         ]
         if not pieces:
-            return [word._replace(is_unknown=is_unknown)]
+            return [] if drop else [word._replace(is_unknown=is_unknown)]
         if not states_a_fact(self.source.code, token):  # or 七十 would pass for 其实
             is_doubtful = name_chance is not None and any(piece.span for piece in pieces)
             pieces[0] = pieces[0]._replace(guess=Guess(token, len(pieces), is_doubtful))
@@ -107,6 +113,8 @@ class UnknownWordHandler:
         return romanised if is_spelt_out and self.source.is_name(token) else None
 
     def _romanised(self, word: str) -> TextSpan | None:
+        """None for a numeral: 六百 must not become "six Bai" with no warning."""
         is_wanted = "Latin" in self.target.scripts and not self.known.has_rule(word)
+        is_wanted = is_wanted and not all(character in NUMERALS for character in word)
         name = self.source.romanise(word) if is_wanted else ""
         return TextSpan(0, 0, NAME, name) if name else None

@@ -1,8 +1,9 @@
 """Numbers, dates and times as phrase options that compete with the table's (I²R 2010, 4.2.2)."""
 
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, islice
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, chain, islice, pairwise
 
+from motet_services.normalizer.unknown import Groups, Word
 from motet_shared.documents import SentenceLayout
 from motet_shared.languages.base import Language
 from motet_shared.meaning.comparison import Mismatch
@@ -16,6 +17,9 @@ from motet_shared.text.spans import MASK, TextSpan, find_spans
 
 _LONGEST_OPTION = 7
 
+Extents = Sequence[tuple[int, int]]
+Resolver = Callable[[Word], list[Word]]
+
 
 class ValueOptions:
     def __init__(self, source: Language, target: Language) -> None:
@@ -27,6 +31,23 @@ class ValueOptions:
         for span in self._finder(text):
             if len(self._source.target_tokens(text[span.start : span.end])) > _LONGEST_OPTION:
                 yield span._replace(target=tuple(map(str.lower, self._tokens(span))))
+
+    def set_apart(self, typed: Groups, groups: Groups, resolve: Resolver) -> Groups:
+        """The replacements of unknown words, made again where they cut a value or hide it."""
+        shown = [[(w.space, MASK if w.span else w.written) for w in words] for words in typed]
+        texts = ["".join(chain.from_iterable(words)) for words in shown]
+        edges, groups = [*accumulate(map(len, texts), initial=0)], [*groups]
+        spans = [*self._finder("".join(texts))]
+        for at, words in enumerate(typed):
+            if len(words) != 1 or words[0].span:
+                continue
+            start, end = edges[at] + len(words[0].space), edges[at + 1]
+            own = [
+                (s.start - start, s.end - start) for s in spans if s.start < end and start < s.end
+            ]
+            if own and not _keeps_whole(groups[at], own, end - start):
+                groups[at] = [*_cut(words[0], own, resolve)]
+        return groups
 
     def find(self, sentence: Sentence, layout: SentenceLayout) -> tuple[PhraseOption, ...]:
         """An option for each value that begins and ends with a word."""
@@ -43,6 +64,20 @@ class ValueOptions:
 
     def _tokens(self, span: TextSpan) -> tuple[str, ...]:
         return tuple(token for _, token in self._target.target_tokens(span.text))
+
+
+def _keeps_whole(group: Sequence[Word], values: Extents, length: int) -> bool:
+    edges = {*accumulate((len(word.written) for word in group), initial=0)}
+    cuts = {min(max(edge, 0), length) for edge in chain.from_iterable(values)}
+    return cuts | {length} <= edges and not any(word.span for word in group)
+
+
+def _cut(word: Word, values: Extents, resolve: Resolver) -> Iterator[Word]:
+    """The parts of a word that are in a value as they are, and the replacements of the others."""
+    inner = (edge for edge in chain.from_iterable(values) if 0 < edge < len(word.written))
+    for start, end in pairwise(sorted({0, *inner, len(word.written)})):
+        piece = Word("" if start else word.space, word.written[start:end])
+        yield from [piece] if any(low <= start < high for low, high in values) else resolve(piece)
 
 
 class ValueComparer:

@@ -48,12 +48,17 @@ def test_words_are_dropped_only_on_request(normalizer):
     assert dropped.sentences[0].tokens == ("喜欢", "茶")
 
 
+def test_a_word_whose_pieces_are_known_is_not_dropped(normalizer):
+    assert "没" in prepare(normalizer, "她没发。", drop_unknown=True).sentences[0].tokens
+
+
 def test_a_particle_without_a_rule_is_left_out(models):
     handler = UnknownWordHandler.load(Bundle.open(models / "zh-en"), language("zh"), language("en"))
     known = SimpleNamespace(has_rule="护照".__eq__, was_seen="护照".__eq__)
     handler = replace(handler, known=known)
     assert handler.resolve(Word("", "吗"), drop=False) == []
     assert [word.written for word in handler.resolve(Word("", "护照吗"), drop=False)] == ["护照"]
+    assert not any(word.span for word in handler.resolve(Word("", "六百"), drop=False))
     assert handler.resolve(Word("", "不"), drop=False) == [Word("", "不", is_unknown=True)]
 
 

@@ -46,6 +46,16 @@ def test_a_value_is_an_option_unless_no_phrase_could_cover_it(normalizer):
     assert (option.target, span.text) == (("May", "3"), "2027821216")
 
 
+def test_a_value_is_cut_out_of_the_segmenters_words(normalizer):
+    [sentence] = prepare(normalizer, "请在七点半左右打电话。").sentences
+    [option] = sentence.options
+    assert ("".join(sentence.tokens[option.start : option.end]), option.target) == (
+        "七点半",
+        ("7:30",),
+    )
+    assert sentence.tokens[option.end] == "左右"
+
+
 @pytest.mark.parametrize("system", ["phrase", "btg-bound"])
 def test_an_option_competes_with_the_table_by_its_weight(draft, system):
     def search(weight, sentence):
