@@ -5,6 +5,9 @@
 The gold set is in the format of awesome-align's examples: `source words ||| target words` in one
 file, and in the other each line's links, 1-2 if sure and 1p2 if possible, counting from 1. Its
 pairs join the corpus. `discriminative` may learn from the odd lines, and the even ones are scored.
+
+The last line has the weights that it learns from a plain start. The default weights are their
+mean for two runs: that one, and ja-en with jaen.src-tgt and jaen.gold.
 """
 
 import random
@@ -22,7 +25,8 @@ from motet.corpus import read_corpus, read_lines
 from motet.training.gold_links import GoldPair, retokenised
 from motet.training.selection import MAX_TOKENS
 from motet_models.align.aligner import Alignment, align
-from motet_models.align.discriminative import WEIGHTS, GoldLinks
+from motet_models.align.discriminative import WEIGHTS, DiscriminativeAligner, GoldLinks
+from motet_models.align.ibm3 import FertilityModel
 from motet_models.align.methods import Aligners
 from motet_models.align.names import AlignerName
 from motet_models.align.symmetrise import DEFAULT_HEURISTIC
@@ -32,6 +36,15 @@ from motet_shared.languages import language, parse_pair
 from motet_shared.text import target_tokens
 
 Link = tuple[int, int]
+
+_EVIDENCE = "association", "link-probability", "forward", "backward", "agreement"
+_PLAIN_WEIGHTS = dict.fromkeys(WEIGHTS, 0.0) | dict.fromkeys(_EVIDENCE, 0.5) | {"links": -1.0}
+"""They trust all evidence alike, and owe nothing to any gold set."""
+_MIRRORED = (
+    ("source-frequency", "target-frequency"),
+    ("forward", "backward"),
+    ("one-to-many", "many-to-one"),
+)
 
 
 class GoldSentence(NamedTuple):
@@ -89,6 +102,23 @@ def scores(links: Ragged, gold: Sequence[GoldSentence], tokenise: Tokenisers) ->
     return f"{error:6.1%} {in_possible / found_links:9.1%} {in_sure / sure_links:6.1%}"
 
 
+def fertile_share(fitted: FertilityModel) -> float:
+    """The share of words that give rise to more than one."""
+    given, owners = fitted.model.given, fitted.model.emitted.owners
+    tokens = (given.offsets[owners] + fitted.positions)[fitted.positions < given.lengths[owners]]
+    return float((np.bincount(tokens, minlength=len(given.values)) > 1).mean())
+
+
+def default_weights(aligner: DiscriminativeAligner, gold: GoldLinks) -> dict[str, float]:
+    """Trained from a plain start, and made alike for the two directions."""
+    aligner.weights = np.array([*_PLAIN_WEIGHTS.values()])
+    aligner.train(gold)
+    weights = dict(zip(WEIGHTS, aligner.weights.tolist(), strict=True))
+    for one, other in _MIRRORED:
+        weights[one] = weights[other] = (weights[one] + weights[other]) / 2
+    return {name: round(weight, 3) for name, weight in weights.items()}
+
+
 def main(
     pair: str, corpus: str, text: Path, links: Path, columns: str | None = None, pairs: int = 20_000
 ) -> None:
@@ -99,15 +129,18 @@ def main(
     alignment, known = aligned(
         ((each.source, each.references[0]) for each in sample), gold, tokenise
     )
-    trained = Aligners(alignment, known)
-    runs = [*product([Aligners(alignment)], get_args(AlignerName)), (trained, "discriminative")]
+    untrained, trained = Aligners(alignment), Aligners(alignment, known)
+    runs = [*product([untrained], get_args(AlignerName)), (trained, "discriminative")]
     print("   AER precision recall  CPU s")
     for aligners, name in runs:
         began = time.process_time()
         [found] = aligners.links(name, [DEFAULT_HEURISTIC])
         label = name + ", trained on the odd lines" * (aligners is trained)
         print(f"{scores(found, gold, tokenise)} {time.process_time() - began:6.1f}  {label}")
-    print(dict(zip(WEIGHTS, trained.discriminative.weights.round(2).tolist(), strict=True)))
+    for label, both in (("ibm3", untrained.ibm3), ("ibm4", untrained.ibm4)):
+        source, target = map(fertile_share, both)
+        print(f"{label}: fertility above one in {source:.1%} of source, {target:.1%} of target")
+    print(default_weights(trained.discriminative, known))
 
 
 if __name__ == "__main__":

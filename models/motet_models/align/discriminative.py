@@ -17,24 +17,24 @@ from motet_models.arrays.ragged import Ragged
 from motet_models.arrays.types import Doubles, Flags, Floats, Longs, frozen
 
 WEIGHTS = {
-    "links": -0.63,
-    "association": 0.92,
-    "link-probability": 0.3,
-    "forward": 0.28,
-    "backward": 0.28,
-    "agreement": 0.74,
-    "source-frequency": -0.47,
-    "target-frequency": -0.47,
-    "diagonal-neighbours": -0.2,
-    "backward-jumps": 0.08,
-    "backward-distance": -0.08,
+    "links": -0.71,
+    "association": 0.26,
+    "link-probability": 0.42,
+    "source-frequency": -0.31,
+    "target-frequency": -0.31,
+    "forward": 0.53,
+    "backward": 0.53,
+    "agreement": 0.37,
+    "diagonal-neighbours": -0.09,
+    "backward-jumps": 0.03,
+    "backward-distance": -0.01,
     "one-to-many": 0.2,
     "many-to-one": 0.2,
-    "gaps": -0.93,
+    "gaps": -0.35,
 }
 """Those to use without gold links, and to start from with them.
 
-They are the mean of those trained on half of two gold sets, made alike for the two directions:
+They are the mean of those that `benchmarks.alignment` learns from the odd lines of two gold sets:
 Tsinghua's Chinese-English, and the Kyoto Free Translation Task's Japanese-English.
 """
 BEAM = 4
@@ -45,6 +45,8 @@ _LINK_FEATURES = len(WEIGHTS) - len(STRUCTURE)
 _LEAST_POSTERIOR = 0.02
 _DISCOUNT = 0.4
 _MOST_GOLD_PAIRS = 1000  # ample for so few weights
+_FEW_GOLD_PAIRS = 20
+"""With this many, half of MERT's change is kept. It overfits smaller sets."""
 
 
 class GoldLinks(NamedTuple):
@@ -65,8 +67,7 @@ class _Links(NamedTuple):
 class DiscriminativeAligner:
     def __init__(self, alignment: Alignment, directional: Models) -> None:
         self._grid, self._agreeing, self._directional = alignment.grid, alignment.hmms, directional
-        self._associations = _associations(alignment)
-        self._frequencies = _frequencies(self._grid.source), _frequencies(self._grid.target)
+        self._word_pairs = _word_pair_features(alignment)
         self.weights = np.array([*WEIGHTS.values()])
 
     def links(self, batch: PairRange) -> tuple[Flags, Flags]:
@@ -92,32 +93,21 @@ class DiscriminativeAligner:
                 merged = AlignmentLists(*(np.hstack(each) for each in zip(*rounds, strict=True)))
                 weights = minimise_errors(merged, weights, random)
                 weights *= np.linalg.norm(self.weights) / np.linalg.norm(weights)
-        self.weights = min(tried, key=lambda each: each[0])[1]
+        _, best = min(tried, key=lambda each: each[0])
+        self.weights += (
+            (best - self.weights) * links.row_count / (links.row_count + _FEW_GOLD_PAIRS)
+        )
 
     def _candidates(self, batch: PairRange) -> _Links:
         grid = self._grid
         forward, backward = link_posteriors(grid, self._directional, batch, use_jumps=True)
         agreed = np.add(*link_posteriors(grid, self._agreeing, batch, use_jumps=True)) / 2
-        numbers = np.flatnonzero(
-            np.maximum(np.maximum(forward, backward), agreed) > _LEAST_POSTERIOR
-        )
+        numbers = np.flatnonzero(np.max((forward, backward, agreed), axis=0) > _LEAST_POSTERIOR)
         cells = GridCells.numbered(grid, batch, numbers)
         pairs = grid.cells.values[grid.cells.offsets[batch[0]] + numbers]
         posteriors = (each[numbers] for each in (forward, backward, agreed))
-        frequencies = (
-            each[words[pairs]]
-            for each, words in zip(
-                self._frequencies, (grid.pair_sources, grid.pair_targets), strict=True
-            )
-        )
         neighbours = _diagonal_neighbours(grid, cells, numbers, agreed)
-        columns = (
-            np.ones(len(pairs)),
-            self._associations[pairs],
-            *posteriors,
-            *frequencies,
-            neighbours,
-        )
+        columns = np.ones(len(pairs)), self._word_pairs[pairs], *posteriors, neighbours
         offsets = np.searchsorted(cells.sentences, np.arange(batch[0], batch[1] + 1))
         candidates = frozen(Candidates(offsets, cells.sources, cells.targets))
         return _Links(candidates, numbers, np.column_stack(columns))
@@ -158,8 +148,8 @@ def _frequencies(text: Ragged) -> Floats:
     return np.asarray(logs / max(logs.max(), 1), np.float32)
 
 
-def _associations(alignment: Alignment) -> Floats:
-    """For each word pair, its log-likelihood ratio and its conditional link probability.
+def _word_pair_features(alignment: Alignment) -> Floats:
+    """For each word pair, its log-likelihood ratio, link probability and words' frequencies.
 
     The ratio is a share of the highest that each word has, so that weights suit any corpus.
     """
@@ -181,7 +171,8 @@ def _associations(alignment: Alignment) -> Floats:
     linked = GridCells.linked(alignment.corpus.links).flags(grid, (0, total))
     link_counts = np.bincount(grid.cells.values[linked], minlength=len(ratios))
     probabilities = ((link_counts - _DISCOUNT) / together).clip(0, 1)
-    return np.column_stack((shares, probabilities)).astype(np.float32)
+    frequencies = (_frequencies(text)[words] for text, words in sides)
+    return np.column_stack((shares, probabilities, *frequencies)).astype(np.float32)
 
 
 def log_likelihood_ratios(both: Doubles, one: Doubles, other: Doubles, total: int) -> Doubles:

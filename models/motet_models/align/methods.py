@@ -57,9 +57,9 @@ class Aligners:
             case "agreement":
                 return partial(likely_links, self._grid, self._alignment.hmms, use_jumps=True)
             case "ibm3":
-                return partial(_best_links, self._grid, self._ibm3)
+                return partial(_best_links, self._grid, self.ibm3)
             case "ibm4":
-                return partial(_best_links, self._grid, self._ibm4)
+                return partial(_best_links, self._grid, self.ibm4)
             case "itg":
                 return partial(itg_links, self._grid, self._directional, self._itg)
             case "discriminative":
@@ -74,12 +74,12 @@ class Aligners:
         return directional_hmms(self._alignment)
 
     @cached_property
-    def _ibm3(self) -> list[FertilityModel]:
+    def ibm3(self) -> list[FertilityModel]:
         return map_on_cores(partial(fit_ibm3, self._grid), self._directional)
 
     @cached_property
-    def _ibm4(self) -> list[FertilityModel]:
-        return map_on_cores(partial(fit_ibm4, self._grid), self._ibm3)
+    def ibm4(self) -> list[FertilityModel]:
+        return map_on_cores(partial(fit_ibm4, self._grid), self.ibm3)
 
     @cached_property
     def _itg(self) -> Itg:
