@@ -65,7 +65,7 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     """The encoder that it starts from if there is none. With `none`, it starts from scratch."""
     neural_minutes: Annotated[float, Meta(gt=0, le=100_000)] = 36.0
     strategies: tuple[str, ...] = ()
-    """The combinations to tune, of which the first is `best`. If empty, all of them."""
+    """The combinations to tune, of which the first is `best`, or `all`. If empty, the effort's."""
     optimizer: Optimizer = "mert"
     reference_length: Literal["closest", "shortest"] = "closest"
     fold_dev: bool | None = None
@@ -94,7 +94,7 @@ def _paper(decoders: tuple[str, ...], strategy: str, **methods: Any) -> Recipe:
 _BTG = ("btg-bound", "btg-lar", "btg-unibrack")
 _DEFAULT = Recipe(
     "default",
-    ("phrase", *_BTG, "hiero", "ghkm"),
+    ("phrase", "phrase-rtl", "btg-bound", "hiero", "hiero@characters", "phrase-rtl@ibm4"),
     held_out=1500,
     segmentations=("segmenter", "characters"),
     stems=4,
@@ -125,7 +125,9 @@ PRESETS = {
         split_hyphens=True,
     ),
     "i2r-2008": _paper(
-        ("phrase", "phrase@characters", "hiero", "btg-bound", "btg-lar"), "vote", aligners=("ibm4",)
+        ("phrase", "phrase@characters", "phrase@digits", "hiero", "btg-bound", "btg-lar"),
+        "vote",
+        aligners=("ibm4",),
     ),
     "casia-2009": _paper(
         tuple(

@@ -1,7 +1,7 @@
 """Tunes a model: fits on half of dev, chooses `best` on the other half, and refits on all of it."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -46,17 +46,18 @@ def tune_model(
     optimizer: Optimizer = "mert",
     strategies: Sequence[str] = (),
     rescoring: FeatureSet = "all",
+    in_use: Collection[str] = (),
     tuned_before: ModelCard | None = None,
 ) -> None:
     """Tunes the systems, given fastest first, then the strategies, and writes the draft's card.
 
     BLEU's brevity penalty goes by the reference closest in length, or by the `shortest`.
-    If `strategies` are named, no other combination is tuned, and `best` is the first of them.
+    `plan_model` says what the `strategies` that are named, or `in_use`, change.
     If the weights are those of a model `tuned_before` on much the same data, its choice of `best`
     stands, and each system takes one round on all of dev.
     """
     budget, random = BUDGETS[effort]._replace(optimizer=optimizer), np.random.default_rng(seed)
-    plans = plan_model(systems, effort, strategies, rescoring)
+    plans = plan_model(systems, effort, strategies, rescoring, in_use)
     if tuned_before:
         budget = budget._replace(rounds=0, full_dev_rounds=1)
         plans = _with_earlier_best(plans, tuned_before)
@@ -155,6 +156,7 @@ def retune(
                 optimizer=optimizer,
                 strategies=draft.origin.recipe.get("strategies", ()),
                 rescoring=draft.origin.recipe.get("rescoring", "all"),
+                in_use=card.strategies,
             )
             complete_strategies(draft, [in_use], note)
         else:

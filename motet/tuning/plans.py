@@ -1,6 +1,6 @@
 """Plans a model's strategies. A plan is a strategy whose steps may lack weights, to be tuned."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -15,8 +15,13 @@ from motet_shared.errors import InputError
 from motet_shared.strategy import Decoding, Step, Strategy
 
 SCORED_POOL = "pool-scored"
-_QUICK_COMBINATIONS = ("mbr", "pool", SCORED_POOL)
-"""`mbr` has nothing to tune, so it adds almost no training time."""
+ALL = "all"
+_COMBINATIONS = {
+    "quick": ("mbr", "pool", SCORED_POOL),
+    "default": ("select", "mbr", "pool", "cascade", "cn-wra", SCORED_POOL),
+    "full": (ALL,),
+}
+"""What each effort tunes: the candidates for `best`, and the cheapest of the other kinds."""
 _CANDIDATES_FOR_BEST = ("pool", "cascade", SCORED_POOL)
 _SCORED_KEEP = 12
 """How many hypotheses a system is given to score. Each costs about as much as a short search."""
@@ -28,11 +33,16 @@ _CN_RESCORE_NBEST = 10
 
 
 def plan_model(
-    systems: Sequence[str], effort: str, named: Sequence[str], features: FeatureSet = "all"
+    systems: Sequence[str],
+    effort: str,
+    named: Sequence[str],
+    features: FeatureSet = "all",
+    in_use: Collection[str] = (),
 ) -> dict[str, Strategy]:
     """The strategies of a new model, which use only the systems that allow fallback.
 
-    If any are `named`, they are the only combinations, and the first of them is `best`.
+    If any are `named`, they are the only combinations, and the first is `best` unless it is `all`.
+    Otherwise they are those of the effort, and those `in_use`, which programs may ask for.
     """
     members = [name for name, card in system_cards(systems).items() if card.allows_fallback]
     if not members:
@@ -41,30 +51,28 @@ def plan_model(
             "add a decoder such as phrase"
         )
     decodings = [Decoding(name, BUDGETS[effort].strategy_nbest) for name in members]
-    plans = plan_strategies(decodings, effort)
+    plans = plan_strategies(decodings)
     if features != "all":
         plans = {name: _rescoring_by(features, plan) for name, plan in plans.items()}
-    if unknown := [name for name in named if name not in plans]:
+    if unknown := [name for name in named if name not in (*plans, ALL)]:
         raise InputError(f"there is no strategy {unknown[0]!r}: choose from {', '.join(plans)}")
+    wanted = {*named} or {*_COMBINATIONS[effort], *in_use}
     kept = {
         name: plan
         for name, plan in plans.items()
-        if not named or name in named or all(step.service == "rescorer" for step in plan.steps)
+        if wanted & {name, ALL} or all(step.service == "rescorer" for step in plan.steps)
     }
-    return kept | ({"best": plans[named[0]]} if named else {})
+    return kept | {"best": plans[named[0]]} if named and named[0] != ALL else kept
 
 
-def plan_strategies(decodings: Sequence[Decoding], effort: str) -> dict[str, Strategy]:
+def plan_strategies(decodings: Sequence[Decoding]) -> dict[str, Strategy]:
     """Each system alone and rescored, then the combinations, fastest first."""
     plans = {each.system: Strategy((Decoding(each.system),)) for each in decodings}
     for each in decodings:
         plans[_rescored(each).output] = Strategy((each,), (_rescored(each),))
     # A system for text without punctuation is used instead of the others, never with them.
     members = tuple(each for each in decodings if "unpunctuated" not in view_of(each.system))
-    members = members or tuple(decodings)
-    combinations = _combinations(members)
-    names = _QUICK_COMBINATIONS if effort == "quick" else combinations
-    return plans | {name: combinations[name] for name in names if name in combinations}
+    return plans | _combinations(members or tuple(decodings))
 
 
 def fast_plan(card: ModelCard) -> Strategy:

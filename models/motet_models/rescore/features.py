@@ -107,7 +107,7 @@ _I2R = {
     *("ibm1-forward", "ibm1-backward", "ibm3-forward", "ibm3-backward", *ASSOCIATIONS),
     *("reordering-rules", "word-class-lm", QUESTION_TYPE, "n-gram-frequency"),
 }
-FEATURE_SETS = {
+FEATURE_SETS: dict[FeatureSet, tuple[Feature, ...]] = {
     "all": FEATURES,
     "i2r": tuple(feature for feature in FEATURES if _I2R.issuperset(feature.names)),
     "msra": tuple(feature for feature in FEATURES if _MSRA.issuperset(feature.names)),

@@ -1,13 +1,14 @@
 import shutil
 
 import numpy as np
+import pytest
 from sacrebleu import corpus_bleu
 
 from motet import Translator
 from motet.corpus import Example
 from motet.tuning.budget import BUDGETS
 from motet.tuning.dev_set import split_dev
-from motet.tuning.plans import plan_strategies
+from motet.tuning.plans import plan_model, plan_strategies
 from motet.tuning.strategy_tuner import StrategyTuner
 from motet_models.bundle import Draft
 from motet_shared.strategy import Decoding
@@ -19,13 +20,26 @@ COMBINATIONS = {"select", "mbr", "pool", "cascade", "expand", "vote", "vote-simp
 LINK = "https://a.example/Room?id=7"
 
 
-def test_quick_has_the_cheap_combinations_and_default_has_all():
-    assert plan_strategies(DECODINGS, "quick").keys() & COMBINATIONS == {"mbr", "pool"}
-    assert plan_strategies(DECODINGS, "default").keys() >= COMBINATIONS
+@pytest.mark.parametrize(
+    ("effort", "named", "in_use", "planned"),
+    [
+        ("quick", (), (), {"mbr", "pool"}),
+        ("default", (), (), {"select", "mbr", "pool", "cascade", "cn-wra"}),
+        ("full", (), (), COMBINATIONS),
+        ("quick", ("all",), (), COMBINATIONS),
+        ("quick", (), ("best", "vote", "hiero"), {"mbr", "pool", "vote"}),
+        ("full", ("expand",), ("vote",), {"expand", "best"}),
+    ],
+)
+def test_the_combinations_are_those_named_or_else_the_efforts_and_those_in_use(
+    effort, named, in_use, planned
+):
+    plans = plan_model(["phrase", "btg-bound"], effort, named, in_use=in_use)
+    assert plans.keys() & {*COMBINATIONS, "best"} == planned
 
 
 def test_a_system_for_unpunctuated_text_joins_no_combination():
-    plans = plan_strategies([*DECODINGS, Decoding("phrase@unpunctuated", 20)], "default")
+    plans = plan_strategies([*DECODINGS, Decoding("phrase@unpunctuated", 20)])
     for name in COMBINATIONS:
         assert [each.system for each in plans[name].decodings] == ["phrase", "btg-bound"]
 
@@ -38,7 +52,7 @@ def test_every_combination_tunes_and_translates_with_or_without_a_decoder(models
         np.random.default_rng(0),
         BUDGETS["quick"]._replace(strategy_nbest=20, restarts=0),
     )
-    plans = plan_strategies(DECODINGS, "default")
+    plans = plan_strategies(DECODINGS)
     with Draft.revise(tmp_path, "zh-en") as draft:
         _, full = split_dev(draft, draft.card.systems, dev, False, random)
         tuner = StrategyTuner(draft, full, full, budget, random)

@@ -1,0 +1,1 @@
+"""The effect of each method of docs/methods.md, on one baseline."""
