@@ -22,8 +22,9 @@ EXACT = {
     "巴黎的银行很干净。": "The bank in Paris is very clean.",
 }
 """Neither is in the corpus, and both need reordering."""
-NETWORKS = {"cn-ter", "cn-cla", "cn-ihmm", "cn-giza", "cn-inchmm", "cn-wra", "cn-rescore"}
-COMBINATIONS = {"select", "mbr", "pool", "cascade", "expand", "vote", "vote-simple", *NETWORKS}
+USUAL = {"select", "mbr", "pool", "cascade", "cn-wra"}
+NETWORKS = {"cn-ter", "cn-cla", "cn-ihmm", "cn-giza", "cn-inchmm", "cn-rescore"}
+COMBINATIONS = {"default": USUAL, "full": {*USUAL, "expand", "vote", "vote-simple", *NETWORKS}}
 
 
 @pytest.fixture
@@ -42,7 +43,7 @@ def train_and_check(preset, out):
         name for name in recipe.decoders if all(map(has_parser, parsed_languages(name, "zh-en")))
     }
     rescored = {f"{name}-rescored" for name in systems}
-    combinations = recipe.strategies or COMBINATIONS
+    combinations = recipe.strategies or COMBINATIONS[recipe.effort]
     assert set(strategies) - {"speech"} == {"fast", "best", *systems, *rescored, *combinations}
     if recipe.strategies:
         assert strategies["best"] == strategies[recipe.strategies[0]]
@@ -65,5 +66,5 @@ def test_a_preset_publishes_its_strategies_and_each_translates_new_sentences(pre
 
 @pytest.mark.usefixtures("without_spacy")
 def test_without_spacy_the_tree_decoders_are_left_out(tmp_path):
-    model = train_and_check("default", tmp_path)
-    assert list(model.card.systems) == ["phrase", "btg-bound", "hiero"]
+    model = train_and_check("i2r-2010", tmp_path)
+    assert list(model.card.systems) == ["phrase", "btg-bound"]
