@@ -140,7 +140,7 @@ class Translator:
         """Translates a text, or many at once, which is faster than one by one.
 
         The source can be `auto`, and `model` is a name or name@version.
-        An Utterance is a recogniser's n-best list.
+        An Utterance is a recogniser's n-best list or, from `Utterance.of_lattice`, its lattice.
         """
         if isinstance(text, Input):
             return self.translate([text], source, target, strategy, **options)[0]
@@ -293,6 +293,8 @@ def _listed(texts: Input | Iterable[Input]) -> list[Input]:
         if isinstance(each, Utterance) and not each.hypotheses:
             raise InputError("an Utterance has no hypothesis: give it at least one")
         _check_unicode([each] if isinstance(each, str) else [one.text for one in each.hypotheses])
+        if isinstance(each, Utterance) and each.lattice:
+            _check_unicode(each.lattice.words)
     return inputs
 
 

@@ -3,7 +3,6 @@
 import io
 import zipfile
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +10,6 @@ from typing import NamedTuple
 from benchmarks.fuzz import samples
 from motet.corpus import read_corpus
 from motet.documents.files import translate_document
-from motet.speech.lattices import best_paths
 from motet_gateway.api.deepl_entries import parse_entries
 from motet_gateway.documents.document import SourceFile
 from motet_gateway.documents.formats import Format, read_document
@@ -91,7 +89,8 @@ def parsers(models: Path, scratch: Path) -> dict[str, Parser]:
         ),
         "speech-en": Parser(samples.SPOKEN_ENGLISH, partial(_clean, english)),
         "speech-zh": Parser(samples.SPOKEN_CHINESE, partial(_clean, chinese)),
-        "lattice": Parser(samples.PLF, _read_lattice),
+        "lattice": Parser(samples.PLF, Utterance.of_lattice),
+        "network": Parser(samples.NETWORK, Utterance.of_lattice),
         "detection": Parser(samples.CHINESE, partial(detect_line, mixed=MixedLines(("en",), "zh"))),
         "script": Parser(samples.CHINESE, partial(convert_script, code="zt")),
         "combining": Parser(samples.ENGLISH, split_surface_tokens),
@@ -123,11 +122,6 @@ def _as_translation(sentence: Sentence) -> NBest:
 
 def _clean(normalizer: Normalizer, text: str) -> None:
     normalizer.normalize(SpeechOptions(), [Utterance.of(text)])
-
-
-def _read_lattice(text: str) -> None:
-    with suppress(ValueError):  # its caller adds the line's number
-        best_paths(text, 10)
 
 
 def _copy_file(format: Format, text: str) -> None:

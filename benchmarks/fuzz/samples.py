@@ -75,4 +75,8 @@ TMX = (
     '<?xml version="1.0"?><tmx><header srclang="zh"/><body><tu><tuv xml:lang="zh"><seg>你<ph>x</ph>'
     '好&#38;</seg></tuv><tuv xml:lang="en-US"><seg><hi>Hi</hi> 1</seg></tuv></tu></body></tmx>'
 )
-PLF = "((('a',-0.5,1),('b c',1e-1,2),),(('*EPS*',0,1),('d',0.2,1),),)"
+PLF = (
+    "((('a',-0.5,1),('b c',1e-1,-2,2),),(('*EPS*',0,1),(\"d'\", [0.2, 1], 1)),"
+    " (('\\'e',{'am': -1, 'lm': .5},1),),)"
+)
+NETWORK = '[{"a": 0.6, "b c": 4e-1}, {"": 0.9, "d\\u00e9": 0.1, "e": 0}, {"<eps>": 1}]'

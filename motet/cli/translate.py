@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
@@ -16,6 +16,9 @@ from motet_shared.errors import InputError
 
 if TYPE_CHECKING:
     from motet_gateway.documents.batches import Batch
+    from motet_gateway.translation.service import Input
+
+_LATTICE_SUFFIXES = (".plf", ".plf.gz")
 
 
 def command(
@@ -31,7 +34,10 @@ def command(
         Path | None, Option("--output", "-o", dir_okay=False, help="Default: standard output.")
     ] = None,
     kind: Annotated[
-        Format | None, Option("--format", help="Default: by the file's suffix.")
+        Literal[Format, "plf"] | None,
+        Option(
+            "--format", help="Default: by the file's suffix. plf is a recogniser's lattice a line."
+        ),
     ] = None,
     encoding: Annotated[str | None, Option(help="The input's. Default: UTF-8.")] = None,
     models: Models = None,
@@ -58,13 +64,14 @@ def command(
     """Translate standard input, a line in and a line out, or a whole file."""
     from motet.documents.files import atomic_write, check_output, read_bounded, translate_document
     from motet.documents.streaming import line_batches
+    from motet.speech.lattices import lattice_batches
     from motet.starter import starter_models
     from motet.translator import TextOptions, Translator
     from motet_gateway.documents.document import SourceFile
 
     file = None if file == Path("-") else file
     name = str(file or "standard input")
-    kind = kind or format_of(name, source)
+    kind = kind or ("plf" if name.lower().endswith(_LATTICE_SUFFIXES) else format_of(name, source))
     check_output(file, output)
     if kind == "docx" and not output and sys.stdout.isatty():
         raise InputError("a DOCX file cannot be shown: name a file to write with --output")
@@ -72,12 +79,12 @@ def command(
         raise InputError("recogniser output cannot be HTML: leave out --speech")
     terms = _read_glossary(glossary, source, target) if glossary else None
     document, main = None, None
-    if file or encoding or kind != "text":
+    if kind != "plf" and (file or encoding or kind != "text"):
         with file.open("rb") if file else sys.stdin.buffer as given:
             content = read_bounded(given, name)
         document = read_document(SourceFile(name, content, source, target, encoding), kind)
 
-    def translate(texts: Sequence[str], is_html: bool = False) -> list[str]:
+    def translate(texts: Sequence["Input"], is_html: bool = False) -> list[str]:
         options: TextOptions = {"glossary": terms, "drop_unknown": drop_unknown, "model": model}
         options["memory"] = translator.memory(memory, store, api_key()) if memory else None
         options |= TextOptions(format="html") if is_html else TextOptions(speech=speech)
@@ -95,7 +102,8 @@ def command(
     ):
         translate([])  # refuses a wrong language, model or strategy before it waits for input
         if document is None:
-            for lines in line_batches(sys.stdin.fileno()):
+            batches: Iterator[Sequence[Input]] = line_batches(sys.stdin.fileno())
+            for lines in lattice_batches(file, encoding) if kind == "plf" else batches:
                 sink.write("".join(f"{line}\n" for line in translate(lines)).encode())
                 sink.flush()
         else:

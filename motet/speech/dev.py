@@ -9,12 +9,10 @@ import msgspec
 from motet.corpus.columns import check_script
 from motet.corpus.lines import UTF_8
 from motet.corpus.reader import first_full_row, paths_of, read_rows
-from motet.speech.lattices import best_paths
 from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair
 from motet_shared.speech import MAX_HYPOTHESES, Recognized, Utterance
 
-LATTICE_PATHS = 30
 MIN_EXAMPLES = 20
 _REMEDY = "check --pair, and give the recogniser's output, the true text, then any translations"
 _HEADING = re.compile(
@@ -59,15 +57,18 @@ def read_spoken(spec: str, encoding: str = UTF_8) -> list[SpokenExample]:
         heard, said, *references = *row, ""
         try:
             examples.append(SpokenExample(_utterance(heard), said, (*filter(None, references),)))
-        except ValueError as error:
+        except (InputError, ValueError) as error:
             raise InputError(f"cannot read line {number} of {paths[0]}: {error}") from None
     return examples
 
 
 def _utterance(heard: str) -> Utterance:
-    """Plain text, a PLF lattice, or an n-best list as `recognized` takes it."""
+    """Plain text, or what a request has as its `lattice` or as `recognized`."""
     if heard.startswith("((") or heard == "()":
-        return Utterance(best_paths(heard, LATTICE_PATHS))
+        return Utterance.of_lattice(heard)
     if heard.removeprefix("[").lstrip().startswith("{"):
-        return Utterance(msgspec.json.decode(heard, type=tuple[Recognized, ...])[:MAX_HYPOTHESES])
+        entries = msgspec.json.decode(heard, type=list[dict[str, object]])
+        if all(isinstance(each, int | float) for each in entries[0].values()):
+            return Utterance.of_lattice(heard)
+        return Utterance(msgspec.convert(entries[:MAX_HYPOTHESES], tuple[Recognized, ...]))
     return Utterance.of(heard)

@@ -1,42 +1,38 @@
-"""N-best lists from word lattices in PLF, the format that Moses and cdec read."""
+"""Reads a file or a stream that has a recogniser's lattice on each line."""
 
-import ast
-import math
-from heapq import nlargest
-from operator import itemgetter
+import sys
+from collections.abc import Iterator
+from pathlib import Path
 
-import msgspec
-import numpy as np
+from motet.corpus.lines import UTF_8, read_lines
+from motet.documents.streaming import line_batches
+from motet_shared.errors import InputError
+from motet_shared.speech import Utterance
 
-from motet_shared.speech import Recognized
-
-SCORE_NAME = "lattice"
-_EMPTY_WORD = "*EPS*"
-
-# For each node, its arcs: a word, one or more log-scores, and how many nodes ahead it ends.
-_Lattice = list[list[tuple[str, float | list[float] | dict[str, float], int]]]
+_BATCH = 256
 
 
-def best_paths(plf: str, count: int) -> tuple[Recognized, ...]:
-    """The likeliest texts, each scored over all its paths. Raises ValueError if malformed."""
-    try:
-        nodes = msgspec.convert(ast.literal_eval(plf.strip() or "()"), _Lattice)
-    except (SyntaxError, TypeError, RecursionError, MemoryError, ValueError):
-        raise ValueError("a lattice is a tuple of nodes, each of (word, score, distance)") from None
-    endings: dict[int, list[tuple[str, float]]] = {len(nodes): [("", 0.0)]}
-    for node in reversed(range(len(nodes))):
-        found: dict[str, float] = {}
-        for word, scores, distance in nodes[node]:
-            if not 0 < distance <= len(nodes) - node:
-                raise ValueError(f"an arc from node {node} does not end at a later node")
-            score = float(np.sum([*scores.values()] if isinstance(scores, dict) else scores))
-            if not math.isfinite(score):
-                raise ValueError(f"an arc from node {node} has a score that is not finite")
-            for ending, rest in endings[node + distance]:
-                text = ending if word == _EMPTY_WORD else f"{word} {ending}"
-                total = score + rest
-                found[text] = float(np.logaddexp(found[text], total)) if text in found else total
-        endings[node] = nlargest(count, found.items(), key=itemgetter(1))
-    if not endings[0]:
-        raise ValueError("no path reaches the last node")
-    return tuple(Recognized(text.strip(), {SCORE_NAME: score}) for text, score in endings[0])
+def lattice_batches(file: Path | None, encoding: str | None) -> Iterator[list[Utterance]]:
+    """From a file, or else standard input. The lines before a bad one are given first."""
+    number = 0
+    for lines in _file_batches(file, encoding) if file else _streamed(encoding):
+        utterances: list[Utterance] = []
+        for line in lines:
+            number += 1
+            try:
+                utterances.append(Utterance.of_lattice(line))
+            except InputError as error:
+                yield utterances
+                raise InputError(f"line {number} of {file or 'standard input'}: {error}") from None
+        yield utterances
+
+
+def _file_batches(file: Path, encoding: str | None) -> Iterator[list[str]]:
+    lines = read_lines(file, encoding or UTF_8)
+    return (lines[start : start + _BATCH] for start in range(0, len(lines), _BATCH))
+
+
+def _streamed(encoding: str | None) -> Iterator[list[str]]:
+    if encoding:
+        raise InputError("lattices on standard input must be in UTF-8: name their file instead")
+    return line_batches(sys.stdin.fileno())

@@ -1,8 +1,6 @@
 """Tunes the speech normalizer on a dev set of recogniser output, or else of typed text."""
 
-import asyncio
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from typing import TypeVar, get_args
 
 import numpy as np
@@ -11,17 +9,19 @@ from sacrebleu.metrics import BLEU
 
 from motet.corpus import Example
 from motet.speech.dev import SpokenExample
+from motet.speech.end_to_end import fit_end_to_end, fit_paths
 from motet.speech.repair import tune_repair
 from motet.translator import Translator
 from motet.tuning.weights import fit_weights
-from motet_gateway.translation.speech import JUDGING_STRATEGY, implicit_system, translation_scores
+from motet_gateway.translation.speech import JUDGING_STRATEGY, implicit_system
 from motet_gateway.translation.strategies import DEFAULT_STRATEGY
 from motet_models.bundle import Draft
 from motet_models.optimize.bleu import bleu_statistics, whole_texts
 from motet_models.optimize.optimizers import OptimizerConfig
 from motet_models.optimize.sample import TuningSample
+from motet_models.speech.paths import PATH_WEIGHTS
 from motet_models.speech.punctuation import LabelledWords, Punctuator
-from motet_services.local import LocalTransport
+from motet_models.speech.rerank import END_TO_END
 from motet_services.normalizer.speech import parts
 from motet_services.normalizer.speech.inverse_normalizer import shape
 from motet_services.normalizer.speech.normalizer import SpeechNormalizer
@@ -40,8 +40,8 @@ TAGGERS: tuple[Punctuation, ...] = ("two-stage", "one-stage", "hidden-event")
 MARGIN = 0.3
 """The BLEU by which another choice has to beat the default, since less is mostly chance."""
 _MAX_TRANSLATED = 1000
+_MAX_FITTED = 4000
 _MAX_SCORE_NAMES = 10
-_TRANSLATION_WEIGHTS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
 _OPTIMIZER = OptimizerConfig(l2=0.01, restarts=2)
 
 
@@ -63,7 +63,7 @@ def tune_speech(
         if translated:
             scorer = SpeechDevScorer(translator, draft.card.pair, translated)
             tuner.choose_steps(scorer)
-            tuner.choose_translation_weight(scorer)
+            tuner.fit_to_translations(speech_dev or (), seed)
             tuner.choose_strategy(scorer, [*draft.card.strategies])
         elif implicit_system(draft.card):
             scorer = SpeechDevScorer(translator, draft.card.pair, tuner.as_transcripts(dev))
@@ -138,19 +138,15 @@ class _Tuner:
                 skip, best = skip ^ {step}, bleu
         self._update(skip=tuple(sorted(skip)))
 
-    def choose_translation_weight(self, scorer: SpeechDevScorer) -> None:
-        if not any(each.hypotheses[1:] for each in scorer.heard):
-            return
-        shortlists = self.normalizer.normalize(SpeechOptions(rerank="end-to-end"), scorer.heard)
-        with closing(LocalTransport([self._draft])) as transport:
-            scores = asyncio.run(translation_scores(transport, self._draft.card, shortlists))
-
-        def bleu(weight: float) -> float:
-            weighted = [replace(each, translation_weight=weight) for each in shortlists]
-            pairs = zip(weighted, scores, strict=True)
-            return scorer.bleu([each.texts[each.winner(theirs)].text for each, theirs in pairs])
-
-        self._update(translation_weight=max(_TRANSLATION_WEIGHTS, key=bleu))
+    def fit_to_translations(self, examples: Sequence[SpokenExample], seed: int) -> None:
+        """Fits end-to-end reranking and lattice decoding, for the BLEU of the translations."""
+        examples = _sample([each for each in examples if each.references], _MAX_FITTED)
+        if weights := fit_end_to_end(self._draft, self.normalizer, examples, seed):
+            self._draft.save(END_TO_END, weights)
+        if paths := fit_paths(self._draft, examples, seed):
+            self._draft.save(PATH_WEIGHTS, paths)
+            named = ", ".join(f"{name} {weight:.2f}" for name, weight in paths.search.items())
+            self._report(f"The weights of a lattice's arcs: {named}")
 
     def choose_strategy(self, scorer: SpeechDevScorer, names: Sequence[str]) -> None:
         """Chooses among `best`, the strategies with a Pinyin system, and implicit punctuation."""
@@ -195,5 +191,5 @@ def mark_f1(punctuator: Punctuator, method: Punctuation, lines: Sequence[Labelle
     return 2 * right / max(marks, 1)
 
 
-def _sample(items: Sequence[Item]) -> Sequence[Item]:
-    return items[:: 1 + (len(items) - 1) // _MAX_TRANSLATED] if items else items
+def _sample(items: Sequence[Item], most: int = _MAX_TRANSLATED) -> Sequence[Item]:
+    return items[:: 1 + (len(items) - 1) // most] if items else items

@@ -58,13 +58,16 @@ def split_dev(
     usable = [index for index in random.permutation(len(examples)) if grouped[index]]
     if not usable:
         raise InputError("the dev set has no sentence to tune on: give one that has some")
-    target = language(parse_pair(bundle.card.pair)[1])
-    tokenizer = MetricTokenizer(
-        partial(detokenise, target), BLEU(tokenize=target.bleu_tokenizer).tokenizer
-    )
+    tokenizer = metric_tokenizer(bundle.card.pair)
 
     def scorer(chosen: Sequence[int]) -> DevSetScorer:
         references = [examples[index].references for index in chosen]
         return DevSetScorer([grouped[index] for index in chosen], references, tokenizer, shortest)
 
     return DevSet(scorer(usable[: (len(usable) + 1) // 2]), scorer(usable))
+
+
+def metric_tokenizer(pair: str) -> MetricTokenizer:
+    target = language(parse_pair(pair)[1])
+    tokenize = BLEU(tokenize=target.bleu_tokenizer).tokenizer
+    return MetricTokenizer(partial(detokenise, target), tokenize)

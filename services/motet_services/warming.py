@@ -11,6 +11,8 @@ from motet_shared.cards import ModelCard, ModelId
 from motet_shared.combining import FormAligner, TextOptions, display_step
 from motet_shared.documents import FinishOptions, PrepareOptions, TranslatedDocument
 from motet_shared.errors import ModelError
+from motet_shared.lattice import LATTICE_SYSTEMS
+from motet_shared.lattice_formats import read_lattice
 from motet_shared.meaning.contracts import CheckOptions
 from motet_shared.memory import MemoryHints, Segment
 from motet_shared.nbest import NBest
@@ -19,6 +21,7 @@ from motet_shared.speech import Recognized, SpeechOptions, Utterance
 from motet_shared.stages import (
     ALIGN,
     CHECK,
+    CHOOSE_PATH,
     COMBINE_TEXTS,
     DECODE,
     FINISH,
@@ -37,6 +40,7 @@ from motet_shared.strategy import Decoding, Step
 # Some tokenisers load their dictionaries only when they meet their script.
 _TEXT = "Hello, it's 2 o'clock. 你好，這是世界。"
 _UTTERANCE = Utterance((Recognized("helo it is two thirty 你好两点半"), Recognized("hello 你好")))
+_LATTICE = read_lattice([{"hello": 0.6, "it's": 0.4}, {"你好": 0.9, "": 0.1}])
 _SENTENCE = Sentence(
     ("hello", "你好", "."), text="Hello 你好.", unknown=(UnknownWord(1, 2, "你好"),)
 )
@@ -72,6 +76,8 @@ def warm_service(transport: LocalTransport, service: str, card: ModelCard) -> No
             system = card.systems[name]
             sentences = [_SENTENCE, _HINTED] if system.allows_fallback else []  # loaded either way
             transport.run(DECODE, model, Decoding(name, nbest=2), sentences)
+            if name in LATTICE_SYSTEMS:
+                transport.run(CHOOSE_PATH, model, Decoding(name), [_LATTICE])
             if system.scores:
                 items = [Candidates(sentence, {"": _LIST}) for sentence in sentences]
                 transport.run(SCORE, model, Step("decoder", name, ("",), "scored"), items)

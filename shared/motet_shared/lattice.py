@@ -2,11 +2,18 @@
 
 from msgspec import Struct
 
+from motet_shared.cards import ModelCard
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 
+LATTICE_SYSTEMS = ("phrase", "tuple")
+"""The systems that can read a recogniser's lattice, in the order of preference."""
 MAX_NODES = 1_000
 MAX_ARCS = 20_000
+
+
+def lattice_system(card: ModelCard) -> str | None:
+    return next((name for name in LATTICE_SYSTEMS if name in card.systems), None)
 
 
 class ArcFeature(Struct, frozen=True):

@@ -1,21 +1,26 @@
 """The inputs and outputs of the `normalize` stage, which cleans speech recogniser output."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from msgspec import Struct
 
 from motet_shared.fields import FORBID_EXTRA, LazyField
+from motet_shared.lattice_formats import SCORE_NAME, ConfusionNetwork, read_lattice
+from motet_shared.word_lattice import WordLattice, joined_words
 
 MAX_HYPOTHESES = 1_000
+LATTICE_PATHS = 30
+"""How many of a lattice's best paths stand for it where a list is wanted."""
 
 SPEECH_STRATEGY = "speech"
 """The strategy that training chose for recogniser output, where that is not `best`."""
+TRANSLATION_PER_WORD = "translation-per-word"
+"""The feature that is a translation's score, divided by the length of its source."""
 
 CleaningStep = Literal["hesitations", "repeats", "variants", "repair", "numbers", "punctuation"]
 Punctuation = Literal["two-stage", "one-stage", "hidden-event", "implicit"]
-Reranking = Literal["mbr", "end-to-end", "none"]
+Reranking = Literal["lattice", "mbr", "end-to-end", "none"]
 _Scores = Annotated[dict[str, float | None], LazyField(description="Log-scores, higher is better.")]
 
 
@@ -31,10 +36,20 @@ class Utterance(Struct, frozen=True):
     """A recogniser's n-best list for one utterance, best first."""
 
     hypotheses: tuple[Recognized, ...]
+    lattice: WordLattice | None = None
+    """If the recogniser gave one. The hypotheses are then its best paths."""
 
     @classmethod
     def of(cls, text: str) -> "Utterance":
         return cls((Recognized(text),))
+
+    @classmethod
+    def of_lattice(cls, given: str | ConfusionNetwork) -> "Utterance":
+        """From a lattice in PLF, or a confusion network: each slot's words and probabilities."""
+        lattice = read_lattice(given)
+        paths = lattice.best_paths(LATTICE_PATHS)
+        listed = (Recognized(joined_words(words), {SCORE_NAME: score}) for words, score in paths)
+        return cls(tuple(listed), lattice)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +59,8 @@ class SpeechOptions:
     __pydantic_config__ = FORBID_EXTRA
 
     punctuation: Punctuation | None = None
-    rerank: Reranking = "mbr"
+    rerank: Reranking = "lattice"
+    """`lattice` decodes a lattice, and is `mbr` for a list."""
     skip: Annotated[tuple[CleaningStep, ...], LazyField(fail_fast=True)] | None = None
 
 
@@ -69,12 +85,7 @@ class Shortlist(Struct, frozen=True):
     """An utterance's best hypothesis or, for end-to-end reranking, its best few."""
 
     texts: tuple[CleanedText, ...]
-    scores: tuple[float, ...] = (0.0,)
-    translation_weight: float = 0.0
-    """How much a text's translation score counts beside its own."""
-
-    def winner(self, translation_scores: Sequence[float]) -> int:
-        """The index of the text with the best combined score. The first wins a tie."""
-        pairs = zip(self.scores, translation_scores, strict=True)
-        totals = [own + self.translation_weight * translated for own, translated in pairs]
-        return totals.index(max(totals))
+    features: dict[str, tuple[float, ...]] = {}
+    """The recogniser's side of the log-linear model: a value for each text."""
+    weights: dict[str, float] = {}
+    """Of those features, and of the features of each text's translation."""

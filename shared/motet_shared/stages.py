@@ -28,6 +28,7 @@ from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 from motet_shared.speech import Shortlist, SpeechOptions, Utterance
 from motet_shared.strategy import Decoding, Step
+from motet_shared.word_lattice import WordLattice
 
 Options = TypeVar("Options")
 Item = TypeVar("Item")
@@ -78,6 +79,7 @@ PREPARE = Stage("normalizer", "prepare", PrepareOptions, str, Document)
 PARSE = Stage("normalizer", "parse", NoOptions, Sentence, Sentence)
 ALIGN = Stage("normalizer", "align", NoOptions, Matched, Matched)
 DECODE = Stage("decoder", "decode", Decoding, Sentence, NBest)
+CHOOSE_PATH = Stage("decoder", "choose_path", Decoding, WordLattice, str)
 SCORE = Stage("decoder", "score", Step, Candidates, NBest)
 RESCORE = Stage("rescorer", "rescore", Step, Candidates, NBest)
 COMBINE = Stage("combiner", "combine", Step, Candidates, NBest)

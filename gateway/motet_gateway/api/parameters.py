@@ -18,7 +18,7 @@ MAX_BODY_BYTES = 1 << 20
 _MAX_FORM_FIELDS = 2_000
 
 # A form has only text, so in one these fields hold JSON, and those can be `null`.
-_JSON_FIELDS = ("glossary", "recognized")
+_JSON_FIELDS = ("glossary", "lattice", "recognized")
 _NULLABLE_FIELDS = ("alternatives", "drop_unknown", "explain", "rating", "speech")
 
 Model = TypeVar("Model")

@@ -1,15 +1,18 @@
 """What several routes share: field types, limits, error replies and the router's set-up."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, TypeVar
+from functools import partial
+from typing import Annotated, Any, Self, TypeVar
 
 from fastapi import APIRouter, Body
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
 from pydantic.alias_generators import to_camel
 
 from motet_gateway.api.parameters import ApiRoute
 from motet_shared.errors import InputError
-from motet_shared.speech import Recognized
+from motet_shared.lattice import MAX_ARCS, MAX_NODES
+from motet_shared.serving.threads import in_thread
+from motet_shared.speech import MAX_HYPOTHESES, Recognized, Utterance
 
 MAX_CHARACTERS = 100_000
 MAX_ITEMS = 1_000
@@ -55,6 +58,7 @@ ModelName = Annotated[
     str | None, Field(max_length=400, description="A name from /models, or name@version.")
 ]
 GlossaryName = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=64)]
+_Slot = Annotated[dict[str, float], Field(fail_fast=True)]
 _Phrase = Annotated[str, Field(min_length=1, max_length=200)]
 GlossaryEntries = Annotated[
     dict[_Phrase, _Phrase],
@@ -101,11 +105,32 @@ def text_list(field: str, value: str | list[str]) -> list[str]:
     return texts
 
 
-def check_input(q: str | list[str] | None, recognized: Sequence[Recognized] | None) -> None:
-    """A request has either texts or a recogniser's n-best list, within the limits."""
-    if q is not None and recognized is None:
-        text_list("q", q)
-    elif recognized and q is None:
-        text_list("recognized", [each.text for each in recognized])
-    else:
-        raise InputError("send either `q`, the text, or `recognized`, a recogniser's list")
+class TextOrSpeech(BaseModel):
+    """The input of a request: exactly one of `q`, `recognized` and `lattice`."""
+
+    q: Texts | None = None
+    recognized: tuple[Recognized, ...] | None = Field(
+        None, min_length=1, max_length=MAX_HYPOTHESES, description="An n-best list, best first."
+    )
+    lattice: str | Annotated[list[_Slot], Field(fail_fast=True)] | None = Field(
+        None,
+        description="A lattice in PLF, or a confusion network: for each slot, the probability of "
+        f'each word, with "" for none. Up to {MAX_NODES:,} nodes and {MAX_ARCS:,} arcs.',
+    )
+
+    @model_validator(mode="after")
+    def _check_input(self) -> Self:
+        if (self.q, self.recognized, self.lattice).count(None) != 2:
+            raise InputError(
+                "send either `q`, the text, or `recognized`, a recogniser's list, or its `lattice`"
+            )
+        text_list("q", self.q or [])
+        text_list("recognized", [each.text for each in self.recognized or ()])
+        return self
+
+    async def inputs(self) -> Sequence[str | Utterance]:
+        if self.q is not None:
+            return listed(self.q)
+        if self.lattice is None:
+            return [Utterance(self.recognized or ())]
+        return [await in_thread(partial(Utterance.of_lattice, self.lattice))]

@@ -93,6 +93,8 @@ class Translation(Struct, frozen=True):
     """Only if it was asked for, and a model was needed."""
     memory: MemoryMatch | None = None
     """Only if a memory was named."""
+    source_text: str | None = None
+    """Only for speech: the hypothesis or path that was translated, as it was cleaned."""
 
 
 class TranslationResult(Struct, frozen=True):

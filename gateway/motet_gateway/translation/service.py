@@ -94,10 +94,10 @@ class TranslationService:
         experiments = self._experiments if len(models) == 1 else None
         route = await self.router.resolve(models, options)
         models, pair = route.models, _direction(route)
-        texts, cleaned = list(map(_text, inputs)), None
+        texts, cleaned, degraded = list(map(_text, inputs)), None, set[str]()
         if speech := options.speech_options:
             heard = [Utterance.of(each) if isinstance(each, str) else each for each in inputs]
-            cleaned = await clean_speech(self.transport, models[0], heard, speech)
+            cleaned = await clean_speech(self.transport, models[0], heard, speech, degraded)
             texts = [each.text for each in cleaned]
 
         size_class = CURRENT.get().size_class
@@ -127,6 +127,11 @@ class TranslationService:
         ]
         kinds = (warning.kind for each in translations for warning in each.warnings)
         metrics.translation_meters(pair, route.strategy_name).count(texts, kinds, started)
+        if cleaned:
+            translations = [
+                replace(each, source_text=text)
+                for each, text in zip(translations, texts, strict=True)
+            ]
         if options.memory:
             matches = map(joined_matches, zip(*(each.matches for each in outputs), strict=True))
             translations = [
@@ -143,7 +148,7 @@ class TranslationService:
             translations,
             route.strategy_name,
             [str(ModelId.of(card)) for card in models],
-            sorted({service for output in outputs for service in output.degraded}),
+            sorted(degraded.union(*(output.degraded for output in outputs))),
             route.enrolment.assignment if route.enrolment else None,
         )
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from msgspec import Struct
 from msgspec.structs import replace
 
 from motet_models.arrays.types import Doubles
@@ -15,9 +16,16 @@ from motet_models.speech.lattice import LatticeSearch
 from motet_shared.nbest import NBest
 
 UNTUNED_WEIGHTS = {"recognizer": 1.0, "rank": -0.2, "risk": 4.0, "lm": 0.2, "length": 1.0}
+END_TO_END = "speech-end-to-end"
 
 _LOWEST_MARGIN = -1000.0
 _LARGEST_SCORE = 1e300
+
+
+class EndToEndWeights(Struct, frozen=True):
+    """A log-linear model over the features of a hypothesis and of its translation."""
+
+    weights: dict[str, float]
 
 
 def hypothesis_features(

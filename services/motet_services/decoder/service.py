@@ -7,13 +7,16 @@ from msgspec.structs import replace
 from motet_models.bundle import Bundle
 from motet_models.memory.weights import LIST_SIZE, LIST_WEIGHTS
 from motet_models.rescore.memory import favour_memory
+from motet_models.speech.paths import PathChooser
 from motet_models.systems.protocol import System
 from motet_models.systems.registry import system_class
 from motet_shared.errors import InputError
+from motet_shared.lattice import LATTICE_SYSTEMS
 from motet_shared.nbest import MARGIN, NBest
 from motet_shared.sentence import Sentence
 from motet_shared.stages import Candidates
 from motet_shared.strategy import Decoding, Step
+from motet_shared.word_lattice import WordLattice, joined_words
 
 
 class Decoder:
@@ -22,6 +25,7 @@ class Decoder:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
         self._systems: dict[str, System] = {}
+        self._choosers: dict[str, PathChooser] = {}
         self._nats: dict[str, float] = {}
         """What a nat of log-probability is worth in each system's scores."""
 
@@ -41,6 +45,14 @@ class Decoder:
             else next(plain)
             for each in sentences
         ]
+
+    def choose_path(self, decoding: Decoding, lattices: Sequence[WordLattice]) -> list[str]:
+        """The text of the path through each of a recogniser's lattices that translates best."""
+        if (name := decoding.system) not in self._choosers:
+            if name not in LATTICE_SYSTEMS or name not in self._bundle.card.systems:
+                raise InputError(f"no system {name!r} reads lattices: choose a stack decoder")
+            self._choosers[name] = PathChooser(self._bundle, name)
+        return [joined_words(self._choosers[name].choose(each)) for each in lattices]
 
     def score(self, step: Step, items: Sequence[Candidates]) -> list[NBest]:
         """Reranks each sentence's first list, with the features that the step's system adds."""

@@ -4,6 +4,7 @@ from motet_shared.documents import PrepareOptions, TranslatedDocument
 from motet_shared.sentence import Sentence
 from motet_shared.serving.wire import encode
 from motet_shared.stages import Candidates, Matched
+from motet_shared.word_lattice import WordLattice
 
 _TOKENS = 16
 _BYTES = 64
@@ -17,6 +18,8 @@ def workload(item: object) -> int:
             return 1 + (len(item.tokens) + terms) // _TOKENS
         case Candidates() | Matched():
             return workload(item.sentence)
+        case WordLattice():
+            return 1 + len(item.words) // _TOKENS
         case TranslatedDocument():
             return max(len(item.lists), 1)
         case _:

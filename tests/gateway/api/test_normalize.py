@@ -25,7 +25,8 @@ def test_a_list_has_an_answer_for_each_item(client):
     ("fields", "cause"),
     [
         ({}, "either"),
-        ({"recognized": []}, "either"),
+        ({"recognized": []}, "$.recognized"),
+        ({"lattice": "((a"}, "not PLF at character 3"),
         ({"recognized": [{"text": "a", "scores": {"am": "low"}}]}, "scores"),
         ({"q": "a", "source": "fr"}, "no model from fr"),
         ({"q": "a", "speech": {"punctuation": "guess"}}, "punctuation"),

@@ -1,26 +1,19 @@
-import math
-
 import pytest
 
 from motet.speech.dev import read_speech_dev, read_spoken
-from motet.speech.lattices import best_paths
 from motet_shared.errors import InputError
 
 LATTICE = "((('a', -1, 1), ('a', -1, 2), ('b', -0.5, 2)), (('*EPS*', 0, 1),), (('c', 0, 1),))"
 
 
-def test_paths_with_the_same_words_add_up():
-    first, second = best_paths(LATTICE, 5)
-    assert (first.text, second.text) == ("a c", "b c")
-    assert first.scores["lattice"] == pytest.approx(math.log(2) - 1)
-
-
 def test_text_lattices_and_lists_are_read(tmp_path):
     path = tmp_path / "dev.tsv"
     rows = ["a c\tA c.\tX\tY", f"{LATTICE}\tA c.", '[{"text": "a c"}, {"text": "b"}]\tA c.']
+    rows.append('[{"a": 0.7, "text": 0.3}, {"c": 1}]\tA c.')
     path.write_text("\ufeff" + "\r\n".join(rows), "utf-8")
     examples = read_spoken(str(path))
-    assert [len(each.heard.hypotheses) for each in examples] == [1, 2, 2]
+    assert [len(each.heard.hypotheses) for each in examples] == [1, 2, 2, 2]
+    assert [bool(each.heard.lattice) for each in examples] == [False, True, False, True]
     assert {each.heard.hypotheses[0].text for each in examples} == {"a c"}
     assert examples[0][1:] == ("A c.", ("X", "Y"))
     with pytest.raises(InputError, match="at least 20"):

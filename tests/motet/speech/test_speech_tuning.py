@@ -2,8 +2,10 @@ import shutil
 
 from motet import Translator
 from motet.speech.dev import SpokenExample
+from motet.speech.end_to_end import fit_paths
 from motet.speech.tuning import tune_speech
 from motet_models.bundle import Draft
+from motet_models.speech.paths import PATH_WEIGHTS
 from motet_shared.speech import Recognized, SpeechOptions, Utterance
 from tests.corpus import dialogue_pairs
 
@@ -27,3 +29,27 @@ def test_tuning_learns_a_recogniser(models, tmp_path):
         assert after.normalize(said, "en", "zh")[0].text == "We like tea."
         end_to_end = SpeechOptions(rerank="end-to-end")
         assert after.translate(said, "en", "zh", speech=end_to_end) == "我们喜欢茶。"
+
+
+def test_tuning_learns_which_score_of_a_lattice_to_trust(models, tmp_path):
+    def lattice(text):
+        """Both words translate, and the sum of the scores prefers the wrong one."""
+        other = {"tea": "coffee", "coffee": "tea"}
+        nodes = [
+            ((word, {"am": -2, "odd": 0}, 1), (other.get(word, word), {"am": 0, "odd": -1}, 1))
+            for word in text.lower().strip(".?!").replace(",", "").split()
+        ]
+        return Utterance.of_lattice(repr(tuple(nodes)))
+
+    shutil.copytree(models / "en-zh", tmp_path / "en-zh")
+    dev = [SpokenExample(lattice(en), en, (zh,)) for zh, en in dialogue_pairs(150, seed=3)]
+    with Draft.revise(tmp_path, "en-zh") as draft:
+        draft.save(PATH_WEIGHTS, fit_paths(draft, dev, 0))
+        tuned = draft.publish()
+    heard = [lattice("We like tea."), lattice("We like coffee.")]
+    with Translator(models) as before, Translator(tuned) as after:
+        chosen = [
+            [each.source_text for each in translator.translations(heard, "en", "zh")]
+            for translator in (before, after)
+        ]
+    assert chosen == [["We like coffee.", "We like tea."], ["We like tea.", "We like coffee."]]

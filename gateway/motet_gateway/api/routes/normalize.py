@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, Security
-from pydantic import BaseModel, Field
 
 from motet_gateway.api.auth import require_api_key
 from motet_gateway.api.parameters import Validated
@@ -14,10 +13,8 @@ from motet_gateway.api.schemas import (
     LanguageCode,
     ModelName,
     Omittable,
-    Texts,
+    TextOrSpeech,
     api_router,
-    check_input,
-    listed,
     with_examples,
 )
 from motet_gateway.translation.routing import Router
@@ -25,7 +22,7 @@ from motet_gateway.translation.speech import clean_speech
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair, resolve_language
-from motet_shared.speech import MAX_HYPOTHESES, Change, Recognized, SpeechOptions, Utterance
+from motet_shared.speech import Change, SpeechOptions, Utterance
 from motet_shared.stages import Transport
 
 _EXAMPLES = {
@@ -40,11 +37,9 @@ _EXAMPLES = {
 }
 
 
-class NormalizeRequest(BaseModel):
-    """What to clean: either `q` or `recognized`. `target` chooses among a language's models."""
+class NormalizeRequest(TextOrSpeech):
+    """What to clean: one of `q`, `recognized` and `lattice`. `target` chooses among models."""
 
-    q: Texts | None = None
-    recognized: tuple[Recognized, ...] | None = Field(None, max_length=MAX_HYPOTHESES)
     source: LanguageCode
     target: LanguageCode | None = None
     model: ModelName = None
@@ -69,7 +64,6 @@ def normalize_routes(transport: Transport, routing: Router) -> APIRouter:
         body: Annotated[Validated[NormalizeRequest], with_examples(_EXAMPLES)],
     ) -> NormalizeReply:
         """Cleans a recogniser's output, as /translate does before it translates."""
-        check_input(body.q, body.recognized)
         if body.speech is False:
             raise InputError("/normalize cleans only speech: leave `speech` out")
         directions = await routing.directions()
@@ -78,10 +72,8 @@ def normalize_routes(transport: Transport, routing: Router) -> APIRouter:
         if parse_pair(card.pair)[0] != parse_pair(default.pair)[0]:
             raise InputError(f"the model {card.name} does not read {body.source}: name another")
         options = body.speech if isinstance(body.speech, SpeechOptions) else SpeechOptions()
-        if body.q is None:
-            utterances = [Utterance(body.recognized or ())]
-        else:
-            utterances = [*map(Utterance.of, listed(body.q))]
+        inputs = await body.inputs()
+        utterances = [Utterance.of(each) if isinstance(each, str) else each for each in inputs]
         cleaned = await clean_speech(transport, card, utterances, options)
         texts, changes = [each.text for each in cleaned], [[*each.changes] for each in cleaned]
         is_list = isinstance(body.q, list)

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, TypeVar
 
 from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel, Field, model_validator
+from pydantic import Field
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
@@ -20,10 +20,8 @@ from motet_gateway.api.schemas import (
     LanguageCode,
     ModelName,
     Omittable,
-    Texts,
+    TextOrSpeech,
     api_router,
-    check_input,
-    listed,
     with_examples,
 )
 from motet_gateway.experiments.schema import Assignment
@@ -43,7 +41,7 @@ from motet_shared.documents import Format, Markup
 from motet_shared.errors import InputError
 from motet_shared.meaning.contracts import MeaningWarning
 from motet_shared.serving.threads import in_thread_if_large
-from motet_shared.speech import MAX_HYPOTHESES, Recognized, SpeechOptions, Utterance
+from motet_shared.speech import SpeechOptions, Utterance
 
 Value = TypeVar("Value")
 
@@ -71,13 +69,17 @@ _EXAMPLES = {
         "target": "zh",
         "explain": True,
     },
+    "A confusion network": {
+        "lattice": [{"where": 0.6, "wear": 0.4}, {"is": 1}, {"the": 0.8, "": 0.2}, {"station": 1}],
+        "source": "en",
+        "target": "zh",
+    },
 }
 
 
-class TranslateRequest(BaseModel):
-    """What to translate: either `q` or `recognized`."""
+class TranslateRequest(TextOrSpeech):
+    """What to translate: one of `q`, `recognized` and `lattice`."""
 
-    q: Texts | None = None
     source: LanguageCode = Field(description="A language code, or `auto`.")
     target: LanguageCode
     format: Format | None = "text"
@@ -88,27 +90,9 @@ class TranslateRequest(BaseModel):
     glossary: GlossaryEntries | GlossaryName | None = Field(None, description="Entries, or a name.")
     memory: str | None = Field(None, description="The name of one of the key's memories.")
     speech: bool | SpeechOptions | None = Field(False, description="If `q` is recogniser output.")
-    recognized: tuple[Recognized, ...] | None = Field(
-        None, min_length=1, max_length=MAX_HYPOTHESES, description="An n-best list, best first."
-    )
     user: str | None = Field(None, max_length=256, description="Keeps a person in one arm.")
     explain: bool | None = False
     drop_unknown: bool | None = Field(False, description="Leaves out unknown words.")
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        check_input(self.q, self.recognized)
-        if self.explain:
-            texts = listed(self.recognized[0].text if self.recognized else self.q or [])
-            if sum(map(len, texts)) > MAX_EXPLAINED_CHARACTERS:
-                raise InputError(
-                    f"`explain` takes up to {MAX_EXPLAINED_CHARACTERS:,} characters: send fewer"
-                )
-        return self
-
-    @property
-    def inputs(self) -> Sequence[str | Utterance]:
-        return [Utterance(self.recognized or ())] if self.q is None else listed(self.q)
 
 
 class TranslateReply(CamelCaseReply):
@@ -121,6 +105,9 @@ class TranslateReply(CamelCaseReply):
     degraded: list[str] = Field(description="The services that did not answer.")
     warnings: list[MeaningWarning | list[MeaningWarning]] = Field(
         description="What the translation may have changed. Empty if the meaning check passed."
+    )
+    source_text: Omittable[str] = Field(
+        None, description="With `recognized` or `lattice`: the text that was chosen and translated."
     )
     alternatives: Omittable[list[str | list[str]]] = None
     detected_language: Omittable[DetectedLanguage | list[DetectedLanguage | None]] = None
@@ -149,7 +136,7 @@ def translate_routes(
             body.strategy,
             markup=Markup(body.format or "text"),
             glossary=glossary,
-            speech=body.speech or bool(body.recognized),
+            speech=body.speech or body.q is None,
             alternatives=body.alternatives or 0,
             explain=bool(body.explain),
             drop_unknown=bool(body.drop_unknown),
@@ -157,7 +144,10 @@ def translate_routes(
             model=body.model,
             memory=await memories.open(MemoryId.of(key, body.memory)) if body.memory else None,
         )
-        result = await service.translate(body.inputs, options)
+        inputs = await body.inputs()
+        if body.explain:
+            _check_explainable(inputs)
+        result = await service.translate(inputs, options)
         return await in_thread_if_large(partial(_reply, body, result))
 
     async def shortcut(scope: Scope, receive: Receive, send: Send) -> None:
@@ -174,6 +164,14 @@ def translate_routes(
     return router, route
 
 
+def _check_explainable(inputs: Sequence[str | Utterance]) -> None:
+    texts = (each if isinstance(each, str) else each.hypotheses[0].text for each in inputs)
+    if sum(map(len, texts)) > MAX_EXPLAINED_CHARACTERS:
+        raise InputError(
+            f"`explain` takes up to {MAX_EXPLAINED_CHARACTERS:,} characters: send fewer"
+        )
+
+
 def _reply(request: TranslateRequest, result: TranslationResult) -> TranslateReply:
     def shaped(values: list[Value]) -> Value | list[Value]:
         return values if isinstance(request.q, list) else values[0]
@@ -186,6 +184,7 @@ def _reply(request: TranslateRequest, result: TranslationResult) -> TranslateRep
         model=" ".join(result.models) or None,
         degraded=result.degraded,
         warnings=[*shaped([list(each.warnings) for each in items])],
+        source_text=items[0].source_text if request.q is None else None,
         alternatives=(
             [*shaped([list(each.alternatives) for each in items])] if request.alternatives else None
         ),

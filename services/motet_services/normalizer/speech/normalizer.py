@@ -7,7 +7,7 @@ import numpy as np
 
 from motet_models.bundle import Bundle
 from motet_models.speech.line import MARKS
-from motet_models.speech.rerank import hypothesis_features
+from motet_models.speech.rerank import END_TO_END, EndToEndWeights, hypothesis_features
 from motet_services.normalizer.speech import parts
 from motet_services.normalizer.speech.cleaner import TranscriptCleaner
 from motet_services.normalizer.speech.parts import SpeechSettings
@@ -15,6 +15,7 @@ from motet_shared.errors import InputError
 from motet_shared.nbest import NBest, weight_vector
 from motet_shared.speech import (
     MAX_HYPOTHESES,
+    TRANSLATION_PER_WORD,
     Change,
     CleanedText,
     Shortlist,
@@ -22,7 +23,7 @@ from motet_shared.speech import (
     Utterance,
 )
 
-SHORTLIST_SIZE = 5
+SHORTLIST_SIZE = 8
 """How many hypotheses end-to-end reranking translates."""
 
 
@@ -35,6 +36,13 @@ class SpeechNormalizer:
     @cached_property
     def cleaner(self) -> TranscriptCleaner:
         return TranscriptCleaner(self._bundle, self.settings)
+
+    @property
+    def end_to_end_weights(self) -> dict[str, float]:
+        if tuned := parts.load_optional(self._bundle, END_TO_END, EndToEndWeights):
+            return tuned.weights
+        own = {TRANSLATION_PER_WORD: self.settings.translation_weight}
+        return self.settings.rerank_weights | own
 
     def normalize(self, options: SpeechOptions, utterances: Sequence[Utterance]) -> list[Shortlist]:
         return [self._shortlist(options, utterance) for utterance in utterances]
@@ -56,12 +64,13 @@ class SpeechNormalizer:
         nbest = self.features(utterance)
         weights = weight_vector(self.settings.rerank_weights, nbest.names)
         scores = np.einsum("hf,f->h", nbest.features, weights)
-        count = SHORTLIST_SIZE if options.rerank == "end-to-end" else 1
-        best = (-scores).argsort(kind="stable")[:count]
+        best = (-scores).argsort(kind="stable")[:SHORTLIST_SIZE]
+        if options.rerank != "end-to-end":
+            return Shortlist((self._clean(options, utterance, int(best[0])),))
         return Shortlist(
             tuple(self._clean(options, utterance, rank) for rank in best.tolist()),
-            tuple(scores[best].tolist()),
-            self.settings.translation_weight,
+            dict(zip(nbest.names, map(tuple, nbest.features[best].T.tolist()), strict=True)),
+            self.end_to_end_weights,
         )
 
     def _clean(self, options: SpeechOptions, utterance: Utterance, rank: int) -> CleanedText:
