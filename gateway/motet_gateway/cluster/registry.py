@@ -8,10 +8,8 @@ from collections.abc import AsyncIterator, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
-import httpx
-
 from motet_gateway.cluster.discovery import ServiceAddress
-from motet_gateway.cluster.replicas import Replica
+from motet_gateway.cluster.replicas import Replica, new_session
 from motet_gateway.cluster.versions import VersionSelector, providers
 from motet_shared.cards import ModelCard, ModelId
 from motet_shared.serving import metrics
@@ -28,12 +26,11 @@ log = logging.getLogger("motet.gateway")
 
 
 class ReplicaRegistry:
-    def __init__(self, entries: Sequence[str], http: httpx.AsyncBaseTransport) -> None:
+    def __init__(self, entries: Sequence[str]) -> None:
         self.replicas: dict[str, Replica] = {}
         self.can_translate = False
         self.engines: set[str] = set()
         """The providers that are outside engines."""
-        self._http = http
         self._found = {ServiceAddress(entry): set[str]() for entry in entries}
         # A thread for each name, since one that does not exist can take seconds to look up.
         self._lookups = ThreadPoolExecutor(len(entries) or 1, thread_name_prefix="lookup")
@@ -68,6 +65,7 @@ class ReplicaRegistry:
     @asynccontextmanager
     async def watching(self) -> AsyncIterator[None]:
         """Polls the replicas. It looks every address up first, so no early answer is degraded."""
+        self._http = new_session()
         first_lookup = [asyncio.get_running_loop().create_future() for _ in self._found]
         for address, done in zip(self._found, first_lookup, strict=True):
             self._start(self._discover(address, done))
@@ -81,6 +79,7 @@ class ReplicaRegistry:
             for task in self._tasks:
                 task.cancel()
             self._lookups.shutdown(wait=False)
+            await self._http.close()
 
     async def _discover(self, address: ServiceAddress, first_lookup: asyncio.Future[None]) -> None:
         loop = asyncio.get_running_loop()

@@ -4,10 +4,9 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from http import HTTPStatus
 
 import aiohttp
-import httpx
 import msgspec
 
 from motet_shared.cards import ModelId
@@ -22,18 +21,23 @@ _SILENT_TICKS = 8
 
 _EJECTION_SECONDS = 3.0
 
-# The transport lets a few of aiohttp's own errors through.
-_NO_ANSWER = (httpx.HTTPError, aiohttp.ClientError, OSError)
-
-_parsed = lru_cache(maxsize=4096)(httpx.URL)
-
 log = logging.getLogger("motet.gateway")
+
+
+def new_session() -> aiohttp.ClientSession:
+    """For all of a gateway's calls. Each has its own timeout, and none needs cookies."""
+    return aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=wire.KEEP_ALIVE_SECONDS / 2),
+        cookie_jar=aiohttp.DummyCookieJar(),
+        timeout=aiohttp.ClientTimeout(),
+        skip_auto_headers=("Accept", "Accept-Encoding", "User-Agent"),
+    )
 
 
 class Replica:
     """A replica's health and inventory. After a lost call it is down until it answers a poll."""
 
-    def __init__(self, url: str, http: httpx.AsyncBaseTransport, on_change: Callable[[], None]):
+    def __init__(self, url: str, http: aiohttp.ClientSession, on_change: Callable[[], None]):
         self.url = url
         self.inventory: wire.Inventory | None = None
         """The last that it reported, which is kept while it is down."""
@@ -113,23 +117,23 @@ class Replica:
     async def _exchange(
         self, method: str, path: str, content: bytes, headers: Mapping[str, str]
     ) -> bytes:
-        # Straight to the transport: a client's cookies, proxies and redirects only cost time here.
-        request = httpx.Request(method, _parsed(self.url + path), headers=headers, content=content)
         try:
-            response = await self._http.handle_async_request(request)
-            await response.aread()
-        except _NO_ANSWER as error:
+            async with self._http.request(
+                method, self.url + path, data=content, headers=headers, allow_redirects=False
+            ) as response:
+                reply = await response.read()
+        except (aiohttp.ClientError, OSError) as error:
             self._mark_down("the connection failed")
             raise UnavailableError(f"{self} did not answer") from error
         self._replies += 1
-        match response.status_code:
-            case httpx.codes.OK:
-                return response.content
-            case httpx.codes.BAD_REQUEST if method == "POST":
-                raise InputError(response.json()["error"])
-            case httpx.codes.INTERNAL_SERVER_ERROR:
+        match response.status:
+            case HTTPStatus.OK:
+                return reply
+            case HTTPStatus.BAD_REQUEST if method == "POST":
+                raise InputError(msgspec.json.decode(reply)["error"])
+            case HTTPStatus.INTERNAL_SERVER_ERROR:
                 raise ServiceError("a service failed on this request: its log has the cause")
-        raise UnavailableError(f"{self} answered {response.status_code}")
+        raise UnavailableError(f"{self} answered {response.status}")
 
     def _mark_down(self, reason: str) -> None:
         if self.is_up:

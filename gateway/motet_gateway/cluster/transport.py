@@ -7,9 +7,6 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 
-import httpx
-from httpx_aiohttp import AiohttpTransport
-
 from motet_gateway.cluster.registry import ReplicaRegistry
 from motet_gateway.cluster.replicas import Replica
 from motet_shared.cards import ModelCard, ModelId
@@ -39,16 +36,14 @@ class HttpTransport:
     """Sends each batch to the least busy replica that can run it, and on to the next if need be."""
 
     def __init__(self, entries: Sequence[str]) -> None:
-        limits = httpx.Limits(max_connections=None, keepalive_expiry=wire.KEEP_ALIVE_SECONDS / 2)
-        self._http = AiohttpTransport(limits=limits)
-        self.registry = ReplicaRegistry(entries, self._http)
+        self.registry = ReplicaRegistry(entries)
         self._batchers: dict[tuple[str, SizeClass], Batcher] = defaultdict(
             lambda: Batcher(_SLOTS_PER_REPLICA, smallest=32, largest=64)
         )
 
     @asynccontextmanager
     async def connected(self) -> AsyncIterator[None]:
-        async with self._http, self.registry.watching():
+        async with self.registry.watching():
             yield
 
     async def cards(self) -> Sequence[ModelCard]:
