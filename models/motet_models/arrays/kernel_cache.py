@@ -16,6 +16,7 @@ import numpy as np
 from filelock import FileLock
 from numba import __version__ as numba_version
 from numba.core import caching, config, event, sigutils
+from numba.core.runtime import rtsys
 
 from motet_shared.files import cache_folder
 
@@ -55,8 +56,11 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
     _impl_class = _LocatedByContent
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba's own would first import the whole compiler, at a third of a second and 25 MB.
+        # Machine code needs only the runtime, as long as no kernel hashes a string.
+        rtsys.initialize(context)
         with suppress(OSError, *_CUT_SHORT):
-            found = super().load_overload(signature, context)
+            found = self._load_overload(signature, context)
             arguments, _ = sigutils.normalize_signature(signature)
             # An entry is indexed before it is written, so its file may still be an older entry's.
             if found and tuple(found.signature.args) == tuple(arguments):
@@ -128,16 +132,26 @@ def _folder_for(module: str) -> str:
     """
     reached, pending = {module}, [module]
     while pending:
-        imported = {name.decode() for name in _OWN_IMPORT.findall(_source(pending.pop()))}
+        imported = _own_imports(pending.pop())
         pending += imported - reached
         reached |= imported
     digest = hashlib.sha256(f"{numba_version} {config.BOUNDSCHECK}".encode())
     for name in sorted(reached):
-        if _IS_COMPILED.search(_source(name)):
+        if _is_compiled(name):
             names = vars(sys.modules[name]).items()
             constants = [pair for pair in names if isinstance(pair[1], int | float | np.dtype)]
             digest.update(_source(name) + repr(constants).encode())
     return str(cache_folder("kernels") / digest.hexdigest()[:16])
+
+
+@cache
+def _own_imports(module: str) -> frozenset[str]:
+    return frozenset(name.decode() for name in _OWN_IMPORT.findall(_source(module)))
+
+
+@cache
+def _is_compiled(module: str) -> bool:
+    return bool(_IS_COMPILED.search(_source(module)))
 
 
 @cache

@@ -13,6 +13,7 @@ from numba.core.event import install_listener
 
 from motet_models.arrays import kernel_cache
 from motet_models.arrays.compiled import kernel
+from motet_models.arrays.table import new_table
 
 CALLER = """\
 from motet_callee import answer
@@ -42,6 +43,15 @@ def test_a_cached_kernel_notices_a_change_in_another_file(tmp_path):
         return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True).strip()
 
     assert [answer_and_hits(answer) for answer in (1, 1, 2)] == ["1 0", "1 1", "2 0"]
+
+
+def test_loading_a_kernel_does_not_import_the_compiler():
+    script = (
+        "import sys; from motet_models.arrays.table import new_table; new_table(4);"
+        "print('numba.np.linalg' in sys.modules)"
+    )
+    new_table(4)  # so that it is cached
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
 
 
 @pytest.fixture
