@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
-from sentencepiece import SentencePieceProcessor
-from tokenizers import Encoding, Tokenizer
+if TYPE_CHECKING:  # the libraries are imported on first use, since every decoder imports this
+    from tokenizers import Encoding
 
 Side = Literal["source", "target"]
 TOKENIZERS_SUFFIX, SENTENCEPIECE_SUFFIX = ".tokenizer.json", ".spm"
@@ -22,6 +22,8 @@ class Subwords(Protocol):
 
 class _Tokenizers:
     def __init__(self, file: Path) -> None:
+        from tokenizers import Tokenizer
+
         self._tokenizer = Tokenizer.from_file(str(file))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
@@ -41,6 +43,8 @@ class _Tokenizers:
 
 class _SentencePiece:
     def __init__(self, file: Path) -> None:
+        from sentencepiece import SentencePieceProcessor
+
         self._processor = SentencePieceProcessor(str(file))
 
     def split(self, text: str) -> list[str]:
@@ -55,7 +59,7 @@ class _SentencePiece:
         return "".join(subwords).replace("▁", " ").strip()
 
 
-def subwords_in(encoding: Encoding) -> list[str]:
+def subwords_in(encoding: "Encoding") -> list[str]:
     """A placeholder's token comes with the space that it absorbed."""
     return [token.strip() for token in encoding.tokens]
 

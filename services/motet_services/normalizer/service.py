@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from motet_models.bundle import Bundle
 from motet_models.casing import Truecaser
@@ -10,11 +11,9 @@ from motet_models.syntax.parser import with_trees
 from motet_services.normalizer.attested import CORPUS_PARTS, CorpusPreference
 from motet_services.normalizer.insets import join_document
 from motet_services.normalizer.meaning import MeaningChecker
-from motet_services.normalizer.memory import MatchAligner
 from motet_services.normalizer.names import NameFinder
 from motet_services.normalizer.postprocessor import Postprocessor
 from motet_services.normalizer.preprocessor import Preprocessor
-from motet_services.normalizer.speech.normalizer import SpeechNormalizer
 from motet_services.normalizer.unknown import UnknownWordHandler
 from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.documents import (
@@ -32,6 +31,10 @@ from motet_shared.sentence import Sentence
 from motet_shared.speech import Shortlist, SpeechOptions, Utterance
 from motet_shared.stages import Candidates, Matched, NoOptions
 
+if TYPE_CHECKING:  # imported on first use, so that a command that translates text starts sooner
+    from motet_services.normalizer.memory import MatchAligner
+    from motet_services.normalizer.speech.normalizer import SpeechNormalizer
+
 
 class Normalizer:
     def __init__(self, bundle: Bundle) -> None:
@@ -40,7 +43,6 @@ class Normalizer:
         unknown = UnknownWordHandler.load(bundle, source, target)
         names = NameFinder.load(bundle, unknown)
         self._preprocessor = Preprocessor(source, target, unknown, names, number_mode(bundle))
-        self._speech = SpeechNormalizer(bundle)
         self._checker = MeaningChecker(bundle, unknown.known if unknown else None)
         self._bundle = bundle
 
@@ -72,7 +74,15 @@ class Normalizer:
         return [self._finish(item, options) for item in items]
 
     @cached_property
-    def _aligner(self) -> MatchAligner:
+    def _speech(self) -> "SpeechNormalizer":
+        from motet_services.normalizer.speech.normalizer import SpeechNormalizer
+
+        return SpeechNormalizer(self._bundle)
+
+    @cached_property
+    def _aligner(self) -> "MatchAligner":
+        from motet_services.normalizer.memory import MatchAligner
+
         return MatchAligner(self._bundle)
 
     @cached_property
