@@ -4,9 +4,14 @@ import asyncio
 import math
 import time
 from functools import lru_cache
+from typing import Any, cast
 
 import httptools
-from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import (
+    STATUS_LINE,
+    HttpToolsProtocol,
+    RequestResponseCycle,
+)
 
 from motet_shared.serving.middleware import MIDDLEWARE, REFUSALS, RequestMiddleware, refusal
 
@@ -84,6 +89,11 @@ class HttpProtocol(HttpToolsProtocol):
         super().resume_writing()
         self._cancel_write_timer()
 
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+        if cycle.scope["method"] == "POST" and not cycle.waiting_for_100_continue:
+            cycle.transport = cast(asyncio.Transport, _ReplyTransport(self.transport))
+        super()._start_asgi_task(cycle, app)
+
     def _is_plain_post(self) -> bool:
         """Whether it can be answered at once, on a connection that stays open."""
         return (
@@ -120,6 +130,24 @@ class HttpProtocol(HttpToolsProtocol):
         method, version = self.scope["method"].encode(), self.scope["http_version"].encode()
         headers = (b"%s: %s\r\n" % header for header in self.headers if header[0] != b"upgrade")
         return b"%s %s HTTP/%s\r\n%s\r\n" % (method, self.url, version, b"".join(headers))
+
+
+class _ReplyTransport:
+    """Sends a reply's head with its body. Apart, each is a packet, and each wakes the client."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport = transport
+        self._head: bytes | None = None
+
+    def write(self, data: bytes) -> None:
+        if self._head is None:
+            self._head = data
+        else:
+            self._transport.write(self._head + data)
+            self._head = b""
+
+    def close(self) -> None:
+        self._transport.close()
 
 
 @lru_cache(maxsize=16)
