@@ -7,14 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from motet_gateway.translation.retries import Retry, first_attempt, list_retries
-from motet_gateway.translation.strategies import (
-    answer_names,
-)
+from motet_gateway.translation.strategies import answer_names, in_calls
 from motet_shared.cards import ModelCard, ModelId
-from motet_shared.documents import (
-    Document,
-    FinishOptions,
-)
+from motet_shared.documents import Document, FinishOptions
 from motet_shared.errors import UnavailableError
 from motet_shared.meaning.contracts import CheckedList, CheckOptions
 from motet_shared.nbest import NBest
@@ -25,6 +20,7 @@ from motet_shared.stages import (
     CHECK,
     DECODE,
     PARSE,
+    RESCORE_ALL,
     STEP_STAGES,
     Item,
     NoOptions,
@@ -90,26 +86,32 @@ class Run:
 
     async def follow(self, strategy: Strategy) -> None:
         """Makes each list that it does not yet hold, as soon as that list's inputs are made."""
-        plan: list[Decoding | Step] = [*strategy.decodings, *strategy.steps]
-        missing = [each for each in plan if each.output not in self.lists]
+        calls: list[Decoding | list[Step]] = [
+            *(each for each in strategy.decodings if each.output not in self.lists),
+            *in_calls([step for step in strategy.steps if step.output not in self.lists]),
+        ]
 
-        async def make(each: Decoding | Step) -> None:
-            if isinstance(each, Decoding):
-                return await self.decode(each)
-            for name in filter(tasks.__contains__, each.inputs):
+        async def make(call: Decoding | list[Step]) -> None:
+            if isinstance(call, Decoding):
+                return await self.decode(call)
+            for name in (name for step in call for name in step.inputs if name in tasks):
                 await tasks[name]
-            return await self.apply(each)
+            return await (self._rescore_all(call) if call[1:] else self.apply(call[0]))
 
+        tasks: dict[str, asyncio.Task[None]] = {}
         # The last needs no task, which saves a lone decoder some turns of the event loop.
-        tasks = {each.output: asyncio.create_task(make(each)) for each in missing[:-1]}
+        for call in calls[:-1]:
+            outputs = [call.output] if isinstance(call, Decoding) else [s.output for s in call]
+            tasks |= dict.fromkeys(outputs, asyncio.create_task(make(call)))
         try:
-            if missing:
-                await make(missing[-1])
+            if calls:
+                await make(calls[-1])
             for task in tasks.values():
                 await task
         finally:
             for task in tasks.values():
                 task.cancel()
+        plan: list[Decoding | Step] = [*strategy.decodings, *strategy.steps]
         for each in plan:  # in the order of the plan, not of arrival
             if each.output in self.lists:
                 self.lists[each.output] = self.lists.pop(each.output)
@@ -143,6 +145,17 @@ class Run:
         lists = await self._try(STEP_STAGES[step.service], step, items, step.output)
         if lists is not None:
             self.lists[step.output] = lists
+
+    async def _rescore_all(self, steps: Sequence[Step]) -> None:
+        steps = tuple(step for step in steps if any(name in self.lists for name in step.inputs))
+        inputs = [name for step in steps for name in step.inputs if name in self.lists]
+        if not inputs:
+            return
+        items = candidates(self._sentences, self.lists, inputs)
+        outputs = [step.output for step in steps]
+        if (results := await self._try(RESCORE_ALL, steps, items, *outputs)) is not None:
+            for at, name in enumerate(outputs):
+                self.lists[name] = [lists[at] for lists in results]
 
     async def answers(self, strategy: Strategy) -> list[NBest]:
         """The strategy's answers or, if none of its systems answers, a fallback system's."""
@@ -223,7 +236,7 @@ class Run:
         stage: Stage[Options, Item, Result],
         options: Options,
         items: Sequence[Item],
-        name: str,
+        *names: str,
     ) -> list[Result] | None:
         """A stage's results, or None if the answer has to do without them."""
         started = time.perf_counter()
@@ -231,8 +244,9 @@ class Run:
             with within_share(_SHARE_OF_TIME):
                 return await self._transport.call(stage, self._model, options, items)
         except (UnavailableError, ServiceError):
-            missing = provider(stage.service, name) if stage is PARSE else None
+            missing = provider(stage.service, PARSE.name) if stage is PARSE else None
             self.degraded.add(missing or provider_of(stage, options))
             return None
         finally:
-            self._trace.add_time(name, started)
+            for name in names:
+                self._trace.add_time(name, started)

@@ -1,10 +1,12 @@
 """Looks a model's strategies up by name, and reads their plans."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from motet_shared.cards import ModelCard
 from motet_shared.errors import InputError
-from motet_shared.strategy import Decoding, Strategy
+from motet_shared.strategy import Decoding, Step, Strategy
 from motet_shared.syntax import how_to_get_parser, parsed_languages
 
 DEFAULT_STRATEGY = "best"
@@ -61,6 +63,19 @@ def widened(strategy: Strategy, size: int, pop_limit: int) -> Strategy:
     )
     steps = (replace(each, keep=each.keep and max(each.keep, size)) for each in strategy.steps)
     return replace(strategy, decodings=tuple(decodings), steps=tuple(steps))
+
+
+def in_calls(steps: Iterable[Step]) -> list[list[Step]]:
+    """Neighbouring steps of the rescorer share a call, unless one needs another's list."""
+    calls: list[list[Step]] = []
+    for step in steps:
+        last = calls[-1] if calls else []
+        is_alike = last and last[0].service == step.service == "rescorer"
+        if is_alike and all(each.output not in step.inputs for each in last):
+            last.append(step)
+        else:
+            calls.append([step])
+    return calls
 
 
 def answer_names(strategy: Strategy) -> list[str]:

@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from motet_models.bundle import Bundle
 from motet_models.memory.weights import RESCORING_WEIGHTS
 from motet_models.rescore.bilingual import BilingualBatch
 from motet_models.rescore.features import FEATURE_SET, FEATURE_SETS
 from motet_models.rescore.memory import favour_memory
+from motet_models.rescore.mismatches import MISMATCHES, ranked_with_mismatches
 from motet_shared.errors import InputError
 from motet_shared.nbest import MARGIN, NBest
+from motet_shared.sentence import Sentence
 from motet_shared.stages import Candidates
 from motet_shared.strategy import Step
 
@@ -45,14 +49,39 @@ class Rescorer:
             for feature in self._feature_sets[str(chosen)]
             if not step.weights or any(map(step.weights.get, feature.names))
         ]
+        sentences = [item.sentence for item in items]
+        names = [name for feature in wanted for name in feature.names]
+        # The slowest feature by far, which few hypotheses need.
+        defers_mismatches = MISMATCHES in names and step.weights.get(MISMATCHES, 0) > 0
         if lists and wanted:
-            batch = BilingualBatch(self._bundle, [item.sentence for item in items], lists)
-            names = [name for feature in wanted for name in feature.names]
-            lists = batch.with_features(names, [feature.compute(batch) for feature in wanted])
+            batch = BilingualBatch(self._bundle, sentences, lists)
+            columns = [
+                np.zeros(batch.bounds[-1])
+                if defers_mismatches and MISMATCHES in feature.names
+                else feature.compute(batch)
+                for feature in wanted
+            ]
+            lists = batch.with_features(names, columns)
+        pairs = zip(sentences, lists, strict=True)
+        return [self._ranked(step, *each, defers_mismatches) for each in pairs]
+
+    def rescore_all(self, steps: Sequence[Step], items: Sequence[Candidates]) -> list[list[NBest]]:
+        """For each sentence, the result of each step on those of its inputs that are given."""
+        by_step = [self.rescore(step, [_inputs_of(step, each) for each in items]) for step in steps]
+        return [[lists[at] for lists in by_step] for at in range(len(items))]
+
+    def _ranked(self, step: Step, sentence: Sentence, nbest: NBest, is_deferred: bool) -> NBest:
         weights = step.weights or UNTUNED
-        return [
-            favour_memory(item.sentence, one.ranked(weights), RESCORING_WEIGHTS, step.keep)
-            if item.sentence.memory
-            else one.ranked(weights, step.keep)
-            for item, one in zip(items, lists, strict=True)
-        ]
+        keep = len(nbest) if sentence.memory or step.keep is None else step.keep
+        if is_deferred:
+            nbest = ranked_with_mismatches(self._bundle.card.pair, sentence, nbest, weights, keep)
+        else:
+            nbest = nbest.ranked(weights, keep)
+        if sentence.memory:
+            return favour_memory(sentence, nbest, RESCORING_WEIGHTS, step.keep)
+        return nbest
+
+
+def _inputs_of(step: Step, item: Candidates) -> Candidates:
+    lists = {name: item.lists[name] for name in step.inputs if name in item.lists}
+    return Candidates(item.sentence, lists)

@@ -1,3 +1,4 @@
+from itertools import product
 from math import exp, log
 
 import numpy as np
@@ -96,6 +97,25 @@ def test_ranks_by_old_and_new_features_and_computes_only_weighted_ones(draft):
     nbest = rescore(draft, {"own": 0.1, "ibm1-backward": 1})
     assert nbest.hypothesis(0) == ["<0>", "cat"]
     assert nbest.names == ("own", "ibm1-backward")
+
+
+@pytest.mark.parametrize("weight", [0.5, 3, -1])
+@pytest.mark.parametrize("keep", [1, 3, 17, 99])
+def test_the_best_few_are_those_of_the_whole_ranking(draft, weight, keep):
+    choices = ["i", "we"], ["want", "do not want"], ["three", "two", "no"], ["cats", "peanuts"]
+    texts = [" ".join(words).split() for words in product(*choices)]
+    item = Candidates(Sentence(("不", "要", "两", "只", "猫")), {"in": NBest.of(texts, range(24))})
+    weights = {"margin": 0.25, "meaning-mismatches": weight}
+    [whole] = Rescorer(draft).rescore(Step("rescorer", "rerank", ("in",), "out"), [item])
+    step = Step("rescorer", "rerank", ("in",), "out", keep, weights=weights)
+    [kept] = Rescorer(draft).rescore(step, [item])
+    expected = (
+        item.lists["in"].with_features(whole.names, whole.features[::-1]).ranked(weights, keep)
+    )
+    assert [*map(kept.hypothesis, range(len(kept)))] == [
+        *map(expected.hypothesis, range(len(expected)))
+    ]
+    assert kept.scores.tolist() == expected.scores.tolist()
 
 
 def test_a_model_without_lexicons_goes_without_ibm1(tmp_path):
