@@ -34,8 +34,8 @@ def report(
     """Prints a table, and returns each strategy's idle milliseconds under `motet serve`."""
     print("| Command | Strategy | Requests a second | Idle median, ms | moses2's | Ratio |")
     latencies: dict[str, float] = {}
-    for command, *options in (("serve",), ("serve", f"--workers={core_count()}"), ("fleet",)):
-        with running(command, models, NO_CACHE, *options) as server:
+    for command, *options in (("serve",), ("serve", "--workers=1"), ("fleet",)):
+        with running(command, models, NO_CACHE, *options, workers=None) as server:
             for strategy in _PEER_POP_LIMITS:
                 rate = _rate(server.port, requests(texts, card.pair, strategy), CONNECTIONS)
                 idle = idle_milliseconds(

@@ -18,6 +18,8 @@ for name in [name for name in os.environ if name.startswith("MOTET_")]:
 # Nor may they see the user's keys and experiments, which servers open by default.
 _scratch = tempfile.TemporaryDirectory()
 os.environ["MOTET_STORE"] = str(Path(_scratch.name, "store.sqlite"))
+# A server has one worker unless a test asks for more, since each takes seconds to start.
+os.environ["MOTET_WORKERS"] = "1"
 # What a test finds in the log must not depend on which kernels are cached.
 logging.getLogger("motet.kernels").disabled = True
 

@@ -56,8 +56,15 @@ def megabytes(process: psutil.Process, measure: str) -> float:
 
 @contextmanager
 def running(
-    command: str, models: Path, *options: str, program: Sequence[str] = ("-m", "motet")
+    command: str,
+    models: Path,
+    *options: str,
+    program: Sequence[str] = ("-m", "motet"),
+    workers: int | None = 1,
 ) -> Iterator[Server]:
+    """`serve` has one worker, whose process can then be measured. None leaves it its default."""
+    if command == "serve" and workers:
+        options = (f"--workers={workers}", *options)
     with tempfile.TemporaryDirectory() as scratch, Path(scratch, "log").open("w") as log:
         state = f"--data={scratch}" if command == "fleet" else f"--store={scratch}/store.sqlite"
         arguments = [command, f"--models={models}", "--host=127.0.0.1", "--port=0", state, *options]

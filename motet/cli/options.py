@@ -54,7 +54,12 @@ Threads = Annotated[
     Option(envvar="MOTET_THREADS", min=1, help="Threads at work in a process. Default: all cores."),
 ]
 Workers = Annotated[
-    int, Option(envvar="MOTET_WORKERS", min=1, help="Processes that share the port.")
+    int | None,
+    Option(
+        envvar="MOTET_WORKERS",
+        min=1,
+        help="Processes that share the port. For `serve`, by default one for each core, up to 8.",
+    ),
 ]
 CacheUrl = Annotated[
     str | None,

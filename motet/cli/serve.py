@@ -12,7 +12,7 @@ def command(
     models: options.Models = None,
     host: options.Host = options.LOOPBACK,
     port: options.Port = options.PORT,
-    workers: options.Workers = 1,
+    workers: options.Workers = None,
     threads: options.Threads = None,
     timeout: options.Timeout = options.TIMEOUT,
     max_requests: options.MaxRequests = options.MAX_REQUESTS,
@@ -26,20 +26,23 @@ def command(
     log_level: options.LogLevel = "warning",
     linger: options.Linger = 0,
 ) -> None:
-    """Serve the API, with every stage in one process.
+    """Serve the API, with every stage in each of its processes.
 
     Without --models, it serves the starter model, which it first trains if need be.
     """
     from motet.server.apps import all_in_one, run_gateway
     from motet.server.banner import local_address, print_banner_when_ready
+    from motet.server.worker_count import default_workers
     from motet.starter import starter_models
     from motet_models.arrays.parallel import core_count
     from motet_models.bundle import open_models
+    from motet_shared.machine import memory_limit
     from motet_shared.serving.server import bind
 
     with bind(host, port) as listener:  # first, so that a taken port is not found after training
         models = models or starter_models()
-        pairs = [*dict.fromkeys(bundle.card.pair for bundle in open_models(models))]
-        threads = threads or max(core_count() // workers, 1)
-        print_banner_when_ready(*local_address(listener), pairs)
-        run_gateway(partial(all_in_one, models, threads), listener, context.params)
+        cards = [bundle.card for bundle in open_models(models)]
+        workers = workers or default_workers(cards, core_count() // (threads or 1), memory_limit())
+        print_banner_when_ready(*local_address(listener), [*dict.fromkeys(c.pair for c in cards)])
+        make_app = partial(all_in_one, models, threads)
+        run_gateway(make_app, listener, context.params | {"workers": workers})

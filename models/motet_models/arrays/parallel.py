@@ -1,10 +1,14 @@
 """Work on every core: threads for kernels, which release the GIL, and processes for Python."""
 
+import math
 import os
 import signal
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import TypeVar
+
+from motet_shared.machine import cpu_quota
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -15,9 +19,13 @@ _CHUNKS_FOR_A_PROCESS = 4
 _IDLE_SECONDS = 10
 """An idle process ends after this long, so that none outlives a killed parent."""
 
+_cpu_quota = cache(cpu_quota)
+
 
 def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The cores that this process may run on, or as many as its container's quota pays for."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return math.ceil(min(cores or 1, _cpu_quota()))
 
 
 def map_on_cores(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:

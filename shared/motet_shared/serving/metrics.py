@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from prometheus_client import (
@@ -13,9 +13,12 @@ from prometheus_client import (
     Counter,
     Gauge,
     Histogram,
+    Metric,
+    ProcessCollector,
     generate_latest,
     multiprocess,
 )
+from prometheus_client.registry import Collector
 
 from motet_shared.cards import ModelCard
 
@@ -128,15 +131,36 @@ def _registry() -> CollectorRegistry:
     """This process's figures, or the sums over all workers if there are several."""
     if not (folder := os.environ.get(SHARED_FOLDER)):
         return REGISTRY
+    alive = []
     for file in Path(folder).glob("gauge_livesum_*.db"):
         worker = int(file.stem.rpartition("_")[2])
         try:
             os.kill(worker, 0)
+            alive.append(worker)
         except ProcessLookupError:
             multiprocess.mark_process_dead(worker)  # type: ignore[no-untyped-call]
     registry = CollectorRegistry()
     multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    registry.register(_WorkerCollector(alive))
     return registry
+
+
+class _WorkerCollector(Collector):
+    """The CPU time, memory and open files of each worker, by its process id."""
+
+    def __init__(self, workers: Iterable[int]) -> None:
+        self._workers = workers
+
+    def collect(self) -> Iterable[Metric]:
+        families: dict[str, Metric] = {}
+        for worker in self._workers:
+            for own in ProcessCollector(pid=partial(int, worker), registry=None).collect():
+                family = families.setdefault(
+                    own.name, Metric(own.name, own.documentation, own.type)
+                )
+                for sample in own.samples:
+                    family.add_sample(sample.name, {"worker": str(worker)}, sample.value)
+        return families.values()
 
 
 def set_in_use(model: ModelCard, in_use: bool) -> None:

@@ -1,29 +1,22 @@
 """Running an app on a socket, in one process or several, until it is told to stop."""
 
 import gc
-import multiprocessing
-import os
 import resource
-import signal
 import socket
 import sys
-import tempfile
-import threading
 from collections.abc import Callable
 from functools import partial
 
 import uvicorn
 from starlette.types import ASGIApp
-from uvicorn.config import STARTUP_FAILURE
-from uvicorn.supervisors import Multiprocess
 
-from motet_shared.errors import InputError, MotetError
+from motet_shared.errors import InputError
 from motet_shared.serving.logs import log_as_json
-from motet_shared.serving.metrics import SHARED_FOLDER
 from motet_shared.serving.middleware import RequestMiddleware, ServerSettings
 from motet_shared.serving.protocol import HttpProtocol
 from motet_shared.serving.root_path import RootPath
 from motet_shared.serving.wire import KEEP_ALIVE_SECONDS
+from motet_shared.serving.workers import run_workers, start_worker
 
 DRAIN_SECONDS = 60
 
@@ -87,12 +80,7 @@ def run_server(
         workers=settings.workers,
         timeout_worker_healthcheck=30,  # on a busy machine, imports alone outlast the default
     )
-    with tempfile.TemporaryDirectory(prefix="motet-metrics-") as folder:
-        os.environ[SHARED_FOLDER] = folder
-        supervisor = Multiprocess(shared, listeners)
-        supervisor.run()
-    if any(process.exitcode == STARTUP_FAILURE for process in supervisor.processes):
-        raise MotetError("a worker could not start")
+    run_workers(shared, listeners)
 
 
 def _raise_open_file_limit() -> None:
@@ -113,16 +101,4 @@ def _served_app(make_app: Callable[[], ASGIApp], settings: ServerSettings) -> AS
 
 def _worker_app(make_app: Callable[[], ASGIApp], settings: ServerSettings) -> ASGIApp:
     log_as_json(settings.service, settings.log_level)
-    threading.Thread(target=_stop_with_parent, daemon=True).start()
-    try:
-        return _served_app(make_app, settings)
-    except MotetError as error:
-        print(f"motet: {error}", file=sys.stderr, flush=True)
-        os._exit(STARTUP_FAILURE)  # at once: the supervisor would take a slow exit for a hang
-
-
-def _stop_with_parent() -> None:
-    """Ends a worker when its supervisor is killed, so that it does not keep the port."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os.kill(os.getpid(), signal.SIGTERM)
+    return start_worker(partial(_served_app, make_app, settings))

@@ -1,10 +1,13 @@
 """`motet serve` as an operator runs it."""
 
+import os
+import signal
 import subprocess
 import sys
 
 import httpx
 import psutil
+import pytest
 
 from motet.server.banner import is_ready
 from tests.commands import running_motet
@@ -12,6 +15,20 @@ from tests.fleets import eventually, metric, translate
 from tests.requirements import require_module
 
 ADMIN_KEY = "an-admin-key-for-this-test"
+SLOW_SERVER = """
+import os, signal, time
+from motet_shared.serving.middleware import ServerSettings
+from motet_shared.serving.server import bind, run_server
+
+def load():
+    os.write(1, b"loading\\n")
+    time.sleep(600)
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may be running under nohup
+    settings = ServerSettings(timeout=1, max_requests=1, log_level="warning", workers=2)
+    run_server(load, bind("127.0.0.1", 0), settings)
+"""
 
 
 def test_workers_share_their_metrics_and_end_with_their_parent(models):
@@ -21,10 +38,26 @@ def test_workers_share_their_metrics_and_end_with_their_parent(models):
             with httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
                 translate(client)
         assert metric(server.client, 'motet_requests_total{route="/translate",status="200"}') == 10
+        assert 'process_cpu_seconds_total{worker="' in server.client.get("/metrics").text
         children = psutil.Process(server.process.pid).children()
         server.process.kill()
         eventually(lambda: not is_ready(url.host, url.port))
         eventually(lambda: all(map(has_ended, children)))
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGHUP])
+def test_a_terminal_s_signal_quietly_ends_workers_that_are_still_loading(tmp_path, stop):
+    (tmp_path / "slow.py").write_text(SLOW_SERVER)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, tmp_path / "slow.py"], process_group=0, **pipes) as run:
+        try:
+            assert run.stdout.readline() == "loading\n"
+            os.killpg(run.pid, stop)
+            _, errors = run.communicate(timeout=25)  # the pipes close with the last worker
+        finally:
+            run.kill()
+    assert run.returncode == 0
+    assert "Traceback" not in errors
 
 
 def has_ended(process):
