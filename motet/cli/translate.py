@@ -102,8 +102,12 @@ def command(
     ):
         translate([])  # refuses a wrong language, model or strategy before it waits for input
         if document is None:
-            batches: Iterator[Sequence[Input]] = line_batches(sys.stdin.fileno())
-            for lines in lattice_batches(file, encoding) if kind == "plf" else batches:
+            batches: Iterator[Sequence[Input]] = (
+                lattice_batches(file, encoding)
+                if kind == "plf"
+                else line_batches(sys.stdin.fileno())
+            )
+            for lines in batches:
                 sink.write("".join(f"{line}\n" for line in translate(lines)).encode())
                 sink.flush()
         else:

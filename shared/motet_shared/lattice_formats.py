@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from numbers import Real
 
 import msgspec
 
@@ -16,6 +17,7 @@ SCORE_NAME = "lattice"
 ConfusionNetwork = Sequence[Mapping[str, float]]
 """For each slot, the probability of each word. The empty string is no word."""
 
+_NETWORK_REMEDY = 'give the probabilities of each slot, as in [{"a": 0.9, "": 0.1}]'
 _EMPTY_WORDS = frozenset(("*EPS*", "*eps*", "<eps>", "<epsilon>", "!NULL"))
 _STRING = r"""(?:'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")"""
 _NUMBER = r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+"
@@ -43,14 +45,17 @@ def read_lattice(given: str | ConfusionNetwork) -> WordLattice:
         return read_lattice(msgspec.json.decode(text, type=list[dict[str, float]]))
     except (msgspec.DecodeError, UnicodeError) as error:
         raise InputError(
-            f"the confusion network cannot be read ({error}): "
-            'give the probabilities of each slot, as in [{"a": 0.9, "": 0.1}]'
+            f"the confusion network cannot be read ({error}): {_NETWORK_REMEDY}"
         ) from None
 
 
 def _network_nodes(slots: ConfusionNetwork) -> list[list[GivenArc]]:
+    if not (isinstance(slots, Sequence) and all(isinstance(each, Mapping) for each in slots)):
+        raise InputError(f"a lattice is PLF in a string, or a confusion network: {_NETWORK_REMEDY}")
     check_size(len(slots), sum(map(len, slots)))
     for number, slot in enumerate(slots):
+        if not all(isinstance(word, str) and isinstance(slot[word], Real) for word in slot):
+            raise InputError(f"slot {number} of the network cannot be read: {_NETWORK_REMEDY}")
         # Recognisers round their posteriors, so one may be a little over 1.
         if not (all(0 <= each <= 1.01 for each in slot.values()) and any(slot.values())):
             raise InputError(

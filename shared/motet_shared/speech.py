@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from motet_shared.fields import FORBID_EXTRA, LazyField
 from motet_shared.lattice_formats import SCORE_NAME, ConfusionNetwork, read_lattice
-from motet_shared.word_lattice import WordLattice, joined_words
+from motet_shared.word_lattice import MAX_PATH_CHARACTERS, WordLattice, joined_words
 
 MAX_HYPOTHESES = 1_000
 LATTICE_PATHS = 30
@@ -47,7 +47,9 @@ class Utterance(Struct, frozen=True):
     def of_lattice(cls, given: str | ConfusionNetwork) -> "Utterance":
         """From a lattice in PLF, or a confusion network: each slot's words and probabilities."""
         lattice = read_lattice(given)
-        paths = lattice.best_paths(LATTICE_PATHS)
+        # Together, the paths are no longer than one may be.
+        room = MAX_PATH_CHARACTERS // max(lattice.longest_path(), 1)
+        paths = lattice.best_paths(min(LATTICE_PATHS, room))
         listed = (Recognized(joined_words(words), {SCORE_NAME: score}) for words, score in paths)
         return cls(tuple(listed), lattice)
 

@@ -14,6 +14,7 @@ from motet_shared.lattice import MAX_ARCS, MAX_NODES
 
 MAX_SCORE_NAMES = 10
 MAX_WORD_CHARACTERS = 200
+MAX_PATH_CHARACTERS = 100_000
 MAX_BRANCHES = 20
 """A node keeps only the arcs that begin its best paths, so that work is linear in the nodes."""
 _LARGEST_SCORE = 1e6
@@ -56,7 +57,20 @@ class WordLattice(Struct, frozen=True):
         if not arcs:
             return cls()
         words, starts, ends, scores = zip(*arcs, strict=True)
-        return cls(words, starts, ends, scores, names)
+        lattice = cls(words, starts, ends, scores, names)
+        if lattice.longest_path() > MAX_PATH_CHARACTERS:
+            raise InputError(
+                f"a path of the lattice has over {MAX_PATH_CHARACTERS:,} characters: "
+                "cut the audio into utterances"
+            )
+        return lattice
+
+    def longest_path(self) -> int:
+        """In characters, with a space after each word."""
+        lengths = {0: 0}
+        for word, start, end in zip(self.words, self.starts, self.ends, strict=True):
+            lengths[end] = max(lengths.get(end, 0), lengths[start] + len(word) + 1)
+        return max(lengths.values())
 
     def best_paths(self, count: int) -> list[tuple[list[str], float]]:
         """The likeliest strings of words, each scored over all its paths."""
@@ -68,7 +82,7 @@ class WordLattice(Struct, frozen=True):
             word, score = self.words[arc], sum(self.scores[arc])
             for ending, rest in endings[self.ends[arc]].items():
                 key, total = (word, ending), score + rest
-                found[key] = _log_sum(found[key], total) if key in found else total
+                found[key] = log_sum(found[key], total) if key in found else total
             if arc == 0 or self.starts[arc - 1] != self.starts[arc]:
                 stop_if_cancelled()
                 best = nlargest(count, found, key=found.__getitem__)
@@ -162,9 +176,9 @@ def _plus(first: Sequence[float], second: Sequence[float]) -> tuple[float, ...]:
 def _either(first: Sequence[float], second: Sequence[float]) -> tuple[float, ...]:
     """The scores of the better of two arcs, raised to the probability of both."""
     better = max(first, second, key=sum)
-    gain = _log_sum(sum(first), sum(second)) - sum(better)
+    gain = log_sum(sum(first), sum(second)) - sum(better)
     return tuple(score + gain / len(better) for score in better)
 
 
-def _log_sum(first: float, second: float) -> float:
+def log_sum(first: float, second: float) -> float:
     return max(first, second) + math.log1p(math.exp(-abs(first - second)))

@@ -79,6 +79,10 @@ def test_each_way_of_writing_is_read(given, text, scores):
         (f"((('{'a' * 201}',0,1),),)", "200 characters"),
         ('[{"a": "x"}]', "cannot be read"),
         ([{"a": -0.5}], "slot 0"),
+        ([{"a": "0.5"}], "slot 0"),
+        (((("a", 0, 1),),), "PLF in a string"),
+        (None, "PLF in a string"),
+        ([{"a" * 200: 1}] * 500, "100,000 characters"),
         ([{"a": 1}, {}], "slot 1"),
         ([{"a": 1}] * (MAX_NODES + 1), "1,000 nodes"),
         pytest.param("(" + "()," * 300_000, "1,000 nodes", id="many nodes"),
@@ -88,6 +92,11 @@ def test_each_way_of_writing_is_read(given, text, scores):
 def test_a_bad_lattice_is_refused_with_its_cause(given, cause):
     with pytest.raises(InputError, match=cause):
         read_lattice(given)
+
+
+def test_a_lattice_of_long_paths_lists_few():
+    heard = Utterance.of_lattice([{"a" * 99: 0.6, "b": 0.4}] * 300)
+    assert len(heard.hypotheses) == 3
 
 
 def test_empty_arcs_add_no_more_than_so_many_to_a_node():

@@ -17,6 +17,7 @@ from motet_models.rescore.risk import expected_bleu
 from motet_models.rules.table import UNKNOWN_WORD_COST
 from motet_models.search.searcher import Searcher
 from motet_models.speech.arcs import ArcTokenizer, TokenArc
+from motet_models.speech.confidence import word_confidences
 from motet_shared.cancellation import stop_if_cancelled
 from motet_shared.languages import language, parse_pair
 from motet_shared.lattice import ArcFeature, Lattice, LatticeSentence
@@ -29,9 +30,11 @@ TRANSLATION = "translation"
 CONSENSUS = "consensus"
 """A translation's expected BLEU against all that were found, of any path."""
 RECOGNIZER, SOURCE_WORDS, COPIES = "recognizer", "source-words", "copies"
+CONFIDENCE = "confidence"
+"""The number of words on a path that the recogniser expects to be right."""
 _LIST_SIZE = 100
 _POSTERIOR_SCALE = 0.3
-_UNTUNED = {RECOGNIZER: 3.0, SOURCE_WORDS: 2.0, COPIES: -6.0}
+_UNTUNED = {RECOGNIZER: 2.0, SOURCE_WORDS: 0.0, COPIES: -6.0, CONFIDENCE: 5.0}
 
 
 class PathWeights(Struct, frozen=True):
@@ -96,7 +99,11 @@ class PathChooser:
 def _sentence(
     lattice: WordLattice, arcs: list[TokenArc], weights: Mapping[str, float]
 ) -> LatticeSentence:
-    columns = {RECOGNIZER: [*map(sum, lattice.scores)], SOURCE_WORDS: [1.0] * len(lattice.words)}
+    columns = {
+        RECOGNIZER: [*map(sum, lattice.scores)],
+        SOURCE_WORDS: [1.0] * len(lattice.words),
+        CONFIDENCE: word_confidences(lattice).tolist(),
+    }
     named = {f"score:{name}": at for at, name in enumerate(lattice.names)}
     for name in sorted(weights.keys() - columns.keys() - {COPIES}):
         columns[name] = [each[named[name]] if name in named else 0.0 for each in lattice.scores]
