@@ -6,6 +6,7 @@ slow inside itself.
 
 import gc
 import sys
+from collections.abc import Sequence
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Annotated
@@ -52,10 +53,10 @@ def build_app() -> typer.Typer:
     return app
 
 
-def main() -> None:
+def main(arguments: Sequence[str] | None = None) -> None:
     gc.set_threshold(_GC_THRESHOLD)
     try:
-        build_app()(prog_name="motet")
+        build_app()(arguments, prog_name="motet")
     except (MotetError, OSError) as error:
         print(f"motet: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)

@@ -10,12 +10,14 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from functools import partial
 from http.client import HTTPConnection, HTTPException
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 from filelock import FileLock, Timeout
 
+from motet import cli
 from motet.server.banner import is_ready, local_address, print_banner
 from motet.server.control import ControlSocket, FleetSize, default_data
 from motet.server.processes import ChildProcess, Supervisor
@@ -32,6 +34,8 @@ _LOOPBACK = "127.0.0.1"
 _MOTET = (sys.executable, "-P", "-m", "motet")
 _REDIS, _SERVICE, _GATEWAY = range(3)
 _ROUND_SECONDS = 0.5
+_SHARED_MODULES = ("motet_services.app", "motet_services.decoder.service")
+"""Imported before the services are forked, so that one copy in memory serves them all."""
 
 # Bounded, and never on disk.
 _CACHE_CONFIG = """
@@ -130,6 +134,8 @@ class _Fleet:
         stack.callback(listener.close)  # so that new connections are refused while it drains
 
     def start(self, data: Path) -> None:
+        for module in _SHARED_MODULES:
+            import_module(module)
         self._start_cache()
         if "MOTET_STORE" not in self._variables:
             self._configure_store(data)
@@ -239,10 +245,11 @@ class _Fleet:
     def _start_replica(self, name: str) -> _Replica:
         port, reservation = self._reserve_port()
         service = [name] if name in OTHER_SERVICES else [DECODE.service, f"--systems={name}"]
-        command = [*_MOTET, "service", *service, f"--models={self._models}"]
-        command += [f"--host={_LOOPBACK}", f"--port={port}"]
+        arguments = ["service", *service, f"--models={self._models}"]
+        arguments += [f"--host={_LOOPBACK}", f"--port={port}"]
+        command, main = [*_MOTET, *arguments], partial(cli.main, arguments)
         variables = {key: one for key, one in self._variables.items() if key != "MOTET_CACHE_URL"}
-        child = ChildProcess(_label(name), command, f"port {port}", _SERVICE, variables)
+        child = ChildProcess(_label(name), command, f"port {port}", _SERVICE, variables, main=main)
         self._supervisor.start(child)
         return _Replica(port, reservation, child)
 

@@ -1,6 +1,5 @@
 """Child processes that are started again when they die, and that end when their parent does."""
 
-import ctypes
 import os
 import shutil
 import signal
@@ -11,13 +10,14 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import IO, Self
 
+from motet.server.forking import end_with_parent, run_in_fork
 from motet_shared.errors import MotetError
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-_PR_SET_PDEATHSIG = 1
 
 # A process that keeps dying is started no more often than this.
 _RESTART_SECONDS = 3.0
@@ -38,11 +38,17 @@ class ChildProcess:
     folder: Path | None = None
     files: Sequence[int] = ()
     """The open files that it inherits."""
+    main: Callable[[], object] | None = None
+    """What the command does. Where it can, a fork runs this, and so shares the parent's memory."""
     retired: float | None = None
     """When it was told to stop for good."""
 
     def start(self) -> None:
         self.started = time.monotonic()
+        in_child: Callable[[], None] | None = end_with_parent if sys.platform == "linux" else None
+        if in_child and self.main:
+            sys.stdout.flush()  # or the fork would write it again
+            in_child = partial(run_in_fork, self.name, self.main, self.variables)
         self.process = subprocess.Popen(
             self.command,
             cwd=self.folder,
@@ -51,7 +57,7 @@ class ChildProcess:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,  # Motet logs on standard error, but Redis here
             process_group=0,  # Ctrl-C reaches only the parent, which keeps the order
-            preexec_fn=_end_with_parent if sys.platform == "linux" else None,
+            preexec_fn=in_child,
         )
         assert self.process.stdin
         assert self.process.stdout
@@ -164,8 +170,3 @@ def _read_lines(pipe: IO[bytes], lines: deque[bytes]) -> None:
 
 def _exit(*_signal: object) -> None:
     sys.exit(0)
-
-
-def _end_with_parent() -> None:
-    """Has Linux end the child even when the parent is killed outright."""
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
