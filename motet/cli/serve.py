@@ -32,7 +32,7 @@ def command(
     """
     from motet.server.apps import all_in_one, run_gateway
     from motet.server.banner import local_address, print_banner_when_ready
-    from motet.server.worker_count import default_workers
+    from motet.server.worker_count import default_threads, default_workers
     from motet.starter import starter_models
     from motet_models.arrays.parallel import core_count
     from motet_models.bundle import open_models
@@ -44,5 +44,5 @@ def command(
         cards = [bundle.card for bundle in open_models(models)]
         workers = workers or default_workers(cards, core_count() // (threads or 1), memory_limit())
         print_banner_when_ready(*local_address(listener), [*dict.fromkeys(c.pair for c in cards)])
-        make_app = partial(all_in_one, models, threads)
+        make_app = partial(all_in_one, models, threads or default_threads(core_count(), workers))
         run_gateway(make_app, listener, context.params | {"workers": workers})

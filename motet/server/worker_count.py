@@ -1,10 +1,12 @@
-"""How many processes `motet serve` runs, unless it is told."""
+"""How many processes and threads `motet serve` runs, unless it is told."""
 
 from collections.abc import Iterable
 
 from motet_shared.cards import ModelCard
 
 _MOST_WORKERS = 8
+_THREADS_FOR_A_REQUEST = 4
+"""More gain it little, since its share in Python runs on one."""
 _WORKER_BYTES = 1536 << 20
 """Room for a worker to compile its kernels, or to index a large memory. Models are shared."""
 
@@ -18,3 +20,8 @@ def default_workers(cards: Iterable[ModelCard], cores: int, memory: int) -> int:
     if any(system.takes == "text" for card in cards for system in card.systems.values()):
         return 1
     return max(min(cores, memory // _WORKER_BYTES, _MOST_WORKERS), 1)
+
+
+def default_threads(cores: int, workers: int) -> int:
+    """A worker's share of the cores, but enough for a large request to use those that are idle."""
+    return max(cores // workers, min(cores, _THREADS_FOR_A_REQUEST))

@@ -46,7 +46,8 @@ _SERVICE_CLASSES = {
 
 # These stages hold the GIL, so a thread only keeps long work from stalling the event loop.
 _LIGHT_STAGES = frozenset(stage.name for stage in (PREPARE, ALIGN, CHECK, FINISH, NORMALIZE))
-_LIGHT_WORKLOAD = 32
+_LIGHT_WORKLOAD = 96
+"""Enough for a full batch of merged requests, which takes a few hundredths of a second."""
 
 
 class LocalTransport:
