@@ -22,7 +22,7 @@ HELD_OUT, DIRECT_DEV = 800, 400
 
 
 def _read(folder: str, name: str, pair: str, code: str) -> Sequence[Example]:
-    return read_corpus(Path(folder, f"{name}.tsv"), pair, f"{code},en")
+    return read_corpus(f"{folder}/{name}.tsv", pair, f"{code},en")
 
 
 def main(source: str, target: str, first_folder: str, second_folder: str) -> None:
