@@ -8,7 +8,7 @@ from motet_models import parts
 from motet_models.arrays.parallel import run_in_parallel
 from motet_models.arrays.ragged import Ragged
 from motet_models.bundle import Draft
-from motet_models.combine.selection import train_short_models
+from motet_models.combine.selection import train_selection_models
 from motet_models.lm.estimate import train_ngram_model
 from motet_models.parts import vocabularies
 from motet_models.rescore.neighbours import NEIGHBOURS, build_neighbour_index
@@ -38,7 +38,7 @@ def train_language_models(context: TrainingContext) -> None:
     def other_models() -> None:
         draft.save(NEIGHBOURS, build_neighbour_index(source, target))
         if recipe.effort != "quick":
-            train_short_models(draft, target)
+            train_selection_models(draft, target, recipe.lm_order)
         extra_models(draft, target, further)
 
     run_in_parallel(partial(main_model, draft, target), other_models)

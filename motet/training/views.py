@@ -45,7 +45,7 @@ def _viewed_corpus(context: TrainingContext, scope: Draft, view: View) -> Aligne
     pieces = _pieces(original, rewritten, isinstance(view, Segmentation))
     unmoved = Resegmentation(target, _positions(target), np.ones(len(target.values), np.int64))
     links = [project(each, pieces, unmoved) for each in plain.combined().alignments]
-    if pieces.widths.max() > 1:
+    if view.realigns or pieces.widths.max() > 1:
         _, aligners = train_aligners(context, scope, bitext)
         links = [*recipe_links(context, aligners, bitext), *links]
     return AlignedBitext(bitext, stacked(links))

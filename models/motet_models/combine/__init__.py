@@ -17,7 +17,7 @@ input, named `expansion`.
 `select`:
 
     ibm1-forward, -backward  IBM Model 1 in each direction
-    2-gram-lm, 3-gram-lm, lm two short language models, and the decoders' own
+    2-gram-lm, 3-gram-lm, lm two short language models, and one of 5-grams or longer
     words                    a word bonus
 
 `vote`:

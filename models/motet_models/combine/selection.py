@@ -15,14 +15,16 @@ from motet_shared.stages import Candidates
 from motet_shared.strategy import Step
 
 _SHORT_MODELS = {"2-gram-lm": 2, "3-gram-lm": 3}
+_LONG_ORDER, _LONG_MODEL = 5, "5-gram-lm"
 
 UNTUNED_SELECTION = {LANGUAGE_MODEL: 0.2, FORWARD_LEXICON: 0.1, BACKWARD_LEXICON: 0.4, "words": 0.6}
 
 
-def train_short_models(draft: Draft, target: Ragged) -> None:
-    """Trains the 2-gram and 3-gram models that selection uses."""
+def train_selection_models(draft: Draft, target: Ragged, own_order: int) -> None:
+    """TALP's 2-, 3- and 5-gram models. The decoders' own serves as the last if it is that long."""
     words = len(draft.load(TARGET_WORDS, Vocabulary))
-    for part, order in _SHORT_MODELS.items():
+    long = {_LONG_MODEL: _LONG_ORDER} if own_order < _LONG_ORDER else {}
+    for part, order in (_SHORT_MODELS | long).items():
         draft.save(part, train_ngram_model(target, words, order))
 
 
@@ -32,8 +34,10 @@ def select(bundle: Bundle, step: Step, items: Sequence[Candidates]) -> list[NBes
     batch = BilingualBatch(bundle, [item.sentence for item in items], firsts)
     words = batch.variants.forward.words
     columns = {"words": batch.lengths.astype(float)}
-    for part in filter(bundle.__contains__, (*_SHORT_MODELS, LANGUAGE_MODEL)):
-        columns[part] = score_sentences(bundle.load(part, NgramModel), words).astype(float)
+    models = {part: part for part in _SHORT_MODELS if part in bundle}
+    models[LANGUAGE_MODEL] = _LONG_MODEL if _LONG_MODEL in bundle else LANGUAGE_MODEL
+    for name, part in models.items():
+        columns[name] = score_sentences(bundle.load(part, NgramModel), words).astype(float)
     for part, score in ((FORWARD_LEXICON, ibm1_forward), (BACKWARD_LEXICON, ibm1_backward)):
         if part in bundle:
             columns[part] = score(batch)

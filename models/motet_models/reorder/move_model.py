@@ -23,7 +23,6 @@ _LEAST_ODDS = -3.5
 _VARIANCE = 0.1
 _MOST_TRAINING_TOKENS = 700_000
 _TOKENS_AT_ONCE = 20_000
-_PART = "moves"
 
 
 @dataclass(frozen=True)
@@ -46,8 +45,9 @@ class MoveModel(ABC):
     A decoder that learns from the reordered corpus then meets the errors that new text will have.
     """
 
-    def __init__(self, bundle: Bundle) -> None:
-        self._bundle = bundle
+    def __init__(self, bundle: Bundle, prefix: str = "") -> None:
+        """A `prefix` keeps its parts apart from another model's in the same scope."""
+        self._bundle, self._part = bundle, f"{prefix}moves"
 
     @abstractmethod
     def propose(self, text: Ragged, words: Sequence[Sequence[str]]) -> Candidates:
@@ -66,8 +66,8 @@ class MoveModel(ABC):
             rows = np.flatnonzero(is_seen & _matches(candidates.templates, templates))
             keys = _features(corpus.source, candidates, rows)
             model = train_maxent(keys, made[rows], variance=_VARIANCE, passes=3)
-            draft.save(f"{_PART}/{fold}/templates", templates)
-            draft.save(f"{_PART}/{fold}/classifier", model)
+            draft.save(f"{self._part}/{fold}/templates", templates)
+            draft.save(f"{self._part}/{fold}/classifier", model)
 
     def likely_moves(self, text: Ragged, words: Sequence[Sequence[str]]) -> list[list[Move]]:
         """Each sentence's moves."""
@@ -83,8 +83,8 @@ class MoveModel(ABC):
         candidates, found = self.propose(text, words), [list[Move]() for _ in words]
         folds = fold_of(text, self.folds)[candidates.moves.sentences]
         for fold in np.unique(folds).tolist():
-            templates = self._bundle.load(f"{_PART}/{fold}/templates", Longs)
-            model = self._bundle.load(f"{_PART}/{fold}/classifier", MaxEnt)
+            templates = self._bundle.load(f"{self._part}/{fold}/templates", Longs)
+            model = self._bundle.load(f"{self._part}/{fold}/classifier", MaxEnt)
             rows = np.flatnonzero(folds == fold)
             rows = rows[_matches(candidates.templates[rows], templates)]
             odds = summed_weights(model, _features(text, candidates, rows)) + model.bias

@@ -8,7 +8,7 @@ from copy import copy
 
 from motet_models.bundle import Bundle
 from motet_models.rules.facts import masked
-from motet_models.search.direction import DirectedSearcher
+from motet_models.search.reordered import ReorderingSearcher
 from motet_models.search.storage import particle_free_ranking
 from motet_shared.languages import parse_pair
 from motet_shared.meaning.comparison import MeaningComparer
@@ -17,7 +17,7 @@ from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 
 
-class ParticleSearcher(DirectedSearcher):
+class ParticleSearcher(ReorderingSearcher):
     """Searches such a sentence with a second ranking, if the model has one, without those rules."""
 
     def __init__(self, bundle: Bundle, system: str) -> None:

@@ -18,8 +18,8 @@ from motet_models.arrays.types import Doubles, Longs
 from motet_models.bundle import Bundle, Draft
 from motet_models.reorder.move_model import fold_of
 from motet_models.reorder.moves import target_order, target_places
-from motet_models.reorder.orders import Order, best_orders, distinct
-from motet_models.reorder.patterns import PatternModel, save_classes
+from motet_models.reorder.orders import Order, distinct
+from motet_models.reorder.patterns import PatternModel, train_patterns
 from motet_models.search.scorers.tuples import TUPLE_FEATURE
 from motet_models.views.class_translator import (
     ClassTranslators,
@@ -31,7 +31,6 @@ from motet_models.views.reordering import FOLDS, Reordering, original_words
 _NAME, _WEIGHTS = "smr", "reordering-weights"
 _FEATURES = TUPLE_FEATURE, "lm", "phrase-forward", "phrases"
 _LONG_ORDERS, _SHORT_ORDERS = 3, 3
-_THRESHOLD = -1.2
 _TUNING_SENTENCES = 3000
 _L2 = 0.01
 _BREAK_COST = 0.5
@@ -48,6 +47,8 @@ class _Hypotheses:
 
 
 class MachineReordering(Reordering):
+    realigns = True  # a corpus in much the same order on both sides is easier to align
+
     def __init__(self, bundle: Bundle) -> None:
         super().__init__(bundle)
         self._bundle, self._patterns = bundle, PatternModel(bundle, FOLDS)
@@ -57,8 +58,7 @@ class MachineReordering(Reordering):
     def train(cls, draft: Draft, corpus: AlignedCorpus) -> None:
         words = original_words(draft)
         sentences = words.decode(corpus.source)
-        classes = save_classes(draft, corpus.source, len(words))
-        PatternModel(draft, FOLDS).train(draft, corpus, sentences)
+        classes = train_patterns(draft, corpus, words, FOLDS)
         folds = fold_of(corpus.source, FOLDS)
         for fold in range(FOLDS):
             rows = np.flatnonzero((folds != fold) | (folds == fold).all())
@@ -87,14 +87,8 @@ class MachineReordering(Reordering):
 
     def _hypotheses(self, sentences: Sequence[Sequence[str]]) -> _Hypotheses:
         text = self._words.encode(sentences)
-        moves, classed = (
-            self._patterns.likely_moves(text, sentences),
-            text.mapped(self._patterns.classes),
-        )
-        long = [
-            best_orders(len(tokens), own, _THRESHOLD, _LONG_ORDERS)
-            for tokens, own in zip(sentences, moves, strict=True)
-        ]
+        classed = text.mapped(self._patterns.classes)
+        long = self._patterns.orders(text, sentences, _LONG_ORDERS)
         counts, moved = [*map(len, long)], []
         for row, own in enumerate(long):
             classes = classed.row(row).tolist()

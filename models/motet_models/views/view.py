@@ -6,14 +6,13 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import ClassVar
 
-import numpy as np
 from msgspec.structs import replace
 
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.bundle import Bundle, Draft
-from motet_shared.nbest import UNLINKED, NBest
+from motet_models.search.origins import with_origins
+from motet_shared.nbest import NBest
 from motet_shared.sentence import PhraseOption, Sentence
-from motet_shared.symbols import marker
 
 ViewTokens = list[tuple[str, int]]
 """Each token of the view, and the position of the token that it comes from."""
@@ -26,6 +25,8 @@ class View(ABC):
     """The source languages that it suits, or none for all."""
     reorders: ClassVar[bool] = False
     """Whether it only changes the order of tokens, so that dictionary rules stay as they are."""
+    realigns: ClassVar[bool] = False
+    """Whether the corpus is aligned again in this view, even if it has the same tokens."""
 
     def __init__(self, bundle: Bundle) -> None:  # noqa: B027 (most views read no part)
         """Loads the view's parts."""
@@ -75,7 +76,4 @@ def _viewed_options(options: Sequence[PhraseOption], viewed: ViewTokens) -> Iter
 
 def restored_nbest(nbest: NBest, sentence: Sentence, viewed: ViewTokens) -> NBest:
     """The list of a viewed sentence, with links and markers that point into the original."""
-    origins = np.array([*(origin for _, origin in viewed), UNLINKED], np.int16)
-    markers = {marker(span.position): marker(origins[span.position]) for span in sentence.spans}
-    words = [markers.get(word, word) for word in nbest.words]
-    return replace(nbest, words=words, links=origins[nbest.links])
+    return with_origins(nbest, sentence, [origin for _, origin in viewed])

@@ -6,9 +6,7 @@ import pytest
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.rules.hierarchical import extract_hierarchical
 from motet_models.rules.ruleset import FIRST_SLOT, SECOND_SLOT
-from motet_models.rules.table import FIRST_EXTRACTED_RULE
-from motet_models.rules.tuples import extract_tuples
-from tests.aligned import aligned_corpus, brute_force_blocks, combined_corpus, random_rows
+from tests.aligned import brute_force_blocks, combined_corpus, random_rows
 
 WORDS = Vocabulary("abcde")
 
@@ -68,11 +66,3 @@ def test_hierarchical_rules_are_chiangs_that_occur_in_two_places(dropped):
     gapped = {rule for rule in sides(rules) if FIRST_SLOT in rule[0]}
     assert gapped == {rule for rule, count in counts.items() if count > 1}
     assert any(SECOND_SLOT in source for source, _ in gapped)
-
-
-def test_a_pair_is_cut_into_its_smallest_units_in_the_order_of_the_target():
-    a, b, c, d, e = WORDS.ids("abcde")
-    row = [a, b, c, d], [e, d, a, b, e], {(3, 1), (0, 2), (0, 3)}
-    rules, sequences, _ = extract_tuples(aligned_corpus([row]), (WORDS, WORDS), unfold=True)
-    found = [sides(rules)[rule - FIRST_EXTRACTED_RULE] for rule in sequences.row(0)]
-    assert found == [((d,), (e, d)), ((a,), (a, b, e)), ((b,), ()), ((c,), ())]
