@@ -23,7 +23,7 @@ def annotated_spans(text: Ragged, trees: Trees) -> SpanFeatures:
 
 
 def attachments(text: Ragged, trees: Trees) -> SpanFeatures:
-    """A span's head word and its attachment in the tree, for the treelet order model."""
+    """A span's head word and its attachment in the tree, for the `treelet` of older models."""
 
     def describe(starts: Longs, ends: Longs) -> Sequence[Ints]:
         syntax = describe_spans(trees, starts, ends)

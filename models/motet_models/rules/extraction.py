@@ -86,10 +86,10 @@ class Extraction:
         sites = frozen(sites[distinct])
         used, occurrences, lengths = _occurrences(corpus, tokens, blocks, sites)
         if used.sum() > budget:
-            used &= _within_budget(occurrences.source_keys, lengths[:, 0], budget)
+            used &= within_budget(occurrences.source_keys, lengths[:, 0], budget)
         if used.sum() > budget:  # only now, since this distorts the remaining probabilities
             keys = 3 * occurrences.source_keys[used] + occurrences.target_keys[used]
-            used[used] = _within_budget(keys, lengths[used, 0], budget)
+            used[used] = within_budget(keys, lengths[used, 0], budget)
         self.used[distinct] = used
         self.sites, self.lengths = sites[used], lengths[used]
         occurrences = Occurrences._make(column[used] for column in occurrences)
@@ -118,7 +118,7 @@ class Extraction:
 
     def ruleset(
         self,
-        kept: Flags | slice = slice(None),
+        kept: Flags | Ints | slice = slice(None),
         reordering: Floats | None = None,
         columns: Mapping[str, NDArray[Any]] | None = None,
     ) -> RuleSet:
@@ -153,7 +153,7 @@ def _distinct_sites(
     return distinct_places(places[sites["block"]] << 32 | holes)
 
 
-def _within_budget(keys: Longs, lengths: Ints, budget: int) -> Flags:
+def within_budget(keys: Longs, lengths: Ints, budget: int) -> Flags:
     """Drops the keys found in one place only, longest first, until the rest fit."""
     starts_run = np.append(True, keys[1:] != keys[:-1])
     sides = numbered(keys[starts_run])

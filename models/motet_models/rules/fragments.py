@@ -1,9 +1,9 @@
 """Finds the tree fragments that are string-to-tree rules: a frontier node less one or two others.
 
 A frontier node is a node of the target's tree whose words form a block (Galley et al. 2004).
+Its source span ends in linked words, so an unlinked one belongs to the lowest node around it.
 """
 
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -16,9 +16,6 @@ from motet_models.arrays.ragged import offsets_of
 from motet_models.arrays.types import Longs, Record, Records, frozen
 from motet_models.rules.extraction import NO_HOLE, SITE
 
-MAX_ATTACHED = 2
-"""The most unlinked source words that a rule with slots takes in at either edge."""
-
 
 class FragmentLimits(NamedTuple):
     words: int
@@ -29,9 +26,7 @@ class FragmentLimits(NamedTuple):
 
 class _Frontier(NamedTuple):
     blocks: Records
-    """The frontier nodes in post-order, and then those that take in unlinked source words."""
-    nodes: Longs
-    """The node of each block."""
+    """The frontier nodes, in post-order."""
     firsts: Longs
     """Each node's first descendant, or the node itself if it has none."""
     sizes: Longs
@@ -69,41 +64,27 @@ def _frontier(corpus: AlignedCorpus, starts: Longs, ends: Longs) -> _Frontier:
     lows, highs = np.minimum.reduceat(lows, bounds)[::2], np.maximum.reduceat(highs, bounds)[::2]
     links = target_links[ends] - target_links[starts]
     is_frontier = (links > 0) & (source_links[highs] - source_links[lows] == links)
-    starts, ends, lows, highs, links = (
-        column[is_frontier] for column in (starts, ends, lows, highs, links)
-    )
+    starts, ends, lows, highs = (column[is_frontier] for column in (starts, ends, lows, highs))
 
+    blocks = np.empty(len(starts), BLOCK)
+    blocks["sentence"] = pairs = target.owners[starts]
+    blocks["start"], blocks["end"] = (lows, highs) - source.offsets[pairs]
+    blocks["target_start"], blocks["target_end"] = (starts, ends) - target.offsets[pairs]
     firsts = np.searchsorted(ends, starts, "right")
-    has_slots = firsts < np.arange(len(firsts))
-    rules_before, pairs = offsets_of(has_slots), target.owners[starts]
-    origins, limits = source.offsets[pairs], source.offsets[pairs + 1]
-    found = []
-    for before, after in product(range(MAX_ATTACHED + 1), repeat=2):
-        fits = (origins <= lows - before) & (highs + after <= limits)
-        nodes = np.flatnonzero(fits & (has_slots | (before == after == 0)))
-        low, high = lows[nodes] - before, highs[nodes] + after
-        is_block = source_links[high] - source_links[low] == links[nodes]
-        found.append(np.stack((nodes, low, high))[:, is_block])
-    nodes, low, high = np.hstack(found)
-
-    blocks = np.empty(len(nodes), BLOCK)
-    blocks["sentence"] = pairs[nodes]
-    blocks["start"], blocks["end"] = low - origins[nodes], high - origins[nodes]
-    for field, positions in (("target_start", starts), ("target_end", ends)):
-        blocks[field] = positions[nodes] - target.offsets[pairs[nodes]]
-    return _Frontier(blocks, nodes.copy(), firsts, rules_before[1:] - rules_before[firsts])
+    rules_before = offsets_of(firsts < np.arange(len(firsts)))
+    return _Frontier(blocks, firsts, rules_before[1:] - rules_before[firsts])
 
 
 @kernel
 def _find_sites(frontier: _Frontier, limits: FragmentLimits, origin: int, sites: Records) -> int:
     """Counts the sites, and writes as many as there is room for. Blocks count from `origin`."""
     count = 0
-    for root, node in enumerate(frontier.nodes):
-        for first in range(frontier.firsts[node], node):
+    for root in range(len(frontier.blocks)):
+        for first in range(frontier.firsts[root], root):
             if frontier.blocks[first].start - frontier.blocks[root].start > limits.words:
                 continue
-            for second in range(frontier.firsts[node], node + 1):
-                other = NO_HOLE if second == node else second
+            for second in range(frontier.firsts[root], root + 1):
+                other = NO_HOLE if second == root else second
                 if _is_rule(frontier, limits, root, first, other):
                     if count < len(sites):
                         site = sites[count]
@@ -120,7 +101,7 @@ def _is_rule(
     whole, one = frontier.blocks[root], frontier.blocks[first]
     before, between, after = one.start - whole.start, 0, whole.end - one.end
     target_words = _height(whole) - _height(one)
-    size = frontier.sizes[frontier.nodes[root]] - frontier.sizes[first]
+    size = frontier.sizes[root] - frontier.sizes[first]
     if second != NO_HOLE:
         other = frontier.blocks[second]
         between, after = other.start - one.end, whole.end - other.end

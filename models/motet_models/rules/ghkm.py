@@ -15,7 +15,7 @@ from motet_models.arrays.types import Doubles, Flags, Ints, Records, frozen
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.rules.extraction import NO_HOLE, SITE, Extraction, whole_blocks
 from motet_models.rules.fragments import FragmentLimits, find_fragments
-from motet_models.rules.labels import FIRST_LABEL, LABEL_SYMBOLS, NO_LABEL, NON_CONSTITUENT
+from motet_models.rules.labels import FIRST_LABEL, LABEL_SYMBOLS, NO_LABEL
 from motet_models.rules.phrases import MAX_PHRASE_WORDS
 from motet_models.rules.ruleset import RuleSet
 from motet_models.rules.scoring import numbered
@@ -53,13 +53,14 @@ def extract_ghkm(
     # The minimal rule of a phrase that is one word, such as NP → NN, has itself as its hole.
     projections = whole_blocks(np.flatnonzero((labels != tags)[: len(frontier)]))
     projections["first"] = projections["block"]
+    # Phrases that are no node give no rule, but count towards the probabilities of those that do.
     lexical = whole_blocks(np.arange(len(frontier), len(blocks)))
     sites = np.concatenate((sites, projections, lexical), dtype=SITE)
     tokens = describe_tokens(corpus.rows, *words)
     extraction = Extraction(corpus.rows, tokens, blocks, sites, pairs=corpus.pairs)
 
     rules, roots = _labelled_rules(extraction, labels, tags)
-    fits = [_open_classes(corpus.target, nodes, node_labels), []]
+    fits = [_open_classes(corpus.target, nodes, node_labels)]
     fits += [[FIRST_LABEL + label] for label in range(len(label_ids))]
     return GhkmRules(rules, roots, Ragged.of(fits), label_ids)
 
@@ -67,12 +68,12 @@ def extract_ghkm(
 def _labels_of(
     blocks: Records, corpus: CombinedCorpus, nodes: Constituents, node_labels: Ints
 ) -> Ints:
-    """The label of each block's target span, and its tag."""
+    """The label of each block's target span, and its tag, if it is a node."""
     origins = corpus.target.offsets[corpus.pairs[blocks["sentence"]]]
     keys = (origins + blocks["target_end"] << 32) - (origins + blocks["target_start"])
     node_keys = (nodes.ends << 32) - nodes.starts
     places = np.searchsorted(node_keys, keys).clip(max=len(node_keys) - 1)
-    return np.where(node_keys[places] == keys, node_labels[:, places], np.int32(NON_CONSTITUENT))
+    return np.where(node_keys[places] == keys, node_labels[:, places], np.int32(NO_LABEL))
 
 
 def _labelled_rules(extraction: Extraction, labels: Ints, tags: Ints) -> tuple[RuleSet, Ints]:
@@ -107,9 +108,9 @@ def _labelled_rules(extraction: Extraction, labels: Ints, tags: Ints) -> tuple[R
         "labelled-forward": np.log(counts / (np.bincount(sources)[sources[places]] + 1)),
         "rare": is_rare,
         "wordless": source_words == 0,
-        "non-constituent": roots == NON_CONSTITUENT,
     }
-    kept = np.flatnonzero(~is_rare | (slot_counts == 0) | (source_words <= _MOST_WORDS_IF_RARE))
+    is_useful = ~is_rare | (slot_counts == 0) | (source_words <= _MOST_WORDS_IF_RARE)
+    kept = np.flatnonzero(is_useful & (roots != NO_LABEL))
     rules = extraction.ruleset(plain[kept])
     features = np.column_stack([rules.features, *(each[kept] for each in columns.values())])
     rules = rules._replace(

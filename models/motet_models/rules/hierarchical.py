@@ -8,8 +8,10 @@ from motet_models.align.combined import CombinedCorpus
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.arrays.types import Longs
 from motet_models.arrays.vocabulary import Vocabulary
+from motet_models.rules.dependency import is_well_formed
 from motet_models.rules.gapped import Blocks, GapPolicy, is_attested
 from motet_models.rules.ruleset import RuleSet
+from motet_models.syntax.trees import Trees
 
 
 class HierarchicalRules(NamedTuple):
@@ -19,10 +21,15 @@ class HierarchicalRules(NamedTuple):
 
 
 def extract_hierarchical(
-    corpus: AlignedCorpus | CombinedCorpus, words: tuple[Vocabulary, Vocabulary]
+    corpus: AlignedCorpus | CombinedCorpus,
+    words: tuple[Vocabulary, Vocabulary],
+    target_trees: Trees | None = None,
 ) -> HierarchicalRules:
+    """With trees, a rule with gaps and what fills each must be well formed (Shen et al. 2008)."""
     blocks = Blocks(corpus)
     tight = blocks.have_tight_source & blocks.have_tight_target
+    if target_trees is not None:
+        tight &= is_well_formed(target_trees, *blocks.target_spans)
     policy = GapPolicy(tight, tight, False, np.zeros(len(tight), np.int64), 0)
     extraction = blocks.extract(blocks.are_short, policy, words)
     kept = is_attested(extraction)

@@ -8,8 +8,8 @@ from motet_models.arrays.ragged import Ragged, offsets_of
 from motet_models.arrays.types import frozen
 from motet_models.rules.ruleset import SECOND_SLOT
 
-NO_LABEL, NON_CONSTITUENT, FIRST_LABEL = range(3)
-"""The root of a copied or dictionary word, of a phrase that is no tree node, and of all others."""
+NO_LABEL, FIRST_LABEL = range(2)
+"""A copied word has no label, nor has one whose rules are borrowed from the phrase table."""
 LABEL_SYMBOLS = SECOND_SLOT - 1
 """A label's source symbol is this less the label."""
 

@@ -27,6 +27,7 @@ from motet_models.search.scoring import Scorers, Search
 from motet_models.search.spec import DecoderInput, Driver
 from motet_models.search.stacks import StackDriver
 from motet_models.search.storage import load_system, scope_of
+from motet_models.search.treelet.driver import TreeletDriver
 from motet_shared.errors import InputError
 from motet_shared.lattice import DecodedLattice, Lattice, LatticeSentence
 from motet_shared.nbest import NBest, weight_vector
@@ -82,10 +83,13 @@ class Searcher:
         longest = max((len(sentence.tokens) for sentence in sentences), default=0)
         _check_length(longest)
         batch, added_words = encode_batch(sentences, self._source_words, self._target_words)
-        driver, scorers = self._spec.plan(DecoderInput(sentences, batch.sentences, longest))
+        planned = DecoderInput(sentences, batch.sentences, longest, self._ranking)
+        driver, scorers = self._spec.plan(planned)
         workspace = self._workspace(driver, longest, *limits)
-        model = (self._spec.table, self._ranking, self._weights)
-        found = _search_batch(driver, scorers, *model, batch, workspace, nbest)
+        rules = self._spec.table, self._ranking
+        if isinstance(driver, TreeletDriver):
+            rules = driver.own_rules
+        found = _search_batch(driver, scorers, *rules, self._weights, batch, workspace, nbest)
         return [self._nbest(columns, added_words) for columns in found]
 
     def search_lattice(

@@ -20,7 +20,7 @@ from motet_models.bundle import Bundle, Draft
 from motet_models.lm.model import NgramModel
 from motet_models.parts import LANGUAGE_MODEL, PHRASES, TARGET_WORDS
 from motet_models.rules.backfill import with_missing_words
-from motet_models.rules.ranking import RuleEstimates
+from motet_models.rules.ranking import OPTION, Ranking, RuleEstimates
 from motet_models.rules.ruleset import RuleSet
 from motet_models.rules.table import Grammar, RuleTable, build_grammar
 from motet_models.search.cubes import Beam
@@ -43,6 +43,8 @@ from motet_models.syntax.treebank import Treebank
 from motet_models.syntax.trees import Trees, pack_trees
 from motet_shared.nbest import Weights
 from motet_shared.sentence import Sentence
+
+_NO_OPTIONS = frozen(Ranking(np.zeros(1, OPTION), np.zeros(2, np.int32)))
 
 
 class DecoderSettings(Struct, frozen=True):
@@ -109,6 +111,8 @@ class DecoderInput:
     sentences: Sequence[Sentence]
     text: Ragged
     longest: int
+    ranking: Ranking = _NO_OPTIONS
+    """The rules on offer, for a driver that makes its own of them."""
 
     @cached_property
     def trees(self) -> Trees:

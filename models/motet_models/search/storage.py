@@ -16,6 +16,7 @@ from motet_models.rules.ruleset import RuleSet
 from motet_models.rules.table import Grammar, RuleTable
 from motet_models.search.decoders.btg import AnnotatedBtg, BoundaryBtg, BracketingBtg
 from motet_models.search.decoders.dependency import DependencyBtg, DependencyHiero
+from motet_models.search.decoders.earlier import as_stored
 from motet_models.search.decoders.ghkm import Ghkm
 from motet_models.search.decoders.hiero import Hiero
 from motet_models.search.decoders.phrase import Phrase
@@ -54,6 +55,10 @@ def save_phrases(draft: Draft, phrases: RuleSet) -> None:
 
 def spec_of(system: str) -> type[DecoderSpec]:
     return DECODERS[system.partition("@")[0]]
+
+
+def _stored_spec(scope: Bundle, system: str) -> type[DecoderSpec]:
+    return as_stored(spec_of(system), scope)
 
 
 def view_of(system: str) -> str:
@@ -113,7 +118,7 @@ def train_system(
 def start_system(draft: Draft, name: str, settings: DecoderSettings) -> None:
     """Saves a system whose parts are trained, with a small weight for each extra model."""
     scope = _decoder_scope(draft, name)
-    spec, weights = spec_of(name)(scope, settings), dict(settings.weights)
+    spec, weights = _stored_spec(scope, name)(scope, settings), dict(settings.weights)
     for scorer in spec.extra_scorers:
         feature, rest_costs = spec.layout.names[scorer.feature], scorer.rest_costs(spec.table)
         scope.save(_rest_costs_part(type(spec), feature), rest_costs)
@@ -138,7 +143,8 @@ def system_settings(bundle: Bundle, name: str) -> DecoderSettings:
     if _OPERATIONS not in settings.weights:
         return settings
     # The word bonus was tuned against that model's cost, and would now lengthen the output.
-    spec, scope, weights = spec_of(name), scope_of(bundle, name), dict(settings.weights)
+    scope = scope_of(bundle, name)
+    spec, weights = _stored_spec(scope, name), dict(settings.weights)
     weight, part = weights.pop(_OPERATIONS), _rest_costs_part(spec, _OPERATIONS)
     if part in scope:
         table = scope.load(spec.grammar_part, Grammar).table
@@ -158,7 +164,7 @@ def set_weights(draft: Draft, name: str, weights: Weights) -> None:
 
 def save_system(draft: Draft, name: str, settings: DecoderSettings) -> None:
     scope = _decoder_scope(draft, name)
-    ranking = _ranked(scope, spec_of(name)(scope, settings))
+    ranking = _ranked(scope, _stored_spec(scope, name)(scope, settings))
     draft.save(f"systems/{name}/settings", settings)
     draft.save(f"systems/{name}/ranking", ranking)
     if _particles_part(name) in draft:
@@ -193,7 +199,7 @@ def _particle_free_part(name: str) -> str:
 
 def load_system(bundle: Bundle, name: str) -> tuple[DecoderSpec, Ranking]:
     scope = _decoder_scope(bundle, name)
-    spec = spec_of(name)(scope, system_settings(bundle, name))
+    spec = _stored_spec(scope, name)(scope, system_settings(bundle, name))
     if _has_stale_rankings(bundle, name):
         return spec, _ranked(scope, spec)
     return spec, bundle.load(f"systems/{name}/ranking", Ranking)

@@ -1,9 +1,10 @@
 """Parses Motet's own tokens with spaCy, which is optional."""
 
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.util import find_spec
+from itertools import pairwise
 from typing import Any
 
 from msgspec.structs import replace
@@ -38,7 +39,7 @@ def parse(language: str, sentences: Iterable[Sequence[str]]) -> list[Tree]:
         pipeline = _pipeline(language)
         # The zone frees the strings that users' text would otherwise leave behind for good.
         with pipeline.memory_zone():
-            documents = (Doc(pipeline.vocab, [*_readable(tokens)]) for tokens in sentences)
+            documents = (Doc(pipeline.vocab, _readable(language, tokens)) for tokens in sentences)
             return [_tree(parsed) for parsed in pipeline.pipe(documents, batch_size=_BATCH_SIZE)]
 
 
@@ -49,13 +50,22 @@ def _pipeline(language: str) -> Any:
     return spacy.load(pipeline_name(language), exclude=_UNUSED_PARTS)
 
 
-def _readable(tokens: Sequence[str]) -> Iterator[str]:
-    """A number or a name in place of each placeholder, which the parser has never seen."""
-    for token in tokens:
-        if is_placeholder(token):
-            yield "12" if token[1:-1] in QUANTITY_KINDS else "Tom"
-        else:
-            yield token
+def _readable(language: str, tokens: Sequence[str]) -> list[str]:
+    """The tokens in forms that the parser has seen: a placeholder becomes a number or a name."""
+    words = [
+        ("12" if token[1:-1] in QUANTITY_KINDS else "Tom") if is_placeholder(token) else token
+        for token in tokens
+    ]
+    return _in_penn_style(words) if language == "en" else words
+
+
+def _in_penn_style(tokens: Sequence[str]) -> list[str]:
+    """`i don 't` becomes `I do n't`, or the parser would read a name and its possessive."""
+    words = ["I" if token == "i" else token for token in tokens]
+    for place, (verb, clitic) in enumerate(pairwise(tokens)):
+        if clitic == "'t" and len(verb) > 1 and verb.endswith("n"):
+            words[place : place + 2] = verb[:-1], "n't"
+    return words
 
 
 def _tree(document: Any) -> Tree:

@@ -12,11 +12,11 @@ import pytest
 from motet_models.align.combined import CombinedCorpus
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.rules import ghkm
-from motet_models.rules.fragments import MAX_ATTACHED, FragmentLimits
-from motet_models.rules.labels import FIRST_LABEL, LABEL_SYMBOLS, NO_LABEL, NON_CONSTITUENT
+from motet_models.rules.fragments import FragmentLimits
+from motet_models.rules.labels import FIRST_LABEL, LABEL_SYMBOLS, NO_LABEL
 from motet_models.syntax.constituents import Constituents
 from motet_models.syntax.trees import label_id
-from tests.aligned import aligned_corpus, brute_force_blocks
+from tests.aligned import aligned_corpus
 from tests.models.rules.test_gapped import sides, with_slots
 
 WORDS = Vocabulary("abcde")
@@ -72,12 +72,11 @@ class Definitions:
         for chosen in product(*ways):
             yield sum((way[0] for way in chosen), ()), size + sum(way[1] for way in chosen)
 
-    def source_spans(self, node, most):
+    def source_spans(self, node):
         """A node's closure, and with each choice of unlinked words beside it."""
         (start, end), linked = self.closure(node), {i for i, _ in self.links}
-        for low, high in product(range(start - most, start + 1), range(end, end + most + 1)):
-            added = {*range(low, start), *range(end, high)}
-            if low >= 0 and high <= len(self.source) and not added & linked:
+        for low, high in product(range(start + 1), range(end, len(self.source) + 1)):
+            if linked.isdisjoint([*range(low, start), *range(end, high)]):
                 yield low, high
 
     def places(self):
@@ -90,15 +89,11 @@ class Definitions:
                 if len(variables) > 2 or (projected & {*variables} and not is_projection):
                     continue
                 holes = tuple(sorted((self.closure(each), each) for each in variables))
-                most = 9 if not holes else 0 if is_projection else MAX_ATTACHED
-                for span in self.source_spans(node, most):
+                for span in [self.closure(node)] if holes else self.source_spans(node):
                     words = {*range(*span)}.difference(*(range(*hole) for hole, _ in holes))
                     is_spmt = words and len(words) == max(words) + 1 - min(words)
                     if size <= self.limits.size or is_spmt:
                         yield node.label, span, (node.start, node.end), holes
-        for start, end, low, high in brute_force_blocks(self.source, self.target, self.links):
-            if all((node.start, node.end) != (low, high) for node in nodes):
-                yield "X", (start, end), (low, high), ()
 
     def rules(self, places):
         """(root label, source side, labels of its slots, target side)."""
@@ -122,7 +117,7 @@ def extracted(rows, trees, further_links=(), words=WORDS):
     combined = CombinedCorpus(corpus.source, corpus.target, [corpus.links, *further])
     found = ghkm.extract_ghkm(combined, constituents, (words, words))
 
-    names = {NON_CONSTITUENT: "X", **dict(enumerate(map(NAMES.get, found.label_ids), FIRST_LABEL))}
+    names = dict(enumerate(map(NAMES.get, found.label_ids), FIRST_LABEL))
     rules = {}
     for (source, target), root, features in zip(
         sides(found.rules), found.roots, found.rules.features, strict=True
@@ -209,9 +204,9 @@ def test_a_worked_example():
     composed = {"NP: 我 / i", "PP: 在 NN / at the NN", "VP: 在 NP 住 / stay at NP"}
     composed |= {"S: NP 在 NP 住 / NP stay at NP"}  # S, VP and PP
     spmt = {"S: 我 在 NN VBP / i VBP at the NN"}  # of four minimal rules, with words in one phrase
-    assert found >= minimal | composed | spmt | {"X: 在 / at the"}
+    assert found >= minimal | composed | spmt
     assert "S: NP 在 NN 住 / NP stay at the NN" not in found  # of four, and in two phrases
-    assert not any(rule.endswith("/ i stay") for rule in found)  # which is no block
+    assert not any(rule.endswith("/ at the") for rule in found)  # a block, but no node
 
 
 def test_a_word_without_a_label_may_take_those_of_rare_words():

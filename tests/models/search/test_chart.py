@@ -19,7 +19,7 @@ from motet_models.arrays.types import frozen
 from motet_models.arrays.vocabulary import BEGIN, UNKNOWN
 from motet_models.classify.features import feature_keys, summed_weights
 from motet_models.reorder.bracketing import bracketing_logprobs
-from motet_models.rules.labels import LABEL_SYMBOLS, NO_LABEL, NON_CONSTITUENT
+from motet_models.rules.labels import LABEL_SYMBOLS, NO_LABEL
 from motet_models.rules.meaning import CONTENT_FEATURES, FACT_FEATURES
 from motet_models.rules.ruleset import RuleSet
 from motet_models.rules.table import (
@@ -219,7 +219,7 @@ def random_grammar(toy, sources):
         words = pick.choices("abcde", k=pick.randint(not slots, 2))
         target = tuple(pick.sample([*slots, *words], len(slots) + len(words)))
         features = {"phrase-forward": -3 * pick.random(), "words": len(words), "phrases": 1}
-        root = pick.choice(LABELS if slots else [*LABELS, *LABELS, NON_CONSTITUENT])
+        root = pick.choice(LABELS)
         labels = tuple(pick.choices(LABELS, k=len(slots)))
         rule = LabelledRule(
             target, (), features, number=FIRST_EXTRACTED_RULE, root=root, slots=labels
@@ -299,9 +299,7 @@ def test_labelled_rules_equal_brute_force(tmp_path, seed, order):
     toy = Toy(tmp_path, seed, order)
     grammar = random_grammar(toy, f"{GAPPED} A1 B1 1A 1B 12 12 12 12 1 1")
     toy.draft.save("ghkm-roots", save_grammar(toy, "ghkm", grammar, are_hard=True)[:, 0])
-    toy.draft.save(
-        "ghkm-fits", Ragged.of([OPEN_CLASSES, [], *([label] for label in range(NP, S + 1))])
-    )
+    toy.draft.save("ghkm-fits", Ragged.of([OPEN_CLASSES, *([label] for label in range(1, S + 1))]))
     rules = with_borrowed_words(toy, grammar)
     assert_equals_brute_force(toy, "ghkm", started(toy, "ghkm"), HardLabelOracle, rules)
 

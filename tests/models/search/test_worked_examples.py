@@ -80,8 +80,8 @@ CATEGORIES = [
         ),
         ("btg-bound", SWAPS, {"x ADJ": "adj x", "V x": "v x"}, {"order": 1}),
         *(
-            (name, ROLES, {"x/head/0 y/mod/0": "y x", "x/subj/1 y/head/1": "x y"}, {"order": 1})
-            for name in ("btg-lar", "treelet")
+            (name, ROLES, {"x/head/0 y/mod/0": "y x", "x/subj/1 y/head/1": "x y"}, weights)
+            for name, weights in (("btg-lar", {"order": 1}), ("treelet", {"side": 1}))
         ),
         ("btg-unibrack", BRACKETS, {row[0]: row[1] for row in BRACKETS}, {"bracketing": 5}),
         ("tuple", SENSES, {row[0]: row[1] for row in SENSES}, {"tuple-lm": 0.5}),
@@ -90,7 +90,7 @@ CATEGORIES = [
                 name,
                 OBJECTS,
                 {"EAT BIG W": "eat big date", "READ BIG W": "read big data"},
-                {"dependency-lm": 1},
+                {"dependency-lm": 1, "dependency-tags": 1},
             )
             for name in ("dep-btg", "dep-hiero")
         ),

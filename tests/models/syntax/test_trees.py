@@ -87,3 +87,11 @@ def test_the_real_parser_runs_on_our_tokens(language, tokens):
     assert is_valid_tree(tree, 4)
     assert tree.heads == (1, 2, 2, 2)
     assert empty == Tree((), (), ())
+
+
+@pytest.mark.parametrize("auxiliary", ["don", "can", "won", "didn", "shouldn"])
+def test_an_english_contraction_is_parsed_as_a_negation(auxiliary):
+    require(has_parser("en"), "spaCy's parser for en is not installed")
+    [tree] = parse("en", [["i", auxiliary, "'t", "eat", "meat", "."]])
+    assert tree.heads == (3,) * 6
+    assert tree.relations[:3] == ("nsubj", "aux", "neg")

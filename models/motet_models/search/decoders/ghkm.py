@@ -28,10 +28,9 @@ _WEIGHTS = {
     "labelled-forward": 0.05,
     "rare": -0.1,
     "wordless": -0.05,
-    "non-constituent": -0.1,
     "glue": -0.13,
     "phrases": -0.02,
-    "words": 0.14,
+    "words": 0.16,
 }
 _SOFT_WINDOW = 10
 

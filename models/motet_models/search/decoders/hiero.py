@@ -1,7 +1,5 @@
 """`hiero`: rules with up to two gaps, and glue (Chiang 2007)."""
 
-from weakref import WeakKeyDictionary
-
 from motet_models.arrays.types import Longs
 from motet_models.bundle import Bundle, Draft
 from motet_models.parts import vocabularies
@@ -11,9 +9,6 @@ from motet_models.search.families import ChartDecoderSpec
 from motet_models.search.scorers.glue import GlueCount
 from motet_models.search.scoring import Scorer
 from motet_models.search.spec import DecoderInput, DecoderSettings, DecoderTrainingData
-
-EXAMPLE_SPANS = WeakKeyDictionary[DecoderTrainingData, Longs]()
-"""Each rule's example spans, cached by training data so that rules are extracted once."""
 
 
 class Hiero(ChartDecoderSpec):
@@ -27,9 +22,8 @@ class Hiero(ChartDecoderSpec):
 
     @classmethod
     def train(cls, draft: Draft, data: DecoderTrainingData) -> None:
-        if data not in EXAMPLE_SPANS:
-            rules, EXAMPLE_SPANS[data] = extract_hierarchical(data.combined, vocabularies(draft))
-            cls.save_rules(draft, rules, merges=False)
+        rules = extract_hierarchical(data.combined, vocabularies(draft)).rules
+        cls.save_rules(draft, rules, merges=False)
 
     def cheap(self, batch: DecoderInput, starts: Longs, ends: Longs) -> Scorer:
         return self.glue

@@ -1,0 +1,1 @@
+"""The treelet driver, and the rules that it makes for each sentence."""
