@@ -8,7 +8,7 @@ import numpy as np
 
 from motet.training.bitext import ALIGNED, SCRATCH, AlignedBitext, Bitext, aligned_part
 from motet.training.context import TrainingContext
-from motet.training.reuse import reuse_joint_models
+from motet.training.reuse import reuse_rescoring_networks
 from motet.training.segmentations import (
     alternative_segmentations,
     is_aligned_by_characters,
@@ -91,7 +91,7 @@ def train_rescorer_models(context: TrainingContext) -> None:
     context.alignment, alignment = None, alignment._replace(corpus=corpus)
     # The neural models are slow to train, and a few more pairs would hardly change them.
     passes = 0 if context.unfolded else context.recipe.neural_passes
-    if passes and reuse_joint_models(context):
+    if passes and reuse_rescoring_networks(context):
         passes = 0
     train_rescorer(draft, alignment, passes, context.seed, report)
 

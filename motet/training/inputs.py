@@ -14,7 +14,7 @@ from motet.training.gold_links import GoldPair
 from motet_models.manifest import FORMAT
 from motet_shared.errors import InputError
 
-_STAGES_REVISION = 5
+_STAGES_REVISION = 6
 """Goes up when a stage's work changes, so that no run resumes from another release's."""
 
 

@@ -210,6 +210,7 @@ def _tune(context: TrainingContext) -> None:
         optimizer=context.recipe.optimizer,
         strategies=context.recipe.strategies,
         rescoring=context.recipe.rescoring,
+        selects_members=context.recipe.select_members,
         in_use={name for model in context.earlier for name in model.card.strategies},
         tuned_before=context.base.model.card if context.base and is_tuned else None,
     )

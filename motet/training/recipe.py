@@ -66,6 +66,8 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     neural_minutes: Annotated[float, Meta(gt=0, le=100_000)] = 36.0
     strategies: tuple[str, ...] = ()
     """The combinations to tune, of which the first is `best`, or `all`. If empty, the effort's."""
+    select_members: bool = True
+    """Whether dev chooses `best` and its systems, if no strategy is named. Else it pools all."""
     optimizer: Optimizer = "mert"
     reference_length: Literal["closest", "shortest"] = "closest"
     fold_dev: bool | None = None
@@ -101,6 +103,8 @@ _DEFAULT = Recipe(
     split_hyphens=True,
     names=True,
     class_lm=True,
+    # They were selected on several thousand pairs. On half of a dev set, the choice is mostly luck.
+    select_members=False,
 )
 
 PRESETS = {
@@ -116,6 +120,7 @@ PRESETS = {
         held_out=2500,
         aligners=("agreement", "ibm4"),
         neural_passes=8,
+        select_members=True,
     ),
     "i2r-2010": _paper(
         ("phrase", *_BTG),
@@ -210,6 +215,8 @@ def recipe_for_corpus(
     if preset in ("default", "neural") and size > LARGE_CORPUS_CHARACTERS:
         note("the corpus is large: unless told otherwise, one alignment and shorter phrases")
         options = {**LARGE_CORPUS_OPTIONS, **options}
+    if "decoders" in options:
+        options = {"select-members": True, **options}
     decoders = recipe_for(preset, options).decoders
     is_alone = len(decoders) == 1 and "all" not in decoders and "strategies" not in options
     if preset == "default" and is_alone:

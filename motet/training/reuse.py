@@ -17,13 +17,14 @@ from motet_models.nmt.settings import NEURAL
 from motet_models.parts import vocabularies
 from motet_models.rescore.joint import JointModel, Symbols
 from motet_models.rescore.linked import VARIANTS
+from motet_models.rescore.ngram_lexicon import NGRAM_LEXICON, NgramLexicon
 from motet_models.rules.meaning import COUNTED_FACTS
 from motet_models.systems.registry import system_class
 from motet_services.normalizer.speech import parts as speech
 
 DICTIONARY_CHOICES = f"{TRAINING_DATA}/dictionary-choices"  # Outside
 _SLOW_MODELS_PAIRS = f"{TRAINING_DATA}/slow-models-pairs"
-"""The size of the corpus when those, the joint models and the models for speech were made."""
+"""The size of the corpus when those, the small networks and the models for speech were made."""
 _MAX_GROWTH = 1.25
 """They are made again once the corpus has grown by this factor."""
 _CORPUS_FEATURE = re.compile(r"corpus-\d+")
@@ -46,13 +47,15 @@ def reuse_speech_models(context: TrainingContext) -> bool:
     return True
 
 
-def reuse_joint_models(context: TrainingContext) -> bool:
+def reuse_rescoring_networks(context: TrainingContext) -> bool:
     """Copies them with their words renumbered. To them, a new word is the unknown word.
 
     If they may have learnt what is now tuned on, tuning would trust them too much.
     """
     base, parts = _recent_base(context), [f"joint-{variant}" for variant in VARIANTS]
-    if not (base and base.is_own_dev and all(part in base.model for part in parts)):
+    if not (
+        base and base.is_own_dev and all(map(base.model.__contains__, [*parts, NGRAM_LEXICON]))
+    ):
         return False
     if base.model.origin.recipe.get("neural-passes") != context.recipe.neural_passes:
         return False
@@ -63,6 +66,9 @@ def reuse_joint_models(context: TrainingContext) -> bool:
         symbols = Symbols(symbols.given[given], symbols.words[words])
         network = network._replace(outputs=network.outputs[words])
         context.draft.save(part, JointModel(symbols, network))
+    lexicon = base.model.load(NGRAM_LEXICON, NgramLexicon)
+    indexes = lexicon.source.renumbered(source), lexicon.target.renumbered(target)
+    context.draft.save(NGRAM_LEXICON, NgramLexicon(*indexes, lexicon.network))
     return True
 
 

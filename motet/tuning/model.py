@@ -14,7 +14,7 @@ from motet.tuning.calibration import calibrate
 from motet.tuning.custom_strategies import read_plans, store_plans, stored_plans
 from motet.tuning.dev_set import DevSet, split_dev
 from motet.tuning.kept_strategies import complete_strategies
-from motet.tuning.plans import candidates_for_best, fast_plan, plan_model
+from motet.tuning.plans import SCORED_POOL, candidates_for_best, fast_plan, plan_model
 from motet.tuning.strategy_choice import fastest_unbeaten, select_members
 from motet.tuning.strategy_tuner import StrategyTuner, TunedStrategy
 from motet.tuning.system_tuner import SystemTuner
@@ -46,6 +46,7 @@ def tune_model(
     optimizer: Optimizer = "mert",
     strategies: Sequence[str] = (),
     rescoring: FeatureSet = "all",
+    selects_members: bool = True,
     in_use: Collection[str] = (),
     tuned_before: ModelCard | None = None,
 ) -> None:
@@ -53,6 +54,7 @@ def tune_model(
 
     BLEU's brevity penalty goes by the reference closest in length, or by the `shortest`.
     `plan_model` says what the `strategies` that are named, or `in_use`, change.
+    Unless it `selects_members` or a strategy is named, `best` is the pool of all systems.
     If the weights are those of a model `tuned_before` on much the same data, its choice of `best`
     stands, and each system takes one round on all of dev.
     """
@@ -61,6 +63,8 @@ def tune_model(
     if tuned_before:
         budget = budget._replace(rounds=0, full_dev_rounds=1)
         plans = _with_earlier_best(plans, tuned_before)
+    if not selects_members and DEFAULT_STRATEGY not in plans:
+        plans[DEFAULT_STRATEGY] = plans.get(SCORED_POOL, plans["pool"])
     draft.describe(system_cards(systems), {})
     split = split_dev(draft, systems, dev, shortest, random)
     tuning_half, full = split
@@ -156,6 +160,7 @@ def retune(
                 optimizer=optimizer,
                 strategies=draft.origin.recipe.get("strategies", ()),
                 rescoring=draft.origin.recipe.get("rescoring", "all"),
+                selects_members=draft.origin.recipe.get("select-members", True),
                 in_use=card.strategies,
             )
             complete_strategies(draft, [in_use], note)

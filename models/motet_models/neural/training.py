@@ -78,10 +78,10 @@ def train_network(
         mask = masks[random.integers(len(masks) - _BATCH) :][: len(batch)]
         found = gradients(network, contexts, own, negatives, mask)
         decay = min(2 * (1 - step / steps), 1.0)
-        _update_rows(*embeddings, contexts.ravel(), found.embeddings, decay * _ROW_RATE)
-        _update_rows(*layer, every_row, found.layer, decay * _LAYER_RATE)
+        update_rows(*embeddings, contexts.ravel(), found.embeddings, decay * _ROW_RATE)
+        update_rows(*layer, every_row, found.layer, decay * _LAYER_RATE)
         scored = np.concatenate((own, negatives.words))
-        _update_rows(*outputs, scored, found.outputs, decay * _OUTPUT_RATE)
+        update_rows(*outputs, scored, found.outputs, decay * _OUTPUT_RATE)
     return frozen(network)
 
 
@@ -131,7 +131,7 @@ class _Sampler:
 
 
 @kernel
-def _update_rows(weights: Floats, squares: Floats, rows: Ints, slopes: Floats, rate: float) -> None:
+def update_rows(weights: Floats, squares: Floats, rows: Ints, slopes: Floats, rate: float) -> None:
     """One step for each distinct row, along the sum of its slopes. Overwrites the slopes."""
     firsts, is_first = new_table(len(rows)), np.empty(len(rows), np.bool_)
     for index, row in enumerate(rows):

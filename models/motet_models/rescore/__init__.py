@@ -26,6 +26,7 @@ From trained models:
     joint-forward            a neural joint model of the target, from left to right
     joint-mirrored           the same from right to left
     joint-backward           the same of the source, which notices untranslated words
+    predicted-1-grams, ...   how many of its n-grams up to 4 a network expects from the source
 
 For a target that decoders write as characters, after cutting it into words:
 

@@ -18,6 +18,12 @@ from motet_models.rescore.language import RescoringModel, language_logprobs
 from motet_models.rescore.linked import VARIANTS, LinkedText, Variant
 from motet_models.rescore.mismatches import MISMATCHES, meaning_mismatches
 from motet_models.rescore.neighbours import NEIGHBOURS, neighbour_scores
+from motet_models.rescore.ngram_lexicon import (
+    NGRAM_LEXICON,
+    PREDICTED,
+    NgramLexicon,
+    predicted_matches,
+)
 from motet_models.rescore.omissions import CONTENT_KEPT, content_kept
 from motet_models.rescore.posteriors import length_posteriors, ngram_frequency, ngram_posteriors
 from motet_models.rescore.question_types import QUESTION_TYPE, question_type_scores
@@ -41,6 +47,7 @@ INITIAL_WEIGHTS = {
     MISMATCHES: 4.0,
     QUESTION_TYPE: 0.2,
     **_JOINT_WEIGHTS,
+    **dict.fromkeys(PREDICTED, 0.5),
 }
 """The weights that tuning starts from. A tiny dev set changes them little."""
 
@@ -99,6 +106,7 @@ FEATURES = (
     _trained("word-lm", RescoringModel, language_logprobs),
     _trained("word-class-lm", RescoringModel, language_logprobs),
     *(_trained(f"joint-{variant}", JointModel, joint_logprobs, variant) for variant in VARIANTS),
+    _trained(NGRAM_LEXICON, NgramLexicon, predicted_matches, names=PREDICTED),
 )
 
 _MSRA = {MARGIN, *POSTERIORS, "length-posterior", "length-ratio", "word-lm"}

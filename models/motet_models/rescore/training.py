@@ -18,6 +18,7 @@ from motet_models.rescore.association import count_associations
 from motet_models.rescore.joint import train_joint_model
 from motet_models.rescore.language import train_language_model
 from motet_models.rescore.linked import VARIANTS, LinkedText, TextVariants
+from motet_models.rescore.ngram_lexicon import NGRAM_LEXICON, train_ngram_lexicon
 from motet_models.rescore.question_types import QUESTION_TYPE, learn_question_types
 from motet_models.rescore.reordering import extract_rules
 from motet_models.rescore.segmented import train_segmented_models
@@ -28,6 +29,8 @@ from motet_shared.languages import language, parse_pair
 CLASSES = 100
 WORD_ORDER = 6
 CLASS_ORDER = 8
+_LEXICON_PASSES = 2
+"""For each pass of a joint model. The n-gram lexicon learns from a sentence at a time."""
 
 Trainers = dict[str, Callable[[], object]]
 """For each part's name, the function that trains it."""
@@ -36,7 +39,7 @@ Trainers = dict[str, Callable[[], object]]
 def train_rescorer(
     draft: Draft, alignment: Alignment, passes: int, seed: int, progress: Callable[[str], None]
 ) -> None:
-    """Trains every part. Each neural model takes `passes` passes, and 0 leaves them out."""
+    """Trains every part. Each joint model takes `passes` passes, and 0 trains no network."""
     source, target = vocabularies(draft)
     corpus = alignment.corpus
     links = describe_tokens(corpus, source, target).partners
@@ -62,12 +65,15 @@ def train_rescorer(
 
 
 def _neural(variants: TextVariants, sources: int, targets: int, passes: int, seed: int) -> Trainers:
-    randoms = np.random.default_rng(seed).spawn(len(VARIANTS))
+    *randoms, last = np.random.default_rng(seed).spawn(len(VARIANTS) + 1)
     trainers: Trainers = {}
     for variant, random in zip(VARIANTS, randoms, strict=True):
         text = getattr(variants, variant)
         sizes = (targets, sources) if variant == "backward" else (sources, targets)
         trainers[f"joint-{variant}"] = partial(train_joint_model, text, *sizes, passes, random)
+    trainers[NGRAM_LEXICON] = partial(
+        train_ngram_lexicon, variants.forward, sources, targets, _LEXICON_PASSES * passes, last
+    )
     return trainers
 
 

@@ -14,11 +14,13 @@ from motet_models.align.translations import lexicon_of
 from motet_models.arrays import parallel
 from motet_models.arrays.compiled import kernel
 from motet_models.arrays.ragged import Ragged
+from motet_models.arrays.types import frozen
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.bundle import Draft
 from motet_models.rescore.features import FEATURES
 from motet_models.rescore.linked import LinkedText
 from motet_models.rescore.neighbours import NEIGHBOURS, build_neighbour_index
+from motet_models.rescore.ngram_lexicon import predicted_matches, train_ngram_lexicon
 from motet_models.rescore.training import train_rescorer
 from motet_services.rescorer.service import Rescorer
 from motet_shared.nbest import NBest
@@ -96,6 +98,28 @@ def test_every_feature_is_finite_for_any_list(draft, source):
     trained = [each for each in FEATURES if each.parts not in {("segmented",), ("question",)}]
     assert list(found) == [name for feature in trained for name in feature.names]
     assert np.isfinite(list(found.values())).all()
+
+
+def test_the_ngram_lexicon_expects_the_ngrams_of_the_right_translation(draft):
+    lexicon = train_ngram_lexicon(*corpus_of(draft), 30, np.random.default_rng(0))
+    source, target = parts.vocabularies(draft)
+    given = source.encode([SOURCE.split(), ["où", "vache", "?"]])
+    texts = ["sees black cat .", "sees black black cat .", "likes white dog .", "sees black cat ."]
+    words = target.encode([text.split() for text in texts])
+    text = frozen(LinkedText(given, np.array([0, 0, 0, 1]), words, words.values))
+    right, repeated, wrong, unrelated = predicted_matches(lexicon, text)
+    assert right == pytest.approx([5, 5, 5, 5], abs=0.5)  # each order counts the end too
+    assert repeated[0] == right[0]
+    assert wrong == pytest.approx([2, 1, 0, 0], abs=0.3)
+    assert unrelated == pytest.approx([1, 0, 0, 0], abs=0.3)
+
+
+def corpus_of(draft):
+    source, target = parts.vocabularies(draft)
+    sources, targets = zip(*pairs(), strict=True)
+    words = target.encode(targets)
+    text = LinkedText(source.encode(sources), np.arange(len(sources)), words, words.values)
+    return text, len(source), len(target)
 
 
 @kernel

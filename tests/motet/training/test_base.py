@@ -22,6 +22,7 @@ from motet_models.bundle import Bundle, Draft
 from motet_models.parts import vocabularies
 from motet_models.rescore.joint import JointModel, joint_logprobs
 from motet_models.rescore.linked import VARIANTS, LinkedText, TextVariants
+from motet_models.rescore.ngram_lexicon import NGRAM_LEXICON, NgramLexicon, predicted_matches
 from motet_models.search.storage import set_weights, system_settings
 from motet_shared.errors import InputError
 from tests.corpus import dialogue_pairs, unseen_pairs
@@ -99,8 +100,8 @@ def test_a_new_pair_replaces_the_translations_of_its_sentence(base, extended):
     assert sorted(after) == sorted(kept + NEW)
 
 
-@pytest.mark.parametrize("variant", VARIANTS)
-def test_the_joint_models_score_as_before_in_the_new_vocabulary(base, extended, variant):
+@pytest.mark.parametrize("variant", [*VARIANTS, NGRAM_LEXICON])
+def test_the_rescoring_networks_score_as_before_in_the_new_vocabulary(base, extended, variant):
     def score(model):
         source, target = vocabularies(model)
         given, words = (
@@ -108,6 +109,8 @@ def test_the_joint_models_score_as_before_in_the_new_vocabulary(base, extended, 
             target.encode([["they", "like", "tea"]]),
         )
         text = frozen(LinkedText(given, np.arange(1), words, np.arange(3, dtype=np.int32)))
+        if variant == NGRAM_LEXICON:
+            return predicted_matches(model.load(variant, NgramLexicon), text).tolist()
         network = model.load(f"joint-{variant}", JointModel)
         return joint_logprobs(network, getattr(TextVariants(text), variant))
 
