@@ -16,6 +16,7 @@ _OPTIONS = {
     "rescorer-models": True,
     "neural-passes": 2,
     "fold-dev": True,
+    "prune": True,
 }
 """The options of the `default` preset that gain the most BLEU for their training time."""
 _TURNS_IN_A_ROW, _TUNED_ONE_IN = 20, 6

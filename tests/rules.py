@@ -1,7 +1,7 @@
 """A model's phrase pairs, each with its features."""
 
 from motet_models.parts import PHRASES, vocabularies
-from motet_models.rules.table import FIRST_EXTRACTED_RULE, Grammar, source_sides
+from motet_models.rules.table import FIRST_EXTRACTED_RULE, Grammar, features_of, source_sides
 
 
 def table_of(model):
@@ -11,6 +11,6 @@ def table_of(model):
         words = table.symbols["word"][slice(*table.rules[["first_symbol", "last_symbol"]][rule])]
         target = " ".join(target_words.words[word] for word in words)
         if rule >= FIRST_EXTRACTED_RULE:
-            features = dict(zip(names, table.features[rule], strict=True))
+            features = dict(zip(names, features_of(table, rule), strict=True))
             found.setdefault((" ".join(source), target), features)
     return found

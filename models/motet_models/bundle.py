@@ -53,6 +53,7 @@ class Bundle:
 
     A part is an array, a vocabulary, a NamedTuple of parts, anything that fits in JSON, or a
     folder of files in a library's own format, which is saved and loaded as a `Path`.
+    A NamedTuple's field that has a default may be missing, as it is from an older model.
     """
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
@@ -63,7 +64,7 @@ class Bundle:
         self._checksums = manifest.checksums
         self._trusted: set[str] = set()
         """The files that this process wrote, which need no check."""
-        self._prefix = ""
+        self._prefix = self._fallback = ""
         self._loaded: dict[str, Any] = {}
 
     @classmethod
@@ -80,21 +81,24 @@ class Bundle:
         card = replace(self.card, is_default=False, versions=())
         return Manifest(FORMAT, card, self.origin, dict(sorted(self._checksums.items())))
 
-    def scoped(self, prefix: str) -> Self:
-        """A view of the model that looks parts up under a prefix first, and then without it."""
+    def scoped(self, prefix: str, fallback: str = "") -> Self:
+        """A view of the model that looks parts up under a prefix, then another, and then none."""
         scope = copy.copy(self)
-        scope._prefix = prefix
+        scope._prefix, scope._fallback = prefix, fallback
         return scope
 
     def __contains__(self, name: str) -> bool:
         """Whether the part exists under this scope's own prefix."""
-        starts = (f"{self._prefix}{name}.", f"{self._prefix}{name}/")
+        return self._has(self._prefix + name)
+
+    def _has(self, name: str) -> bool:
+        starts = (f"{name}.", f"{name}/")
         return any(file.startswith(starts) for file in [*self._checksums])
 
     def load(self, name: str, kind: type[Part]) -> Part:
         """A part, checked and read on first use. Arrays are mapped read-only."""
-        if self._prefix and name in self:
-            name = self._prefix + name
+        scoped = (prefix + name for prefix in (self._prefix, self._fallback) if prefix)
+        name = next(filter(self._has, scoped), name)
         if name not in self._loaded:
             self._loaded[name] = self._read(name, kind)
         part: Part = self._loaded[name]
@@ -115,8 +119,12 @@ class Bundle:
         if kind is Vocabulary:
             return Vocabulary(self._read(name, list[str]))
         if hasattr(kind, "_fields"):
-            fields = get_type_hints(kind).items()
-            return kind(*(self._read(f"{name}/{field}", hint) for field, hint in fields))
+            fields = {
+                field: self._read(f"{name}/{field}", hint)
+                for field, hint in get_type_hints(kind).items()
+                if field not in kind._field_defaults or self._has(f"{name}/{field}")
+            }
+            return kind(**fields)
         return msgspec.json.decode(self._checked(f"{name}.json").read_bytes(), type=kind)
 
     def _files_in(self, folder: str) -> list[str]:
@@ -180,9 +188,10 @@ class Draft(Bundle):
                 path.write_bytes(msgspec.json.encode(part, order="deterministic"))
 
     def discard(self, name: str) -> None:
-        """Removes a part that is a folder of parts."""
-        for file in self._files_in(name):
-            del self._checksums[file]
+        """Removes an array, or a part that is a folder of parts."""
+        for file in (*self._files_in(name), f"{name}.npy"):
+            self._checksums.pop(file, None)
+        (self.folder / f"{name}.npy").unlink(missing_ok=True)
         shutil.rmtree(self.folder / name, ignore_errors=True)
 
     def describe(

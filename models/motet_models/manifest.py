@@ -11,7 +11,7 @@ from motet_shared.errors import InputError, ModelError
 from motet_shared.files import format_number, sha256_of
 from motet_shared.languages import parse_pair
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "manifest.json"
 
 

@@ -15,7 +15,13 @@ from motet_models.bundle import Bundle
 from motet_models.lm.arpa import write_arpa
 from motet_models.lm.model import NgramModel, Ngrams
 from motet_models.parts import LANGUAGE_MODEL, PHRASES, SOURCE_WORDS, TARGET_WORDS
-from motet_models.rules.table import FIRST_EXTRACTED_RULE, Grammar, RuleTable, source_sides
+from motet_models.rules.table import (
+    FIRST_EXTRACTED_RULE,
+    Grammar,
+    RuleTable,
+    features_of,
+    source_sides,
+)
 from motet_models.search.scorers.distortion import REORDERING_FEATURES
 from motet_models.search.spec import DecoderSettings
 from motet_models.search.storage import has_system, system_settings
@@ -77,7 +83,7 @@ def _write_tables(
     rules, pairs = rules[order], [pairs[at] for at in order]
     sides = (table.orientations[table.rules[side][rules]] for side in ("backward", "forward"))
     points = (f"||| {_points(links.row(rule).tolist())} ||| ||| |||" for rule in rules.tolist())
-    _write(folder / _PHRASES, pairs, _probabilities(table.features[:, columns][rules]), points)
+    _write(folder / _PHRASES, pairs, _probabilities(features_of(table, rules)[:, columns]), points)
     _write(folder / _REORDERING, pairs, *map(_probabilities, sides))
 
 

@@ -93,7 +93,7 @@ def train_rescorer_models(context: TrainingContext) -> None:
     passes = 0 if context.unfolded else context.recipe.neural_passes
     if passes and reuse_rescoring_networks(context):
         passes = 0
-    train_rescorer(draft, alignment, passes, context.seed, report)
+    train_rescorer(draft, alignment, passes, context.seed, report, context.recipe.prune)
 
 
 def train_alignment(context: TrainingContext, model: Bundle, bitext: Bitext) -> Alignment:

@@ -69,7 +69,9 @@ class TrainingContext:
         corpora, (source_trees, target_trees) = aligned.sentence_corpora(), self._treebanks
         in_tokens = corpora[aligned.first_in_tokens] if aligned.first_in_tokens else None
         further = [each.links for each in corpora[1:]]
-        return DecoderTrainingData(corpora[0], source_trees, target_trees, in_tokens, further)
+        return DecoderTrainingData(
+            corpora[0], source_trees, target_trees, in_tokens, further, self.recipe.prune
+        )
 
     @cached_property
     def _treebanks(self) -> list[Treebank]:

@@ -30,7 +30,7 @@ def phrase_rules(
 ) -> RuleSet:
     """The phrase pairs of all the alignments together, and the fallback rules."""
     longest = recipe.phrase_length or MAX_TOKENS
-    rules = extract_phrases(aligned.combined(), *vocabularies(model), longest)
+    rules = extract_phrases(aligned.combined(), *vocabularies(model), longest, prune=recipe.prune)
     return with_fallback(model, rules, outside)
 
 

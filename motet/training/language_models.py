@@ -26,12 +26,12 @@ def train_language_models(context: TrainingContext) -> None:
     further = [*filter(None, map(tokenise, context.inputs.extras.target_text))]
 
     def main_model(scope: Draft, text: Ragged) -> None:
-        lm = train_ngram_model(text, len(vocabularies(draft)[1]), recipe.lm_order)
+        lm = train_ngram_model(text, len(vocabularies(draft)[1]), recipe.lm_order, recipe.prune)
         scope.save(parts.LANGUAGE_MODEL, lm)
 
     def extra_models(scope: Draft, text: Ragged, sentences: Sequence[Sequence[str]]) -> None:
         if recipe.class_lm:
-            save_class_model(scope, text)
+            save_class_model(scope, text, recipe.prune)
         if sentences:
             save_extra_model(scope, "further-lm", sentences, recipe.lm_order)
 

@@ -42,7 +42,7 @@ from motet_models.bundle import Bundle
 from motet_models.dictionary import cedict
 from motet_models.manifest import Origin
 from motet_models.nmt.settings import NEURAL
-from motet_models.search.storage import view_of
+from motet_models.search.storage import discard_unread_parts, view_of
 from motet_services.normalizer.speech.training import train_speech
 from motet_shared.errors import InputError
 from motet_shared.languages import parse_pair
@@ -128,6 +128,7 @@ def _publish(context: TrainingContext) -> Bundle:
     draft, note = context.draft, context.progress.note
     draft.save(EXTRAS, context.inputs.extras)
     draft.discard(SCRATCH)
+    discard_unread_parts(draft, context.systems)
     if not context.recipe.store_text:
         draft.discard(TRAINING_DATA)
     # Another version may have come into use during a long run.

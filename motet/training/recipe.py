@@ -53,6 +53,8 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     jump_limit: Annotated[int, Meta(ge=0)] | None = None
     table_limit: Annotated[int, Meta(ge=1, le=1000)] | None = None
     """The most translations of one source phrase that search considers."""
+    prune: bool = False
+    """Whether to leave out the rules, long n-grams and network rows that seldom change a result."""
     rescorer_models: bool = True
     """Without them, rescoring has only IBM 1 and what the lists themselves show."""
     rescoring: FeatureSet = "all"
@@ -105,6 +107,7 @@ _DEFAULT = Recipe(
     class_lm=True,
     # They were selected on several thousand pairs. On half of a dev set, the choice is mostly luck.
     select_members=False,
+    prune=True,
 )
 
 PRESETS = {
@@ -119,6 +122,7 @@ PRESETS = {
         decoders=(*DECODERS, "phrase@pinyin", "phrase@char-pinyin", "phrase@unpunctuated"),
         held_out=2500,
         aligners=("agreement", "ibm4"),
+        prune=False,
         neural_passes=8,
         select_members=True,
     ),
@@ -165,6 +169,8 @@ PRESETS = {
 
 SINGLE_DECODER_OPTIONS = {"effort": "quick", "rescorer-models": False}
 """What `default` gives up for one decoder: it would triple the time for a few tenths of BLEU."""
+SMALL_CORPUS_CHARACTERS = 1_000_000
+"""Below this, `default` does not prune: the model is small anyway, and needs all that it has."""
 LARGE_CORPUS_CHARACTERS = 20_000_000
 LARGE_CORPUS_OPTIONS = {
     "segmentations": (),
@@ -217,6 +223,8 @@ def recipe_for_corpus(
         options = {**LARGE_CORPUS_OPTIONS, **options}
     if "decoders" in options:
         options = {"select-members": True, **options}
+    if size < SMALL_CORPUS_CHARACTERS:
+        options = {"prune": False, **options}
     decoders = recipe_for(preset, options).decoders
     is_alone = len(decoders) == 1 and "all" not in decoders and "strategies" not in options
     if preset == "default" and is_alone:

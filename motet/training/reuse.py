@@ -9,7 +9,7 @@ import numpy as np
 from motet.training.base import BaseModel
 from motet.training.context import TrainingContext
 from motet.training_data.stored import TRAINING_DATA, load_stored
-from motet_models.arrays.types import Longs
+from motet_models.arrays.types import Ints
 from motet_models.arrays.vocabulary import RESERVED, Vocabulary
 from motet_models.bundle import Bundle, Draft
 from motet_models.dictionary.options import Outside
@@ -61,11 +61,10 @@ def reuse_rescoring_networks(context: TrainingContext) -> bool:
         return False
     source, target = map(_earlier_ids, vocabularies(base.model), vocabularies(context.draft))
     for variant, part in zip(VARIANTS, parts, strict=True):
-        symbols, network = base.model.load(part, JointModel)
+        model = base.model.load(part, JointModel)
         given, words = (target, source) if variant == "backward" else (source, target)
-        symbols = Symbols(symbols.given[given], symbols.words[words])
-        network = network._replace(outputs=network.outputs[words])
-        context.draft.save(part, JointModel(symbols, network))
+        symbols = Symbols(model.symbols.given[given], model.symbols.words[words])
+        context.draft.save(part, JointModel(symbols, model.network, model.rows_of(words)))
     lexicon = base.model.load(NGRAM_LEXICON, NgramLexicon)
     indexes = lexicon.source.renumbered(source), lexicon.target.renumbered(target)
     context.draft.save(NGRAM_LEXICON, NgramLexicon(*indexes, lexicon.network))
@@ -111,5 +110,5 @@ def _slow_models_pairs(base: BaseModel) -> int:
     return load_stored(base.model, _SLOW_MODELS_PAIRS, int) or len(base.pairs.everything)
 
 
-def _earlier_ids(earlier: Vocabulary, words: Vocabulary) -> Longs:
-    return np.array([*range(len(RESERVED)), *earlier.ids(words.words[len(RESERVED) :])])
+def _earlier_ids(earlier: Vocabulary, words: Vocabulary) -> Ints:
+    return np.array([*range(len(RESERVED)), *earlier.ids(words.words[len(RESERVED) :])], np.int32)

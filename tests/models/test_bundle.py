@@ -61,6 +61,23 @@ def test_a_revision_starts_from_the_published_parts(tmp_path):
     assert (scope.load("number", int), scope.load("part", Part).names) == (5, ("a",))
 
 
+def test_a_scope_falls_back_on_another_and_then_on_the_model(tmp_path):
+    with Draft.begin(tmp_path, "zh-en") as draft:
+        for prefix, names in (("", "abc"), ("next/", "ab"), ("own/", "a")):
+            for name in names:
+                draft.scoped(prefix).save(name, prefix)
+        scope = draft.scoped("own/", fallback="next/")
+        assert [scope.load(name, str) for name in "abc"] == ["own/", "next/", ""]
+
+
+def test_a_field_that_an_older_model_lacks_takes_its_default(tmp_path):
+    class Newer(NamedTuple):
+        names: tuple[str, ...] = ()
+        size: int = 7
+
+    assert publish(tmp_path, 1).load("part", Newer) == Newer(("a",), 7)
+
+
 def test_a_draft_that_fails_leaves_the_model_as_it_was(tmp_path):
     publish(tmp_path, 1)
     before = sorted(tmp_path.rglob("*"))

@@ -5,11 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from motet_models.arrays.ragged import Ragged
-from motet_models.arrays.types import Doubles, Ints, Longs, frozen
+from motet_models.arrays.types import Doubles, Flags, Ints, Longs, frozen
 from motet_models.arrays.vocabulary import BEGIN, END
 from motet_models.lm.model import NgramModel, Ngrams, build_model
 
 FALLBACK_DISCOUNTS = (0.0, 0.5, 1.0, 1.5)
+_SHORTEST_PRUNED = 4
+"""Pruning trigrams too would cost about 0.2 BLEU."""
 
 
 class _Counted(NamedTuple):
@@ -21,18 +23,29 @@ class _Counted(NamedTuple):
     counts: Longs
 
 
-def train_ngram_model(sentences: Ragged, vocabulary_size: int, order: int) -> NgramModel:
-    return build_model(estimate_ngrams(sentences, vocabulary_size, order))
+def train_ngram_model(
+    sentences: Ragged, vocabulary_size: int, order: int, prune: bool = False
+) -> NgramModel:
+    return build_model(estimate_ngrams(sentences, vocabulary_size, order, prune))
 
 
-def estimate_ngrams(sentences: Ragged, vocabulary_size: int, order: int) -> list[Ngrams]:
-    """The n-grams of orders 1 to `order`, in back-off form."""
+def estimate_ngrams(
+    sentences: Ragged, vocabulary_size: int, order: int, prune: bool = False
+) -> list[Ngrams]:
+    """The n-grams of orders 1 to `order`, in back-off form.
+
+    To `prune` is to leave out the long ones that were seen once, and back off with their share.
+    """
     orders = _count(sentences, vocabulary_size, order)
     estimated: list[Ngrams] = []
+    kept: list[Flags] = []
     lower = np.array([1 / (vocabulary_size - 1)])  # uniform over every word but <s>
     for ngrams, longer in zip(orders, [*orders[1:], None], strict=True):
         counts = ngrams.counts if longer is None else _continuation_counts(ngrams, longer)
         shares, reserves = discounted(counts, ngrams.prefixes, len(lower))
+        is_pruned = (ngrams.counts == 1) & (prune and ngrams.words.shape[1] >= _SHORTEST_PRUNED)
+        reserves += np.bincount(ngrams.prefixes[is_pruned], shares[is_pruned], len(reserves))
+        shares[is_pruned] = 0
         lower = shares + reserves[ngrams.prefixes] * lower[ngrams.suffixes]
         logprobs = np.log(lower).astype(np.float32)
         if estimated:
@@ -40,7 +53,11 @@ def estimate_ngrams(sentences: Ragged, vocabulary_size: int, order: int) -> list
         else:
             logprobs[BEGIN] = 0
         estimated.append(Ngrams(ngrams.words, logprobs, np.zeros_like(logprobs)))
-    return [frozen(ngrams) for ngrams in estimated]
+        kept.append(~is_pruned)
+    return [
+        frozen(Ngrams._make(column[rows] for column in ngrams))
+        for ngrams, rows in zip(estimated, kept, strict=True)
+    ]
 
 
 def discounted(

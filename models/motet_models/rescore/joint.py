@@ -7,7 +7,7 @@ import numpy as np
 
 from motet_models.arrays.compiled import inline, kernel
 from motet_models.arrays.ragged import span_of
-from motet_models.arrays.types import Doubles, Ints, frozen
+from motet_models.arrays.types import Doubles, Floats, Ints, Longs, frozen
 from motet_models.arrays.vocabulary import BEGIN, END, RESERVED, UNKNOWN
 from motet_models.neural.network import Events, Network, score_events
 from motet_models.neural.training import train_network
@@ -31,19 +31,44 @@ class Symbols(NamedTuple):
 class JointModel(NamedTuple):
     symbols: Symbols
     network: Network
+    output_rows: Ints = frozen(np.empty(0, np.int32))
+    """Each word's row of the network's outputs. If empty, that is its id."""
+
+    def rows_of(self, words: Ints) -> Ints:
+        return self.output_rows[words] if len(self.output_rows) else words
 
 
 def train_joint_model(
-    text: LinkedText, given_size: int, size: int, passes: int, random: np.random.Generator
+    text: LinkedText,
+    given_size: int,
+    size: int,
+    passes: int,
+    random: np.random.Generator,
+    prune: bool = False,
 ) -> JointModel:
     given = _number_words(text.given.values, given_size, _JUMPS)
     symbols = frozen(Symbols(given, _number_words(text.words.values, size, given.max() + 1)))
     events = _events(text, symbols)
-    return JointModel(symbols, train_network(events, symbols.words.max() + 1, size, passes, random))
+    network = train_network(events, symbols.words.max() + 1, size, passes, random)
+    if not prune:
+        return JointModel(symbols, network)
+    outputs, rows = _shared_outputs(network.outputs, np.bincount(events.words, minlength=size))
+    return frozen(JointModel(symbols, network._replace(outputs=outputs), rows))
 
 
 def joint_logprobs(model: JointModel, text: LinkedText) -> Doubles:
-    return score_events(model.network, _events(text, model.symbols))
+    events = _events(text, model.symbols)
+    return score_events(model.network, events._replace(words=model.rows_of(events.words)))
+
+
+def _shared_outputs(outputs: Floats, counts: Longs) -> tuple[Floats, Ints]:
+    """Words never seen, such as a dictionary's, share their mean row. So do those seen once."""
+    keys = np.where(counts > 1, 2 + np.arange(len(counts)), counts)
+    _, firsts, rows = np.unique(keys, return_index=True, return_inverse=True)
+    shared = outputs[firsts]
+    for row in np.flatnonzero(counts[firsts] <= 1):
+        shared[row] = outputs[rows == row].mean(axis=0)
+    return shared, rows.astype(np.int32)
 
 
 def _number_words(text: Ints, size: int, first: int) -> Ints:

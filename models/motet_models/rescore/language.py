@@ -17,9 +17,11 @@ class RescoringModel(NamedTuple):
     ngrams: NgramModel
 
 
-def train_language_model(sentences: Ragged, symbols: Ints, order: int) -> RescoringModel:
+def train_language_model(
+    sentences: Ragged, symbols: Ints, order: int, prune: bool = False
+) -> RescoringModel:
     size = int(symbols.max()) + 1
-    return RescoringModel(symbols, train_ngram_model(sentences.mapped(symbols), size, order))
+    return RescoringModel(symbols, train_ngram_model(sentences.mapped(symbols), size, order, prune))
 
 
 def language_logprobs(model: RescoringModel, text: LinkedText) -> Doubles:

@@ -35,7 +35,7 @@ class NgramIndex(NamedTuple):
     numbers: Table
     """From the digest of an n-gram's symbols to its row in the network."""
 
-    def renumbered(self, earlier_ids: Longs) -> "NgramIndex":
+    def renumbered(self, earlier_ids: Ints) -> "NgramIndex":
         """For another vocabulary, whose words had these ids."""
         return self._replace(symbols=self.symbols[earlier_ids])
 

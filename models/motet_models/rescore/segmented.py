@@ -39,7 +39,10 @@ class SegmentedModels(NamedTuple):
 
 
 def train_segmented_models(
-    text: Ragged, tokens: Vocabulary, cut: Callable[[Sequence[str]], Sequence[str]]
+    text: Ragged,
+    tokens: Vocabulary,
+    cut: Callable[[Sequence[str]], Sequence[str]],
+    prune: bool = False,
 ) -> SegmentedModels:
     """Trains on the words that `cut` gives, with a fast unigram segmenter that imitates it."""
     counts = Counter(chain.from_iterable(map(cut, tokens.decode(text))))
@@ -54,8 +57,8 @@ def train_segmented_models(
     words, size = frozen(segment(segmenter, text)), len(frequencies)
     return SegmentedModels(
         segmenter,
-        train_language_model(words, np.arange(size, dtype=np.int32), _WORD_ORDER),
-        train_language_model(words, induce_classes(words, size, _CLASSES), _CLASS_ORDER),
+        train_language_model(words, np.arange(size, dtype=np.int32), _WORD_ORDER, prune),
+        train_language_model(words, induce_classes(words, size, _CLASSES), _CLASS_ORDER, prune),
     )
 
 

@@ -37,7 +37,12 @@ Trainers = dict[str, Callable[[], object]]
 
 
 def train_rescorer(
-    draft: Draft, alignment: Alignment, passes: int, seed: int, progress: Callable[[str], None]
+    draft: Draft,
+    alignment: Alignment,
+    passes: int,
+    seed: int,
+    progress: Callable[[str], None],
+    prune: bool = False,
 ) -> None:
     """Trains every part. Each joint model takes `passes` passes, and 0 trains no network."""
     source, target = vocabularies(draft)
@@ -46,11 +51,11 @@ def train_rescorer(
     owners = np.arange(corpus.source.row_count)
     variants = TextVariants(frozen(LinkedText(corpus.source, owners, corpus.target, links)))
     # The longest come first, so that the cores finish together.
-    trainers = _neural(variants, len(source), len(target), passes, seed) if passes else {}
+    trainers = _neural(variants, len(source), len(target), passes, seed, prune) if passes else {}
     if draft.card.pair.endswith("-zh"):
         cut = partial(segmenter_words, language("zh"))
-        trainers["segmented"] = partial(train_segmented_models, corpus.target, target, cut)
-    trainers |= _counted(variants, alignment, source, target)
+        trainers["segmented"] = partial(train_segmented_models, corpus.target, target, cut, prune)
+    trainers |= _counted(variants, alignment, source, target, prune)
     trainers[QUESTION_TYPE] = lambda: learn_question_types(
         parse_pair(draft.card.pair)[0], source.decode(corpus.source), corpus.target, len(target)
     )
@@ -64,13 +69,17 @@ def train_rescorer(
             draft.save(name, part)
 
 
-def _neural(variants: TextVariants, sources: int, targets: int, passes: int, seed: int) -> Trainers:
+def _neural(
+    variants: TextVariants, sources: int, targets: int, passes: int, seed: int, prune: bool
+) -> Trainers:
     *randoms, last = np.random.default_rng(seed).spawn(len(VARIANTS) + 1)
     trainers: Trainers = {}
     for variant, random in zip(VARIANTS, randoms, strict=True):
         text = getattr(variants, variant)
         sizes = (targets, sources) if variant == "backward" else (sources, targets)
-        trainers[f"joint-{variant}"] = partial(train_joint_model, text, *sizes, passes, random)
+        trainers[f"joint-{variant}"] = partial(
+            train_joint_model, text, *sizes, passes, random, prune
+        )
     trainers[NGRAM_LEXICON] = partial(
         train_ngram_lexicon, variants.forward, sources, targets, _LEXICON_PASSES * passes, last
     )
@@ -78,7 +87,11 @@ def _neural(variants: TextVariants, sources: int, targets: int, passes: int, see
 
 
 def _counted(
-    variants: TextVariants, alignment: Alignment, source: Vocabulary, target: Vocabulary
+    variants: TextVariants,
+    alignment: Alignment,
+    source: Vocabulary,
+    target: Vocabulary,
+    prune: bool,
 ) -> Trainers:
     text, words = variants.forward.words, np.arange(len(target), dtype=np.int32)
     forward, backward = alignment.hmms
@@ -86,9 +99,9 @@ def _counted(
         "ibm3-forward": lambda: train_ibm3(alignment.grid, forward, len(source)),
         "ibm3-backward": lambda: train_ibm3(alignment.grid, backward, len(target)),
         "word-class-lm": lambda: train_language_model(
-            text, induce_classes(text, len(target), CLASSES), CLASS_ORDER
+            text, induce_classes(text, len(target), CLASSES), CLASS_ORDER, prune
         ),
-        "word-lm": lambda: train_language_model(text, words, WORD_ORDER),
+        "word-lm": lambda: train_language_model(text, words, WORD_ORDER, prune),
         "associations": lambda: count_associations(variants.forward),
         "reordering-rules": lambda: extract_rules(variants.backward),
     }

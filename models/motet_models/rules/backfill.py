@@ -7,7 +7,7 @@ from motet_models.arrays.table import KEY, VALUE
 from motet_models.arrays.types import frozen
 from motet_models.arrays.vocabulary import RESERVED
 from motet_models.rules.ruleset import RuleSet
-from motet_models.rules.table import COUNTED_FEATURES, Grammar, target_sides
+from motet_models.rules.table import COUNTED_FEATURES, Grammar, features_of, target_sides
 
 
 def with_missing_words(rules: RuleSet, phrases: Grammar) -> RuleSet:
@@ -26,7 +26,7 @@ def with_missing_words(rules: RuleSet, phrases: Grammar) -> RuleSet:
     words = Ragged(word_of_node[borrowed["node"]], offsets_of(np.ones(len(rows))))
     targets = target_sides(table)
     links = Ragged(table.links.astype(np.int32), targets.offsets).take(rows)
-    columns = dict(zip(phrases.names, table.features[rows].T, strict=True))
+    columns = dict(zip(phrases.names, features_of(table, rows).T, strict=True))
     # From the counted features on, each grammar works its columns out from its own rules.
     scored = phrases.names[: phrases.names.index(COUNTED_FEATURES[0])]
     added = [name for name in scored if name not in rules.names and columns[name].any()]

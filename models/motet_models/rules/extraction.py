@@ -94,7 +94,7 @@ class Extraction:
         self.sites, self.lengths = sites[used], lengths[used]
         occurrences = Occurrences._make(column[used] for column in occurrences)
         self.stats = count_rules(occurrences)
-        self._features = translation_features(occurrences, self.stats)
+        self.features = translation_features(occurrences, self.stats)
         self._columns: dict[str, NDArray[Any]] = {}
         if votes is not None:
             total_votes = np.bincount(self.stats.rule_of, votes[used])
@@ -104,6 +104,21 @@ class Extraction:
     def examples(self) -> Records:
         """The site that each rule takes its inner alignment from."""
         return self.sites[self.stats.examples]
+
+    @property
+    def agreement(self) -> NDArray[Any]:
+        """That feature of each rule, which is 0 if there is only one alignment."""
+        return self._columns.get("agreement", np.zeros(len(self.features)))
+
+    def pairs_of(self, sites: Records) -> Ints:
+        """The sentence pair of each of some sites."""
+        pairs: Ints = self._pairs[self._blocks["sentence"]][sites["block"]]
+        return pairs
+
+    def source_starts(self, sites: Records) -> Longs:
+        """Where in the source text each of some sites starts."""
+        origins = self._corpus.source.offsets[self.pairs_of(sites)]
+        return np.asarray(origins + self._blocks["start"][sites["block"]])
 
     def target_spans(self, sites: Records) -> Longs:
         """Where in the target text lie the block and each hole of some sites.
@@ -131,9 +146,9 @@ class Extraction:
         links, sites = np.empty_like(targets.values), self.sites[examples]
         partners = self._tokens.partners
         _write_rules(self._corpus, partners, self._blocks, sites, sources, targets, links)
-        features = np.column_stack([self._features, *columns.values()])[kept].astype(np.float32)
+        features = np.column_stack([self.features, *columns.values()])[kept].astype(np.float32)
         if reordering is None:
-            reordering = np.empty((len(self._features), 0), np.float32)
+            reordering = np.empty((len(self.features), 0), np.float32)
         names = (*FEATURE_NAMES, *columns)
         return frozen(RuleSet(sources, targets, links, names, features, reordering[kept]))
 

@@ -17,8 +17,10 @@ from motet_models.rules.table import (
     UNKNOWN_WORD_COST,
     Grammar,
     RuleTable,
+    features_of,
     source_sides,
     target_sides,
+    with_features,
 )
 from motet_shared.languages import parse_pair
 from motet_shared.meaning.comparison import MeaningComparer
@@ -65,7 +67,7 @@ def add_meaning_features(
     rules = range(len(table.rules))
     chunks = (rules[at : at + _RULES_AT_ONCE] for at in rules[::_RULES_AT_ONCE])
     added = np.vstack(map_on_cores(counts, chunks))
-    table = table._replace(features=np.hstack((table.features, -added), dtype=np.float32))
+    table = with_features(table, features_of(table), -added)
     names += CONTENT_FEATURES + FACT_FEATURES * is_readable
     draft.save(part, Grammar(table, names))
     draft.save(f"{COUNTED_FACTS}/{part}", counter.counted())

@@ -3,7 +3,7 @@
 import numpy as np
 
 from motet_models.bundle import Draft
-from motet_models.rules.table import Grammar
+from motet_models.rules.table import Grammar, features_of, with_features
 
 NUMBER_RULES = "number-rules"
 
@@ -12,5 +12,5 @@ def add_option_feature(draft: Draft, part: str) -> None:
     """Gives a saved grammar the column, in which each of its own rules has 0."""
     table, names = draft.load(part, Grammar)
     if NUMBER_RULES not in names:
-        table = table._replace(features=np.pad(table.features, ((0, 0), (0, 1))))
+        table = with_features(table, features_of(table), np.zeros((len(table.rules), 1)))
         draft.save(part, Grammar(table, (*names, NUMBER_RULES)))

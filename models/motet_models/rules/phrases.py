@@ -8,6 +8,7 @@ from motet_models.align.spans import consistent_blocks
 from motet_models.arrays.vocabulary import Vocabulary
 from motet_models.rules.extraction import SITE_BUDGET, Extraction, whole_blocks
 from motet_models.rules.orientations import orientations
+from motet_models.rules.pruning import quantised, useful_rules
 from motet_models.rules.ruleset import RuleSet
 from motet_models.rules.scoring import reordering_features
 from motet_models.rules.tokens import describe_tokens
@@ -21,6 +22,7 @@ def extract_phrases(
     target_words: Vocabulary,
     max_words: int = MAX_PHRASE_WORDS,
     budget: int = SITE_BUDGET,
+    prune: bool = False,
 ) -> RuleSet:
     """Past `budget` occurrences, the longest phrases that occur only once are dropped."""
     combined = CombinedCorpus.of(corpus)
@@ -31,4 +33,6 @@ def extract_phrases(
     sites = whole_blocks(np.arange(len(blocks), dtype=np.int32))
     extraction = Extraction(rows, tokens, blocks, sites, budget, combined.pairs)
     reordering = reordering_features(observed[extraction.used], extraction.stats)
+    if prune:
+        return extraction.ruleset(useful_rules(extraction, combined.source), quantised(reordering))
     return extraction.ruleset(reordering=reordering)

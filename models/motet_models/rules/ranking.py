@@ -8,7 +8,7 @@ from motet_models.arrays.compiled import kernel
 from motet_models.arrays.heap import entry_index, heap_entry, pop, push
 from motet_models.arrays.ragged import offsets_of
 from motet_models.arrays.types import Floats, Ints, Longs, Records, frozen, record_type
-from motet_models.rules.table import RuleTable
+from motet_models.rules.table import RuleTable, weighted_features
 
 OPTION = record_type(
     rule=np.int32,
@@ -39,8 +39,7 @@ def rank_rules(
     """Keeps the `limit` rules with the best estimate for each source side."""
     options = np.empty(len(table.rules), OPTION)
     options["rule"] = np.arange(len(options))
-    # Unlike a matrix product, einsum gives the same bits on any number of cores.
-    options["score"] = np.einsum("rf,f->r", table.features, weights[: table.features.shape[1]])
+    options["score"] = weighted_features(table, weights)
     options["estimate"] = options["score"] + rest_costs
     options["outlook"] = rule_estimates.context + rule_estimates.reordering
     counts = np.bincount(table.rules["node"])

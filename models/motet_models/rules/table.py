@@ -1,6 +1,6 @@
 """The rule table: a trie over source symbols, leading to rules with at most two slots."""
 
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from motet_models.arrays.bits import pack
 from motet_models.arrays.compiled import inline, kernel
 from motet_models.arrays.ragged import Ragged, offsets_of, row_of, stacked
 from motet_models.arrays.table import KEY, MISSING, VALUE, Table, lookup, new_table, set_default
-from motet_models.arrays.types import Flags, Floats, Ints, Records, frozen, record_type
+from motet_models.arrays.types import Flags, Floats, Ints, Longs, Records, frozen, record_type
 from motet_models.arrays.vocabulary import BEGIN, END, UNKNOWN, Vocabulary
 from motet_models.lm.model import EMPTY_CONTEXT, NgramModel, advance
 from motet_models.rules.ruleset import FIRST_SLOT, ORIENTATIONS, SECOND_SLOT, RuleSet
@@ -45,6 +45,9 @@ RULE = record_type(
     has_slots=np.bool_,
 )
 
+_OWN_FEATURES = 4
+"""The translation probabilities come first. The other features take few distinct values."""
+
 Number = TypeVar("Number", bound=np.number)
 
 
@@ -57,9 +60,13 @@ class RuleTable(NamedTuple):
     copies: Flags
     """For each target symbol, whether the source token that it is linked to takes its place."""
     features: Floats
+    """Each rule's first features, or all of them. Read them with `feature_of` or `features_of`."""
     orientations: Floats
     """The distinct rows of orientation log-probabilities. Equal rows let hypotheses recombine."""
     longest_source: int
+    patterns: Floats = frozen(np.empty((0, 0), np.float32))
+    """The distinct rows of the features that `features` lacks, if it lacks any."""
+    pattern_of: Ints = frozen(np.empty(0, np.int32))
 
 
 class Grammar(NamedTuple):
@@ -73,6 +80,50 @@ class Grammar(NamedTuple):
 def child(table: RuleTable, node: int, symbol: int) -> int:
     """The node reached by one more source symbol, or MISSING."""
     return lookup(table.trie, pack(node, symbol))
+
+
+@inline
+def feature_count(table: RuleTable) -> int:
+    count: int = table.features.shape[1] + table.patterns.shape[1]
+    return count
+
+
+@inline
+def feature_of(table: RuleTable, rule: int, feature: int) -> float:
+    own = table.features.shape[1]
+    value: float = (
+        table.features[rule, feature]
+        if feature < own
+        else table.patterns[table.pattern_of[rule], feature - own]
+    )
+    return value
+
+
+def features_of(table: RuleTable, rules: Ints | Longs | slice = slice(None)) -> Floats:
+    """A row of all their features for each of some rules."""
+    if not table.patterns.size:
+        return table.features[rules]
+    return np.hstack((table.features[rules], table.patterns[table.pattern_of[rules]]))
+
+
+def weighted_features(table: RuleTable, weights: Floats) -> Floats:
+    """Each rule's score. `weights` may go on with those of other features."""
+    own, further = table.features.shape[1], table.patterns.shape[1]
+    # Unlike a matrix product, einsum gives the same bits on any number of cores.
+    scores: Floats = np.einsum("rf,f->r", table.features, weights[:own])
+    if further:
+        scores += np.einsum("pf,f->p", table.patterns, weights[own:][:further])[table.pattern_of]
+    return scores
+
+
+def with_features(table: RuleTable, *blocks: NDArray[Any]) -> RuleTable:
+    """The table with these columns in place of its features."""
+    first, *further = blocks
+    patterns, rows = _distinct_rows(
+        np.hstack((first[:, _OWN_FEATURES:], *further), dtype=np.float32)
+    )
+    own = np.ascontiguousarray(first[:, :_OWN_FEATURES])
+    return frozen(table._replace(features=own, patterns=patterns, pattern_of=rows))
 
 
 def source_sides(table: RuleTable) -> Ragged:
@@ -115,7 +166,9 @@ def build_grammar(
     ruleset = _with_built_in_rules(extracted, merges)
     targets = ruleset.targets
     trie, nodes = _build_trie(ruleset.sources)
-    orientations, orientation_rows = _distinct_rows(ruleset.reordering)
+    orientations, orientation_rows = _distinct_rows(
+        ruleset.reordering.reshape(-1, len(ORIENTATIONS))
+    )
 
     rules = np.zeros(targets.row_count, RULE)
     rules["first_symbol"], rules["last_symbol"] = targets.offsets[:-1], targets.offsets[1:]
@@ -130,7 +183,7 @@ def build_grammar(
     links = ruleset.links.astype(np.int16)
     longest = int(ruleset.sources.lengths.max())
     table = RuleTable(trie, rules, symbols, links, copies, ruleset.features, orientations, longest)
-    return frozen(Grammar(table, ruleset.names))
+    return frozen(Grammar(with_features(table, ruleset.features), ruleset.names))
 
 
 def _with_built_in_rules(ruleset: RuleSet, merges: bool) -> RuleSet:
@@ -154,15 +207,15 @@ def _with_built_in_rules(ruleset: RuleSet, merges: bool) -> RuleSet:
     return frozen(RuleSet(sources, targets, links, names, features, reordering))
 
 
-def _distinct_rows(reordering: Floats) -> tuple[Floats, Ints]:
-    triples = reordering.reshape(-1, len(ORIENTATIONS))
+def _distinct_rows(rows: Floats) -> tuple[Floats, Ints]:
+    """Those rows, and which of them each row is."""
     # Rows are numbered exactly as source sides are: by a trie over their bits.
-    offsets = np.arange(0, triples.size + 1, len(ORIENTATIONS))
-    _, nodes = _build_trie(frozen(Ragged(triples.view(np.int32).ravel(), offsets)))
+    offsets = np.arange(len(rows) + 1) * rows.shape[1]
+    _, nodes = _build_trie(frozen(Ragged(rows.view(np.int32).ravel(), offsets)))
     examples = np.full(nodes.max() + 1, MISSING)
     examples[nodes] = np.arange(len(nodes))
     is_row = examples != MISSING
-    return triples[examples[is_row]], (np.cumsum(is_row, dtype=np.int32) - 1)[nodes]
+    return rows[examples[is_row]], (np.cumsum(is_row, dtype=np.int32) - 1)[nodes]
 
 
 @kernel

@@ -9,8 +9,7 @@ from motet_models.arrays.vocabulary import RESERVED, Vocabulary
 from motet_models.bundle import Bundle, Draft
 from motet_models.classes import induce_classes
 from motet_models.lm.estimate import train_ngram_model
-from motet_models.lm.model import NgramModel
-from motet_models.parts import LANGUAGE_MODEL, TARGET_WORDS
+from motet_models.parts import TARGET_WORDS
 from motet_models.search.scorers.language import MappedModel
 
 _NAMES = "further-models"
@@ -18,10 +17,11 @@ _CLASS_COUNT = 100
 _CLASS_ORDER = 6
 
 
-def save_class_model(draft: Draft, target: Ragged) -> None:
+def save_class_model(draft: Draft, target: Ragged, prune: bool = False) -> None:
     """A language model over induced classes of the target's words."""
     classes = induce_classes(target, len(draft.load(TARGET_WORDS, Vocabulary)), _CLASS_COUNT)
-    lm = train_ngram_model(target.mapped(classes), len(RESERVED) + _CLASS_COUNT, _CLASS_ORDER)
+    size = len(RESERVED) + _CLASS_COUNT
+    lm = train_ngram_model(target.mapped(classes), size, _CLASS_ORDER, prune)
     _save(draft, "class-lm", MappedModel(lm, classes))
 
 
@@ -33,12 +33,6 @@ def save_extra_model(
     symbols = np.array(words.ids(draft.load(TARGET_WORDS, Vocabulary).words), np.int32)
     lm = train_ngram_model(words.encode(sentences), len(words), order)
     _save(draft, name, MappedModel(lm, symbols))
-
-
-def copy_language_models(origin: Bundle, scope: Draft) -> None:
-    scope.save(LANGUAGE_MODEL, origin.load(LANGUAGE_MODEL, NgramModel))
-    for name, model in extra_models(origin):
-        _save(scope, name, model)
 
 
 def extra_models(bundle: Bundle) -> Iterator[tuple[str, MappedModel]]:

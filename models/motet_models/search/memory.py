@@ -14,7 +14,7 @@ from motet_models.arrays.vocabulary import UNKNOWN, Vocabulary
 from motet_models.bundle import Bundle
 from motet_models.memory.weights import SEARCH_WEIGHTS
 from motet_models.rules.options import NUMBER_RULES
-from motet_models.rules.table import FIRST_EXTRACTED_RULE, RuleTable
+from motet_models.rules.table import FIRST_EXTRACTED_RULE, RuleTable, features_of
 from motet_models.search.scorers.distortion import Distortion, LexicalisedReordering
 from motet_models.search.scorers.glue import GlueCount
 from motet_models.search.scorers.language import BottomUpLanguageModel, LeftToRightLanguageModel
@@ -120,7 +120,7 @@ class MemorySearcher(Searcher):
         if not (_takes_new_rules(scorers) and len(options)):
             return None
         rules, words = table.rules[options["rule"]], self.names.index("words")
-        features = np.median(table.features[options["rule"]], axis=0)
+        features = np.median(features_of(table, options["rule"]), axis=0)
         features[words] = 0
         return TypicalRule(
             frozen(features),

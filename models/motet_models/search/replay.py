@@ -10,6 +10,7 @@ from motet_models.arrays.compiled import inline, kernel, routine
 from motet_models.arrays.table import Table, set_default
 from motet_models.arrays.types import Floats, Ints, Longs, Records
 from motet_models.rules.ruleset import FIRST_SLOT
+from motet_models.rules.table import feature_count, feature_of
 from motet_models.search.forest import START, Edge
 from motet_models.search.kbest import Derivations
 from motet_models.search.scoring import Scorers, Search, rule_of
@@ -106,8 +107,8 @@ def _walk(
 @inline
 def _record_features(search: Search, scorers: Scorers, edge: Edge, state: Ints) -> None:
     rule = search.ranking.options[edge.option].rule
-    for feature in range(search.table.features.shape[1]):
-        search.features[feature] += search.table.features[rule, feature]
+    for feature in range(feature_count(search.table)):
+        search.features[feature] += feature_of(search.table, rule, feature)
     scorers.cheap.score(search, edge, state)
     scorers.costly.score(search, edge, state)
 

@@ -25,6 +25,8 @@ from motet_models.rules.table import (
     RuleTable,
     _score_without_context,
     child,
+    feature_count,
+    feature_of,
 )
 from motet_models.search.lookup import has_options
 
@@ -175,7 +177,7 @@ def _copy_rules(
         np.zeros(symbol_count, table.symbols.dtype),
         np.zeros(symbol_count, np.int16),
         np.zeros(symbol_count, np.bool_),
-        np.empty((rule_count, table.features.shape[1]), np.float32),
+        np.empty((rule_count, feature_count(table)), np.float32),
     )
     options, firsts = (
         np.zeros(rule_count, ranking.options.dtype),
@@ -214,8 +216,8 @@ def _copy_rule(table: RuleTable, origin: int, own: SentenceRules, number: int) -
         own.copies[place] = table.copies[symbol]
         place += 1
     own.rules[number].last_symbol = place
-    for feature in range(table.features.shape[1]):
-        own.features[number, feature] = table.features[origin, feature]
+    for feature in range(feature_count(table)):
+        own.features[number, feature] = feature_of(table, origin, feature)
 
 
 @inline

@@ -88,6 +88,8 @@ class DecoderTrainingData:
     """The same pairs, for a model that does better without an alignment made in characters."""
     further_links: Sequence[Ragged] = ()
     """The links of the same pairs under each further alignment."""
+    prune: bool = False
+    """Whether a grammar may leave out the rules that are seldom of use."""
 
     @property
     def combined(self) -> CombinedCorpus:

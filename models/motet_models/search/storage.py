@@ -1,6 +1,6 @@
 """The decoders by name, and how a model stores a system: its settings and its ranked rules."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from motet_models.align.names import OWN_ALIGNMENTS
 from motet_models.arrays.ragged import offsets_of
 from motet_models.arrays.types import Flags, Floats, frozen
 from motet_models.bundle import Bundle, Draft
-from motet_models.parts import number_mode
+from motet_models.parts import PHRASES, number_mode
 from motet_models.rules.options import add_option_feature
 from motet_models.rules.ranking import Ranking, rank_rules
 from motet_models.rules.ruleset import RuleSet
@@ -23,7 +23,6 @@ from motet_models.search.decoders.phrase import Phrase
 from motet_models.search.decoders.right_to_left import RIGHT_TO_LEFT, RightToLeftPhrase
 from motet_models.search.decoders.treelet import Treelet
 from motet_models.search.decoders.tuples import TupleNgram
-from motet_models.search.extra_models import copy_language_models
 from motet_models.search.scorers.language import LM_FEATURE
 from motet_models.search.spec import DecoderSettings, DecoderSpec, DecoderTrainingData
 from motet_shared.nbest import Weights, weight_vector
@@ -83,8 +82,12 @@ def is_right_to_left(system: str) -> bool:
 def _decoder_scope(bundle: AnyBundle, system: str) -> AnyBundle:
     """Where a system's rules and language models are."""
     if is_right_to_left(system):
-        return bundle.scoped(_view_prefix(system) + RIGHT_TO_LEFT)
+        return bundle.scoped(_decoder_prefix(system), fallback=RIGHT_TO_LEFT)
     return scope_of(bundle, system)
+
+
+def _decoder_prefix(system: str) -> str:
+    return _view_prefix(system) + RIGHT_TO_LEFT * is_right_to_left(system)
 
 
 def _view_prefix(system: str) -> str:
@@ -105,8 +108,6 @@ def train_system(
     if number_mode(draft) == "options":
         add_option_feature(scope, spec.grammar_part)
     if is_right_to_left(name):
-        if view_of(name):  # whose scope would fall back on the left-to-right models
-            copy_language_models(draft.scoped(RIGHT_TO_LEFT), _decoder_scope(draft, name))
         RightToLeftPhrase.save_mirrored(_decoder_scope(draft, name), scope)
     # A view may change the order of words, by which a question's type shows.
     if not rewrites_source(name) and (flags := particle_rules(scope, spec.grammar_part)).any():
@@ -176,7 +177,8 @@ def _ranked(scope: Bundle, spec: DecoderSpec) -> Ranking:
     rest_costs = weights[spec.lm_feature] * spec.table.rules["lm_score"]
     for scorer in spec.extra_scorers:
         part = _rest_costs_part(type(spec), spec.layout.names[scorer.feature])
-        rest_costs += weights[scorer.feature] * scope.load(part, Floats)
+        costs = scope.load(part, Floats) if part in scope else scorer.rest_costs(spec.table)
+        rest_costs += weights[scorer.feature] * costs
     estimates = spec.rule_estimates(scope, weights)
     return rank_rules(spec.table, weights, rest_costs, estimates, spec.settings.table_limit)
 
@@ -216,6 +218,21 @@ def particle_free_ranking(bundle: Bundle, name: str, ranking: Ranking) -> Rankin
 
 def _has_stale_rankings(bundle: Bundle, name: str) -> bool:
     return _OPERATIONS in _stored_settings(bundle, name).weights
+
+
+def discard_unread_parts(draft: Draft, systems: Iterable[str]) -> None:
+    """Removes what only training reads.
+
+    That is a view's phrases if its systems only built on them, and what spares ranking some time.
+    """
+    names = [name for name in systems if name.partition("@")[0] in DECODERS]
+    grammars = {_decoder_prefix(name) + spec_of(name).grammar_part for name in names}
+    phrases = {_view_prefix(name) + PHRASES for name in names}
+    for part in grammars | phrases:
+        draft.discard(f"{part}-guesses")
+        draft.discard(f"{part}-context-gains")
+    for part in phrases - grammars - {PHRASES}:
+        draft.discard(part)
 
 
 def has_system(bundle: Bundle, name: str) -> bool:

@@ -21,8 +21,8 @@ def zipf_text(count, seed):
     return [generator.choices(words, weights, k=generator.randrange(9)) for _ in range(count)]
 
 
-def estimate(text, order):
-    return estimate_ngrams(Ragged.of(text), len(VOCABULARY), order)
+def estimate(text, order, prune=False):
+    return estimate_ngrams(Ragged.of(text), len(VOCABULARY), order, prune)
 
 
 def textbook_model(text, order):
@@ -74,11 +74,22 @@ def test_scores_follow_the_textbook_recursion(order, sentences):
         assert score == pytest.approx(expected, abs=1e-4)
 
 
+def test_pruning_leaves_out_the_long_ngrams_seen_once():
+    text = zipf_text(300, seed=3)
+    padded = [(BEGIN, *sentence, END) for sentence in text]
+    seen = Counter(each[a:b] for each in padded for b in range(len(each) + 1) for a in range(b))
+    kept = {(*words,) for ngrams in estimate(text, 5, True)[1:] for words in ngrams.words.tolist()}
+    assert kept == {
+        ngram for ngram, count in seen.items() if 1 < len(ngram) <= (5 if count > 1 else 3)
+    }
+
+
+@pytest.mark.parametrize("prune", [False, True])
 @pytest.mark.parametrize("text", [zipf_text(300, seed=3), [[]], [[5]]])
-def test_every_context_sums_to_one(text):
+def test_every_context_sums_to_one(text, prune):
     entries = {
         tuple(words): (logprob, backoff)
-        for ngrams in estimate(text, 4)
+        for ngrams in estimate(text, 4, prune)
         for words, logprob, backoff in zip(*(column.tolist() for column in ngrams), strict=True)
     }
 

@@ -11,7 +11,7 @@ from motet_models.lm.estimate import train_ngram_model
 from motet_models.parts import LANGUAGE_MODEL, PHRASES, SOURCE_WORDS, TARGET_WORDS, vocabularies
 from motet_models.rules import meaning
 from motet_models.rules.phrases import extract_phrases
-from motet_models.rules.table import Grammar, source_sides, target_sides
+from motet_models.rules.table import Grammar, features_of, source_sides, target_sides, with_features
 from motet_models.search.particles import ParticleSearcher
 from motet_models.search.spec import DecoderTrainingData
 from motet_models.search.storage import save_phrases, train_system
@@ -77,7 +77,7 @@ def test_no_word_is_left_without_a_rule(draft):
 def test_content_words_cost_and_function_words_are_free(draft):
     (table, names), (source, target) = draft.load(PHRASES, Grammar), vocabularies(draft)
     sides = zip(source.decode(source_sides(table)), target.decode(target_sides(table)), strict=True)
-    counts = -table.features[:, [*map(names.index, meaning.CONTENT_FEATURES)]]
+    counts = -features_of(table)[:, [*map(names.index, meaning.CONTENT_FEATURES)]]
     found = {(" ".join(a), "".join(b)): (*row,) for (a, b), row in zip(sides, counts, strict=True)}
     assert found["the red", "红"] == (0, 0)
     assert found["the red door", "门"] == (1, 0)
@@ -88,7 +88,7 @@ def test_content_words_cost_and_function_words_are_free(draft):
 def test_a_grammar_gets_the_same_features_in_small_batches(draft, monkeypatch):
     table, names = draft.load(PHRASES, Grammar)
     own = names.index(meaning.DROPPED_WORDS)
-    draft.save(PHRASES, Grammar(table._replace(features=table.features[:, :own]), names[:own]))
+    draft.save(PHRASES, Grammar(with_features(table, features_of(table)[:, :own]), names[:own]))
     monkeypatch.setattr(meaning, "_RULES_AT_ONCE", 7)
     words = Ragged.of([[3]])
     meaning.add_meaning_features(
@@ -96,5 +96,5 @@ def test_a_grammar_gets_the_same_features_in_small_batches(draft, monkeypatch):
     )
     facts = slice(names.index(meaning.NEGATIONS), None)
     assert np.array_equal(
-        draft.load(PHRASES, Grammar).table.features[:, facts], table.features[:, facts]
+        features_of(draft.load(PHRASES, Grammar).table)[:, facts], features_of(table)[:, facts]
     )

@@ -14,7 +14,7 @@ from motet_models.lm.estimate import estimate_ngrams
 from motet_models.lm.model import build_model, score_sentences
 from motet_models.parts import LANGUAGE_MODEL, SOURCE_WORDS, TARGET_WORDS
 from motet_models.rules.ruleset import RuleSet
-from motet_models.rules.table import source_sides, target_sides
+from motet_models.rules.table import features_of, source_sides, target_sides
 from motet_models.search.searcher import Searcher
 from motet_models.search.spec import DecoderTrainingData
 from motet_models.search.storage import (
@@ -84,7 +84,9 @@ class Toy:
             )
             rule = table.rules[number]
             links = table.links[rule["first_symbol"] : rule["last_symbol"]].tolist()
-            features = dict(zip(spec.layout.names, table.features[number].tolist(), strict=False))
+            features = dict(
+                zip(spec.layout.names, features_of(table, number).tolist(), strict=False)
+            )
             reordering = table.orientations[[rule["backward"], rule["forward"]]].ravel().tolist()
             rules[source].append(Rule(target, links, features, reordering, number))
         return dict(rules)

@@ -22,7 +22,7 @@ class Hiero(ChartDecoderSpec):
 
     @classmethod
     def train(cls, draft: Draft, data: DecoderTrainingData) -> None:
-        rules = extract_hierarchical(data.combined, vocabularies(draft)).rules
+        rules = extract_hierarchical(data.combined, vocabularies(draft), prune=data.prune).rules
         cls.save_rules(draft, rules, merges=False)
 
     def cheap(self, batch: DecoderInput, starts: Longs, ends: Longs) -> Scorer:

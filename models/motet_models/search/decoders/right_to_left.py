@@ -35,7 +35,10 @@ class RightToLeftPhrase(Phrase):
             mirrored(sources), mirrored(targets), links, (), no_features, np.hstack([*sides])
         )
         built = cls.save_rules(scope, rules)
-        scope.save(PHRASES, Grammar(built._replace(features=table.features), names))
+        scored = built._replace(
+            features=table.features, patterns=table.patterns, pattern_of=table.pattern_of
+        )
+        scope.save(PHRASES, Grammar(scored, names))
 
 
 def mirrored(rows: Ragged) -> Ragged:

@@ -56,6 +56,7 @@ class Insertions(NamedTuple):
         table = treelets._replace(
             rules=_with_room(treelets.rules[:built_in], size),
             features=_with_room(treelets.features[:built_in], size),
+            pattern_of=_with_room(treelets.pattern_of[:built_in], size),
             symbols=_with_room(treelets.symbols[:symbols], symbol_room),
             links=_with_room(treelets.links[:symbols], symbol_room),
             copies=_with_room(treelets.copies[:symbols], symbol_room),
@@ -280,6 +281,8 @@ def _keep_rule(made: Insertions, treelet: int, first_rule: int) -> None:
     options, number = made.ranking.options, made.used[0].rules
     for feature in range(made.table.features.shape[1]):
         made.table.features[number, feature] = made.treelets.features[treelet, feature]
+    if len(made.treelets.pattern_of):
+        made.table.pattern_of[number] = made.treelets.pattern_of[treelet]
     new = options[number]
     score, estimate, outlook, place = new.score, new.estimate, new.outlook, number
     while place > first_rule and (
