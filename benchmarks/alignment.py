@@ -130,7 +130,11 @@ def main(
         ((each.source, each.references[0]) for each in sample), gold, tokenise
     )
     untrained, trained = Aligners(alignment), Aligners(alignment, known)
-    runs = [*product([untrained], get_args(AlignerName)), (trained, "discriminative")]
+    names: tuple[AlignerName, ...] = get_args(AlignerName)
+    runs: list[tuple[Aligners, AlignerName]] = [
+        *product([untrained], names),
+        (trained, "discriminative"),
+    ]
     print("   AER precision recall  CPU s")
     for aligners, name in runs:
         began = time.process_time()

@@ -33,9 +33,10 @@ def confusion_network(lattice: WordLattice) -> ConfusionNetwork:
     # The words that are inserted before the first path's word `at` have the slots (at, 0, …).
     slots = defaultdict[tuple[int, int, int], dict[str, float]](lambda: defaultdict(float))
     for words, posterior in zip(paths, softmax(scores).tolist(), strict=True):
-        for kind, at, _, start, end in Levenshtein.opcodes(paths[0], words):
-            for step, word in enumerate(words[start:end]):
-                slots[(at, 0, step) if kind == "insert" else (at + step, 1, 0)][word] += posterior
+        for edit in Levenshtein.opcodes(paths[0], words):
+            at, is_inserted = edit.src_start, edit.tag == "insert"
+            for step, word in enumerate(words[edit.dest_start : edit.dest_end]):
+                slots[(at, 0, step) if is_inserted else (at + step, 1, 0)][word] += posterior
     return [slots[key] | {"": max(1 - sum(slots[key].values()), 0.0)} for key in sorted(slots)]
 
 

@@ -28,4 +28,4 @@ def train_small(
 
 def bleu(outputs: Sequence[str], references: Sequence[str], target: str) -> float:
     """With case."""
-    return corpus_bleu(outputs, [references], tokenize=language(target).bleu_tokenizer).score
+    return float(corpus_bleu(outputs, [references], tokenize=language(target).bleu_tokenizer).score)

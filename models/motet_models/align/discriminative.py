@@ -101,7 +101,7 @@ class DiscriminativeAligner:
     def _candidates(self, batch: PairRange) -> _Links:
         grid = self._grid
         forward, backward = link_posteriors(grid, self._directional, batch, use_jumps=True)
-        agreed = np.add(*link_posteriors(grid, self._agreeing, batch, use_jumps=True)) / 2
+        agreed = np.mean(link_posteriors(grid, self._agreeing, batch, use_jumps=True), axis=0)
         numbers = np.flatnonzero(np.max((forward, backward, agreed), axis=0) > _LEAST_POSTERIOR)
         cells = GridCells.numbered(grid, batch, numbers)
         pairs = grid.cells.values[grid.cells.offsets[batch[0]] + numbers]
@@ -124,7 +124,7 @@ def _lists(found: _Links, weights: Doubles, is_gold: Flags, gold_sizes: Longs) -
     columns = np.column_stack((found.features, is_gold, np.ones(len(is_gold))))
     spans = map(slice, found.candidates.offsets[:-1], found.candidates.offsets[1:])
     # An unused place in a beam is the empty alignment, which is as good a member as any.
-    sums = np.stack([chosen[:, span] @ columns[span] for span in spans])
+    sums: Doubles = np.stack([chosen[:, span] @ columns[span] for span in spans])
     sums[..., -1] += gold_sizes[:, None]
     return AlignmentLists(np.dstack((sums[..., :-2], structures)), sums[..., -2:])
 
@@ -158,7 +158,7 @@ def _word_pair_features(alignment: Alignment) -> Floats:
     are_first = [_first_in_sentence(text) for text, _ in sides]
     together = _cooccurrences(grid, *are_first)
     source, target = (
-        np.bincount(text.values, firsts)[words]
+        np.bincount(text.values, firsts).astype(float)[words]
         for (text, words), firsts in zip(sides, are_first, strict=True)
     )
     ratios = log_likelihood_ratios(together, source, target, total)

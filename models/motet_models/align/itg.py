@@ -116,7 +116,7 @@ def _blocks(grid: Grid, batch: PairRange, may_link: Flags) -> _Blocks:
     cells = GridCells.numbered(grid, batch, numbers)
     rows, columns = (sizes(side, cells.sentences) for side in grid[:2])
     fits = np.ones((len(numbers), 2, MAX_BLOCK), np.bool_)  # by corner, direction and length
-    runs = (1, columns - cells.targets), (columns, rows - cells.sources)
+    runs = (np.ones_like(columns), columns - cells.targets), (columns, rows - cells.sources)
     for downwards, (step, room) in enumerate(runs):
         for further in range(1, MAX_BLOCK):
             is_next = may_link[numbers + further * step * (further < room)] & (further < room)
@@ -173,7 +173,9 @@ def _estimate(grid: Grid, hmms: Models, counts: _Counts) -> Itg:
         overall = table.sum(axis=0) + _FIRST_SIZES
         smoothed = table + _SIZE_PRIOR * overall / overall.sum()
         tables.append(smoothed * (occurrences / smoothed.sum(axis=1))[:, None])
-    forward, backward = (estimate_translations(grid, hmm, counts.links, hmm.nulls) for hmm in hmms)
+    forward, backward = (
+        estimate_translations(grid, hmm, counts.links, hmm.nulls.astype(float)) for hmm in hmms
+    )
     return _normalised((forward, backward), (tables[0], tables[1]), counts.rules + _FIRST_RULES)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from motet_models.arrays.types import Floats, Longs
+from motet_models.arrays.types import Doubles, Floats, Longs
 from motet_shared.nbest import NBest, merge
 
 CONSENSUS = "consensus"
@@ -30,7 +30,7 @@ def concatenate(lists: Mapping[str, NBest]) -> NBest:
     Where no system with such a feature lists a hypothesis, it has the value of a first choice.
     """
     merged, places = merge(list(lists.values()))
-    columns = {}
+    columns: dict[str, Doubles] = {}
     for one, rows in reversed([*zip(lists.values(), places, strict=True)]):
         for name, values in zip(one.names, one.features.T, strict=True):
             if name not in merged.names:

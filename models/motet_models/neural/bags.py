@@ -92,5 +92,4 @@ def train_bag_network(
 
 def _logistic(values: Floats) -> Floats:
     """By way of tanh, which NumPy vectorises."""
-    probabilities: Floats = np.tanh(values / 2) / 2 + 0.5
-    return probabilities
+    return np.asarray(np.tanh(values / 2) / 2 + 0.5, np.float32)

@@ -59,7 +59,7 @@ def target_places(corpus: AlignedCorpus) -> Doubles:
     tokens, targets = corpus.link_ends()
     counts = np.bincount(tokens, minlength=len(corpus.source.values))
     sums = np.bincount(tokens, targets, len(counts))
-    return np.divide(sums, counts, out=np.full(len(counts), np.nan), where=counts > 0)
+    return np.asarray(sums / np.where(counts > 0, counts, np.nan))
 
 
 def target_order(corpus: AlignedCorpus) -> Ints:
@@ -82,7 +82,7 @@ def are_made(moves: Moves, places: Doubles) -> Flags:
 
     def mean(starts: Longs, ends: Longs) -> Doubles:
         linked = counts[ends] - counts[starts]
-        return (sums[ends] - sums[starts]) / np.where(linked > 0, linked, np.nan)
+        return np.asarray((sums[ends] - sums[starts]) / np.where(linked > 0, linked, np.nan))
 
     def extreme(choose: np.ufunc, starts: Longs, ends: Longs) -> Doubles:
         found = padded[starts]

@@ -35,7 +35,7 @@ def useful_rules(extraction: Extraction, text: Ragged) -> Flags:
 
 def quantised(reordering: Floats) -> Floats:
     """Orientation log-probabilities, so coarse that many rules share a row."""
-    return np.round(reordering * _ORIENTATION_STEPS) / _ORIENTATION_STEPS
+    return np.asarray(np.round(reordering * _ORIENTATION_STEPS) / _ORIENTATION_STEPS, np.float32)
 
 
 def _ranks(sources: Ints, scores: Floats) -> Longs:

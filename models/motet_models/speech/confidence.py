@@ -36,7 +36,7 @@ def word_confidences(lattice: WordLattice) -> Doubles:
         own, opens, closes = posteriors[arcs], times[starts[arcs]], times[ends[arcs]]
         middles = (opens + closes) / 2
         confidences[arcs] = _sums_below(opens, own, middles) - _sums_below(closes, own, middles)
-    return np.clip(confidences, posteriors.clip(max=1), 1)
+    return np.asarray(np.clip(confidences, posteriors.clip(max=1), 1))
 
 
 def _sums(origin: int, arcs: Iterable[_Arc]) -> tuple[Doubles, Doubles]:

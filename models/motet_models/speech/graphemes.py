@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from motet_models.arrays.types import Floats, frozen
+from motet_models.arrays.types import Doubles, Floats, frozen
 from motet_models.speech.rules import Phonetics
 
 GAP, SPACE = range(2)
@@ -62,7 +62,7 @@ class Graphemes:
                 for each in (counts, odds * chances[:, None])
             )
             odds *= (seen / expected)[groups.astype(np.int64)]
-        costs = -np.log(odds.clip(1e-9)).clip(None, -_LEAST)
+        costs: Doubles = -np.log(odds.clip(1e-9)).clip(None, -_LEAST)
         np.fill_diagonal(costs, 0)
         return frozen(costs.astype(np.float32))
 

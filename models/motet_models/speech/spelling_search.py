@@ -5,7 +5,7 @@ there, and those of the vocabulary that are spelt much as what was heard.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -236,7 +236,7 @@ def _try_word(search: _SpellingSearch, position: int, word: int, budget: float, 
     if first == last or search.tried[word] > position:
         return
     search.tried[word] = position + 1
-    depth = np.int32(0)
+    depth: Any = np.int32(0)  # as a branch's is, so that each routine compiles once
     for grapheme in spellings.values[first:last]:
         depth = np.int32(depth + 1)
         if not _fill_row(search, position, depth, grapheme, budget):

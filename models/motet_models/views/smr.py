@@ -89,7 +89,7 @@ class MachineReordering(Reordering):
         text = self._words.encode(sentences)
         classed = text.mapped(self._patterns.classes)
         long = self._patterns.orders(text, sentences, _LONG_ORDERS)
-        counts, moved = [*map(len, long)], []
+        counts, moved = [*map(len, long)], list[list[int]]()
         for row, own in enumerate(long):
             classes = classed.row(row).tolist()
             moved += ([classes[at] for at in order.positions] for order in own)

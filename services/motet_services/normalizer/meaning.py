@@ -101,7 +101,7 @@ class MeaningChecker:
         self, sentence: Sentence, words: Tokens, links: Sequence[int]
     ) -> Iterator[Mismatch]:
         """The names that differ, where a system may have translated an unknown word itself."""
-        guessed = set()
+        guessed = set[int]()
         for unknown in sentence.unknown:
             places = range(unknown.start, unknown.end)
             guessed.update(places)

@@ -7,7 +7,7 @@ import numpy as np
 from motet_models.bundle import Bundle
 from motet_models.memory.weights import RESCORING_WEIGHTS
 from motet_models.rescore.bilingual import BilingualBatch
-from motet_models.rescore.features import FEATURE_SET, FEATURE_SETS
+from motet_models.rescore.features import FEATURE_SET, FEATURE_SETS, Feature
 from motet_models.rescore.memory import favour_memory
 from motet_models.rescore.mismatches import MISMATCHES, ranked_with_mismatches
 from motet_shared.errors import InputError
@@ -23,7 +23,7 @@ UNTUNED = {MARGIN: 1.0}
 class Rescorer:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
-        self._feature_sets = {
+        self._feature_sets: dict[str, list[Feature]] = {
             name: [one for one in features if all(part in bundle for part in one.parts)]
             for name, features in FEATURE_SETS.items()
         }
