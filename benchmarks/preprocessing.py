@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.ablation import without
-from benchmarks.small_models import bleu, train_small
+from benchmarks.small_models import HELD_OUT, bleu, train_small
 from motet.corpus import Example, read_corpus
 from motet.training.selection import PairFilter, hold_out
 from motet.translator import Translator
@@ -21,7 +21,6 @@ from motet_shared.languages import language, parse_pair
 from motet_shared.numerals.finder import QUANTITY_KINDS
 from motet_shared.text.parallel import SharedSpanFinder
 
-HELD_OUT = 3000
 VARIANTS = ("numbers=none", "numbers=options", "decoders=phrase@digits")
 
 

@@ -11,7 +11,7 @@ from motet.training import train
 from motet_models.bundle import Bundle
 from motet_shared.languages import language
 
-TRAINING_PAIRS, TUNING_PAIRS = 20_000, 800
+TRAINING_PAIRS, TUNING_PAIRS, HELD_OUT = 20_000, 800, 3000
 
 
 def train_small(

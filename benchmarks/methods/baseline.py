@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.small_models import TRAINING_PAIRS, TUNING_PAIRS
+from benchmarks.small_models import HELD_OUT, TRAINING_PAIRS, TUNING_PAIRS
 from motet.corpus import Example
 from motet.training.context import TrainingContext
 from motet.training.inputs import AuxiliaryData, TrainingInputs
@@ -29,7 +29,6 @@ from motet_models.systems.registry import system_cards
 from motet_shared.nbest import Weights
 from motet_shared.strategy import Decoding, Strategy
 
-HELD_OUT = 3000
 FIRST_ROUNDS, FURTHER_ROUNDS = 4, 2
 BASELINE = ("decoders=phrase", "dictionary=false")
 """What it changes in the `quick` preset."""

@@ -11,7 +11,7 @@ from motet_shared.cards import ModelCard, ModelId
 from motet_shared.nbest import NBest
 from motet_shared.sentence import Sentence
 from motet_shared.serving.wire import encode
-from motet_shared.stages import DECODE, PARSE, ServiceError, Stage, Transport
+from motet_shared.stages import DECODE, PARSE, RESCORE, RESCORE_ALL, ServiceError, Stage, Transport
 from motet_shared.strategy import Decoding, Strategy
 
 Info = TypeVar("Info")
@@ -55,6 +55,12 @@ class StrategyRunner(Generic[Info]):
     ) -> list[Any]:
         if stage is PARSE:
             return list(items)
+        if stage is RESCORE_ALL:
+            by_step = [
+                await self.call(RESCORE, model, step, [each.inputs_of(step) for each in items])
+                for step in options
+            ]
+            return [*zip(*by_step, strict=True)]
         if (key := self._keys[options.output]) not in self._results and not self._error:
             try:
                 lists, info = self._compute(stage, options, items)

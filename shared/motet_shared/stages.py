@@ -41,6 +41,10 @@ class Candidates(Struct, frozen=True):
     sentence: Sentence
     lists: dict[str, NBest]
 
+    def inputs_of(self, step: Step) -> "Candidates":
+        lists = {name: self.lists[name] for name in step.inputs if name in self.lists}
+        return Candidates(self.sentence, lists)
+
 
 def candidates(
     sentences: Sequence[Sentence], lists: Mapping[str, Sequence[NBest]], inputs: Sequence[str]

@@ -40,7 +40,7 @@ class ReorderingSearcher(DirectedSearcher):
             return super().search(sentences, *limits)
         words = [each.tokens if _is_reorderable(each) else () for each in sentences]
         orders = self._patterns.orders(self._source_words.encode(words), words, MAX_ORDERS)
-        graphs = [*map(_graph, sentences, orders)]
+        graphs = [*map(order_lattice, sentences, orders)]
         lists = super().search([graph for graph, _ in graphs], *limits)
         return [with_origins(found, *graph) for found, graph in zip(lists, graphs, strict=True)]
 
@@ -51,7 +51,7 @@ def _is_reorderable(sentence: Sentence) -> bool:
     return 0 < len(sentence.tokens) <= MAX_SENTENCE_TOKENS and not is_lattice
 
 
-def _graph(sentence: Sentence, orders: Sequence[Order]) -> tuple[Sentence, Sequence[int]]:
+def order_lattice(sentence: Sentence, orders: Sequence[Order]) -> tuple[Sentence, Sequence[int]]:
     """The sentence as a lattice, and the position of each arc's word."""
     if not _is_reorderable(sentence):
         return sentence, range(len(sentence.tokens))

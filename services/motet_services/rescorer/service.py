@@ -67,7 +67,7 @@ class Rescorer:
 
     def rescore_all(self, steps: Sequence[Step], items: Sequence[Candidates]) -> list[list[NBest]]:
         """For each sentence, the result of each step on those of its inputs that are given."""
-        by_step = [self.rescore(step, [_inputs_of(step, each) for each in items]) for step in steps]
+        by_step = [self.rescore(step, [each.inputs_of(step) for each in items]) for step in steps]
         return [[lists[at] for lists in by_step] for at in range(len(items))]
 
     def _ranked(self, step: Step, sentence: Sentence, nbest: NBest, is_deferred: bool) -> NBest:
@@ -80,8 +80,3 @@ class Rescorer:
         if sentence.memory:
             return favour_memory(sentence, nbest, RESCORING_WEIGHTS, step.keep)
         return nbest
-
-
-def _inputs_of(step: Step, item: Candidates) -> Candidates:
-    lists = {name: item.lists[name] for name in step.inputs if name in item.lists}
-    return Candidates(item.sentence, lists)
