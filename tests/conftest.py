@@ -9,8 +9,11 @@ from filelock import FileLock
 from tests.commands import run_motet
 from tests.corpus import dialogue_pairs, phrasebook_split
 
-# Numba reads this as it is imported, here and in every process that a test starts.
+# Numba reads these as it is imported, here and in every process that a test starts.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
+os.environ["NUMBA_OPT"] = "1"  # the largest kernels then compile in half the time
+# PyTorch's threads would spin while they wait, which is very slow beside another test.
+os.environ["OMP_WAIT_POLICY"] = "passive"
 # Tests and the commands that they start must not take the user's settings.
 for name in [name for name in os.environ if name.startswith("MOTET_")]:
     if name != "MOTET_CACHE_DIR":

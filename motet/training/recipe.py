@@ -127,7 +127,7 @@ PRESETS = {
         select_members=True,
     ),
     "i2r-2010": _paper(
-        ("phrase", *_BTG),
+        ("phrase", "phrase@agreement", *_BTG),
         "cn-giza",
         aligners=("ibm4",),
         heuristics=("grow-diag-final-and", "grow-diag-final", "intersection", "union"),

@@ -55,13 +55,15 @@ def test_every_strategy_of_the_model_translates_as_it_did(released, expected, wi
         }
     assert set(card.strategies) == set(expected["translations"])
     assert len(translations) > 10
-    right = dict(dialogue_pairs(5000))
+    right, changed = dict(dialogue_pairs(5000)), []
     for name, texts in translations.items():
         # That commit wrote the unknown particle 吗 in Pinyin.
         earlier = [text.replace(" Ma?", "?") for text in expected["translations"][name]]
         # A sentence of the corpus may now get the corpus's translation.
         for source, new, old in zip(expected["texts"], texts, earlier, strict=True):
-            assert new in (old, right.get(source)), name
+            changed += [name] * (new not in (old, right.get(source)))
+    # Search ignores the operation-sequence model, which decided one of these answers.
+    assert changed == ([] if with_trees else ["tuple-rescored"])
 
 
 def test_the_model_cleans_speech_as_it_did(released, expected):

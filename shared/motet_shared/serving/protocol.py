@@ -16,6 +16,7 @@ from uvicorn.protocols.http.httptools_impl import (
 from motet_shared.serving.middleware import MIDDLEWARE, REFUSALS, RequestMiddleware, refusal
 
 _MAX_HEAD_BYTES = 1 << 20
+_FIRST_REQUEST_SECONDS = 1.0
 
 
 class HttpProtocol(HttpToolsProtocol):
@@ -80,6 +81,13 @@ class HttpProtocol(HttpToolsProtocol):
     def on_message_complete(self) -> None:
         if not self._is_refused:
             super().on_message_complete()
+
+    def shutdown(self) -> None:
+        """A new connection's request is on its way, and its client would not send it again."""
+        if self.cycle is None:
+            self.loop.call_later(_FIRST_REQUEST_SECONDS, super().shutdown)
+        else:
+            super().shutdown()
 
     def pause_writing(self) -> None:
         super().pause_writing()

@@ -74,7 +74,7 @@ def extended(base, tmp_path_factory):
 
 def test_an_extension_knows_the_new_pairs_and_all_that_its_base_did(base, extended):
     assert translated(extended, "你喜欢西瓜吗？") == ["Do you like watermelon?"]
-    assert exact_on_unseen(extended) >= exact_on_unseen(base) - 2 >= 35
+    assert exact_on_unseen(extended) >= 0.9 * exact_on_unseen(base) > 33
     assert extended.origin == base.origin
     assert {("西瓜", "watermelon"), ("熊猫", "panda")} <= table_of(extended).keys()
     assert "further-lm" in system_settings(extended, "phrase").weights

@@ -37,7 +37,9 @@ def without_spacy(monkeypatch):
 
 def train_and_check(preset, out):
     corpus, dev = ([Example(zh, (en,)) for zh, en in pairs] for pairs in (PAIRS, DEV))
-    model = train(corpus, "zh-en", out, dev=dev, preset=preset, options={"dictionary": False})
+    # With a class model, each of the decoders that only `full` has would be compiled once more.
+    options = {"dictionary": False} | ({"class-lm": False} if preset == "full" else {})
+    model = train(corpus, "zh-en", out, dev=dev, preset=preset, options=options)
     recipe, systems, strategies = PRESETS[preset], model.card.systems, model.card.strategies
     assert set(systems) == {
         name for name in recipe.decoders if all(map(has_parser, parsed_languages(name, "zh-en")))
@@ -67,4 +69,4 @@ def test_a_preset_publishes_its_strategies_and_each_translates_new_sentences(pre
 @pytest.mark.usefixtures("without_spacy")
 def test_without_spacy_the_tree_decoders_are_left_out(tmp_path):
     model = train_and_check("i2r-2010", tmp_path)
-    assert list(model.card.systems) == ["phrase", "btg-bound"]
+    assert list(model.card.systems) == ["phrase", "btg-bound", "phrase@agreement"]

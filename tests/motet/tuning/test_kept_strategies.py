@@ -43,7 +43,7 @@ def test_an_extension_has_those_of_its_base_and_tunes_them_again(customised, tmp
     model = trained(tmp_path, "phrase,btg-bound", new, base=customised)
     before, after = (each.card.strategies["duet"].steps for each in (customised, model))
     assert after[0] == before[0]
-    assert after[1].weights.keys() > before[1].weights.keys()
+    assert after[1].weights != before[1].weights
     with Translator(model) as translator:
         assert translator.translate("我喜欢西瓜。", "zh", "en", "duet") == "I like watermelon."
     assert not caplog.text

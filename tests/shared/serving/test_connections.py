@@ -193,3 +193,13 @@ async def test_only_a_gateway_can_name_a_size_class(served, size, expected):
     assert (
         expected in (await served.ask(post("/v2/echo", size, None, "motet-size-class: 1\r\n")))[1]
     )
+
+
+async def test_a_connection_that_was_made_just_before_a_stop_is_answered(served):
+    reader, writer = await served.connect()
+    await until(lambda: served.server.server_state.connections)
+    [connection] = served.server.server_state.connections
+    connection.shutdown()
+    writer.write(post("/v2/echo", 10))
+    assert (await reply(reader))[0] == 200
+    assert await reader.read() == b""
