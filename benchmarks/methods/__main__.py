@@ -27,7 +27,7 @@ OPTIONS = (
     *("phrase-length=3", "phrase-length=0", "table-limit=5", "table-limit=40"),
     *("lm-order=3", "lm-order=7", "jump-limit=3", "fold-dev=true"),
     *(f"optimizer={name}" for name in ("mert", "simplex", "mira")),
-    *("dictionary=true", "stems=4", "class-lm=true"),
+    *("dictionary=true", "stems=4", "class-lm=true", "prune=true"),
 )
 VIEWS = ("characters", "pinyin", "char-pinyin", "bandore", "smr")
 SYSTEMS = (*DECODERS, *(f"phrase@{view}" for view in VIEWS))
