@@ -156,12 +156,10 @@ class _Tuner:
             if any("pinyin" in decoding.system for decoding in card.strategies[name].decodings):
                 scores[name] = scorer.bleu(texts, name)
         if implicit := implicit_system(card):
-            bare = self._clean(scorer.heard, SpeechOptions(punctuation="implicit"))
-            scores[implicit] = scorer.bleu(bare, implicit)
+            # Its view drops the marks. They are still added, for a request that names a strategy.
+            scores[implicit] = scorer.bleu(texts, implicit)
         winner = max(scores, key=scores.__getitem__)
         self._report(f"The strategy for speech is {winner}")
-        if winner == implicit:
-            self._update(punctuation="implicit")
         if winner != DEFAULT_STRATEGY:
             chosen = {SPEECH_STRATEGY: card.strategies[winner]}
             self._draft.describe(card.systems, card.strategies | chosen)

@@ -1,9 +1,11 @@
 import shutil
 
 from motet import Translator
+from motet.corpus import Example
 from motet.speech.dev import SpokenExample
 from motet.speech.end_to_end import fit_paths
 from motet.speech.tuning import tune_speech
+from motet.training import train
 from motet_models.bundle import Draft
 from motet_models.speech.paths import PATH_WEIGHTS
 from motet_shared.speech import Recognized, SpeechOptions, Utterance
@@ -53,3 +55,14 @@ def test_tuning_learns_which_score_of_a_lattice_to_trust(models, tmp_path):
             for translator in (before, after)
         ]
     assert chosen == [["We like coffee.", "We like tea."], ["We like tea.", "We like coffee."]]
+
+
+def test_marks_are_still_added_for_other_strategies_if_implicit_ones_win(tmp_path, monkeypatch):
+    monkeypatch.setattr("motet.speech.tuning.MARGIN", -100)
+    corpus = [Example(en, (zh,)) for zh, en in dialogue_pairs(200)]
+    options = {"decoders": "phrase,phrase@unpunctuated", "dictionary": False}
+    model = train(corpus[20:], "en-zh", tmp_path, dev=corpus[:20], preset="quick", options=options)
+    assert model.card.strategies["speech"] == model.card.strategies["phrase@unpunctuated"]
+    with Translator(model) as translator:
+        assert translator.normalize("we like tea", "en", "zh")[0].text == "We like tea."
+        assert translator.translate("we like tea", "en", "zh", speech=True) == "我们喜欢茶。"
