@@ -86,13 +86,12 @@ def test_a_table_lists_what_the_code_has(table):
 
 
 def test_each_server_setting_has_its_default_and_its_variable():
-    rows = listed(OPTIONS, "Server settings")
-    for flag, option in (each for server in SERVERS for each in flags(server).items()):
-        assert option.envvar == "MOTET" + flag[1:].upper().replace("-", "_")
-        if option.default in (None, "") or option.default is False:
-            assert not names(rows[flag][0]), flag
-        else:
-            assert str(option.default).removesuffix(".0") in names(rows[flag][0]), flag
+    for flag, (documented, *_) in listed(OPTIONS, "Server settings").items():
+        options = [flags(server)[flag] for server in SERVERS if flag in flags(server)]
+        assert {each.envvar for each in options} == {"MOTET" + flag[1:].upper().replace("-", "_")}
+        defaults = {str(each.default).removesuffix(".0") for each in options}
+        defaults -= {"None", "", "False"}
+        assert defaults <= set(names(documented)) if defaults else not names(documented), flag
 
 
 def test_each_recipe_option_has_its_default():

@@ -79,7 +79,7 @@ def test_selection_prefers_the_fluent_and_complete(combiner):
 
 @pytest.mark.parametrize("method", NETWORK_METHODS)
 def test_the_view_shows_the_votes_and_the_best_path(combiner, method):
-    texts = ["i need a room", "i want a rooms", "i want a room please"]
+    texts = ["i need a room", "i want a rooms", "i want a room"]
     lists = {name: listed([text]) for name, text in zip(SYSTEMS, texts, strict=True)}
     step = Step("combiner", method, SYSTEMS, "out", options={"backbones": 2})
     [view] = combiner.show_network(step, [Candidates(SENTENCE, lists)])
