@@ -55,8 +55,8 @@ def _small_network():
 @pytest.fixture(scope="module")
 def from_scratch(tmp_path_factory):
     folder = tmp_path_factory.mktemp("neural")
-    options = SMALL | {"effort": "default"}
-    train(EXAMPLES, "zh-en", folder, dev=DEV, preset="quick", options=options)
+    options = SMALL | {"strategies": "pool-scored,all", "class-lm": False}
+    train(EXAMPLES, "zh-en", folder, dev=DEV, preset="neural", options=options)
     return folder
 
 

@@ -1,4 +1,4 @@
-"""Every preset with several decoders, trained to the end on a tiny corpus."""
+"""Every statistical preset with several decoders, trained to the end on a tiny corpus."""
 
 import sys
 
@@ -12,7 +12,6 @@ from motet.training.recipe import PRESETS
 from motet_models.syntax.parser import has_parser
 from motet_shared.syntax import parsed_languages
 from tests.corpus import dialogue_pairs, unseen_pairs
-from tests.requirements import require_module
 
 PAIRS = dialogue_pairs(300)
 UNSEEN = unseen_pairs(32, PAIRS)
@@ -61,10 +60,8 @@ def train_and_check(preset, out):
     return model
 
 
-@pytest.mark.parametrize("preset", [name for name in PRESETS if name != "quick"])
+@pytest.mark.parametrize("preset", [name for name in PRESETS if name not in ("quick", "neural")])
 def test_a_preset_publishes_its_strategies_and_each_translates_new_sentences(preset, tmp_path):
-    if "neural" in PRESETS[preset].decoders:
-        require_module("torch")
     train_and_check(preset, tmp_path)
 
 
