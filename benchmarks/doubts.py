@@ -153,9 +153,10 @@ def main(data: Path) -> None:
         report("With other segmentations", models, typed, OtherWords(model, False))
         report("With other orders", models, typed, other_orders(model))
         homophones, files = OtherWords(model, True), ("dev.asr-zh.tsv", "test.asr-zh.tsv")
-        for name, skip in (("Speech, not repaired", ("repair",)), ("Speech, repaired", ())):
-            spoken = [cleaned(model, data / file, SpeechOptions(skip=skip)) for file in files]
-            report(name, models, spoken)
+        cleanings = {"not repaired": SpeechOptions(skip=("repair",)), "repaired": SpeechOptions()}
+        for name, options in cleanings.items():
+            spoken = [cleaned(model, data / file, options) for file in files]
+            report(f"Speech, {name}", models, spoken)
             report("With homophones", models, spoken, homophones)
 
 
