@@ -4,7 +4,10 @@ Rules are pruned after they are scored, so the others keep their probabilities. 
 one or two words keeps a rule, since text from another domain relies on those.
 """
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from motet_models.arrays.ragged import Ragged, offsets_of
 from motet_models.arrays.types import Flags, Floats, Ints, Longs
@@ -23,7 +26,7 @@ def useful_rules(extraction: Extraction, text: Ragged) -> Flags:
     stats, examples = extraction.stats, extraction.examples
     agreement = extraction.agreement
     scores = np.einsum("rf,f->r", extraction.features, _ROUGH_WEIGHTS) + agreement
-    ranks = _ranks(stats.sources, scores)
+    ranks = ranks_by_source(stats.sources, scores)
     starts, lengths = extraction.source_starts(examples), extraction.lengths[stats.examples, 0]
     is_repeated = _are_repeated(extraction)
     is_trusted = (ranks == 0) | (agreement == agreement.max(initial=0))
@@ -38,7 +41,7 @@ def quantised(reordering: Floats) -> Floats:
     return np.asarray(np.round(reordering * _ORIENTATION_STEPS) / _ORIENTATION_STEPS, np.float32)
 
 
-def _ranks(sources: Ints, scores: Floats) -> Longs:
+def ranks_by_source(sources: Ints, scores: NDArray[Any]) -> Longs:
     """How many rules with the same source side come before each."""
     order, ranks = np.lexsort((-scores, sources)), np.empty(len(sources), np.int64)
     ranks[order] = np.arange(len(order)) - offsets_of(np.bincount(sources))[sources[order]]

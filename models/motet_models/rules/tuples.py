@@ -5,11 +5,11 @@ import numpy as np
 from motet_models.align.corpus import AlignedCorpus
 from motet_models.align.spans import BLOCK
 from motet_models.arrays.ragged import Ragged, offsets_of
-from motet_models.arrays.types import Flags, Records, frozen
+from motet_models.arrays.types import Records, frozen
 from motet_models.arrays.vocabulary import UNKNOWN, Vocabulary
 from motet_models.rules.extraction import Extraction, whole_blocks
+from motet_models.rules.pruning import ranks_by_source
 from motet_models.rules.ruleset import RuleSet
-from motet_models.rules.scoring import RuleCounts
 from motet_models.rules.table import FIRST_EXTRACTED_RULE
 from motet_models.rules.tokens import describe_tokens
 from motet_models.rules.unfolding import Segmentation, segment
@@ -32,7 +32,7 @@ def extract_tuples(
     extraction = Extraction(cut.corpus, describe_tokens(cut.corpus, *words), blocks, sites)
     used, stats = extraction.sites["block"], extraction.stats
 
-    is_kept = _commonest(stats)
+    is_kept = ranks_by_source(stats.sources, stats.counts) < MOST_TRANSLATIONS
     numbers = np.where(is_kept, FIRST_EXTRACTED_RULE + is_kept.cumsum() - 1, UNKNOWN)
     symbols = np.full(len(blocks), UNKNOWN, np.int32)
     symbols[used] = numbers[stats.rule_of]
@@ -55,11 +55,3 @@ def _embedded_words(cut: Segmentation) -> Records:
     blocks["start"], blocks["target_start"] = links.values.reshape(-1, 2)[is_embedded].T
     blocks["end"], blocks["target_end"] = blocks["start"] + 1, blocks["target_start"] + 1
     return blocks
-
-
-def _commonest(stats: RuleCounts) -> Flags:
-    """Whether each rule is among those that pruning leaves to its source side."""
-    order = np.lexsort((-stats.counts, stats.sources))
-    ranks = np.empty(len(order), np.int64)
-    ranks[order] = np.arange(len(order)) - stats.sources[order].searchsorted(stats.sources[order])
-    return ranks < MOST_TRANSLATIONS

@@ -8,6 +8,7 @@ from motet_models.bundle import Bundle
 from motet_models.lm.dependency import DependencyModel, lone_logprobs
 from motet_models.reorder.annotated import attachments
 from motet_models.reorder.boundary import SpanFeatures
+from motet_models.rules.dependency import is_well_formed
 from motet_models.search.decoders.btg import BoundaryBtg
 from motet_models.search.decoders.dependency import WORD_MODEL, DependencyBtg, DependencyHiero
 from motet_models.search.decoders.hiero import Hiero
@@ -16,7 +17,6 @@ from motet_models.search.families import ChartDecoderSpec
 from motet_models.search.forest import NONE
 from motet_models.search.scorers.dependency import EMPTY_STRUCTURE, DependencyLanguageModel
 from motet_models.search.spec import DecoderInput, DecoderSettings, DecoderSpec, DecoderTrainingData
-from motet_models.syntax.trees import CROSSING, describe_spans
 
 
 class _SpanTreelet(BoundaryBtg):
@@ -30,8 +30,7 @@ class _SpanTreelet(BoundaryBtg):
         return attachments(source.text, source.trees)
 
     def takes_slots(self, batch: DecoderInput, starts: Longs, ends: Longs) -> Flags:
-        is_well_formed: Flags = describe_spans(batch.trees, starts, ends).shapes != CROSSING
-        return super().takes_slots(batch, starts, ends) & is_well_formed
+        return super().takes_slots(batch, starts, ends) & is_well_formed(batch.trees, starts, ends)
 
 
 class _WithFixedStructures(ChartDecoderSpec):
